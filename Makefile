@@ -1,0 +1,79 @@
+# make [all]   the library, static and shared, and build/softfrag
+# make test    the tests that need only a compiler and make
+# make lint    clang-format and clang-tidy, on all code or on FILES="..."
+#
+# CC, CFLAGS, CPPFLAGS and LDFLAGS are honoured. OPENMP=0 builds without threads, WERROR=1 makes
+# warnings errors, and BUILD names another folder to build in.
+
+BUILD ?= build
+CFLAGS ?= -O2
+VERSION := $(shell sed -n 's/.*define FRAG_VERSION "\(.*\)"/\1/p' include/softfrag/base.h)
+SONAME := libsoftfrag.so.$(firstword $(subst ., ,$(VERSION)))
+
+ifndef OPENMP
+OPENMP := $(shell echo 'int main(void) { return 0; }' | \
+    $(CC) -fopenmp -include omp.h -x c - -o /dev/null 2>/dev/null && echo 1)
+endif
+OPENMP_FLAGS := $(if $(filter 1,$(OPENMP)),-fopenmp)
+
+WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wundef -Wvla -Wformat=2 -Wwrite-strings \
+    -Wstrict-prototypes -Wmissing-prototypes -Wdouble-promotion $(if $(WERROR),-Werror)
+# Identical pixels depend on these, so they come after the user's flags.
+STRICT_FLOATS := -fno-fast-math -fno-math-errno -ffp-contract=off -fno-tree-vectorize \
+    -fno-tree-slp-vectorize
+LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -Iinclude -Ilib -iquote . -I$(BUILD)/generated
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(STRICT_FLOATS) $(OPENMP_FLAGS) \
+    -fPIC -fvisibility=hidden $(EXTRA_CFLAGS)
+LINK = $(CC) $(filter-out -Ofast -ffast-math,$(CFLAGS)) $(LDFLAGS) $(OPENMP_FLAGS)
+LIBS := -lm -pthread -ldl
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
+LIB_OBJECTS := $(call objects,lib/*/*.c lib/*/*/*.c effects/*.c)
+STATIC := $(BUILD)/libsoftfrag.a
+SHARED_LIB := $(BUILD)/libsoftfrag.so.$(VERSION)
+PROGRAM := $(BUILD)/softfrag
+UNIT := $(BUILD)/tests/unit
+
+.PHONY: all test lint format clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+all: $(STATIC) $(SHARED_LIB)
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) -MMD -MP -c $< -o $@
+
+$(STATIC): $(LIB_OBJECTS)
+	rm -f $@
+	$(AR) qcs $@ $^
+
+$(SHARED_LIB): $(LIB_OBJECTS)
+	$(LINK) -shared -Wl,-soname,$(SONAME) $^ $(LIBS) -o $@
+	ln -sf $(@F) $(BUILD)/$(SONAME)
+	ln -sf $(SONAME) $(BUILD)/libsoftfrag.so
+
+$(PROGRAM): $(call objects,tools/*.c) $(STATIC)
+	$(LINK) $^ $(LIBS) -o $@
+
+$(UNIT): $(call objects,tests/unit/*.c) $(STATIC)
+	@mkdir -p $(@D)
+	$(LINK) $^ $(LIBS) -o $@
+
+test: $(UNIT)
+	$(UNIT)
+
+FILES = $(shell find $(wildcard include lib effects tools tests docs) -name '*.[ch]')
+format:
+	clang-format -i $(FILES)
+
+lint:
+	clang-format --dry-run -Werror $(FILES)
+	printf '%s\n' $(filter %.c,$(FILES)) | \
+	    xargs -P 2 -I {} clang-tidy --quiet {} -- $(LANGUAGE) -fopenmp $(LINT_FLAGS)
+
+clean:
+	rm -rf $(BUILD) out
+
+# A part that needs rules of its own keeps them beside its code.
+include $(wildcard lib/*/*.mk tools/*.mk tools/*/*.mk tests/*.mk tests/*/*.mk docs/*.mk)
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

@@ -1,0 +1,12 @@
+/* softfrag renders fragment shaders on the CPU, with the same pixels on every machine.
+ *
+ * The library never prints, never exits and keeps no mutable global state. Any function may be
+ * called from several threads at once, so long as no two calls change the same object. */
+#ifndef SOFTFRAG_H
+#define SOFTFRAG_H
+
+#include <softfrag/base.h>
+#include <softfrag/image.h>
+#include <softfrag/sink.h>
+
+#endif

@@ -1,0 +1,77 @@
+/* What the rest of the interface shares: version, errors, small value types and the processor. */
+#ifndef SOFTFRAG_BASE_H
+#define SOFTFRAG_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define FRAG_VERSION "0.1.0"
+
+#ifdef __cplusplus
+#define FRAG_API extern "C" __attribute__((visibility("default")))
+#else
+#define FRAG_API extern __attribute__((visibility("default")))
+#endif
+
+/* The linked library's FRAG_VERSION. */
+FRAG_API const char *frag_version(void);
+
+typedef enum frag_status {
+    FRAG_OK,
+    FRAG_ERROR_ARGUMENT,    /* the caller asked for something that makes no sense */
+    FRAG_ERROR_DATA,        /* a file or a shader's source is damaged or wrong */
+    FRAG_ERROR_UNSUPPORTED, /* valid, but not something this build or machine can do */
+    FRAG_ERROR_LIMIT,       /* past a limit that the manual states */
+    FRAG_ERROR_MEMORY,
+    FRAG_ERROR_SYSTEM, /* a file, a pipe or another program failed */
+    FRAG_ERROR_TIMEOUT,
+    FRAG_ERROR_CANCELLED,
+} frag_status;
+
+/* Every function that can fail takes one of these last, or NULL, and fills it only on failure.
+ * The message names the file, the cause and the cure, and is safe to print to a terminal. */
+typedef struct frag_error {
+    char message[1024];
+} frag_error;
+
+typedef struct frag_vec2 {
+    float x, y;
+} frag_vec2;
+
+typedef struct frag_vec3 {
+    float x, y, z;
+} frag_vec3;
+
+typedef struct frag_vec4 {
+    float x, y, z, w;
+} frag_vec4;
+
+/* Part of a picture, from its top left corner. */
+typedef struct frag_rect {
+    int x, y, width, height;
+} frag_rect;
+
+typedef enum frag_isa {
+    FRAG_ISA_BEST, /* the fastest that this machine runs */
+    FRAG_ISA_PORTABLE,
+    FRAG_ISA_AVX2,
+    FRAG_ISA_AVX512,
+    FRAG_ISA_NEON,
+    FRAG_ISA_COUNT,
+} frag_isa;
+
+/* How to use the processor. It changes the speed and never the result; zero picks the fastest. */
+typedef struct frag_cpu {
+    int threads;
+    frag_isa isa;
+} frag_cpu;
+
+#define FRAG_MAX_THREADS 1024
+
+FRAG_API bool frag_isa_supported(frag_isa isa);
+
+/* "portable", "avx2", "avx512" or "neon"; for FRAG_ISA_BEST, the one that it stands for here. */
+FRAG_API const char *frag_isa_name(frag_isa isa);
+
+#endif

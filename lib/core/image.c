@@ -1,0 +1,76 @@
+#include "core/image.h"
+
+#include "core/error.h"
+#include "core/util.h"
+
+#include <stdlib.h>
+
+size_t frag_pixel_size(frag_format format) {
+    return format == FRAG_RGBA8 ? 4 : format == FRAG_RGBA16 ? 8 : 16;
+}
+
+frag_status frag_size_check(int width, int height, frag_error *error) {
+    if (width >= 1 && height >= 1 && width <= FRAG_MAX_SIDE && height <= FRAG_MAX_SIDE)
+        return FRAG_OK;
+    return frag_fail(error, width < 1 || height < 1 ? FRAG_ERROR_ARGUMENT : FRAG_ERROR_LIMIT,
+                     "size %dx%d: each side must be 1 to %d pixels", width, height, FRAG_MAX_SIDE);
+}
+
+frag_status frag_image_check(const frag_image *image, frag_error *error) {
+    if (!image || !image->pixels)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "the image has no pixels");
+    FRAG_TRY(frag_size_check(image->width, image->height, error));
+    if ((unsigned)image->format > FRAG_RGBA32F)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "the image has an unknown format");
+    size_t pixel = frag_pixel_size(image->format), stride = (size_t)labs(frag_image_stride(image));
+    if (stride < pixel * (size_t)image->width)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "a stride of %zu bytes cannot hold %d pixels",
+                         stride, image->width);
+    if (((uintptr_t)image->pixels | stride) % (pixel / 4) != 0)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "the image's pixels and stride must be aligned to %zu bytes", pixel / 4);
+    return FRAG_OK;
+}
+
+/* calloc gets fresh pages without touching them, but does not align to a cache line. So the pixels
+ * start a little way into the block, and the byte before them says how far. */
+frag_status frag_image_create(frag_image *image, int width, int height, frag_format format,
+                              frag_error *error) {
+    *image = (frag_image){0};
+    FRAG_TRY(frag_size_check(width, height, error));
+    if ((int64_t)width * height > FRAG_MAX_PIXELS)
+        return frag_fail(error, FRAG_ERROR_LIMIT,
+                         "size %dx%d: an image in memory may have at most %d pixels", width, height,
+                         FRAG_MAX_PIXELS);
+    size_t stride = (size_t)width * frag_pixel_size(format);
+    unsigned char *block = calloc(stride * (size_t)height + 2 * FRAG_CACHE_LINE, 1);
+    if (!block) return frag_fail_memory(error);
+    size_t skip = FRAG_CACHE_LINE - (uintptr_t)block % FRAG_CACHE_LINE;
+    block[skip - 1] = (unsigned char)skip;
+    *image = (frag_image){block + skip, width, height, (ptrdiff_t)stride, .format = format};
+    return FRAG_OK;
+}
+
+void frag_image_free(frag_image *image) {
+    unsigned char *pixels = image->pixels;
+    if (pixels) free(pixels - pixels[-1]);
+    *image = (frag_image){0};
+}
+
+ptrdiff_t frag_image_stride(const frag_image *image) {
+    return image->stride ? image->stride : image->width * (ptrdiff_t)frag_pixel_size(image->format);
+}
+
+void *frag_image_row(const frag_image *image, int y) {
+    return (char *)image->pixels + y * frag_image_stride(image);
+}
+
+frag_image frag_image_view(const frag_image *image, frag_rect part) {
+    frag_image view = *image;
+    view.pixels =
+        (char *)frag_image_row(image, part.y) + (size_t)part.x * frag_pixel_size(image->format);
+    view.width = part.width;
+    view.height = part.height;
+    view.stride = frag_image_stride(image);
+    return view;
+}

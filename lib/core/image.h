@@ -1,0 +1,16 @@
+/* What the library's own parts need of an image, beyond the public interface. */
+#ifndef FRAG_CORE_IMAGE_H
+#define FRAG_CORE_IMAGE_H
+
+#include <softfrag/image.h>
+
+/* Refuses a side below 1 or above FRAG_MAX_SIDE. */
+frag_status frag_size_check(int width, int height, frag_error *error);
+
+/* Refuses an image that a caller filled in wrongly. */
+frag_status frag_image_check(const frag_image *image, frag_error *error);
+
+/* The stride, with 0 spelled out. */
+ptrdiff_t frag_image_stride(const frag_image *image);
+
+#endif

@@ -1,0 +1,3 @@
+#include <softfrag/base.h>
+
+const char *frag_version(void) { return FRAG_VERSION; }
