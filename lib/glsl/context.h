@@ -1,0 +1,60 @@
+/* What every stage of the compiler shares: memory, and a way to give up. A stage allocates from the
+ * context and never frees. Failure, out of memory included, jumps back to frag_glsl_run, so nothing
+ * here returns NULL, and a stage must hold no other resource across a call. */
+#ifndef FRAG_GLSL_CONTEXT_H
+#define FRAG_GLSL_CONTEXT_H
+
+#include "core/error.h"
+
+typedef struct glsl_context glsl_context;
+
+/* A named piece of source: a file, or one tab of a Shadertoy project. */
+typedef struct glsl_source {
+    const char *name, *text;
+    size_t size;
+} glsl_source;
+
+/* A place in the user's text. Code from a macro has the place where the macro was used. */
+typedef struct glsl_place {
+    const glsl_source *source;
+    uint32_t offset;
+} glsl_place;
+
+enum { GLSL_MAX_MEMORY = 1 << 30 };
+
+/* Calls `work` with a new context, then frees all that it allocated. */
+frag_status frag_glsl_run(void (*work)(glsl_context *context, void *argument), void *argument,
+                          frag_error *error);
+
+/* Fails with "file:line:column: message", the line and a caret. A zero place gives the message
+ * alone. */
+_Noreturn FRAG_PRINTF(4) void frag_glsl_fail(glsl_context *context, frag_status status,
+                                             glsl_place at, const char *format, ...);
+#define GLSL_ERROR(context, ...) frag_glsl_fail(context, FRAG_ERROR_DATA, __VA_ARGS__)
+#define GLSL_LIMIT(context, ...) frag_glsl_fail(context, FRAG_ERROR_LIMIT, __VA_ARGS__)
+
+/* Zeroed, and aligned for any scalar. */
+__attribute__((returns_nonnull)) void *frag_glsl_alloc(glsl_context *context, size_t count,
+                                                       size_t size);
+#define GLSL_NEW(context, type, count) \
+    ((type *)frag_glsl_alloc(context, (size_t)(count), sizeof(type)))
+
+__attribute__((returns_nonnull))
+FRAG_PRINTF(2) char *frag_glsl_format(glsl_context *context, const char *format, ...);
+
+/* A growing array, empty when zeroed. Its items move as it grows. */
+#define GLSL_LIST(type)      \
+    struct {                 \
+        type *items;         \
+        int count, capacity; \
+    }
+#define GLSL_PUSH(context, list, ...)                                                     \
+    ((list).items = frag_glsl_grow(context, (list).items, (list).count, &(list).capacity, \
+                                   sizeof(__typeof__(*(list).items))),                    \
+     (list).items[(list).count] = (__VA_ARGS__), (void)(list).count++)
+
+/* Returns `items`, or a larger copy, with room for one more. */
+__attribute__((returns_nonnull)) void *frag_glsl_grow(glsl_context *context, void *items, int count,
+                                                      int *capacity, size_t size);
+
+#endif

@@ -1,0 +1,294 @@
+/* The checked program that the front end gives the back end. Every expression has its type, every
+ * name and overload is resolved, and every conversion is a node, so a tree holds no mistakes. All
+ * of it lives in the context's memory. Names match [A-Za-z_][A-Za-z0-9_]* and may be C's keywords.
+ */
+#ifndef FRAG_GLSL_TREE_H
+#define FRAG_GLSL_TREE_H
+
+#include "glsl/builtins.h"
+#include "glsl/context.h"
+
+enum {
+    GLSL_MAX_NAME = 1024,      /* characters */
+    GLSL_MAX_NESTING = 256,    /* of statements, brackets, macros, structs and calls, each */
+    GLSL_MAX_HEIGHT = 2048,    /* of an expression, in which a + b + c counts 3 */
+    GLSL_MAX_SCALARS = 1 << 18 /* in one type */
+};
+
+/* Types. Equal types are the same object. */
+
+typedef enum glsl_base {
+    GLSL_VOID,
+    GLSL_BOOL,
+    GLSL_INT,
+    GLSL_UINT,
+    GLSL_FLOAT,
+    GLSL_SAMPLER,
+    GLSL_STRUCT,
+    GLSL_ARRAY,
+} glsl_base;
+
+typedef enum glsl_shape { GLSL_2D, GLSL_CUBE, GLSL_3D, GLSL_2D_ARRAY } glsl_shape;
+
+typedef struct glsl_type glsl_type;
+
+typedef struct glsl_field {
+    const char *name;
+    const glsl_type *type;
+    int offset; /* in scalars */
+} glsl_field;
+
+struct glsl_type {
+    const char *name; /* as GLSL spells it: "vec3", "Ray", "float[4]" */
+    glsl_base base;
+    int rows,
+        columns; /* a scalar is 1 x 1 and a vector rows x 1; 0 for all but numbers and bools */
+    int size;    /* in scalars, laid flat, a matrix by columns; a sampler counts one */
+    int length;  /* of an array, or the number of a struct's fields */
+    const glsl_type *element; /* what [i] gives; for a sampler, its texel */
+    const glsl_field *fields;
+    glsl_shape shape; /* of a sampler */
+    bool shadow;      /* a sampler that compares */
+    bool opaque;      /* is or holds a sampler */
+    int depth;        /* of structs and arrays within each other */
+};
+
+/* A scalar, vector or matrix. */
+const glsl_type *frag_glsl_type(glsl_base base, int rows, int columns);
+
+static inline bool glsl_is_scalar(const glsl_type *type) { return type->rows == 1; }
+static inline bool glsl_is_matrix(const glsl_type *type) { return type->columns > 1; }
+static inline bool glsl_is_vector(const glsl_type *type) {
+    return type->rows > 1 && type->columns == 1;
+}
+
+/* One scalar of a constant. A bool is 0 or 1. */
+typedef union glsl_value {
+    float f;
+    int32_t i;
+    uint32_t u;
+} glsl_value;
+
+/* Variables. One with no initializer starts at zero, as does an `out` parameter. */
+
+typedef enum glsl_storage {
+    GLSL_LOCAL,
+    GLSL_PARAMETER,
+    GLSL_GLOBAL,
+    GLSL_UNIFORM, /* a uniform block's members too; one with an instance name is a struct */
+    GLSL_INPUT,   /* an attribute, or a varying in the fragment stage */
+    GLSL_OUTPUT,  /* a colour, or a varying in the vertex stage */
+} glsl_storage;
+
+/* What the renderer puts in a variable or takes from it. A uniform has a role by its name, if its
+ * type fits: a vector may be shorter or longer than stated here, and int may stand for float. */
+typedef enum glsl_role {
+    GLSL_NO_ROLE,
+    GLSL_FRAG_COORD,
+    GLSL_FRONT_FACING,
+    GLSL_POINT_COORD,
+    GLSL_FRAG_DEPTH,
+    GLSL_COLOR, /* gl_FragColor, gl_FragData or the output at location 0: its first scalars */
+    GLSL_UV,    /* the only vec2 varying, for when there is no vertex stage */
+    GLSL_POSITION,
+    GLSL_POINT_SIZE,
+    GLSL_VERTEX_ID,
+    GLSL_INSTANCE_ID,
+    GLSL_RESOLUTION, /* width, height, 1 */
+    GLSL_TIME,
+    GLSL_TIME_DELTA,
+    GLSL_FRAME_RATE,
+    GLSL_FRAME,
+    GLSL_MOUSE,               /* iMouse */
+    GLSL_UNIT_MOUSE,          /* iMouse.xy / iResolution.xy */
+    GLSL_DATE,                /* iDate */
+    GLSL_SAMPLE_RATE,         /* 44100 */
+    GLSL_CHANNEL_TIMES,       /* float[4] */
+    GLSL_CHANNEL_RESOLUTIONS, /* vec3[4] */
+    GLSL_CHANNEL,             /* the sampler for `channel` */
+    GLSL_CHANNEL_RESOLUTION,  /* the width, height and depth of `channel` */
+} glsl_role;
+
+typedef struct glsl_expression glsl_expression;
+
+typedef struct glsl_variable {
+    const char *name; /* "" for a parameter without one */
+    const glsl_type *type;
+    glsl_place at;
+    int id; /* below the program's variable_count */
+    glsl_storage storage;
+    glsl_role role;
+    int channel;
+    int location;                 /* from `layout`, or -1 */
+    bool in, out;                 /* a parameter's directions */
+    bool flat;                    /* a varying that is not interpolated */
+    bool read_only;               /* by `const`, or as a uniform or an input */
+    bool constant;                /* `const`, and its initializer is a constant expression */
+    bool used, written;           /* anywhere in the source, its initializer apart */
+    glsl_expression *initializer; /* or NULL; for a uniform, a constant that is its default */
+    const glsl_value *value;      /* of a constant, once frag_glsl_evaluate has needed it */
+} glsl_variable;
+
+/* Expressions. Operands are evaluated from left to right. */
+
+typedef enum glsl_operator {
+    /* Both operands have one base. Either may be a scalar, which stands for every component; else
+     * their shapes are equal. Shifts may mix int and uint. */
+    GLSL_ADD,
+    GLSL_SUBTRACT,
+    GLSL_MULTIPLY,
+    GLSL_DIVIDE,
+    GLSL_REMAINDER,
+    GLSL_BIT_AND,
+    GLSL_BIT_OR,
+    GLSL_BIT_XOR,
+    GLSL_SHIFT_LEFT,
+    GLSL_SHIFT_RIGHT,
+    GLSL_PRODUCT, /* of linear algebra: a matrix with a matrix or a vector */
+    /* Two scalars of one type. */
+    GLSL_LESS,
+    GLSL_LESS_EQUAL,
+    GLSL_GREATER,
+    GLSL_GREATER_EQUAL,
+    /* Two of any one type, structs and arrays too; gives one bool. */
+    GLSL_EQUAL,
+    GLSL_NOT_EQUAL,
+    /* Two bools. AND and OR skip the second if the first decides. */
+    GLSL_AND,
+    GLSL_OR,
+    GLSL_XOR,
+    /* One operand. */
+    GLSL_NEGATE,
+    GLSL_NOT,
+    GLSL_BIT_NOT,
+} glsl_operator;
+
+/* a, b and c are the operands. A target is a VARIABLE under any FIELD, INDEX and SWIZZLE. */
+typedef enum glsl_expression_kind {
+    GLSL_CONSTANT,  /* `values`: a literal, or a constructor, conversion or negation of such */
+    GLSL_VARIABLE,  /* `variable` */
+    GLSL_FIELD,     /* a.field */
+    GLSL_SWIZZLE,   /* a.swizzle, with as many components as the type has; a may be a scalar */
+    GLSL_INDEX,     /* a[b], of an array, matrix or vector; b is an int or uint, not yet bounded */
+    GLSL_CONVERT,   /* a, component by component, to another base */
+    GLSL_CONSTRUCT, /* the operands' scalars end to end, less any that are left over */
+    GLSL_SPLAT,     /* the scalar a in each component of a vector, or down a matrix's diagonal */
+    GLSL_RESIZE,    /* the matrix a, cut down or filled out from the identity */
+    GLSL_UNARY,     /* op a */
+    GLSL_BINARY,    /* a op b */
+    GLSL_CHOICE,    /* a ? b : c, of any type, void too */
+    GLSL_SEQUENCE,  /* a, b */
+    GLSL_ASSIGN,    /* a = b */
+    GLSL_UPDATE,    /* a op= b, with the target worked out once; ++a is a += 1 */
+    GLSL_POSTFIX,   /* the same, but it gives the old value: a++ */
+    GLSL_CALL,      /* `function`; each operand has its parameter's type */
+    GLSL_BUILTIN,   /* `builtin`; the operands match one of its signatures exactly */
+} glsl_expression_kind;
+
+typedef struct glsl_function glsl_function;
+
+struct glsl_expression {
+    glsl_expression_kind kind;
+    const glsl_type *type;
+    glsl_place at;
+    int count, height;
+    glsl_expression **operands;
+    bool constant; /* a constant expression, by the language's rules */
+    bool effects;  /* it, or something under it, assigns or calls a user's function */
+    union {
+        const glsl_value *values;
+        glsl_variable *variable;
+        const glsl_field *field;
+        uint8_t swizzle[4];
+        glsl_operator op;
+        glsl_function *function;
+        glsl_builtin builtin;
+    };
+};
+
+/* Statements. */
+
+typedef enum glsl_statement_kind {
+    GLSL_BLOCK,    /* `body` */
+    GLSL_DECLARE,  /* `variable` takes its initializer, or zero, each time that this is reached */
+    GLSL_EVALUATE, /* `expression` */
+    GLSL_IF,       /* if (expression) body else otherwise */
+    GLSL_LOOP,     /* for (; expression; step) body, with either NULL; a BLOCK holds the start */
+    GLSL_DO,       /* do body while (expression) */
+    GLSL_SWITCH,   /* switch (expression) body, which starts with a label and has all of them */
+    GLSL_CASE,     /* the label `value` */
+    GLSL_DEFAULT,  /* the label */
+    GLSL_BREAK,
+    GLSL_CONTINUE,
+    GLSL_RETURN, /* `expression`, or NULL; a function that runs off its end gives zero */
+    GLSL_DISCARD,
+} glsl_statement_kind;
+
+typedef struct glsl_statement {
+    glsl_statement_kind kind;
+    glsl_place at;
+    struct glsl_statement *next;
+    struct glsl_statement *body, *otherwise; /* lists, NULL if empty */
+    glsl_expression *expression, *step;
+    glsl_variable *variable;
+    glsl_value value;
+} glsl_statement;
+
+struct glsl_function {
+    const char *name;
+    const glsl_type *result;
+    glsl_place at;
+    int id; /* below the program's function_count */
+    GLSL_LIST(glsl_variable *) parameters;
+    GLSL_LIST(glsl_expression *) calls; /* every GLSL_CALL in the body */
+    glsl_statement *body;               /* a list */
+    bool defined;
+};
+
+/* Programs. */
+
+typedef enum glsl_stage { GLSL_FRAGMENT_STAGE, GLSL_VERTEX_STAGE } glsl_stage;
+
+typedef enum glsl_entry {
+    GLSL_MAIN,         /* void main() */
+    GLSL_MAIN_IMAGE,   /* void mainImage(out vec4, vec2); any parameter may also be inout or in */
+    GLSL_MAIN_CUBEMAP, /* void mainCubemap(out vec4, vec2, vec3, vec3) */
+} glsl_entry;
+
+typedef struct glsl_program {
+    glsl_stage stage;
+    int version; /* from #version, or 0 */
+    glsl_entry entry;
+    glsl_function *main;
+    /* In order of declaration, which is the order to run their initializers in. Those need not be
+     * constant, and may call functions. Built-in variables are here only if they are used. */
+    GLSL_LIST(glsl_variable *) globals;
+    /* Those that can be reached, each after all that it calls. There is no recursion. */
+    GLSL_LIST(glsl_function *) functions;
+    int variable_count, function_count;
+} glsl_program;
+
+/* The front end. */
+
+enum { GLSL_CHANNELS = 4 };
+
+typedef struct glsl_input {
+    const glsl_source *pieces; /* read as one text, in order; they must outlive the context */
+    int piece_count;
+    glsl_stage stage;
+    bool cubemap;                       /* the entry is mainCubemap */
+    glsl_shape channels[GLSL_CHANNELS]; /* of iChannel0 to 3 */
+    const char *const *defines;         /* "NAME" or "NAME=TEXT"; ends with NULL, or is NULL */
+    const char *const *folders;         /* all that #include may read under; likewise */
+    /* Told of each file that #include reads, or NULL. */
+    void (*on_include)(void *user, const glsl_source *file);
+    void *user;
+} glsl_input;
+
+glsl_program *frag_glsl_parse(glsl_context *context, const glsl_input *input);
+
+/* The scalars of an expression that is `constant`, worked out with nothing fused. The front end
+ * uses this where the language needs a number: array sizes, case labels and constant indices. */
+const glsl_value *frag_glsl_evaluate(glsl_context *context, const glsl_expression *expression);
+
+#endif
