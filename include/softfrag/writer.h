@@ -1,0 +1,90 @@
+/* Writing pictures, numbered sequences, animations and video.
+ *
+ * A path is one of:
+ *   sky.png     one file
+ *   f%04d.png   a file a frame; %d or %0Nd stands for its number, and %% for a percent sign
+ *   -           standard output, where frames follow one another
+ *
+ * A file is written under a temporary name and renamed once whole, so a failure leaves no partial
+ * file and harms no existing one. Pipes and devices are written directly. */
+#ifndef SOFTFRAG_WRITER_H
+#define SOFTFRAG_WRITER_H
+
+#include <softfrag/sink.h>
+
+typedef enum frag_file_format {
+    FRAG_FILE_AUTO, /* by the path's extension; PNG for standard output */
+    FRAG_FILE_PNG,  /* several frames to one file make an APNG */
+    FRAG_FILE_APNG,
+    FRAG_FILE_PPM,
+    FRAG_FILE_PAM,
+    FRAG_FILE_PFM,
+    FRAG_FILE_HDR, /* Radiance RGBE */
+    FRAG_FILE_RGB, /* rows of samples, with no header */
+    FRAG_FILE_RGBA,
+    FRAG_FILE_MP4, /* this and the rest run the ffmpeg on PATH */
+    FRAG_FILE_WEBM,
+    FRAG_FILE_MOV,
+    FRAG_FILE_GIF,
+} frag_file_format;
+
+typedef enum frag_compression {
+    FRAG_COMPRESSION_FAST,
+    FRAG_COMPRESSION_BEST,
+} frag_compression;
+
+/* Zero is each field's default, but for the size. */
+typedef struct frag_write_options {
+    frag_file_format format;
+    int depth;                    /* bits a sample in PNG, PPM, PAM and raw files: 8 or 16 (8) */
+    frag_compression compression; /* of PNG and APNG */
+    frag_cpu cpu;
+
+    /* frag_image_save takes these three from its image. */
+    int width, height;
+    bool opaque; /* PNG and PAM leave alpha out */
+
+    int frames;      /* exactly this many will come (1) */
+    int first_frame; /* the number in a sequence's first file name */
+    double fps;      /* of animations and video (60) */
+} frag_write_options;
+
+/* Writes one image. `options` may be NULL. */
+FRAG_API frag_status frag_image_save(const frag_image *image, const char *path,
+                                     const frag_write_options *options, frag_error *error);
+
+/* A writer takes frames through its sink, so its memory does not grow with their height or number.
+ * It serves one run at a time, and ends with frag_writer_finish or frag_writer_abandon. */
+typedef struct frag_writer frag_writer;
+
+/* Checks the options and creates the first file, so a bad path fails before any rendering. */
+FRAG_API frag_status frag_writer_open(frag_writer **writer, const char *path,
+                                      const frag_write_options *options, frag_error *error);
+
+/* The writer owns the sink. Frames may come in one run or in several. */
+FRAG_API const frag_sink *frag_writer_sink(frag_writer *writer);
+
+/* Completes the output and frees the writer, also on failure. Missing frames are a failure. */
+FRAG_API frag_status frag_writer_finish(frag_writer *writer, frag_error *error);
+
+/* Removes the unfinished file and frees the writer. A sequence's whole files stay. Takes NULL. */
+FRAG_API void frag_writer_abandon(frag_writer *writer);
+
+/* The format with a name such as "png", in either case. */
+FRAG_API frag_status frag_file_format_from_name(frag_file_format *format, const char *name,
+                                                frag_error *error);
+
+/* The format that FRAG_FILE_AUTO stands for with this path. */
+FRAG_API frag_status frag_file_format_from_path(frag_file_format *format, const char *path,
+                                                frag_error *error);
+
+#define FRAG_MAX_PATH 4096
+
+/* Whether the path has a place for a frame's number. */
+FRAG_API bool frag_path_is_sequence(const char *path);
+
+/* The file that a writer opened on `pattern` gives to the frame with this number. */
+FRAG_API frag_status frag_frame_path(char path[FRAG_MAX_PATH], const char *pattern, int number,
+                                     frag_error *error);
+
+#endif
