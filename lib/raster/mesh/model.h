@@ -1,0 +1,49 @@
+/* A model as OBJ describes it: polygons whose corners pick a position, a texture coordinate and a
+ * normal from separate lists. obj.c reads one, and build.c turns it into a frag_mesh. */
+#ifndef FRAG_RASTER_MESH_MODEL_H
+#define FRAG_RASTER_MESH_MODEL_H
+
+#include "raster/list.h"
+
+#include <softfrag/mesh.h>
+
+enum { FRAG_POSITION, FRAG_TEXCOORD, FRAG_NORMAL, FRAG_CORNER_PARTS };
+enum { FRAG_ABSENT = -1 };
+
+typedef struct frag_corner {
+    int index[FRAG_CORNER_PARTS]; /* from 0, or FRAG_ABSENT */
+} frag_corner;
+
+typedef struct frag_face {
+    int corners; /* they follow those of the face before */
+    int line;
+} frag_face;
+
+typedef struct frag_model {
+    const char *name;
+    FRAG_LIST(frag_vec3) parts[FRAG_CORNER_PARTS];
+    FRAG_LIST(frag_vec3) colors; /* of the first so many positions */
+    FRAG_LIST(frag_corner) corners;
+    FRAG_LIST(frag_face) faces;
+} frag_model;
+
+/* Sums of products of coordinates need more range and precision than a float has. */
+typedef struct frag_dvec3 {
+    double x, y, z;
+} frag_dvec3;
+
+/* Perpendicular to a polygon, on its anticlockwise side, and as long as twice its area. */
+frag_dvec3 frag_polygon_normal(const frag_vec3 *positions, const frag_corner *corners, int count);
+
+/* Cuts a polygon into count - 2 triangles of the same winding, and writes the numbers of their
+ * corners, from 0 to count - 1. */
+frag_status frag_polygon_split(const frag_vec3 *positions, const frag_corner *corners, int count,
+                               uint32_t *triangles, frag_error *error);
+
+/* Gives every corner a normal, and every normal unit length. */
+frag_status frag_model_complete_normals(frag_model *model, frag_error *error);
+
+/* On failure the caller frees what there is of the mesh. */
+frag_status frag_model_build(const frag_model *model, frag_mesh *mesh, frag_error *error);
+
+#endif

@@ -1,0 +1,100 @@
+/* Normals for corners that have none. The faces around a position share one where they meet at a
+ * shallow angle, so that a scanned statue comes out smooth and a cube keeps its edges. */
+#include "raster/mesh/model.h"
+
+#include "core/error.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define CREASE_COSINE 0.6 /* 53 degrees */
+
+/* The faces that share a normal at one position. Its patches face different ways, so a position
+ * cannot have more than about sixteen. */
+typedef struct patch {
+    frag_dvec3 facing; /* of its first face that has an area; of unit length */
+    frag_dvec3 sum;    /* of its faces' normals, weighted by area */
+    int next;
+} patch;
+
+/* Patches count from 1, and 0 ends a chain. */
+typedef struct smoother {
+    FRAG_LIST(patch) patches;
+    int *first; /* for each position */
+} smoother;
+
+static double dot(frag_dvec3 a, frag_dvec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+
+static frag_dvec3 unit_or_zero(frag_dvec3 v) {
+    double length = sqrt(dot(v, v));
+    return length > 0 ? (frag_dvec3){v.x / length, v.y / length, v.z / length} : (frag_dvec3){0};
+}
+
+static frag_vec3 unit_normal(frag_dvec3 v) {
+    v = unit_or_zero(v);
+    return dot(v, v) > 0 ? (frag_vec3){(float)v.x, (float)v.y, (float)v.z} : (frag_vec3){0, 0, 1};
+}
+
+static bool may_share(frag_dvec3 a, frag_dvec3 b) {
+    return dot(a, b) > CREASE_COSINE || dot(a, a) == 0 || dot(b, b) == 0;
+}
+
+/* Adds a face to a patch at `position`, and returns the patch, or 0 if memory ran out. */
+static int join_patch(smoother *s, int position, frag_dvec3 normal, frag_dvec3 facing) {
+    int found = s->first[position];
+    while (found && !may_share(s->patches.items[found - 1].facing, facing))
+        found = s->patches.items[found - 1].next;
+    if (!found) {
+        if (!frag_list_add(&s->patches, (patch){.next = s->first[position]})) return 0;
+        found = s->first[position] = (int)s->patches.count;
+    }
+    patch *p = &s->patches.items[found - 1];
+    if (dot(p->facing, p->facing) == 0) p->facing = facing;
+    p->sum = (frag_dvec3){p->sum.x + normal.x, p->sum.y + normal.y, p->sum.z + normal.z};
+    return found;
+}
+
+/* Some exporters write a normal of zeros where they have none. */
+static bool has_normal(const frag_model *model, frag_corner corner) {
+    if (corner.index[FRAG_NORMAL] == FRAG_ABSENT) return false;
+    frag_vec3 n = model->parts[FRAG_NORMAL].items[corner.index[FRAG_NORMAL]];
+    return n.x != 0 || n.y != 0 || n.z != 0;
+}
+
+/* The patches' normals will follow the file's own. */
+static bool smooth_face(smoother *s, const frag_model *model, frag_corner *corners, int count) {
+    int i = 0;
+    while (i < count && has_normal(model, corners[i])) i++;
+    if (i == count) return true;
+    frag_dvec3 normal = frag_polygon_normal(model->parts[FRAG_POSITION].items, corners, count);
+    frag_dvec3 facing = unit_or_zero(normal);
+    for (; i < count; i++) {
+        if (has_normal(model, corners[i])) continue;
+        int joined = join_patch(s, corners[i].index[FRAG_POSITION], normal, facing);
+        if (!joined) return false;
+        corners[i].index[FRAG_NORMAL] = (int)model->parts[FRAG_NORMAL].count + joined - 1;
+    }
+    return true;
+}
+
+static bool smooth(smoother *s, frag_model *model) {
+    frag_corner *corners = model->corners.items;
+    for (size_t i = 0; i < model->faces.count; corners += model->faces.items[i++].corners)
+        if (!smooth_face(s, model, corners, model->faces.items[i].corners)) return false;
+    for (size_t i = 0; i < model->parts[FRAG_NORMAL].count; i++) {
+        frag_vec3 *n = &model->parts[FRAG_NORMAL].items[i];
+        *n = unit_normal((frag_dvec3){(double)n->x, (double)n->y, (double)n->z});
+    }
+    for (size_t i = 0; i < s->patches.count; i++)
+        if (!frag_list_add(&model->parts[FRAG_NORMAL], unit_normal(s->patches.items[i].sum)))
+            return false;
+    return true;
+}
+
+frag_status frag_model_complete_normals(frag_model *model, frag_error *error) {
+    smoother s = {.first = calloc(model->parts[FRAG_POSITION].count, sizeof *s.first)};
+    bool done = s.first && smooth(&s, model);
+    free(s.first);
+    free(s.patches.items);
+    return done ? FRAG_OK : frag_fail_memory(error);
+}
