@@ -198,27 +198,16 @@ static const char toy_header[] =
     "uniform float iTime, iTimeDelta, iFrameRate, iSampleRate, iChannelTime[4];\n"
     "uniform int iFrame;\n"
     "uniform vec4 iMouse, iDate;\n"
+    "uniform mat3 toy_face;\n"
     "out vec4 toy_color;\n";
 
-/* main comes before the shader's text, out of reach of its macros. */
-#define TOY_IMAGE_MAIN(result)                 \
-    "void mainImage(out vec4 c, in vec2 p);\n" \
-    "void main() {\n"                          \
-    "    vec4 c = vec4(0);\n"                  \
-    "    mainImage(c, gl_FragCoord.xy);\n"     \
-    "    toy_color = " result ";\n"            \
-    "}\n"
-
+/* main comes after the shader's text, so its names keep clear of the shader's macros. */
 static const char *const toy_mains[] = {
-    [TOY_OPAQUE] = TOY_IMAGE_MAIN("vec4(c.rgb, 1)"),
-    [TOY_ALPHA] = TOY_IMAGE_MAIN("c"),
-    [TOY_CUBEMAP] = "uniform mat3 toy_face;\n"
-                    "void mainCubemap(out vec4 c, in vec2 p, in vec3 origin, in vec3 ray);\n"
-                    "void main() {\n"
-                    "    vec2 st = 2.0 * gl_FragCoord.xy / iResolution.xy - 1.0;\n"
-                    "    vec3 ray = normalize(toy_face * vec3(st, 1));\n"
-                    "    mainCubemap(toy_color, gl_FragCoord.xy, vec3(0), ray);\n"
-                    "}\n",
+    [TOY_OPAQUE] = "mainImage(toy_c, gl_FragCoord.xy); toy_color = toy_c; toy_color[3] = 1.0; }",
+    [TOY_ALPHA] = "mainImage(toy_c, gl_FragCoord.xy); toy_color = toy_c; }",
+    [TOY_CUBEMAP] = "vec3 toy_st = vec3(2.0 * gl_FragCoord.xy / iResolution.xy - 1.0, 1);"
+                    "mainCubemap(toy_c, gl_FragCoord.xy, vec3(0), normalize(toy_face * toy_st));"
+                    "toy_color = toy_c; }",
 };
 
 static const char *sampler_type(GLenum kind) {
@@ -231,9 +220,10 @@ frag_status llvmpipe_toy_program(const llvmpipe_toy *toy, GLuint *program, frag_
     for (int i = 0; i < 4; i++)
         snprintf(channels[i], sizeof channels[i], "uniform %s iChannel%d;\n",
                  sampler_type(toy->channels[i]), i);
+    const char *main_start = "\n\nvoid main() { vec4 toy_c = vec4(0);";
     const char *parts[] = {toy_header,  channels[0], channels[1],
-                           channels[2], channels[3], toy_mains[toy->output],
-                           "#line 1\n", toy->source, "\n"};
+                           channels[2], channels[3], "#line 1\n",
+                           toy->source, main_start,  toy_mains[toy->output]};
     FRAG_TRY(build(toy_vertex, parts, FRAG_COUNT(parts), program, error));
     const char *names[] = {"iChannel0", "iChannel1", "iChannel2", "iChannel3"};
     for (int i = 0; i < 4; i++) glUniform1i(glGetUniformLocation(*program, names[i]), i);

@@ -1,0 +1,64 @@
+"""Runs llvmpipe and softfrag on the folders that cases.py lays out, and keeps the results there."""
+
+import os
+import resource
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from scores import HEIGHT, WIDTH
+
+FPS = 60
+SOFTFRAG_SECONDS = 60  # of processor time, for the program and for its C compiler
+
+
+@dataclass(frozen=True)
+class Kind:
+    first_frame: int
+    last_frame: int
+    llvmpipe_seconds: int
+    file: str
+
+
+KINDS = {"shaders": Kind(600, 600, 10, "shader.glsl"), "projects": Kind(0, 10, 15, "project.json")}
+
+
+def limit_time() -> None:
+    resource.setrlimit(resource.RLIMIT_CPU, (SOFTFRAG_SECONDS, SOFTFRAG_SECONDS))
+
+
+@dataclass(frozen=True)
+class Renderers:
+    build: Path
+    kind: Kind
+
+    def llvmpipe(self, folders: list[Path]) -> list[Path]:
+        """Returns the folders that have a picture."""
+        missing = [folder for folder in folders if not any(folder.glob("llvmpipe.*"))]
+        if missing:
+            kind = self.kind
+            numbers = [WIDTH, HEIGHT, kind.first_frame, kind.last_frame, kind.llvmpipe_seconds]
+            program = self.build / "tests/corpus-reference"
+            subprocess.run([program, *map(str, numbers), *missing], check=True)
+        return [folder for folder in folders if (folder / "llvmpipe.rgba").exists()]
+
+    def softfrag(self, folder: Path, name: str = "softfrag", options: tuple[str, ...] = (),
+                 compiler: str | None = None) -> Path | None:
+        """Returns the picture, or leaves the reason for having none in NAME.txt."""
+        picture, reason = folder / f"{name}.rgba", folder / f"{name}.txt"
+        program = self.build / "softfrag"
+        for result in (picture, reason):
+            if result.exists() and result.stat().st_mtime < program.stat().st_mtime:
+                result.unlink()
+        if not picture.exists() and not reason.exists():
+            command = [program, "render", folder / self.kind.file, "-o", picture,
+                       "-s", f"{WIDTH}x{HEIGHT}", "--time", str(self.kind.last_frame / FPS),
+                       *(options or ("--threads", "1"))]
+            if self.kind is KINDS["projects"]:
+                command += ["--media", folder.parent.parent / "media"]
+            environment = os.environ | ({"CC": compiler} if compiler else {})
+            run = subprocess.run(command, env=environment, stderr=subprocess.PIPE,
+                                 preexec_fn=limit_time, check=False)
+            if run.returncode:
+                reason.write_bytes(run.stderr or f"ended with {run.returncode}\n".encode())
+        return picture if picture.exists() else None

@@ -1,0 +1,45 @@
+"""Changes to a shader that both renderers get, to tell why their pictures differ. If they agree
+after one of these, the difference came from what it took away."""
+
+import re
+
+NUMBER = re.compile(r"(?<![\w.])(\d+\.\d*|\.\d+|\d+(?=[eE]))([eE][-+]?\d+)?")
+WRAPS = re.compile(r"\b(fract|mod)\s*\(")
+
+# What GLSL leaves undefined, pinned down. The shader's own overloads of these names stop it.
+DEFINITIONS = """\
+#define pow(x, y) pow(max(abs(x), 1e-12), y)
+#define sqrt(x) sqrt(max(x, 0.0))
+#define log(x) log(max(x, 1e-12))
+#define log2(x) log2(max(x, 1e-12))
+#define asin(x) asin(clamp(x, -1.0, 1.0))
+#define acos(x) acos(clamp(x, -1.0, 1.0))
+#define normalize(x) normalize((x) + 1e-12)
+"""
+
+
+def shrink(number: re.Match) -> str:
+    value = float(number[0])
+    if not 20 <= value < 1e30:
+        return number[0]
+    while value >= 5:
+        value /= 7
+    return f"{value:.4f}"
+
+
+def tame_hashes(source: str) -> str:
+    """A hash such as fract(sin(x) * 43758.5) magnifies the last bit of a sine or a sum. With small
+    factors in the statements that wrap, the same code runs but rounding no longer shows."""
+    parts = re.split(r"(\n\s*\n|[{}])", source)
+    return "".join(NUMBER.sub(shrink, part) if WRAPS.search(part) else part for part in parts)
+
+
+def define_undefined(source: str) -> str:
+    return DEFINITIONS + source
+
+
+def nudge(source: str) -> str:
+    """Changes the last bits of sines and fractions. This one is for llvmpipe against itself."""
+    scaled = "".join(f"#define {name}(x) ({name}((x) * 1.0000002) * 0.9999998)\n"
+                     for name in ("sin", "cos"))
+    return scaled + "#define fract(x) fract((x) * 1.0000002)\n" + source
