@@ -1,0 +1,40 @@
+/* What the decoders share. */
+#ifndef FRAG_IMAGE_READ_DECODER_H
+#define FRAG_IMAGE_READ_DECODER_H
+
+#include "core/error.h"
+#include "image/read/cursor.h"
+#include "image/reader.h"
+
+/* Decodes a whole file that has the format's signature. The caller cleans up after a failure. */
+typedef frag_status frag_decoder(frag_reading *reading, frag_cursor in, frag_error *error);
+
+frag_decoder frag_png_decode, frag_pnm_decode;
+
+/* Makes reading->image like `shape`, with pixels. Call it only once the file has proved large
+ * enough to hold them, so that a few bytes cannot claim gigabytes. */
+frag_status frag_reading_allocate(frag_reading *reading, frag_image shape, frag_error *error);
+
+#define frag_fail_cut(error)                                             \
+    frag_fail(error, FRAG_ERROR_DATA,                                    \
+              "the file is cut short: it ends before the picture does; " \
+              "fetch or save it again")
+
+#define frag_fail_damaged(error, ...) \
+    (frag_error_set(error, __VA_ARGS__), frag_error_damaged(error), FRAG_ERROR_DATA)
+void frag_error_damaged(frag_error *error);
+
+/* For a file that is valid: says what it is, and how to convert it. */
+#define frag_fail_foreign(error, what, command)                                                 \
+    frag_fail(error, FRAG_ERROR_UNSUPPORTED, "softfrag does not read %s; convert it with `%s`", \
+              what, command)
+#define FRAG_CONVERT_TO_PNG "magick FILE out.png"
+
+/* Refuses a size that a header claims, if it is empty or past the limits. */
+frag_status frag_claimed_size_check(int64_t width, int64_t height, frag_error *error);
+
+/* Widens grey, grey and alpha, RGB or RGBA (1 to 4 channels) to RGBA. */
+void frag_widen8(uint8_t *rgba, const uint8_t *samples, int width, int channels);
+void frag_widen16(uint16_t *rgba, const uint8_t *big_endian, int width, int channels);
+
+#endif

@@ -1,0 +1,44 @@
+/* Look-up tables for deflate's prefix codes. */
+#ifndef FRAG_IMAGE_READ_INFLATE_CODES_H
+#define FRAG_IMAGE_READ_INFLATE_CODES_H
+
+#include <softfrag/base.h>
+
+/* The next few bits of input index a table. An entry holds, from its low end:
+ *
+ *     8 bits    the bits to consume: the code's and the extra ones after it
+ *     4 bits    the code's length; for literals, how many there are
+ *     4 bits    its kind, or 0 for a number to which the extra bits are added
+ *     16 bits   the number, one or two literals, or where a subtable starts */
+enum {
+    CODE_LITERALS = 1 << 12,
+    CODE_SUBTABLE = 1 << 13, /* the code is longer than the index, and its other bits go there */
+    CODE_END = 1 << 14,
+    CODE_INVALID = 1 << 15,
+};
+
+enum {
+    CODE_MAX_BITS = 15,
+    CODE_SYMBOL_BITS = 11,
+    CODE_DISTANCE_BITS = 9,
+    CODE_LENGTH_BITS = 7,
+    CODE_SYMBOLS = 288, /* literals, the end of a block, and lengths of matches */
+    CODE_DISTANCES = 32,
+    CODE_LENGTHS = 19, /* the alphabet in which a block describes the other two */
+};
+
+/* The codes are complete, so each subtable has two symbols or more. */
+#define CODE_TABLE_SIZE(bits, symbols) ((1 << (bits)) + ((symbols) / 2 << (CODE_MAX_BITS - (bits))))
+
+typedef struct frag_inflate_codes {
+    uint32_t symbols[CODE_TABLE_SIZE(CODE_SYMBOL_BITS, CODE_SYMBOLS)];
+    uint32_t distances[CODE_TABLE_SIZE(CODE_DISTANCE_BITS, CODE_DISTANCES)];
+} frag_inflate_codes;
+
+/* These take each symbol's code length, and return false if the lengths make no prefix code. */
+bool frag_inflate_build_codes(frag_inflate_codes *codes, const uint8_t *lengths, int symbols,
+                              int distances);
+bool frag_inflate_build_length_code(uint32_t table[1 << CODE_LENGTH_BITS],
+                                    const uint8_t lengths[CODE_LENGTHS]);
+
+#endif

@@ -1,0 +1,133 @@
+/* PNG's chunks. */
+#include "image/read/png.h"
+
+#include "image/checksum.h"
+#include "image/read/inflate.h"
+
+#include <stdlib.h>
+
+typedef struct chunk {
+    char type[5];
+    const uint8_t *data;
+    size_t size;
+} chunk;
+
+typedef struct png {
+    frag_png_header header;
+    uint8_t *data; /* the IDAT chunks, joined */
+    size_t size;
+} png;
+
+static bool is(const chunk *found, const char *type) { return memcmp(found->type, type, 4) == 0; }
+
+static frag_status next_chunk(frag_cursor *in, chunk *found, frag_isa isa, frag_error *error) {
+    const uint8_t *start = frag_cursor_take(in, 8);
+    if (!start) return frag_fail_cut(error);
+    *found = (chunk){.size = frag_load_be32(start)};
+    memcpy(found->type, start + 4, 4);
+    found->data = frag_cursor_take(in, found->size + 4);
+    if (!found->data) return frag_fail_cut(error);
+    if (frag_crc32(FRAG_CRC32_START, start + 4, found->size + 4, isa) !=
+        frag_load_be32(found->data + found->size))
+        return frag_fail_damaged(error, "its %s chunk fails its checksum", found->type);
+    return FRAG_OK;
+}
+
+static frag_status read_header(frag_png_header *header, const chunk *found, frag_error *error) {
+    /* By colour type. The depths are powers of two, so a set of them is their sum. */
+    static const struct {
+        int channels, depths;
+    } types[] = {[FRAG_PNG_GRAY] = {1, 1 + 2 + 4 + 8 + 16},
+                 [FRAG_PNG_RGB] = {3, 8 + 16},
+                 [FRAG_PNG_PALETTE] = {1, 1 + 2 + 4 + 8},
+                 [FRAG_PNG_GRAY_ALPHA] = {2, 8 + 16},
+                 [FRAG_PNG_RGBA] = {4, 8 + 16}};
+    if (is(found, "CgBI"))
+        return frag_fail_foreign(error, "Apple's CgBI variant of PNG",
+                                 "xcrun pngcrush -revert-iphone-optimizations FILE out.png");
+    if (!is(found, "IHDR") || found->size != FRAG_PNG_HEADER_SIZE)
+        return frag_fail_damaged(error, "it does not start with an IHDR chunk");
+    const uint8_t *field = found->data;
+    uint32_t width = frag_load_be32(field), height = frag_load_be32(field + 4);
+    FRAG_TRY(frag_claimed_size_check(width, height, error));
+    int depth = field[8], type = field[9];
+    if (type > FRAG_PNG_RGBA || !types[type].channels)
+        return frag_fail_damaged(error, "PNG has no colour type %d", type);
+    if (depth & (depth - 1) || !(depth & types[type].depths))
+        return frag_fail_damaged(error, "PNG's colour type %d has no depth of %d bits", type,
+                                 depth);
+    if (field[10] || field[11] || field[12] > 1)
+        return frag_fail_damaged(error, "its compression, filter or interlace method is unknown");
+    *header = (frag_png_header){
+        (int)width, (int)height, depth, types[type].channels, .indexed = type == FRAG_PNG_PALETTE,
+        field[12]};
+    return FRAG_OK;
+}
+
+static frag_status read_palette(frag_png_header *header, const chunk *found, frag_error *error) {
+    if (!header->indexed) return FRAG_OK; /* only a suggestion, for displays with few colours */
+    if (header->colours) return frag_fail_damaged(error, "it has two palettes");
+    if (found->size == 0 || found->size > 3 * 256 || found->size % 3)
+        return frag_fail_damaged(error, "its palette has %zu bytes", found->size);
+    header->colours = (int)found->size / 3;
+    frag_widen8((uint8_t *)header->palette, found->data, header->colours, 3);
+    return FRAG_OK;
+}
+
+/* Like libpng, ignores a chunk that does not fit the colour type: some programs write them. */
+static void read_transparency(frag_png_header *header, const chunk *found) {
+    if (header->indexed) {
+        if (found->size == 0 || found->size > (size_t)header->colours) return;
+        for (size_t i = 0; i < found->size; i++) header->palette[i][3] = found->data[i];
+    } else {
+        if (header->channels % 2 == 0 || found->size != 2 * (size_t)header->channels) return;
+        for (int c = 0; c < 3; c++)
+            header->key[c] = (uint16_t)(frag_load_be16(found->data + 2 * (c % header->channels)) &
+                                        ((1 << header->depth) - 1));
+    }
+    header->transparent = true;
+}
+
+static frag_status read_chunk(png *file, const chunk *found, frag_error *error) {
+    if (is(found, "PLTE")) return read_palette(&file->header, found, error);
+    if (is(found, "tRNS")) read_transparency(&file->header, found);
+    if (is(found, "IDAT")) {
+        memcpy(file->data + file->size, found->data, found->size);
+        file->size += found->size;
+    } else if (!(found->type[0] & 0x20)) { /* a capital marks a chunk that may not be skipped */
+        return frag_fail_damaged(error, "it has an unexpected %s chunk", found->type);
+    }
+    return FRAG_OK;
+}
+
+static frag_status read_chunks(png *file, frag_cursor in, frag_isa isa, frag_error *error) {
+    chunk found;
+    FRAG_TRY(next_chunk(&in, &found, isa, error));
+    FRAG_TRY(read_header(&file->header, &found, error));
+    file->data = malloc(frag_cursor_left(&in) + FRAG_INFLATE_PADDING);
+    if (!file->data) return frag_fail_memory(error);
+    for (;;) {
+        FRAG_TRY(next_chunk(&in, &found, isa, error));
+        if (is(&found, "IEND")) break;
+        FRAG_TRY(read_chunk(file, &found, error));
+    }
+    memset(file->data + file->size, 0, FRAG_INFLATE_PADDING);
+    if (file->size == 0) return frag_fail_damaged(error, "it has no IDAT chunk, so no pixels");
+    if (file->header.indexed && !file->header.colours)
+        return frag_fail_damaged(error, "its palette is missing");
+    return FRAG_OK;
+}
+
+frag_status frag_png_decode(frag_reading *reading, frag_cursor in, frag_error *error) {
+    if (frag_cursor_left(&in) < FRAG_PNG_SIGNATURE_SIZE) return frag_fail_cut(error);
+    if (!FRAG_CURSOR_MATCH(&in, FRAG_PNG_SIGNATURE))
+        return frag_fail_damaged(error, "its PNG signature is wrong, as after a copy in text mode");
+    png file = {0};
+    frag_status status = read_chunks(&file, in, reading->isa, error);
+    if (status == FRAG_OK) {
+        frag_cursor data = {file.data, file.data + file.size};
+        status = frag_png_read_rows(reading, &file.header, data, error);
+    }
+    free(file.data);
+    return status;
+}

@@ -1,0 +1,165 @@
+/* From PNG's compressed data to pixels, a row at a time. */
+#include "image/read/png.h"
+
+#include "core/util.h"
+#include "image/read/inflate.h"
+
+#include <stdlib.h>
+
+/* The pixels that one pass holds: from (x, y), at these steps. */
+typedef struct pass {
+    int x, y, step_x, step_y;
+} pass;
+
+/* Each list ends with a step of 0. */
+static const pass whole[] = {{0, 0, 1, 1}, {0}};
+static const pass adam7[] = {{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4},
+                             {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}, {0}};
+
+typedef struct rows {
+    const frag_png_header *header;
+    const frag_image *image;
+    const pass *pass;
+    int y, width; /* the image's next row, and the pixels that this pass has of it */
+    size_t size;  /* and their bytes */
+    uint8_t *row, *above;
+    void *spread; /* an interlaced row's pixels, before they go to their places */
+    int colours;  /* in `palette`; 0 if samples are not looked up */
+    uint8_t palette[256][4];
+} rows;
+
+static size_t row_size(const frag_png_header *header, int width) {
+    return (size_t)frag_div_up(width * header->channels * header->depth, 8);
+}
+
+/* Moves on to the first pass from `next` that has any pixels. */
+static void start_pass(rows *state, const pass *next) {
+    const frag_png_header *header = state->header;
+    while (next->step_x && (next->x >= header->width || next->y >= header->height)) next++;
+    state->pass = next;
+    if (!next->step_x) return;
+    state->y = next->y;
+    state->width = frag_div_up(header->width - next->x, next->step_x);
+    state->size = row_size(header, state->width);
+    memset(state->above, 0, state->size);
+}
+
+/* Grey of up to 8 bits is looked up too, which scales it and applies the key at no cost. */
+static void fill_palette(rows *state) {
+    const frag_png_header *header = state->header;
+    state->colours = header->colours;
+    memcpy(state->palette, header->palette, sizeof state->palette);
+    if (header->indexed || header->channels > 1 || header->depth > 8) return;
+    state->colours = 1 << header->depth;
+    for (int i = 0; i < state->colours; i++) {
+        memset(state->palette[i], i * 255 / (state->colours - 1), 3);
+        state->palette[i][3] = header->transparent && i == header->key[0] ? 0 : 255;
+    }
+}
+
+/* Returns the highest index. Inlined for each depth, so that the shifts are constants. */
+static inline __attribute__((always_inline)) unsigned look_up(const rows *state, uint8_t *rgba,
+                                                              unsigned depth) {
+    const uint8_t *row = state->row;
+    unsigned highest = 0, width = (unsigned)state->width;
+#pragma GCC unroll 8
+    for (size_t x = 0; x < width; x++) {
+        unsigned index = (unsigned)row[x * depth / 8] >> (8 - depth - x * depth % 8);
+        index &= (1u << depth) - 1;
+        highest = index > highest ? index : highest;
+        memcpy(rgba + 4 * x, state->palette[index], 4);
+    }
+    return highest;
+}
+
+static frag_status look_up_row(const rows *state, uint8_t *rgba, frag_error *error) {
+    unsigned depth = (unsigned)state->header->depth;
+    unsigned highest = depth == 8 ? look_up(state, rgba, 8) : look_up(state, rgba, depth);
+    if (highest < (unsigned)state->colours) return FRAG_OK;
+    return frag_fail_damaged(error, "a pixel has colour %u of a palette of %d", highest,
+                             state->colours);
+}
+
+static void apply_key(const rows *state, uint8_t *rgba) {
+    const uint16_t *key = state->header->key;
+    const uint8_t key8[3] = {(uint8_t)key[0], (uint8_t)key[1], (uint8_t)key[2]};
+    if (state->header->depth == 16) {
+        for (int x = 0; x < state->width; x++, rgba += 8)
+            if (memcmp(rgba, key, 6) == 0) memset(rgba + 6, 0, 2);
+    } else {
+        for (int x = 0; x < state->width; x++, rgba += 4)
+            if (memcmp(rgba, key8, 3) == 0) rgba[3] = 0;
+    }
+}
+
+static frag_status convert_row(const rows *state, void *rgba, frag_error *error) {
+    const frag_png_header *header = state->header;
+    if (state->colours) return look_up_row(state, rgba, error);
+    if (header->depth == 16)
+        frag_widen16(rgba, state->row, state->width, header->channels);
+    else
+        frag_widen8(rgba, state->row, state->width, header->channels);
+    if (header->transparent) apply_key(state, rgba);
+    return FRAG_OK;
+}
+
+static frag_status place_row(const rows *state, frag_error *error) {
+    void *out = frag_image_row(state->image, state->y);
+    int step = state->pass->step_x, first = state->pass->x, width = state->width;
+    if (step == 1) return convert_row(state, out, error);
+    FRAG_TRY(convert_row(state, state->spread, error));
+    if (state->header->depth == 16)
+        for (int x = 0; x < width; x++)
+            memcpy((uint64_t *)out + first + x * step, (uint64_t *)state->spread + x, 8);
+    else
+        for (int x = 0; x < width; x++)
+            memcpy((uint32_t *)out + first + x * step, (uint32_t *)state->spread + x, 4);
+    return FRAG_OK;
+}
+
+static frag_status take_rows(void *context, frag_cursor *piece, frag_error *error) {
+    rows *state = context;
+    while (state->pass->step_x) {
+        const uint8_t *filtered = frag_cursor_take(piece, 1 + state->size);
+        if (!filtered) return FRAG_OK;
+        if (!frag_png_unfilter(filtered[0], state->row, filtered + 1, state->above, state->size,
+                               row_size(state->header, 1)))
+            return frag_fail_damaged(error, "PNG has no row filter %d", filtered[0]);
+        FRAG_TRY(place_row(state, error));
+        uint8_t *spare = state->above;
+        state->above = state->row;
+        state->row = spare;
+        state->y += state->pass->step_y;
+        if (state->y >= state->header->height) start_pass(state, state->pass + 1);
+    }
+    piece->at = piece->end; /* some writers add data past the last row */
+    return FRAG_OK;
+}
+
+static frag_status too_few_rows(const frag_png_header *header, frag_error *error) {
+    return frag_fail_damaged(error, "it has too little data for %dx%d pixels", header->width,
+                             header->height);
+}
+
+frag_status frag_png_read_rows(frag_reading *reading, const frag_png_header *header,
+                               frag_cursor data, frag_error *error) {
+    size_t size = row_size(header, header->width);
+    if (size * (size_t)header->height / FRAG_INFLATE_MAX_RATIO > frag_cursor_left(&data))
+        return too_few_rows(header, error);
+    frag_image shape = {.width = header->width,
+                        header->height,
+                        .format = header->depth == 16 ? FRAG_RGBA16 : FRAG_RGBA8,
+                        .opaque = header->channels % 2 && !header->transparent};
+    FRAG_TRY(frag_reading_allocate(reading, shape, error));
+
+    size_t stride = frag_round_up(size + FRAG_UNFILTER_PADDING, FRAG_CACHE_LINE);
+    uint8_t *memory = calloc(2 * stride + (size_t)shape.width * frag_pixel_size(shape.format), 1);
+    if (!memory) return frag_fail_memory(error);
+    rows state = {header, &reading->image, .row = memory, memory + stride, memory + 2 * stride};
+    fill_palette(&state);
+    start_pass(&state, header->interlaced ? adam7 : whole);
+    frag_status status =
+        frag_inflate(data, (frag_inflate_reader){take_rows, &state, 1 + size}, reading->isa, error);
+    free(memory);
+    return status == FRAG_OK && state.pass->step_x ? too_few_rows(header, error) : status;
+}

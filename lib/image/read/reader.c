@@ -1,0 +1,132 @@
+/* Tells a file's format by its content, and hands it to that format's decoder. */
+#include "image/reader.h"
+
+#include "core/cpu.h"
+#include "core/file.h"
+#include "core/util.h"
+#include "image/read/decoder.h"
+
+#include <stdlib.h>
+
+typedef struct signature {
+    const char *bytes;
+    size_t size, offset;
+} signature;
+
+#define AT(offset, literal) \
+    { literal, sizeof(literal) - 1, offset }
+
+static const struct {
+    signature signature;
+    frag_decoder *decode;
+} known[] = {
+    {AT(1, "PNG"), frag_png_decode}, /* the decoder explains damage to the bytes around it */
+    {AT(0, "P1"), frag_pnm_decode},  {AT(0, "P2"), frag_pnm_decode}, {AT(0, "P3"), frag_pnm_decode},
+    {AT(0, "P4"), frag_pnm_decode},  {AT(0, "P5"), frag_pnm_decode}, {AT(0, "P6"), frag_pnm_decode},
+    {AT(0, "P7"), frag_pnm_decode},
+};
+
+static const struct {
+    signature signature;
+    const char *name, *command;
+} foreign[] = {
+    {AT(8, "WEBP"), "WebP", "dwebp FILE -o out.png"},
+    {AT(0, "v/1\x01"), "OpenEXR", "oiiotool FILE -o out.hdr"},
+    {AT(0, "DDS "), "DDS", FRAG_CONVERT_TO_PNG},
+    {AT(0, "\xabKTX 11"), "KTX", "ktx2ktx2 -o out.ktx2 FILE && ktx extract --all out.ktx2 out"},
+    {AT(0, "\xabKTX 20"), "KTX 2", "ktx extract --all FILE out"},
+    {AT(0, "GIF8"), "GIF", "magick 'FILE[0]' out.png"},
+    {AT(0, "BM"), "BMP", FRAG_CONVERT_TO_PNG},
+    {AT(0, "II*\0"), "TIFF", FRAG_CONVERT_TO_PNG},
+    {AT(0, "MM\0*"), "TIFF", FRAG_CONVERT_TO_PNG},
+    {AT(0, "II+\0"), "BigTIFF", FRAG_CONVERT_TO_PNG},
+    {AT(4, "ftypavi"), "AVIF", "avifdec FILE out.png"},
+    {AT(4, "ftyphei"), "HEIC", "heif-convert FILE out.png"},
+    {AT(4, "ftypmif1"), "HEIF", "heif-convert FILE out.png"},
+    {AT(4, "ftyp"), "MP4 or QuickTime video", "ffmpeg -i FILE -frames:v 1 out.png"},
+    {AT(0, "\x1a\x45\xdf\xa3"), "WebM or Matroska video", "ffmpeg -i FILE -frames:v 1 out.png"},
+    {AT(0, "\xff\x0a"), "JPEG XL", "djxl FILE out.png"},
+    {AT(4, "JXL "), "JPEG XL", "djxl FILE out.png"},
+    {AT(4, "jP  "), "JPEG 2000", FRAG_CONVERT_TO_PNG},
+    {AT(0, "8BPS"), "Photoshop files", "magick 'FILE[0]' out.png"},
+    {AT(0, "gimp xcf"), "GIMP files", "magick FILE -flatten out.png"},
+    {AT(0, "qoif"), "QOI", FRAG_CONVERT_TO_PNG},
+    {AT(0, "%PDF"), "PDF", "pdftoppm -png FILE out"},
+    {AT(0, "<svg"), "SVG", "rsvg-convert FILE -o out.png"},
+    {AT(0, "PK\x03\x04"), "ZIP archives", "unzip FILE"},
+    {AT(0, "\x1f\x8b"), "gzip files", "gunzip FILE"},
+};
+
+/* What a failed download or checkout leaves under an image's name. */
+static const struct {
+    signature signature;
+    const char *message;
+} impostors[] = {
+    {AT(0, "version https://git-lfs"), "a Git LFS pointer, not an image; run `git lfs pull`"},
+    {AT(0, "<"), "a web page or XML, not an image; download the image itself, or if it is SVG, "
+                 "convert it with `rsvg-convert FILE -o out.png`"},
+    {AT(0, "\xff\xfe"), "UTF-16 text, not an image; PowerShell's > does that to a program's "
+                        "output, so write the file directly, or save text as UTF-8"},
+};
+
+static bool has(frag_cursor in, signature mark) {
+    return frag_cursor_take(&in, mark.offset) && frag_cursor_match(&in, mark.bytes, mark.size);
+}
+
+static frag_status refuse(frag_cursor in, frag_error *error) {
+    for (int i = 0; i < FRAG_COUNT(foreign); i++)
+        if (has(in, foreign[i].signature))
+            return frag_fail_foreign(error, foreign[i].name, foreign[i].command);
+    for (int i = 0; i < FRAG_COUNT(impostors); i++)
+        if (has(in, impostors[i].signature))
+            return frag_fail(error, FRAG_ERROR_DATA, "this is %s", impostors[i].message);
+    if (has(in, (signature)AT(12, "IHDR")))
+        return frag_fail_damaged(error, "its PNG signature is wrong");
+    return frag_fail(error, FRAG_ERROR_DATA,
+                     "not an image that softfrag reads: give PNG, JPEG, Radiance HDR, PFM, TGA, "
+                     "PPM, PGM, PBM or PAM");
+}
+
+static frag_decoder *find_decoder(frag_cursor in) {
+    for (int i = 0; i < FRAG_COUNT(known); i++)
+        if (has(in, known[i].signature)) return known[i].decode;
+    return NULL;
+}
+
+frag_status frag_read_memory(frag_reading *reading, const void *data, size_t size,
+                             frag_error *error) {
+    if (!data || size == 0) return frag_fail(error, FRAG_ERROR_DATA, "the file is empty");
+    if (reading->isa == FRAG_ISA_BEST) reading->isa = frag_isa_best();
+    frag_cursor in = {data, (const uint8_t *)data + size};
+    (void)FRAG_CURSOR_MATCH(&in, "\xef\xbb\xbf"); /* from an editor, on a plain PPM */
+    frag_decoder *decode = find_decoder(in);
+    frag_status status = decode ? decode(reading, in, error) : refuse(in, error);
+    if (status == FRAG_OK) return FRAG_OK;
+    if (reading->provide) reading->image.pixels = NULL;
+    frag_image_free(&reading->image);
+    return status;
+}
+
+frag_status frag_read_file(frag_reading *reading, const char *path, frag_error *error) {
+    if (!path) return frag_fail(error, FRAG_ERROR_ARGUMENT, "no image file was named");
+    frag_bytes file;
+    FRAG_TRY(frag_file_read(path, FRAG_MAX_IMAGE_FILE, &file, error));
+    frag_status status = frag_read_memory(reading, file.data, file.size, error);
+    free(file.data);
+    if (status != FRAG_OK) frag_error_prefix(error, "%s", path);
+    return status;
+}
+
+frag_status frag_image_decode(frag_image *image, const void *data, size_t size, frag_error *error) {
+    frag_reading reading = {0};
+    frag_status status = frag_read_memory(&reading, data, size, error);
+    *image = reading.image;
+    return status;
+}
+
+frag_status frag_image_load(frag_image *image, const char *path, frag_error *error) {
+    frag_reading reading = {0};
+    frag_status status = frag_read_file(&reading, path, error);
+    *image = reading.image;
+    return status;
+}

@@ -1,0 +1,21 @@
+/* What the library's own parts need of the readers, beyond the public interface. */
+#ifndef FRAG_IMAGE_READER_H
+#define FRAG_IMAGE_READER_H
+
+#include <softfrag/reader.h>
+
+/* One file's way into memory. Start it zeroed, for what frag_image_load does. */
+typedef struct frag_reading {
+    frag_image image; /* the result; zeroed after a failure */
+    frag_isa isa;     /* never changes the result */
+    /* Optional: lends memory in place of a new image. It is called at most once, with all of
+     * `image` set but `pixels` and `stride`, which it sets. Reading can still fail after that. */
+    frag_status (*provide)(void *context, frag_image *image, frag_error *error);
+    void *context;
+} frag_reading;
+
+frag_status frag_read_file(frag_reading *reading, const char *path, frag_error *error);
+frag_status frag_read_memory(frag_reading *reading, const void *data, size_t size,
+                             frag_error *error);
+
+#endif

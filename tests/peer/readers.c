@@ -1,0 +1,80 @@
+/* The readers against libpng and libjpeg-turbo, on the files under $SHARED/data. */
+#include "decoders.h"
+#include "tests/unit/check.h"
+
+#include "core/file.h"
+#include "image/reader.h"
+
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void for_each_file(const char *pattern, size_t expected, void (*check)(const char *path)) {
+    const char *shared = getenv("SHARED");
+    CHECK_THAT(shared, "set SHARED to the folder that holds data/");
+    char full[4096];
+    snprintf(full, sizeof full, "%s/data/%s", shared, pattern);
+    glob_t found = {0};
+    glob(full, 0, NULL, &found);
+    CHECK_THAT(found.gl_pathc == expected, "%s: %zu files, not %zu", full, found.gl_pathc,
+               expected);
+    for (size_t i = 0; i < found.gl_pathc; i++) check(found.gl_pathv[i]);
+    globfree(&found);
+}
+
+static void check_same(const char *name, const void *data, size_t size,
+                       const frag_image *expected) {
+    for (int isa = FRAG_ISA_PORTABLE; isa < FRAG_ISA_COUNT; isa++) {
+        if (!frag_isa_supported((frag_isa)isa)) continue;
+        frag_reading reading = {.isa = (frag_isa)isa};
+        frag_image *image = &reading.image;
+        CHECK_THAT(frag_read_memory(&reading, data, size, &test_error) == FRAG_OK, "%s: %s", name,
+                   test_error.message);
+        CHECK_THAT(image->width == expected->width && image->height == expected->height &&
+                       image->format == expected->format && image->opaque == expected->opaque,
+                   "%s: another size or format", name);
+        for (int y = 0; y < image->height; y++)
+            CHECK_THAT(!memcmp(frag_image_row(image, y), frag_image_row(expected, y),
+                               (size_t)image->stride),
+                       "%s: row %d differs with %s", name, y, frag_isa_name((frag_isa)isa));
+        frag_image_free(image);
+    }
+}
+
+static void check_against(peer_decoder *peer, const char *name, const void *data, size_t size) {
+    frag_image expected;
+    CHECK_THAT(peer(&expected, data, size), "%s: the peer refuses it", name);
+    check_same(name, data, size, &expected);
+    frag_image_free(&expected);
+}
+
+static void check_file(peer_decoder *peer, const char *path) {
+    frag_bytes file;
+    CHECK_OK(frag_file_read(path, SIZE_MAX, &file, &test_error));
+    check_against(peer, path, file.data, file.size);
+    free(file.data);
+}
+
+static void check_png(const char *path) { check_file(libpng_decode, path); }
+
+TEST(valid_png_files_decode_as_with_libpng) {
+    for_each_file("pngsuite/[!x]*.png", 161, check_png);
+    for_each_file("skies/*/*.png", 1, check_png);
+}
+
+static void check_refused(const char *path) {
+    static const char *const causes[][2] = {
+        {"/xc1", "colour type 1"},    {"/xc9", "colour type 9"}, {"/xcr", "signature"},
+        {"/xcs", "IDAT chunk fails"}, {"/xd0", "depth of 0"},    {"/xd3", "depth of 3"},
+        {"/xd9", "depth of 99"},      {"/xdt", "no IDAT"},       {"/xhd", "IHDR chunk fails"},
+        {"/xlf", "signature"},        {"/xs", "signature"}};
+    size_t i = 0;
+    while (!strstr(strrchr(path, '/'), causes[i][0])) CHECK(++i < sizeof causes / sizeof *causes);
+    frag_image image;
+    CHECK_FAILS(frag_image_load(&image, path, &test_error), FRAG_ERROR_DATA, causes[i][1]);
+    CHECK(strstr(test_error.message, path) && !image.pixels);
+}
+
+TEST(invalid_png_files_are_refused_with_the_cause) {
+    for_each_file("pngsuite/x*.png", 14, check_refused);
+}
