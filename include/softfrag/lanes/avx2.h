@@ -1,0 +1,40 @@
+/* Eight lanes of AVX2. Builtins spare every shader the 170 ms that <immintrin.h> takes to parse. */
+FRAG_TARGET_PUSH("avx2,fma,bmi,bmi2,pclmul")
+#define FRAG_TARGET_NAME avx2
+#define FRAG_LANES 8
+#include <softfrag/lanes/wide.h>
+
+LANE_FN unsigned FRAG_(mask_bits)(vmask mask) {
+    return (unsigned)__builtin_ia32_movmskps256((vfloat)mask);
+}
+
+LANE_FN bool FRAG_(any)(vmask mask) { return mask_bits(mask) != 0; }
+
+LANE_FN vuint FRAG_(gather)(const void *words, vint index) {
+#if defined(__clang__)
+    return (vuint)__builtin_ia32_gatherd_d256(lanes_int(0), words, index, lanes_int(-1), 4);
+#else
+    return (vuint)__builtin_ia32_gathersiv8si(lanes_int(0), words, index, lanes_int(-1), 4);
+#endif
+}
+
+LANE_FN vfloat FRAG_(fma)(vfloat a, vfloat b, vfloat c) {
+    return __builtin_ia32_vfmaddps256(a, b, c);
+}
+
+LANE_FN vfloat FRAG_(sqrt)(vfloat x) { return __builtin_ia32_sqrtps256(x); }
+LANE_FN vfloat FRAG_(round)(vfloat x) { return __builtin_ia32_roundps256(x, 8); }
+LANE_FN vfloat FRAG_(floor)(vfloat x) { return __builtin_ia32_roundps256(x, 9); }
+LANE_FN vfloat FRAG_(lesser)(vfloat a, vfloat b) { return __builtin_ia32_minps256(a, b); }
+LANE_FN vfloat FRAG_(greater)(vfloat a, vfloat b) { return __builtin_ia32_maxps256(a, b); }
+
+/* NaN converts to the most negative integer, which the saturating packs turn into 0. They leave
+ * each four pixels as rrrr gggg bbbb aaaa, for a shuffle to transpose. */
+LANE_FN vuint FRAG_(pack_bytes)(vfloat r, vfloat g, vfloat b, vfloat a) {
+    typedef char bytes __attribute__((vector_size(32)));
+    bytes planes = __builtin_ia32_packuswb256(
+        __builtin_ia32_packssdw256(__builtin_ia32_cvtps2dq256(r), __builtin_ia32_cvtps2dq256(g)),
+        __builtin_ia32_packssdw256(__builtin_ia32_cvtps2dq256(b), __builtin_ia32_cvtps2dq256(a)));
+    return (vuint)__builtin_ia32_pshufb256(planes,
+                                           (bytes)((lane_index() & 3) * 0x01010101 + 0x0c080400));
+}

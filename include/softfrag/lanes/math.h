@@ -1,0 +1,149 @@
+/* The library's own transcendental functions, in binary32. The polynomials are minimax fits, and
+ * docs/shader-library.md has the measured errors. */
+#define sin(x) FRAG_(sin)(lanes(x))
+#define cos(x) FRAG_(cos)(lanes(x))
+#define tan(x) FRAG_(tan)(lanes(x))
+#define asin(x) FRAG_(asin)(lanes(x))
+#define acos(x) FRAG_(acos)(lanes(x))
+#define atan(x) atan2(x, 1)
+#define atan2(y, x) FRAG_(atan2)(lanes(y), lanes(x))
+#define exp2(x) FRAG_(exp2)(lanes(x))
+#define log2(x) FRAG_(log2)(lanes(x))
+#define exp(x) FRAG_(exp)(lanes(x))
+#define log(x) FRAG_(log)(lanes(x))
+#define pow(x, y) FRAG_(pow)(lanes(x), lanes(y))
+#define sinh(x) FRAG_(sinh)(lanes(x))
+#define cosh(x) FRAG_(cosh)(lanes(x))
+#define tanh(x) FRAG_(tanh)(lanes(x))
+#define asinh(x) FRAG_(asinh)(lanes(x))
+#define acosh(x) FRAG_(acosh)(lanes(x))
+#define atanh(x) FRAG_(atanh)(lanes(x))
+
+#define FRAG_PI 3.14159274f
+#define FRAG_PI_REST (-8.74227766e-8f) /* pi - FRAG_PI */
+#define FRAG_INVERSE_PI 0.318309873f
+#define FRAG_LN2 0.693147182f
+#define FRAG_LOG2E 1.44269502f
+
+/* Adding this to |x| < 2^22 rounds it, and leaves the whole number in the low bits. */
+#define FRAG_ROUNDER 0x1.8p23f
+
+/* Unlike clamp, this lets NaN through. */
+LANE_FN vfloat FRAG_(limit)(vfloat x, float low, float high) {
+    return lesser(high, greater(low, x));
+}
+
+/* sin(x - turns * pi), negated where the low bit of `odd` is set. The limit keeps the result in
+ * range even where x is too large to reduce. */
+LANE_FN vfloat FRAG_(reduced_sine)(vfloat x, vfloat turns, vuint odd) {
+    vfloat r = fma(turns, -FRAG_PI_REST, fma(turns, -FRAG_PI, x)), square = r * r;
+    vfloat p = fma(square, 2.6058062e-6f, -1.980967e-4f);
+    p = fma(p, square, 8.333068e-3f);
+    p = fma(p, square, -1.666666e-1f);
+    return FRAG_(limit)(as_float(as_uint(fma(p, square * r, r)) ^ odd << 31), -1, 1);
+}
+
+LANE_FN vfloat FRAG_(sin)(vfloat x) {
+    vfloat turns = fma(x, FRAG_INVERSE_PI, FRAG_ROUNDER);
+    return FRAG_(reduced_sine)(x, turns - FRAG_ROUNDER, as_uint(turns));
+}
+
+LANE_FN vfloat FRAG_(cos)(vfloat x) {
+    vfloat turns = fma(x, FRAG_INVERSE_PI, 0.5f) + FRAG_ROUNDER;
+    return FRAG_(reduced_sine)(x, turns - FRAG_ROUNDER - 0.5f, as_uint(turns));
+}
+
+LANE_FN vfloat FRAG_(tan)(vfloat x) { return sin(x) / cos(x); }
+
+/* atan2(0, 0) is 0. */
+LANE_FN vfloat FRAG_(atan2)(vfloat y, vfloat x) {
+    vmask steep = abs(y) > abs(x);
+    vfloat rise = abs(select(steep, x, y)), run = abs(select(steep, y, x));
+    vfloat slope = rise / select(run == 0, 1, run), square = slope * slope;
+    vfloat p = fma(square, -4.823059e-3f, 2.4736002e-2f);
+    p = fma(p, square, -6.020597e-2f);
+    p = fma(p, square, 9.968682e-2f);
+    p = fma(p, square, -1.4041407e-1f);
+    p = fma(p, square, 1.9974229e-1f);
+    p = fma(p, square, -3.3332393e-1f);
+    vfloat angle = fma(p, square * slope, slope);
+    angle = select(steep, FRAG_PI / 2 - angle, angle);
+    return flip_sign(select(x < 0, FRAG_PI - angle, angle), y);
+}
+
+LANE_FN vfloat FRAG_(asin)(vfloat x) { return atan2(x, sqrt(fma(x, -x, 1))); }
+LANE_FN vfloat FRAG_(acos)(vfloat x) { return atan2(sqrt(fma(x, -x, 1)), x); }
+
+LANE_FN vfloat FRAG_(exp2)(vfloat x) {
+    x = FRAG_(limit)(x, -151, 129);
+    vfloat rounded = x + FRAG_ROUNDER, f = x - (rounded - FRAG_ROUNDER);
+    vfloat p = fma(f, 1.3269406e-3f, 9.671294e-3f);
+    p = fma(p, f, 5.5507112e-2f);
+    p = fma(p, f, 2.4022247e-1f);
+    p = fma(p, f, 6.93147e-1f);
+    /* Scaling in two halves reaches the denormals and infinity. The bias of both is added first,
+     * and the shifts drop the rounder's own bits. */
+    vuint both = as_uint(rounded) + 2 * 127, half = both >> 1;
+    return fma(p, f, 1) * as_float(half << 23) * as_float((both - half) << 23);
+}
+
+LANE_FN vfloat FRAG_(log2)(vfloat x) {
+    const uint32_t root_half = 0x3f3504f3; /* splits x into sqrt(1/2)..sqrt(2) and a power of 2 */
+    vmask denormal = x < 0x1p-126f;
+    vuint bits = as_uint(select(denormal, x * 0x1p23f, x)) - root_half;
+    vfloat exponent = to_float((vint)bits >> 23) - select(denormal, 23, 0);
+    vfloat f = as_float((bits & 0x7fffff) + root_half) - 1;
+    vfloat p = fma(f, 1.2580463e-1f, -2.0678112e-1f);
+    p = fma(p, f, 2.1549211e-1f);
+    p = fma(p, f, -2.3901615e-1f);
+    p = fma(p, f, 2.8795245e-1f);
+    p = fma(p, f, -3.6070052e-1f);
+    p = fma(p, f, 4.80909e-1f);
+    p = fma(p, f, -7.213474e-1f);
+    p = fma(p, f, 1.442695f);
+    vfloat finite = select(x < FRAG_INFINITY, fma(p, f, exponent), x);
+    return select(x <= 0, select(x == 0, -FRAG_INFINITY, FRAG_NAN), finite);
+}
+
+LANE_FN vfloat FRAG_(exp)(vfloat x) { return exp2(x * FRAG_LOG2E); }
+LANE_FN vfloat FRAG_(log)(vfloat x) { return log2(x) * FRAG_LN2; }
+
+/* As on a GPU, a negative base gives NaN. Anything to the power 0 is 1. */
+LANE_FN vfloat FRAG_(pow)(vfloat x, vfloat y) { return select(y == 0, 1, exp2(y * log2(x))); }
+
+/* Near 0 the usual formulas cancel, so the odd functions switch to x + a x^3 + b x^5 there. */
+LANE_FN vfloat FRAG_(series_near_zero)(vfloat x, float a, float b, vfloat elsewhere) {
+    vfloat square = x * x;
+    return select(square < 0.01f, fma(fma(square, b, a), square * x, x), elsewhere);
+}
+
+LANE_FN vfloat FRAG_(cosh)(vfloat x) {
+    vfloat half = exp2(fma(abs(x), FRAG_LOG2E, -1));
+    return half + 0.25f / half;
+}
+
+LANE_FN vfloat FRAG_(sinh)(vfloat x) {
+    vfloat half = exp2(fma(abs(x), FRAG_LOG2E, -1));
+    return FRAG_(series_near_zero)(x, 1 / 6.f, 1 / 120.f, flip_sign(half - 0.25f / half, x));
+}
+
+LANE_FN vfloat FRAG_(tanh)(vfloat x) {
+    vfloat size = 1 - 2 / (exp2(abs(x) * (2 * FRAG_LOG2E)) + 1);
+    return FRAG_(series_near_zero)(x, -1 / 3.f, 2 / 15.f, flip_sign(size, x));
+}
+
+/* log(x + sqrt(x * x + offset)), without the square's overflow. */
+LANE_FN vfloat FRAG_(area)(vfloat x, float offset) {
+    vmask huge = x > 0x1p20f;
+    return log(select(huge, x, x + sqrt(fma(x, x, offset)))) + select(huge, FRAG_LN2, 0);
+}
+
+LANE_FN vfloat FRAG_(asinh)(vfloat x) {
+    return FRAG_(series_near_zero)(x, -1 / 6.f, 3 / 40.f, flip_sign(FRAG_(area)(abs(x), 1), x));
+}
+
+LANE_FN vfloat FRAG_(acosh)(vfloat x) { return select(x < 1, FRAG_NAN, FRAG_(area)(x, -1)); }
+
+LANE_FN vfloat FRAG_(atanh)(vfloat x) {
+    return FRAG_(series_near_zero)(x, 1 / 3.f, 1 / 5.f, 0.5f * log((1 + x) / (1 - x)));
+}

@@ -1,0 +1,171 @@
+/* Which pixel each lane holds, and storing the lanes' colours there.
+ *
+ * A vector covers a row of pixels, or a block of 2x2 quads (4x4 pixels at 16 lanes, 4x2 at 8).
+ * A quad is four adjacent lanes: lower left, lower right, upper left, upper right. */
+#define FRAG_QUAD_X(i) (((i)&1) | ((i) >> 1 & 2))
+#define FRAG_QUAD_Y(i) (((i) >> 1 & 1) | ((i) >> 2 & 2))
+#define FRAG_BLOCK_WIDTH(quads) (!(quads) ? FRAG_LANES : FRAG_LANES == 4 ? 2 : 4)
+#define FRAG_BLOCK_HEIGHT(quads) (FRAG_LANES / FRAG_BLOCK_WIDTH(quads))
+#define lane_x(quads) ((quads) ? (vint){FRAG_EACH_LANE(FRAG_QUAD_X)} : lane_index())
+#define lane_y(quads) ((quads) ? (vint){FRAG_EACH_LANE(FRAG_QUAD_Y)} : lanes_int(0))
+
+/* Differences across a quad, for shaders with FRAG_SHADER_QUADS. */
+#define dfdx(x) FRAG_(dfdx)(lanes(x))
+#define dfdy(x) FRAG_(dfdy)(lanes(x))
+#define fwidth(x) FRAG_(fwidth)(lanes(x))
+
+#define FRAG_LEFT(i) ((i) & ~1)
+#define FRAG_RIGHT(i) ((i) | 1)
+#define FRAG_LOWER(i) ((i) & ~2)
+#define FRAG_UPPER(i) ((i) | 2)
+
+LANE_FN vfloat FRAG_(dfdx)(vfloat x) {
+    return shuffle(x, x, FRAG_RIGHT) - shuffle(x, x, FRAG_LEFT);
+}
+LANE_FN vfloat FRAG_(dfdy)(vfloat x) {
+    return shuffle(x, x, FRAG_UPPER) - shuffle(x, x, FRAG_LOWER);
+}
+LANE_FN vfloat FRAG_(fwidth)(vfloat x) { return abs(dfdx(x)) + abs(dfdy(x)); }
+
+#define pack_rgba8(color) FRAG_(pack_rgba8)(color)
+
+LANE_FN vuint FRAG_(pack_rgba8)(vec4 color) {
+    return pack_bytes(lesser(255, color.x * 255), lesser(255, color.y * 255),
+                      lesser(255, color.z * 255), lesser(255, color.w * 255));
+}
+
+/* Two channels of RGBA16. */
+LANE_FN vuint FRAG_(pack_shorts)(vfloat low, vfloat high) {
+    return (as_uint(saturate(low) * 65535 + 0x1p23f) & 0xffff) |
+           as_uint(saturate(high) * 65535 + 0x1p23f) << 16;
+}
+
+#define FRAG_ZIP_LOW(i) ((i) / 2 + (i) % 2 * FRAG_LANES)
+#define FRAG_ZIP_HIGH(i) (FRAG_ZIP_LOW(i) + FRAG_LANES / 2)
+
+LANE_FN void FRAG_(zip)(vuint a, vuint b, vuint both[2]) {
+    both[0] = shuffle(a, b, FRAG_ZIP_LOW);
+    both[1] = shuffle(a, b, FRAG_ZIP_HIGH);
+}
+
+/* The lanes' pixels as they lie in memory, in one, two or four vectors. */
+LANE_FN void FRAG_(encode_pixels)(frag_format format, vec4 color, vuint words[4]) {
+    if (format == FRAG_RGBA8) {
+        words[0] = pack_rgba8(color);
+    } else if (format == FRAG_RGBA16) {
+        vuint rg = FRAG_(pack_shorts)(color.x, color.y), ba = FRAG_(pack_shorts)(color.z, color.w);
+        FRAG_(zip)(rg, ba, words);
+    } else {
+        vuint rb[2], ga[2];
+        FRAG_(zip)(as_uint(tidy_nan(color.x)), as_uint(tidy_nan(color.z)), rb);
+        FRAG_(zip)(as_uint(tidy_nan(color.y)), as_uint(tidy_nan(color.w)), ga);
+        FRAG_(zip)(rb[0], ga[0], words);
+        FRAG_(zip)(rb[1], ga[1], words + 2);
+    }
+}
+
+#define FRAG_EVEN(i) (2 * (i))
+#define FRAG_ODD(i) (2 * (i) + 1)
+
+/* The reverse: FRAG_LANES pixels from memory. */
+#define load_pixels(format, from) FRAG_(load_pixels)(format, from)
+
+LANE_FN vec4 FRAG_(load_pixels)(frag_format format, const void *from) {
+    const char *at = from;
+    vuint a = load_lanes(at);
+    if (format == FRAG_RGBA8)
+        return (vec4){to_float((vint)(a & 255)) / 255, to_float((vint)(a >> 8 & 255)) / 255,
+                      to_float((vint)(a >> 16 & 255)) / 255, to_float((vint)(a >> 24)) / 255};
+    vuint b = load_lanes(at + sizeof a);
+    vuint even = shuffle(a, b, FRAG_EVEN), odd = shuffle(a, b, FRAG_ODD);
+    if (format == FRAG_RGBA16)
+        return (vec4){to_float((vint)(even & 65535)) / 65535, to_float((vint)(even >> 16)) / 65535,
+                      to_float((vint)(odd & 65535)) / 65535, to_float((vint)(odd >> 16)) / 65535};
+    vuint c = load_lanes(at + 2 * sizeof a), d = load_lanes(at + 3 * sizeof a);
+    vuint even2 = shuffle(c, d, FRAG_EVEN), odd2 = shuffle(c, d, FRAG_ODD);
+    return (vec4){(vfloat)shuffle(even, even2, FRAG_EVEN), (vfloat)shuffle(odd, odd2, FRAG_EVEN),
+                  (vfloat)shuffle(even, even2, FRAG_ODD), (vfloat)shuffle(odd, odd2, FRAG_ODD)};
+}
+
+/* From quads to rows, lowest first. A block four pixels wide swaps two bits of the lane's index. */
+#define FRAG_QUADS_TO_ROWS(i) (FRAG_LANES == 4 ? (i) : ((i)&9) | ((i)&2) << 1 | ((i)&4) >> 1)
+
+LANE_FN vfloat FRAG_(in_rows)(vfloat x, bool quads) {
+    return quads ? shuffle(x, x, FRAG_QUADS_TO_ROWS) : x;
+}
+
+LANE_FN char *FRAG_(pixel_at)(const frag_tile *tile, int x, int y, size_t size) {
+    return (char *)tile->pixels + (y - tile->box.y0) * tile->stride +
+           (x - tile->box.x0) * (ptrdiff_t)size;
+}
+
+/* Stores the encoded pixels whose bit in `keep` is set: whole rows at once where all are. */
+LANE_FN void FRAG_(store_rows)(const frag_tile *tile, int x, int y, bool quads, size_t size,
+                               const void *pixels, unsigned keep) {
+    const int width = FRAG_BLOCK_WIDTH(quads), height = FRAG_BLOCK_HEIGHT(quads);
+    if (keep == (1U << FRAG_LANES) - 1) {
+#pragma GCC unroll 4
+        for (int row = 0; row < height; row++)
+            __builtin_memcpy(FRAG_(pixel_at)(tile, x, y + row, size),
+                             (const char *)pixels + (size_t)(row * width) * size,
+                             (size_t)width * size);
+        return;
+    }
+    for (; keep; keep &= keep - 1) {
+        int i = __builtin_ctz(keep);
+        __builtin_memcpy(FRAG_(pixel_at)(tile, x + i % width, y + i / width, size),
+                         (const char *)pixels + (size_t)i * size, size);
+    }
+}
+
+/* Any format, ragged edges and discarded pixels: out of line, to keep the shader's loop small. */
+LANE_FN void FRAG_(store_any)(const frag_tile *tile, int x, int y, bool quads, vec4 color,
+                              vmask keep) {
+    vint xs = x + lane_x(quads), ys = y + lane_y(quads);
+    keep &= (xs >= tile->box.x0) & (xs < tile->box.x1) & (ys >= tile->box.y0) & (ys < tile->box.y1);
+    unsigned bits = mask_bits((vmask)FRAG_(in_rows)((vfloat)keep, quads));
+    vec4 rows = {FRAG_(in_rows)(color.x, quads), FRAG_(in_rows)(color.y, quads),
+                 FRAG_(in_rows)(color.z, quads), FRAG_(in_rows)(color.w, quads)};
+    vuint words[4];
+    if (tile->format == FRAG_RGBA8) {
+        FRAG_(encode_pixels)(FRAG_RGBA8, rows, words);
+        FRAG_(store_rows)(tile, x, y, quads, 4, words, bits);
+    } else if (tile->format == FRAG_RGBA16) {
+        FRAG_(encode_pixels)(FRAG_RGBA16, rows, words);
+        FRAG_(store_rows)(tile, x, y, quads, 8, words, bits);
+    } else {
+        FRAG_(encode_pixels)(FRAG_RGBA32F, rows, words);
+        FRAG_(store_rows)(tile, x, y, quads, 16, words, bits);
+    }
+}
+
+#define FRAG_STORE_ANY(name, quads)                                                                \
+    static __attribute__((noinline, unused)) void FRAG_(name)(                                     \
+        const frag_tile *tile, int x, int y, vfloat r, vfloat g, vfloat b, vfloat a, vmask keep) { \
+        FRAG_(store_any)(tile, x, y, quads, (vec4){r, g, b, a}, keep);                             \
+    }
+FRAG_STORE_ANY(store_any_row, false)
+FRAG_STORE_ANY(store_any_quads, true)
+
+/* Stores the vector whose lower left pixel is (x, y): the lanes in `keep` that lie in the tile.
+ * `flags` are the shader's, and constant. */
+#define store_block(tile, x, y, flags, color, keep) \
+    FRAG_(store_block)(tile, x, y, flags, color, keep)
+
+LANE_FN void FRAG_(store_block)(const frag_tile *tile, int x, int y, unsigned flags, vec4 color,
+                                vmask keep) {
+    const bool quads = flags & FRAG_SHADER_QUADS, discards = flags & FRAG_SHADER_DISCARDS;
+    if (flags & FRAG_SHADER_OPAQUE) color.w = lanes(1);
+    if (!discards) keep = lanes_int(-1);
+    const frag_box box = tile->box;
+    bool inside =
+        x + FRAG_BLOCK_WIDTH(quads) <= box.x1 &&
+        (!quads || (x >= box.x0 && y >= box.y0 && y + FRAG_BLOCK_HEIGHT(quads) <= box.y1));
+    if (__builtin_expect(tile->format == FRAG_RGBA8 && inside && (!discards || all(keep)), 1)) {
+        vfloat words = FRAG_(in_rows)(as_float(pack_rgba8(color)), quads);
+        FRAG_(store_rows)(tile, x, y, quads, 4, &words, (1U << FRAG_LANES) - 1);
+    } else {
+        (quads ? FRAG_(store_any_quads) : FRAG_(store_any_row))(tile, x, y, color.x, color.y,
+                                                                color.z, color.w, keep);
+    }
+}

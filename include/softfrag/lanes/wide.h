@@ -1,0 +1,54 @@
+/* The primitives that vector extensions can say for any number of lanes. one.h describes them. */
+typedef float vfloat __attribute__((vector_size(4 * FRAG_LANES)));
+typedef int32_t vint __attribute__((vector_size(4 * FRAG_LANES)));
+typedef uint32_t vuint __attribute__((vector_size(4 * FRAG_LANES)));
+
+LANE_FN vuint FRAG_(as_uint)(vfloat x) { return (vuint)x; }
+LANE_FN vfloat FRAG_(as_float)(vuint bits) { return (vfloat)bits; }
+LANE_FN vfloat FRAG_(to_float)(vint n) { return __builtin_convertvector(n, vfloat); }
+LANE_FN vint FRAG_(to_index)(vfloat x) { return __builtin_convertvector(x, vint); }
+LANE_FN float FRAG_(first)(vfloat x) { return x[0]; }
+
+/* In this form GCC and Clang both see a blend. */
+LANE_FN vint FRAG_(select_int)(vmask mask, vint yes, vint no) { return no ^ ((no ^ yes) & mask); }
+
+LANE_FN vfloat FRAG_(select)(vmask mask, vfloat yes, vfloat no) {
+    return (vfloat)select_int(mask, (vint)yes, (vint)no);
+}
+
+/* FRAG_EACH_LANE(f) is f(0), f(1) and so on, to spell out a vector or a shuffle. */
+#define FRAG_4_LANES(f, from) f((from) + 0), f((from) + 1), f((from) + 2), f((from) + 3)
+#define FRAG_LANES_4(f) FRAG_4_LANES(f, 0)
+#define FRAG_LANES_8(f) FRAG_LANES_4(f), FRAG_4_LANES(f, 4)
+#define FRAG_LANES_16(f) FRAG_LANES_8(f), FRAG_4_LANES(f, 8), FRAG_4_LANES(f, 12)
+#define FRAG_EACH_LANE(f) FRAG_JOIN(FRAG_LANES_, FRAG_LANES)(f)
+#define FRAG_SAME_LANE(i) (i)
+#define lane_index() ((vint){FRAG_EACH_LANE(FRAG_SAME_LANE)})
+
+/* Lane i of the result is lane from(i) of a, or of b from FRAG_LANES up. `from` is a macro. */
+#if defined(__clang__)
+#define shuffle(a, b, from) __builtin_shufflevector(a, b, FRAG_EACH_LANE(from))
+#else
+#define shuffle(a, b, from) __builtin_shuffle(a, b, (vint){FRAG_EACH_LANE(from)})
+#endif
+
+/* One whole vector, at any alignment. */
+#define load_lanes(from) FRAG_(load_lanes)(from)
+#define store_lanes(to, words) FRAG_(store_lanes)(to, words)
+
+LANE_FN vuint FRAG_(load_lanes)(const void *from) {
+    vuint words;
+    __builtin_memcpy(&words, from, sizeof words);
+    return words;
+}
+
+LANE_FN void FRAG_(store_lanes)(void *to, vuint words) {
+    __builtin_memcpy(to, &words, sizeof words);
+}
+
+/* Each instruction set also supplies these two:
+ * mask_bits(mask)         an unsigned with bit i set where lane i is true
+ * pack_bytes(r, g, b, a)  the four rounded, as the bytes of a word; no input exceeds 255, and a
+ *                         negative one or a NaN gives 0 */
+#define mask_bits(mask) FRAG_(mask_bits)(mask)
+#define pack_bytes(r, g, b, a) FRAG_(pack_bytes)(r, g, b, a)
