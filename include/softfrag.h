@@ -5,8 +5,7 @@
 #ifndef SOFTFRAG_H
 #define SOFTFRAG_H
 
-#include <softfrag/base.h>
-#include <softfrag/image.h>
-#include <softfrag/sink.h>
+#include <softfrag/noise.h>
+#include <softfrag/render.h>
 
 #endif

@@ -1,6 +1,8 @@
 #include "core/image.h"
 
+#include "core/cpu.h"
 #include "core/error.h"
+#include "core/rows.h"
 #include "core/util.h"
 
 #include <stdlib.h>
@@ -73,4 +75,21 @@ frag_image frag_image_view(const frag_image *image, frag_rect part) {
     view.height = part.height;
     view.stride = frag_image_stride(image);
     return view;
+}
+
+/* A task, for the sake of the rounding mode that tasks get. */
+static frag_status copy_task(void *context, int index, int worker, frag_error *error) {
+    (void)index, (void)worker, (void)error;
+    const frag_image *images = context;
+    frag_rows_convert(frag_isa_best(), &images[0], &images[1]);
+    return FRAG_OK;
+}
+
+frag_status frag_image_copy(const frag_image *to, const frag_image *from, frag_error *error) {
+    FRAG_TRY(frag_image_check(to, error));
+    FRAG_TRY(frag_image_check(from, error));
+    if (to->width != from->width || to->height != from->height)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "cannot copy a %dx%d image into one of %dx%d",
+                         from->width, from->height, to->width, to->height);
+    return frag_parallel_for(1, 1, copy_task, (frag_image[]){*to, *from}, error);
 }

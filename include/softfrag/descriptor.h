@@ -1,0 +1,119 @@
+/* The shader descriptor, which is all that the engine knows of a shader. <softfrag/lanes.h> and the
+ * GLSL porter fill one in for you; only pointers and scalars cross it. */
+#ifndef SOFTFRAG_DESCRIPTOR_H
+#define SOFTFRAG_DESCRIPTOR_H
+
+#include <softfrag/image.h>
+
+/* The engine refuses a descriptor of any other version. */
+#define FRAG_SHADER_VERSION 1
+
+typedef enum frag_param_type {
+    FRAG_PARAM_FLOAT,
+    FRAG_PARAM_INT,
+    FRAG_PARAM_UINT,
+    FRAG_PARAM_BOOL,
+    FRAG_PARAM_CHOICE,  /* an enum */
+    FRAG_PARAM_TEXTURE, /* these three are a const frag_texture *, NULL by default */
+    FRAG_PARAM_CUBEMAP,
+    FRAG_PARAM_VOLUME,
+    FRAG_PARAM_MESH, /* a const frag_mesh *, NULL by default */
+} frag_param_type;
+
+/* One member of a shader's parameter struct. Defaults, checks, parsing and help come from it. */
+typedef struct frag_param {
+    const char *name, *help;
+    frag_param_type type;
+    int count; /* of components */
+    size_t offset;
+    double min, max;       /* both 0: any finite value */
+    const double *initial; /* `count` values, or NULL for zeros */
+    const char *choices;   /* the enum's names in order, as "grey|pair" */
+} frag_param;
+
+typedef struct frag_frame {
+    int width, height; /* of the whole frame, whatever the region */
+    float time;
+    int index;
+    double fps;
+    bool linear; /* the target stores linear light */
+} frag_frame;
+
+/* Asked from any thread, often: true ends the run. A NULL function never does. */
+typedef struct frag_stop {
+    bool (*requested)(void *user);
+    void *user;
+} frag_stop;
+
+/* What `prepare` is given, once for each frame. */
+typedef struct frag_setup {
+    const struct frag_job *job;
+    const frag_frame *frame;
+    const void *params; /* with the keyframes applied */
+    void *state;        /* to fill: state_size bytes of zeros, aligned to 64 */
+    frag_cpu cpu;       /* with no zeros; `prepare` runs alone and may use every thread */
+    frag_stop stop;
+    /* The engine prepares many frames ahead. Set this if the state is large, or holds only until
+     * the next `prepare`: the frame is then finished and released first. */
+    bool exclusive;
+} frag_setup;
+
+/* Pixels x0 <= x < x1, y0 <= y < y1, as shaders count them: from the frame's lower left. */
+typedef struct frag_box {
+    int x0, y0, x1, y1;
+} frag_box;
+
+/* `plan` does what is the same across a cell. It gets the part of a tile that is still to do, and
+ * may lower x1 and y1 to where its findings stop holding; the rest comes back to it later. */
+typedef struct frag_patch {
+    frag_box box;
+    bool flat;       /* every pixel has one colour: the engine shades one and copies it */
+    float notes[63]; /* for `shade`; not initialised */
+} frag_patch;
+
+/* A rectangle to shade, and where it goes. */
+typedef struct frag_tile {
+    const frag_frame *frame;
+    const void *params, *state;
+    const float *notes; /* of the patch that this is, if the shader plans */
+    frag_box box;
+    frag_vec2 sample; /* where in a pixel to shade: (0.5, 0.5) unless supersampling */
+    void *pixels;     /* at (x0, y0) */
+    ptrdiff_t stride; /* bytes from a row to the one above */
+    frag_format format;
+    frag_isa isa;
+    frag_stop stop;
+} frag_tile;
+
+enum frag_shader_flags {
+    FRAG_SHADER_OPAQUE = 1,   /* alpha is 1, whatever the shader returns */
+    FRAG_SHADER_QUADS = 2,    /* lanes hold 2x2 quads, for derivatives; otherwise a row */
+    FRAG_SHADER_DISCARDS = 4, /* it may leave pixels as they were */
+};
+
+struct frag_quads;
+
+typedef struct frag_shader {
+    int version;
+    const char *name, *summary;
+    unsigned flags;
+    const frag_param *params;
+    int param_count;
+    size_t params_size, state_size;
+    void *data; /* the shader's own, which `prepare` reaches through its job */
+
+    /* Optional. `release` follows each `prepare` that succeeds. */
+    frag_status (*prepare)(frag_setup *setup, frag_error *error);
+    void (*release)(void *state);
+
+    /* Indexed by frag_isa, and called from many threads. Only one `shade` is required: the engine
+     * takes the best that is there. `error` is never NULL. */
+    frag_status (*shade[FRAG_ISA_COUNT])(const frag_tile *tile, frag_error *error);
+    frag_status (*shade_quads[FRAG_ISA_COUNT])(const struct frag_quads *quads, frag_error *error);
+    void (*plan[FRAG_ISA_COUNT])(const frag_tile *tile, frag_patch *patch);
+    bool (*canary[FRAG_ISA_COUNT])(void); /* false if the compiler changed the arithmetic */
+
+    const struct frag_vertex_stage *vertex; /* optional: a ported GLSL pair brings its own */
+} frag_shader;
+
+#endif

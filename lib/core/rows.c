@@ -1,0 +1,71 @@
+#include "core/rows.h"
+
+#include "core/image.h"
+
+#include <string.h>
+
+#include <softfrag/lanes.h>
+
+#define convert_lanes LANES(convert_lanes)
+#define convert_row LANES(convert_row)
+#define fill_rows LANES(fill_rows)
+
+LANE_FN void convert_lanes(void *to, frag_format to_format, const void *from,
+                           frag_format from_format) {
+    vuint words[4];
+    FRAG_(encode_pixels)(to_format, load_pixels(from_format, from), words);
+    int count = to_format == FRAG_RGBA8 ? 1 : to_format == FRAG_RGBA16 ? 2 : 4;
+    for (int i = 0; i < count; i++) store_lanes((char *)to + (size_t)i * sizeof(vuint), words[i]);
+}
+
+static void convert_row(char *to, frag_format to_format, const char *from, frag_format from_format,
+                        size_t count) {
+    size_t to_size = frag_pixel_size(to_format), from_size = frag_pixel_size(from_format), x = 0;
+    for (; x + FRAG_LANES <= count; x += FRAG_LANES)
+        convert_lanes(to + x * to_size, to_format, from + x * from_size, from_format);
+    if (x == count) return;
+    char tail[4 * sizeof(vuint)] = {0};
+    memcpy(tail, from + x * from_size, (count - x) * from_size);
+    convert_lanes(tail, to_format, tail, from_format);
+    memcpy(to + x * to_size, tail, (count - x) * to_size);
+}
+
+/* Every format's pixel divides a vector, so the last store may overlap the one before. */
+static void fill_rows(const frag_image *image, const void *pixel) {
+    size_t size = frag_pixel_size(image->format), length = size * (size_t)image->width;
+    vuint pattern = gather(pixel, lane_index() & (int)(size / 4 - 1));
+    ptrdiff_t stride = frag_image_stride(image);
+    for (int y = 0; y < image->height; y++) {
+        char *row = (char *)image->pixels + y * stride;
+        if (length < sizeof pattern) {
+            memcpy(row, &(vuint[]){pattern}, length);
+            continue;
+        }
+        /* After the first store, the rest are aligned if whole pixels allow it. */
+        size_t at = (sizeof pattern - (uintptr_t)row % sizeof pattern) & ~(size - 1);
+        store_lanes(row, pattern);
+        for (; at + sizeof pattern < length; at += sizeof pattern) store_lanes(row + at, pattern);
+        store_lanes(row + length - sizeof pattern, pattern);
+    }
+}
+
+#if FRAG_LAST_TARGET
+void frag_rows_convert(frag_isa isa, const frag_image *to, const frag_image *from) {
+    static void (*const convert[])(char *, frag_format, const char *, frag_format, size_t) =
+        FRAG_EACH_TARGET(convert_row);
+    for (int y = 0; y < to->height; y++) {
+        char *to_row = frag_image_row(to, y), *from_row = frag_image_row(from, y);
+        if (to->format == from->format)
+            memmove(to_row, from_row, (size_t)to->width * frag_pixel_size(to->format));
+        else
+            convert[isa](to_row, to->format, from_row, from->format, (size_t)to->width);
+    }
+}
+
+void frag_rows_fill(frag_isa isa, const frag_image *image, const void *pixel) {
+    static void (*const fill[])(const frag_image *, const void *) = FRAG_EACH_TARGET(fill_rows);
+    fill[isa](image, pixel);
+}
+#endif
+
+#include FRAG_NEXT_TARGET

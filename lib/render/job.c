@@ -1,0 +1,60 @@
+/* Filling in and checking a job. */
+#include "core/cpu.h"
+#include "core/error.h"
+#include "core/image.h"
+#include "render/params.h"
+#include "render/tile.h"
+
+#include <math.h>
+
+static frag_status resolve_shader(frag_job *job, frag_error *error) {
+    if (job->callback && !job->shader) job->shader = &frag_callback_shader;
+    if (!job->shader || (job->callback != NULL) != (job->shader == &frag_callback_shader))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "a job needs either a shader or a callback");
+    FRAG_TRY(frag_shader_check(job->shader, job->cpu.isa, error));
+    if (job->params) FRAG_TRY(frag_params_check(job->shader, job->params, error));
+    return frag_keys_check(job, error);
+}
+
+static frag_status resolve_area(frag_job *job, frag_error *error) {
+    FRAG_TRY(frag_size_check(job->width, job->height, error));
+    frag_rect *part = &job->region;
+    if (!part->x && !part->y && !part->width && !part->height)
+        *part = (frag_rect){0, 0, job->width, job->height};
+    if (part->x < 0 || part->y < 0 || part->width < 1 || part->height < 1 ||
+        part->width > job->width - part->x || part->height > job->height - part->y)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "the region %d,%d,%d,%d is empty or reaches outside the %dx%d frame",
+                         part->x, part->y, part->width, part->height, job->width, job->height);
+    if (job->aa == 0) job->aa = 1;
+    if (job->aa < 1 || job->aa > FRAG_MAX_AA)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "aa must be from 1 to %d, not %d", FRAG_MAX_AA,
+                         job->aa);
+    return FRAG_OK;
+}
+
+static frag_status resolve_time(frag_job *job, frag_error *error) {
+    if (job->fps == 0) job->fps = 60;
+    if (job->frames == 0) job->frames = 1;
+    if (!(job->fps >= 1e-6 && job->fps <= 1e6))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "fps must be from 1e-6 to 1e6, not %g",
+                         job->fps);
+    if (job->frames < 0 || job->first_frame < 0)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "frames cannot be counted below 0");
+    if (job->frames > FRAG_MAX_FRAMES - job->first_frame)
+        return frag_fail(error, FRAG_ERROR_LIMIT, "a run may reach at most frame %d",
+                         FRAG_MAX_FRAMES - 1);
+    if (!(fabs(job->time * job->fps) <= 2e9))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "time must be within %g seconds of 0, not %g",
+                         2e9 / job->fps, job->time);
+    if (!(job->timeout >= 0))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "the timeout must be 0 (none) or more");
+    return FRAG_OK;
+}
+
+frag_status frag_job_resolve(frag_job *job, frag_error *error) {
+    FRAG_TRY(frag_cpu_resolve(&job->cpu, error));
+    FRAG_TRY(resolve_shader(job, error));
+    FRAG_TRY(resolve_area(job, error));
+    return resolve_time(job, error);
+}

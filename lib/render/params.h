@@ -1,0 +1,26 @@
+/* Reading, writing and checking parameters through their table. */
+#ifndef FRAG_RENDER_PARAMS_H
+#define FRAG_RENDER_PARAMS_H
+
+#include <softfrag/render.h>
+
+static inline bool frag_param_is_numeric(const frag_param *param) {
+    return param->type <= FRAG_PARAM_CHOICE;
+}
+
+/* One component of a numeric parameter. The value to store must pass frag_param_check. */
+double frag_param_load(const frag_param *param, const void *params, int component);
+void frag_param_store(const frag_param *param, void *params, int component, double value);
+
+frag_status frag_param_check(const frag_param *param, double value, frag_error *error);
+frag_status frag_params_check(const frag_shader *shader, const void *params, frag_error *error);
+
+/* Finds a parameter that can take keyframes. */
+frag_status frag_key_param(const frag_shader *shader, const char *name, const frag_param **param,
+                           frag_error *error);
+frag_status frag_keys_check(const frag_job *job, frag_error *error);
+
+/* Fills `params` with the job's parameters, or the defaults, and applies its keys at `time`. */
+void frag_params_at(const frag_job *job, double time, void *params);
+
+#endif

@@ -1,0 +1,115 @@
+/* Parameter values from text. */
+#include "render/params.h"
+
+#include "core/error.h"
+#include "core/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The place of a word in "first|second", or -1. */
+static int find_word(const char *words, const char *word, size_t length) {
+    for (int index = 0;; index++) {
+        size_t each = strcspn(words, "|");
+        if (each == length && strncmp(words, word, length) == 0) return index;
+        if (!words[each]) return -1;
+        words += each + 1;
+    }
+}
+
+/* One number that spans the text, or for a switch one of its words. */
+static bool read_number(const char *text, size_t length, bool is_switch, double *value) {
+    int word = is_switch ? find_word("false|true|off|on|no|yes", text, length) : -1;
+    if (word >= 0) {
+        *value = word % 2;
+        return true;
+    }
+    char *end;
+    locale_t host = frag_locale_enter();
+    *value = strtod(text, &end);
+    frag_locale_leave(host);
+    return end != text && end + strspn(end, " ") == text + length;
+}
+
+static bool read_hex_color(const frag_param *param, const char *text, size_t length,
+                           double *values) {
+    size_t digits = strspn(text + 1, "0123456789abcdefABCDEF");
+    if (param->type != FRAG_PARAM_FLOAT || param->count < 3 || param->count > 4 ||
+        digits + 1 != length || (digits != 6 && digits != 2 * (size_t)param->count))
+        return false;
+    unsigned long bits = strtoul(text + 1, NULL, 16);
+    if (digits == 6) bits = bits << 8 | 255;
+    for (int c = 0; c < param->count; c++) values[c] = (double)(bits >> (24 - 8 * c) & 255) / 255;
+    return true;
+}
+
+static bool read_list(const frag_param *param, const char *text, size_t length, double *values) {
+    int count = 0;
+    for (const char *at = text, *end = text + length; at <= end; count++) {
+        const char *comma = memchr(at, ',', (size_t)(end - at));
+        size_t each = (size_t)((comma ? comma : end) - at);
+        if (count == param->count ||
+            !read_number(at, each, param->type == FRAG_PARAM_BOOL, &values[count]))
+            return false;
+        at += each + 1;
+    }
+    for (int c = 1; count == 1 && c < param->count; c++) values[c] = values[0];
+    return count == 1 || count == param->count;
+}
+
+static frag_status misread(const frag_param *param, const char *text, int length,
+                           frag_error *error) {
+    if (param->count > 1)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "%s takes %d numbers with commas between them, not '%.*s'", param->name,
+                         param->count, length, text);
+    const char *wanted = param->type == FRAG_PARAM_CHOICE ? param->choices
+                         : param->type == FRAG_PARAM_BOOL ? "0 or 1"
+                         : strchr(text, ',')              ? "one number, with a point for decimals"
+                                                          : "a number";
+    return frag_fail(error, FRAG_ERROR_ARGUMENT, "%s takes %s, not '%.*s'", param->name, wanted,
+                     length, text);
+}
+
+static frag_status read_values(const frag_param *param, const char *text, size_t length,
+                               double *values, frag_error *error) {
+    if (!frag_param_is_numeric(param))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "%s takes a loaded file, not a number",
+                         param->name);
+    bool read;
+    if (param->type == FRAG_PARAM_CHOICE) {
+        values[0] = find_word(param->choices, text, length);
+        read = values[0] >= 0;
+    } else {
+        read = (text[0] == '#' ? read_hex_color : read_list)(param, text, length, values);
+    }
+    if (!read) return misread(param, text, (int)length, error);
+    for (int c = 0; c < param->count; c++) FRAG_TRY(frag_param_check(param, values[c], error));
+    return FRAG_OK;
+}
+
+frag_status frag_param_parse(const frag_shader *shader, void *params, const char *name,
+                             const char *text, frag_error *error) {
+    const frag_param *param = frag_param_find(shader, name, error);
+    if (!param) return FRAG_ERROR_ARGUMENT;
+    double *values = calloc((size_t)param->count, sizeof *values);
+    if (!values) return frag_fail_memory(error);
+    frag_status status = read_values(param, text, strlen(text), values, error);
+    for (int c = 0; status == FRAG_OK && c < param->count; c++)
+        frag_param_store(param, params, c, values[c]);
+    free(values);
+    return status;
+}
+
+frag_status frag_key_parse(const frag_shader *shader, frag_key *key, const char *name,
+                           const char *text, frag_error *error) {
+    const frag_param *param;
+    FRAG_TRY(frag_key_param(shader, name, &param, error));
+    const char *at = strrchr(text, '@');
+    *key = (frag_key){.name = param->name};
+    if (!at || !read_number(at + 1, strlen(at + 1), false, &key->time) || !isfinite(key->time))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "a keyframe of %s is VALUE@SECONDS, not '%s'",
+                         name, text);
+    return read_values(param, text, (size_t)(at - text), key->value, error);
+}

@@ -1,0 +1,120 @@
+/* The loops over frames and bands. */
+#include "core/cpu.h"
+#include "core/error.h"
+#include "core/image.h"
+#include "core/rows.h"
+#include "core/stream.h"
+#include "core/util.h"
+#include "render/run.h"
+
+/* With fewer pieces than this for each thread, one slow piece leaves the others idle. */
+enum { PIECES_PER_THREAD = 8, TALLEST_STRIP = 32, SHORTEST_STRIP = 8 };
+
+typedef struct strips {
+    frag_run *run;
+    int frame;
+    const frag_image *image;
+    int rows, skipped; /* the first strip lacks `skipped` rows */
+} strips;
+
+static frag_status shade_strip(void *context, int index, int worker, frag_error *error) {
+    (void)worker;
+    const strips *s = context;
+    int top = frag_int_max(index * s->rows - s->skipped, 0);
+    int bottom = frag_int_min((index + 1) * s->rows - s->skipped, s->image->height);
+    frag_image rows = frag_image_view(s->image, (frag_rect){0, top, s->image->width, bottom - top});
+    return frag_run_shade(s->run, s->frame, top, &rows, error);
+}
+
+/* Strips end at multiples of their height from the frame's bottom, where blocks of quads end. */
+static frag_status shade_image(frag_run *run, int frame, const frag_image *image,
+                               frag_error *error) {
+    int threads = run->job.cpu.threads, rows = TALLEST_STRIP;
+    while (rows > SHORTEST_STRIP && image->height < rows * threads * PIECES_PER_THREAD) rows /= 2;
+    strips s = {run, frame, image, rows, (run->job.region.y - run->job.height) & (rows - 1)};
+    return frag_parallel_for(frag_div_up(image->height + s.skipped, rows), threads, shade_strip, &s,
+                             error);
+}
+
+static frag_status render_first_frame(frag_run *run, const frag_image *image, frag_error *error) {
+    frag_rect region = run->job.region;
+    if (image->width != region.width || image->height != region.height)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "cannot render %dx%d pixels into a %dx%d image", region.width,
+                         region.height, image->width, image->height);
+    FRAG_TRY(frag_run_advance(run, error));
+    return shade_image(run, 0, image, error);
+}
+
+frag_status frag_render(const frag_job *job, const frag_image *image, frag_error *error) {
+    FRAG_TRY(frag_image_check(image, error));
+    frag_job one = *job;
+    one.frames = 1;
+    if (!one.width && !one.height) one.width = image->width, one.height = image->height;
+    frag_run run;
+    FRAG_TRY(frag_run_begin(&run, &one, image->linear, error));
+    return frag_run_end(&run, render_first_frame(&run, image, error), error);
+}
+
+static void clear_for_discards(const frag_run *run, const frag_image *image) {
+    if (!(run->job.shader->flags & FRAG_SHADER_DISCARDS)) return;
+    uint8_t black[4] = {0, 0, 0, image->opaque ? 255 : 0};
+    frag_image corner = frag_image_view(image, (frag_rect){0, 0, 1, 1});
+    frag_rows_convert(run->job.cpu.isa, &corner, &(frag_image){black, .width = 1, .height = 1});
+    frag_rows_fill(run->job.cpu.isa, image, image->pixels);
+}
+
+static frag_status shade_band(void *context, frag_band *band, frag_error *error) {
+    clear_for_discards(context, &band->image);
+    return frag_run_shade(context, band->frame, band->y, &band->image, error);
+}
+
+/* A few bands cannot keep the threads busy, so such frames are shaded whole, in thinner strips. */
+static frag_status stream_small_batch(frag_run *run, frag_stream *stream, const frag_image *shape,
+                                      frag_error *error) {
+    frag_image whole;
+    FRAG_TRY(frag_image_create(&whole, shape->width, shape->height, shape->format, error));
+    whole.opaque = shape->opaque;
+    whole.linear = shape->linear;
+    frag_status status = FRAG_OK;
+    for (int i = 0; status == FRAG_OK && i < run->count; i++) {
+        clear_for_discards(run, &whole);
+        status = shade_image(run, run->first + i, &whole, error);
+        if (status == FRAG_OK) status = frag_stream_image(stream, &whole, error);
+    }
+    frag_image_free(&whole);
+    return status;
+}
+
+static frag_status stream_batches(frag_run *run, frag_stream *stream, const frag_image *shape,
+                                  frag_error *error) {
+    int threads = run->job.cpu.threads;
+    for (;;) {
+        FRAG_TRY(frag_run_advance(run, error));
+        if (run->count == 0) return FRAG_OK;
+        int bands = run->count * frag_stream_bands_per_frame(stream);
+        FRAG_TRY(threads > 1 && bands < threads * PIECES_PER_THREAD / 2
+                     ? stream_small_batch(run, stream, shape, error)
+                     : frag_stream_run(stream, run->count, shade_band, run, error));
+    }
+}
+
+static frag_status stream_frames(frag_run *run, const frag_sink *sink, frag_error *error) {
+    const frag_image shape = {.width = run->job.region.width,
+                              .height = run->job.region.height,
+                              .format = sink->format,
+                              .opaque = run->job.shader->flags & FRAG_SHADER_OPAQUE,
+                              .linear = sink->linear};
+    frag_stream *stream;
+    FRAG_TRY(frag_stream_open(&stream, sink, &shape, run->job.cpu, error));
+    frag_status status = stream_batches(run, stream, &shape, error);
+    frag_stream_close(stream);
+    return status;
+}
+
+frag_status frag_render_frames(const frag_job *job, const frag_sink *sink, frag_error *error) {
+    if (!sink) return frag_fail(error, FRAG_ERROR_ARGUMENT, "there is no sink to render into");
+    frag_run run;
+    FRAG_TRY(frag_run_begin(&run, job, sink->linear, error));
+    return frag_run_end(&run, stream_frames(&run, sink, error), error);
+}

@@ -1,0 +1,81 @@
+/* Antialiasing: the same pixels are shaded at a grid of offsets and averaged. The resolution stays
+ * as it is, so whatever a shader measures in pixels keeps its size. */
+#include "core/error.h"
+#include "core/rows.h"
+#include "core/util.h"
+#include "render/tile.h"
+
+#include <string.h>
+
+#include <softfrag/lanes.h>
+
+#define PIECE_WIDTH 64
+#define PIECE_HEIGHT 32
+#define PIECE_PIXELS (PIECE_WIDTH * PIECE_HEIGHT)
+
+#define add_samples LANES(add_samples)
+#define average LANES(average)
+#define supersample_piece LANES(supersample_piece)
+
+/* Colour is weighted by alpha, as a transparent sample has none to give. An integer target clamps
+ * each sample, as it would have clamped the pixel. */
+LANE_FN void add_samples(vec4 *sums, const frag_vec4 *samples, int count, bool clamps) {
+    for (int i = 0; i < count / FRAG_LANES; i++) {
+        vec4 color = load_pixels(FRAG_RGBA32F, samples + i * FRAG_LANES);
+        if (clamps) color = saturate4(color);
+        sums[i] = add4(sums[i], with_alpha(scale3(rgb(color), color.w), color.w));
+    }
+}
+
+LANE_FN void average(frag_vec4 *pixels, const vec4 *sums, int count, int samples) {
+    for (int i = 0; i < count / FRAG_LANES; i++) {
+        vfloat weight = select(sums[i].w == 0, 1, sums[i].w);
+        vec4 mean = div4(sums[i], make4(weight, weight, weight, (float)samples));
+        vuint words[4];
+        FRAG_(encode_pixels)(FRAG_RGBA32F, mean, words);
+        memcpy(pixels + i * FRAG_LANES, words, sizeof words);
+    }
+}
+
+static frag_status supersample_piece(const frag_shader *shader, frag_tile piece, int aa,
+                                     frag_error *error) {
+    _Alignas(FRAG_CACHE_LINE) frag_vec4 samples[PIECE_PIXELS] = {{0}};
+    vec4 sums[PIECE_PIXELS / FRAG_LANES] = {0};
+    const frag_image target = frag_tile_image(&piece);
+    const frag_image floats = {samples, target.width, target.height,
+                               PIECE_WIDTH * sizeof(frag_vec4), .format = FRAG_RGBA32F};
+    const int count = PIECE_WIDTH * target.height;
+    frag_tile_aim(&piece, &floats);
+    for (int i = 0; i < aa * aa; i++) {
+        int column = i % aa, row = i / aa;
+        piece.sample =
+            (frag_vec2){((float)column + 0.5f) / (float)aa, ((float)row + 0.5f) / (float)aa};
+        if (shader->flags & FRAG_SHADER_DISCARDS) frag_rows_convert(piece.isa, &floats, &target);
+        FRAG_TRY(frag_tile_shade(shader, &piece, error));
+        add_samples(sums, samples, count, target.format != FRAG_RGBA32F);
+    }
+    average(samples, sums, count, aa * aa);
+    frag_rows_convert(piece.isa, &target, &floats);
+    return FRAG_OK;
+}
+
+#if FRAG_LAST_TARGET
+frag_status frag_tile_supersample(const frag_shader *shader, const frag_tile *tile, int aa,
+                                  frag_error *error) {
+    static frag_status (*const run[])(const frag_shader *, frag_tile, int, frag_error *) =
+        FRAG_EACH_TARGET(supersample_piece);
+    frag_box piece;
+    for (piece.y0 = tile->box.y0; piece.y0 < tile->box.y1; piece.y0 = piece.y1) {
+        piece.y1 = frag_int_min(piece.y0 + PIECE_HEIGHT, tile->box.y1);
+        for (piece.x0 = tile->box.x0; piece.x0 < tile->box.x1; piece.x0 = piece.x1) {
+            piece.x1 = frag_int_min((piece.x0 | (PIECE_WIDTH - 1)) + 1, tile->box.x1);
+            if (tile->stop.requested && tile->stop.requested(tile->stop.user))
+                return FRAG_ERROR_CANCELLED;
+            FRAG_TRY(run[tile->isa](shader, frag_tile_part(tile, piece), aa, error));
+        }
+    }
+    return FRAG_OK;
+}
+#endif
+
+#include FRAG_NEXT_TARGET

@@ -1,0 +1,36 @@
+/* Running a shader's entries on one tile. */
+#ifndef FRAG_RENDER_TILE_H
+#define FRAG_RENDER_TILE_H
+
+#include <softfrag/render.h>
+
+/* Runs a job's plain callback. Its state is a frag_callback_state. */
+extern const frag_shader frag_callback_shader;
+
+typedef struct frag_callback_state {
+    frag_callback *callback;
+    void *user;
+} frag_callback_state;
+
+/* The best instruction set, up to `isa`, that the shader has code for; FRAG_ISA_BEST if none. */
+frag_isa frag_shader_isa(const frag_shader *shader, frag_isa isa);
+
+/* Refuses a descriptor of another version, with no code for `isa`, or wrongly compiled. */
+frag_status frag_shader_check(const frag_shader *shader, frag_isa isa, frag_error *error);
+
+/* The tile's pixels as an image, and the other way round: `image` has the size of the tile's box.
+ */
+frag_image frag_tile_image(const frag_tile *tile);
+void frag_tile_aim(frag_tile *tile, const frag_image *image);
+
+/* The same tile, cut down to `box`. */
+frag_tile frag_tile_part(const frag_tile *tile, frag_box box);
+
+/* Shades the tile, patch by patch if the shader plans. */
+frag_status frag_tile_shade(const frag_shader *shader, const frag_tile *tile, frag_error *error);
+
+/* The same, averaging aa x aa samples in each pixel. */
+frag_status frag_tile_supersample(const frag_shader *shader, const frag_tile *tile, int aa,
+                                  frag_error *error);
+
+#endif
