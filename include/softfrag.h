@@ -5,7 +5,13 @@
 #ifndef SOFTFRAG_H
 #define SOFTFRAG_H
 
+#include <softfrag/camera.h>
+#include <softfrag/mesh.h>
 #include <softfrag/noise.h>
+#include <softfrag/reader.h>
 #include <softfrag/render.h>
+#include <softfrag/scene.h>
+#include <softfrag/texture.h>
+#include <softfrag/writer.h>
 
 #endif
