@@ -10,10 +10,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_SIZE = 1 << 18, EXCERPT_REACH = 60 };
+enum { BLOCK_SIZE = 1 << 15, EXCERPT_REACH = 60 };
 
 typedef struct block {
     struct block *previous;
+    void *adopted;
     size_t size, used;
     max_align_t data[];
 } block;
@@ -45,6 +46,7 @@ frag_status frag_glsl_run(void (*work)(glsl_context *context, void *argument), v
 
     while (context.newest) {
         block *previous = context.newest->previous;
+        free(context.newest->adopted);
         free(context.newest);
         context.newest = previous;
     }
@@ -93,12 +95,17 @@ void frag_glsl_fail(glsl_context *context, frag_status status, glsl_place at, co
     longjmp(context->failed, 1);
 }
 
-static block *add_block(glsl_context *context, size_t size) {
+static block *add_block(glsl_context *context, size_t size, void *adopted) {
     block *added = calloc(1, sizeof *added + size);
-    if (!added) frag_glsl_fail(context, FRAG_ERROR_MEMORY, (glsl_place){0}, "out of memory");
-    *added = (block){.previous = context->newest, .size = size};
+    if (!added) {
+        free(adopted);
+        frag_glsl_fail(context, FRAG_ERROR_MEMORY, (glsl_place){0}, "out of memory");
+    }
+    *added = (block){.previous = context->newest, .adopted = adopted, .size = size};
     return context->newest = added;
 }
+
+void frag_glsl_adopt(glsl_context *context, void *memory) { add_block(context, 0, memory); }
 
 void *frag_glsl_alloc(glsl_context *context, size_t count, size_t size) {
     size_t bytes;
@@ -111,7 +118,7 @@ void *frag_glsl_alloc(glsl_context *context, size_t count, size_t size) {
 
     block *from = context->newest;
     if (!from || from->size - from->used < bytes)
-        from = add_block(context, bytes > BLOCK_SIZE ? bytes : BLOCK_SIZE);
+        from = add_block(context, bytes > BLOCK_SIZE ? bytes : BLOCK_SIZE, NULL);
     from->used += bytes;
     return (char *)from->data + from->used - bytes;
 }

@@ -42,6 +42,9 @@ __attribute__((returns_nonnull)) void *frag_glsl_alloc(glsl_context *context, si
 __attribute__((returns_nonnull))
 FRAG_PRINTF(2) char *frag_glsl_format(glsl_context *context, const char *format, ...);
 
+/* Takes over memory from malloc, to free it with the rest. */
+void frag_glsl_adopt(glsl_context *context, void *memory);
+
 /* A growing array, empty when zeroed. Its items move as it grows. */
 #define GLSL_LIST(type)      \
     struct {                 \

@@ -9,10 +9,12 @@
 #include "glsl/context.h"
 
 enum {
-    GLSL_MAX_NAME = 1024,      /* characters */
-    GLSL_MAX_NESTING = 256,    /* of statements, brackets, macros, structs and calls, each */
-    GLSL_MAX_HEIGHT = 2048,    /* of an expression, in which a + b + c counts 3 */
-    GLSL_MAX_SCALARS = 1 << 18 /* in one type */
+    GLSL_MAX_SOURCE = 16 << 20, /* bytes in a piece, and in all included files */
+    GLSL_MAX_NAME = 1024,       /* characters */
+    GLSL_MAX_NESTING = 256,     /* of statements, brackets, macros, structs and calls, each */
+    GLSL_MAX_HEIGHT = 2048,     /* of an expression or an else-if chain; a + b + c counts 3 */
+    GLSL_MAX_PARAMETERS = 256,  /* also a struct's fields and a name's overloads */
+    GLSL_MAX_SCALARS = 1 << 18, /* in one type */
 };
 
 /* Types. Equal types are the same object. */
@@ -126,7 +128,7 @@ typedef struct glsl_variable {
     bool constant;                /* `const`, and its initializer is a constant expression */
     bool used, written;           /* anywhere in the source, its initializer apart */
     glsl_expression *initializer; /* or NULL; for a uniform, a constant that is its default */
-    const glsl_value *value;      /* of a constant, once frag_glsl_evaluate has needed it */
+    const glsl_value *value;      /* of a constant, as frag_glsl_evaluate gives it */
 } glsl_variable;
 
 /* Expressions. Operands are evaluated from left to right. */
@@ -280,9 +282,6 @@ typedef struct glsl_input {
     glsl_shape channels[GLSL_CHANNELS]; /* of iChannel0 to 3 */
     const char *const *defines;         /* "NAME" or "NAME=TEXT"; ends with NULL, or is NULL */
     const char *const *folders;         /* all that #include may read under; likewise */
-    /* Told of each file that #include reads, or NULL. */
-    void (*on_include)(void *user, const glsl_source *file);
-    void *user;
 } glsl_input;
 
 glsl_program *frag_glsl_parse(glsl_context *context, const glsl_input *input);

@@ -1,0 +1,137 @@
+/* Making nodes, converting types, and reaching into values. */
+#include "glsl/front/parser.h"
+
+#include "core/util.h"
+
+glsl_expression *frag_glsl_node(glsl_parser *p, glsl_expression_kind kind, const glsl_type *type,
+                                glsl_place at, int count, glsl_expression **operands) {
+    glsl_expression *node = GLSL_NEW(p->context, glsl_expression, 1);
+    bool effects = kind >= GLSL_ASSIGN && kind <= GLSL_CALL;
+    *node = (glsl_expression){
+        kind, type, at, count, .height = 1, .constant = !effects, .effects = effects};
+    node->operands = GLSL_NEW(p->context, glsl_expression *, count);
+    for (int i = 0; i < count; i++) {
+        node->operands[i] = operands[i];
+        node->height = frag_int_max(node->height, operands[i]->height + 1);
+        node->constant &= operands[i]->constant;
+        node->effects |= operands[i]->effects;
+    }
+    if (node->height > GLSL_MAX_HEIGHT)
+        GLSL_LIMIT(p->context, at, "this expression is deeper than the limit of %d; split it",
+                   GLSL_MAX_HEIGHT);
+    return node;
+}
+
+static glsl_expression *constant_node(glsl_parser *p, glsl_place at, const glsl_type *type,
+                                      const glsl_value *values) {
+    glsl_expression *node = frag_glsl_node(p, GLSL_CONSTANT, type, at, 0, NULL);
+    node->values = values;
+    return node;
+}
+
+glsl_expression *frag_glsl_literal(glsl_parser *p, glsl_place at, glsl_base base,
+                                   glsl_value value) {
+    glsl_value *kept = GLSL_NEW(p->context, glsl_value, 1);
+    *kept = value;
+    return constant_node(p, at, glsl_scalar(base), kept);
+}
+
+glsl_expression *frag_glsl_fold(glsl_parser *p, glsl_expression *constant) {
+    return constant_node(p, constant->at, constant->type, frag_glsl_evaluate(p->context, constant));
+}
+
+glsl_expression *frag_glsl_fold_literals(glsl_parser *p, glsl_expression *expression) {
+    for (int i = 0; i < expression->count; i++)
+        if (expression->operands[i]->kind != GLSL_CONSTANT) return expression;
+    return frag_glsl_fold(p, expression);
+}
+
+/* Desktop GLSL's implicit conversions. */
+bool frag_glsl_converts(const glsl_parser *p, const glsl_type *from, const glsl_type *to) {
+    if (from == to) return true;
+    return glsl_is_integer(from) && from->rows == to->rows && to->columns == 1 &&
+           (to->base == GLSL_FLOAT || (to->base == GLSL_UINT && !p->strict));
+}
+
+glsl_expression *frag_glsl_convert(glsl_parser *p, glsl_expression *value, glsl_base base) {
+    if (value->type->base == base) return value;
+    const glsl_type *type = frag_glsl_type(base, value->type->rows, 1);
+    return frag_glsl_fold_literals(p, frag_glsl_node(p, GLSL_CONVERT, type, value->at, 1, &value));
+}
+
+glsl_expression *frag_glsl_coerce(glsl_parser *p, glsl_expression *value, const glsl_type *type,
+                                  const char *what) {
+    if (!frag_glsl_converts(p, value->type, type))
+        REFUSE(p, value->at, "%s must be %s, not %s", what, type->name, value->type->name);
+    return frag_glsl_convert(p, value, type->base);
+}
+
+static bool repeats_component(const glsl_expression *swizzle) {
+    for (int i = 1; i < swizzle->type->rows; i++)
+        if (memchr(swizzle->swizzle, swizzle->swizzle[i], (size_t)i)) return true;
+    return false;
+}
+
+void frag_glsl_check_target(glsl_parser *p, const glsl_expression *target) {
+    if (target->type->opaque) REFUSE(p, target->at, "a sampler cannot be assigned to");
+    for (; target->kind != GLSL_VARIABLE; target = target->operands[0]) {
+        if (target->kind != GLSL_FIELD && target->kind != GLSL_INDEX &&
+            target->kind != GLSL_SWIZZLE)
+            REFUSE(p, target->at, "this is not a variable, so it cannot be assigned to");
+        if (target->kind == GLSL_SWIZZLE && repeats_component(target))
+            REFUSE(p, target->at, "a swizzle that repeats a component cannot be assigned to");
+    }
+    glsl_variable *variable = target->variable;
+    if (variable->read_only)
+        REFUSE(p, target->at, "'%s' is %s, so it cannot be assigned to", variable->name,
+               variable->storage == GLSL_UNIFORM ? "a uniform"
+               : variable->storage == GLSL_INPUT ? "an input"
+                                                 : "const");
+    variable->written = true;
+}
+
+static glsl_expression *check_swizzle(glsl_parser *p, glsl_expression *of, const glsl_token *name) {
+    const char *text = name->word->text;
+    const char *set = strchr("xyzw", *text) ? "xyzw" : strchr("rgba", *text) ? "rgba" : "stpq";
+    int count = (int)strlen(text);
+    if (count > 4 || text[strspn(text, set)])
+        REFUSE(p, name->at, "'%s' is no swizzle, which has up to four of xyzw, rgba or stpq", text);
+    glsl_expression *node =
+        frag_glsl_node(p, GLSL_SWIZZLE, frag_glsl_type(of->type->base, count, 1), of->at, 1, &of);
+    for (int i = 0; i < count; i++) {
+        node->swizzle[i] = (uint8_t)(strchr(set, text[i]) - set);
+        if (node->swizzle[i] >= of->type->rows)
+            REFUSE(p, name->at, "%s has no component '%c'", of->type->name, text[i]);
+    }
+    return node;
+}
+
+glsl_expression *frag_glsl_check_member(glsl_parser *p, glsl_expression *of,
+                                        const glsl_token *name) {
+    const glsl_type *type = of->type;
+    if (glsl_is_vector(type) || (glsl_is_scalar(type) && !p->strict))
+        return check_swizzle(p, of, name);
+    for (int i = 0; type->base == GLSL_STRUCT && i < type->length; i++) {
+        if (type->fields[i].name != name->word->text) continue;
+        glsl_expression *node = frag_glsl_node(p, GLSL_FIELD, type->fields[i].type, of->at, 1, &of);
+        node->field = &type->fields[i];
+        return node;
+    }
+    REFUSE(p, name->at, "%s has no field '%s'", type->name, name->word->text);
+}
+
+glsl_expression *frag_glsl_check_index(glsl_parser *p, glsl_expression *of,
+                                       glsl_expression *index) {
+    const glsl_type *type = of->type;
+    if (type->base != GLSL_ARRAY && type->rows < 2)
+        REFUSE(p, index->at, "%s cannot be indexed", type->name);
+    if (!glsl_is_integer(index->type) || !glsl_is_scalar(index->type))
+        REFUSE(p, index->at, "an index must be an int or a uint, not %s", index->type->name);
+    if (index->constant) {
+        index = frag_glsl_fold(p, index);
+        if (index->values->u >= (uint32_t)(type->size / type->element->size))
+            REFUSE(p, index->at, "the index %d is outside %s", index->values->i, type->name);
+    }
+    return frag_glsl_node(p, GLSL_INDEX, type->element, of->at, 2,
+                          (glsl_expression *[]){of, index});
+}

@@ -1,0 +1,201 @@
+/* Defining and expanding macros, by C's rules but with no # operator. */
+#include "glsl/front/preprocess.h"
+
+static int parameter_index(const glsl_macro *macro, const glsl_token *token) {
+    for (int i = 0; i < macro->parameters.count; i++)
+        if (macro->parameters.items[i].word == token->word) return i;
+    return -1;
+}
+
+/* Returns where the body starts. */
+static int read_parameters(glsl_preprocessor *pp, glsl_macro *macro, glsl_tokens line) {
+    if (line.count > 2 && glsl_is(&line.items[2], ")")) return 3;
+    for (int i = 2; i + 1 < line.count; i += 2) {
+        const glsl_token *name = &line.items[i], *after = name + 1;
+        if (name->word->kind != GLSL_IDENTIFIER)
+            GLSL_ERROR(pp->context, name->at, "expected the name of a parameter");
+        if (parameter_index(macro, name) >= 0)
+            GLSL_ERROR(pp->context, name->at, "two parameters are called '%s'", name->word->text);
+        if (macro->parameters.count == GLSL_MAX_PARAMETERS)
+            GLSL_LIMIT(pp->context, name->at, "past the limit of %d parameters",
+                       GLSL_MAX_PARAMETERS);
+        GLSL_PUSH(pp->context, macro->parameters, *name);
+        if (glsl_is(after, ")")) return i + 2;
+        if (!glsl_is(after, ",")) GLSL_ERROR(pp->context, after->at, "expected ',' or ')'");
+    }
+    GLSL_ERROR(pp->context, line.items[1].at, "this '(' has no ')'");
+}
+
+static bool same_tokens(glsl_tokens a, glsl_tokens b) {
+    for (int i = 0; i < a.count && i < b.count; i++)
+        if (a.items[i].word != b.items[i].word) return false;
+    return a.count == b.count;
+}
+
+static bool same_macro(const glsl_macro *a, const glsl_macro *b) {
+    return a->takes_arguments == b->takes_arguments && same_tokens(a->parameters, b->parameters) &&
+           same_tokens(a->body, b->body);
+}
+
+void frag_glsl_define(glsl_preprocessor *pp, glsl_place at, glsl_tokens line,
+                      glsl_macro_origin origin) {
+    if (line.count == 0 || line.items[0].word->kind != GLSL_IDENTIFIER)
+        GLSL_ERROR(pp->context, at, "expected the name of a macro");
+    const glsl_token *name = line.items;
+    glsl_macro *macro = GLSL_NEW(pp->context, glsl_macro, 1), *old = name->word->macro;
+    macro->origin = origin;
+    macro->takes_arguments = line.count > 1 && glsl_is(name + 1, "(") && !name[1].spaced;
+    int start = macro->takes_arguments ? read_parameters(pp, macro, line) : 1;
+    macro->body = (glsl_tokens){.items = line.items + start, .count = line.count - start};
+    if (start < line.count && (glsl_is(name + start, "##") || glsl_is(name + line.count - 1, "##")))
+        GLSL_ERROR(pp->context, name->at, "a macro cannot start or end with ##");
+
+    if (old && origin == GLSL_FROM_SOURCE) {
+        if (old->origin == GLSL_FROM_CALLER) return;
+        if (old->origin == GLSL_FROM_SOURCE && !same_macro(old, macro))
+            GLSL_ERROR(pp->context, name->at,
+                       "'%s' is already defined as something else; #undef it first",
+                       name->word->text);
+    }
+    name->word->macro = macro;
+}
+
+static void push_pending(glsl_preprocessor *pp, glsl_tokens tokens, glsl_macro *macro,
+                         bool fenced) {
+    const glsl_token *end = tokens.count ? tokens.items + tokens.count : tokens.items;
+    GLSL_PUSH(pp->context, pp->pending, (glsl_pending){tokens.items, end, macro, fenced});
+    if (macro) macro->expanding = true;
+}
+
+void frag_glsl_fence(glsl_preprocessor *pp, glsl_place at, glsl_tokens tokens) {
+    if (++pp->depth > GLSL_MAX_NESTING)
+        GLSL_LIMIT(pp->context, at, "macros nest deeper than the limit of %d", GLSL_MAX_NESTING);
+    push_pending(pp, tokens, NULL, true);
+}
+
+void frag_glsl_unfence(glsl_preprocessor *pp) {
+    pp->pending.count--;
+    pp->depth--;
+}
+
+glsl_token frag_glsl_read_raw(glsl_preprocessor *pp) {
+    for (; pp->pending.count; pp->pending.count--) {
+        glsl_pending *top = &pp->pending.items[pp->pending.count - 1];
+        if (top->next != top->end) {
+            glsl_token token = *top->next++;
+            token.retired |= token.word->macro && token.word->macro->expanding;
+            return token;
+        }
+        if (top->fenced) return (glsl_token){.word = frag_glsl_word(pp->words, GLSL_END, "")};
+        if (top->macro) top->macro->expanding = false;
+    }
+    return frag_glsl_read_file(pp);
+}
+
+/* Every token that a macro makes or moves passes here, which bounds both time and memory. */
+static void append(glsl_preprocessor *pp, glsl_tokens *list, glsl_token token) {
+    if (++pp->work > GLSL_MAX_MACRO_WORK)
+        GLSL_LIMIT(pp->context, token.at, "macros grow past the limit of %d tokens",
+                   GLSL_MAX_MACRO_WORK);
+    GLSL_PUSH(pp->context, *list, token);
+}
+
+static bool read_opening(glsl_preprocessor *pp) {
+    glsl_token token = frag_glsl_read_raw(pp);
+    if (glsl_is(&token, "(")) return true;
+    if (token.word->kind == GLSL_END) return false;
+    glsl_tokens unread = {0};
+    append(pp, &unread, token);
+    push_pending(pp, unread, NULL, false);
+    return false;
+}
+
+typedef struct argument {
+    glsl_tokens written, expanded;
+    bool is_expanded;
+} argument;
+
+static argument *read_arguments(glsl_preprocessor *pp, const glsl_token *name, int expected) {
+    argument *arguments = GLSL_NEW(pp->context, argument, expected + 1);
+    int last = 0;
+    for (int depth = 0;;) {
+        glsl_token token = frag_glsl_read_raw(pp);
+        if (token.word->kind == GLSL_END)
+            GLSL_ERROR(pp->context, name->at, "the arguments of '%s' have no ')'",
+                       name->word->text);
+        depth += glsl_is(&token, "(") - glsl_is(&token, ")");
+        if (depth < 0) break;
+        if (depth == 0 && glsl_is(&token, ","))
+            last++;
+        else
+            append(pp, &arguments[last < expected ? last : expected].written, token);
+    }
+    int given = last + (last || expected || arguments[0].written.count);
+    if (given != expected)
+        GLSL_ERROR(pp->context, name->at, "the macro '%s' takes %d argument%s, not %d",
+                   name->word->text, expected, expected == 1 ? "" : "s", given);
+    return arguments;
+}
+
+static glsl_tokens expanded(glsl_preprocessor *pp, glsl_place at, argument *of) {
+    if (of->is_expanded) return of->expanded;
+    frag_glsl_fence(pp, at, of->written);
+    for (glsl_token token; (token = frag_glsl_read_expanded(pp)).word->kind != GLSL_END;)
+        append(pp, &of->expanded, token);
+    frag_glsl_unfence(pp);
+    of->is_expanded = true;
+    return of->expanded;
+}
+
+static void paste(glsl_preprocessor *pp, glsl_token *left, const glsl_token *right) {
+    const char *text = frag_glsl_format(pp->context, "%s%s", left->word->text, right->word->text);
+    glsl_source joined = {"##", text, strlen(text)};
+    glsl_lexer lexer = {.words = pp->words, .source = &joined};
+    bool lexes = joined.size <= GLSL_MAX_NAME && strcmp(text, "/*") != 0;
+    left->word = lexes ? frag_glsl_lex(&lexer).word : NULL;
+    left->retired = false;
+    if (!lexes || strcmp(left->word->text, text) != 0)
+        GLSL_ERROR(pp->context, left->at, "## makes '%.80s', which is not a token", text);
+}
+
+static glsl_tokens substitute(glsl_preprocessor *pp, const glsl_token *name,
+                              const glsl_macro *macro, argument *arguments) {
+    glsl_tokens result = {0};
+    int operand_start = 0; /* of what a ## would paste onto, which may be empty */
+    for (int i = 0; i < macro->body.count; i++) {
+        glsl_token token = {.word = macro->body.items[i].word, .at = name->at, .line = name->line};
+        if (glsl_is(&token, "##")) continue;
+        bool joins = i > 0 && glsl_is(&macro->body.items[i - 1], "##");
+        bool joined = i + 1 < macro->body.count && glsl_is(&macro->body.items[i + 1], "##");
+        if (!joins) operand_start = result.count;
+
+        glsl_tokens part = {.items = &token, .count = 1};
+        int index = arguments ? parameter_index(macro, &token) : -1;
+        if (index >= 0)
+            part = joins || joined ? arguments[index].written
+                                   : expanded(pp, name->at, &arguments[index]);
+        if (part.count == 0) pp->work++;
+        for (int j = 0; j < part.count; j++)
+            if (j == 0 && result.count > operand_start)
+                paste(pp, &result.items[result.count - 1], part.items);
+            else
+                append(pp, &result, part.items[j]);
+    }
+    return result;
+}
+
+glsl_token frag_glsl_read_expanded(glsl_preprocessor *pp) {
+    for (;;) {
+        glsl_token token = frag_glsl_read_raw(pp);
+        glsl_macro *macro = token.word->macro;
+        if (!macro || token.retired || (macro->takes_arguments && !read_opening(pp))) return token;
+        if (glsl_is(&token, "__LINE__")) {
+            const char *line = frag_glsl_format(pp->context, "%d", token.line);
+            token.word = frag_glsl_word(pp->words, GLSL_NUMBER, line);
+            return token;
+        }
+        argument *arguments =
+            macro->takes_arguments ? read_arguments(pp, &token, macro->parameters.count) : NULL;
+        push_pending(pp, substitute(pp, &token, macro, arguments), macro, false);
+    }
+}

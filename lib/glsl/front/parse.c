@@ -1,0 +1,108 @@
+/* The front end's entry, and the small steps that all of the parser takes. */
+#include "glsl/front/parser.h"
+
+void frag_glsl_expected(const glsl_parser *p, const char *what) {
+    const glsl_token *found = p->token;
+    const char *text = found->word->text;
+    if (found->word->kind == GLSL_END)
+        REFUSE(p, found[-1].at, "expected %s after this, but the text ends", what);
+    if (found->word->kind == GLSL_STRAY)
+        REFUSE(p, found->at, "the character '%s' has no meaning in GLSL", text);
+    REFUSE(p, found->at, "expected %s, not '%s'", what, text);
+}
+
+void frag_glsl_expect(glsl_parser *p, const char *text) {
+    if (glsl_accept(p, text)) return;
+    /* What is missing at the end of a line is shown there, and not on the next. */
+    if (p->token->first && p->token->word->kind != GLSL_STRAY)
+        REFUSE(p, p->token[-1].at, "expected '%s' after this", text);
+    frag_glsl_expected(p, frag_glsl_format(p->context, "'%s'", text));
+}
+
+const glsl_token *frag_glsl_expect_name(glsl_parser *p) {
+    const glsl_word *word = p->token->word;
+    if (word->kind != GLSL_IDENTIFIER || (word->symbol && word->symbol->reserved))
+        frag_glsl_expected(p, "a name");
+    return p->token++;
+}
+
+void frag_glsl_nest(glsl_parser *p) {
+    if (++p->nesting > GLSL_MAX_NESTING)
+        GLSL_LIMIT(p->context, p->token->at, "nested deeper than the limit of %d",
+                   GLSL_MAX_NESTING);
+}
+
+void frag_glsl_chain(glsl_parser *p) {
+    if (++p->chain > GLSL_MAX_HEIGHT)
+        GLSL_LIMIT(p->context, p->token->at, "this chain is longer than the limit of %d",
+                   GLSL_MAX_HEIGHT);
+}
+
+void frag_glsl_needs_300(const glsl_parser *p, glsl_place at, const char *feature) {
+    if (p->strict && p->program->version == 100)
+        REFUSE(p, at, "%s needs '#version 300 es', or no #version at all", feature);
+}
+
+static void bind_words(glsl_parser *p, const char *list, glsl_symbol_kind kind, bool reserved) {
+    for (int length; *list; list += length + (list[length] == ' ')) {
+        length = (int)strcspn(list, " ");
+        const char *name = frag_glsl_format(p->context, "%.*s", length, list);
+        frag_glsl_bind(p, name, kind)->reserved = reserved;
+    }
+}
+
+static void bind_keywords(glsl_parser *p) {
+    bind_words(p,
+               "break continue do for while switch case default if else true false discard return "
+               "struct precision",
+               GLSL_IS_KEYWORD, true);
+    bind_words(p, "const uniform in out inout lowp mediump highp invariant", GLSL_IS_QUALIFIER,
+               true);
+    /* These are keywords in some versions and plain names in others. */
+    bind_words(p, "layout centroid flat smooth", GLSL_IS_QUALIFIER, p->program->version >= 130);
+    if (p->program->version != 300) bind_words(p, "attribute varying", GLSL_IS_QUALIFIER, false);
+}
+
+static void parse_globals(glsl_parser *p, const glsl_token *tokens) {
+    for (p->token = tokens; p->token->word->kind != GLSL_END;)
+        if (!glsl_accept(p, ";")) frag_glsl_parse_declaration(p, ";");
+}
+
+static void parse_prelude(glsl_parser *p) {
+    glsl_lexer lexer = frag_glsl_lexer(p->words, frag_glsl_prelude(p));
+    glsl_tokens tokens = {0};
+    do GLSL_PUSH(p->context, tokens, frag_glsl_lex(&lexer));
+    while (tokens.items[tokens.count - 1].word->kind != GLSL_END);
+    parse_globals(p, tokens.items);
+}
+
+static void drop_unused(glsl_program *program, int builtin_count) {
+    int kept = 0;
+    for (int i = 0; i < program->globals.count; i++)
+        if (i >= builtin_count || program->globals.items[i]->used)
+            program->globals.items[kept++] = program->globals.items[i];
+    program->globals.count = kept;
+}
+
+glsl_program *frag_glsl_parse_tokens(glsl_preprocessed *text, const glsl_input *input) {
+    glsl_program *program = GLSL_NEW(text->words.context, glsl_program, 1);
+    *program = (glsl_program){.stage = input->stage, .version = text->version};
+    glsl_parser p = {text->words.context, &text->words, input, program, .function = &p.globals};
+    bind_keywords(&p);
+    frag_glsl_bind_types(&p);
+    frag_glsl_bind_builtins(&p);
+    parse_prelude(&p);
+    int builtin_count = program->globals.count;
+
+    p.strict = glsl_is_strict(text->version);
+    frag_glsl_open_scope(&p);
+    parse_globals(&p, text->tokens.items);
+    frag_glsl_check_program(&p);
+    drop_unused(program, builtin_count);
+    frag_glsl_assign_roles(program);
+    return program;
+}
+
+glsl_program *frag_glsl_parse(glsl_context *context, const glsl_input *input) {
+    return frag_glsl_parse_tokens(frag_glsl_preprocess(context, input), input);
+}

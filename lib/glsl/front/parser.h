@@ -1,0 +1,163 @@
+/* What the parser and the checker share. The parser (parse*.c) reads tokens and knows the grammar.
+ * It makes each node through the checker (check*.c), which knows the types and reads no tokens. */
+#ifndef FRAG_GLSL_PARSER_H
+#define FRAG_GLSL_PARSER_H
+
+#include "glsl/front/token.h"
+
+typedef enum glsl_symbol_kind {
+    GLSL_IS_KEYWORD,
+    GLSL_IS_QUALIFIER,
+    GLSL_IS_TYPE,
+    GLSL_IS_VARIABLE,
+    GLSL_IS_FUNCTION,
+} glsl_symbol_kind;
+
+/* What a name stands for in one scope. */
+typedef struct glsl_symbol {
+    glsl_symbol_kind kind;
+    glsl_word *word;
+    struct glsl_symbol *hidden; /* its meaning in the scopes outside */
+    int scope;
+    bool reserved; /* no scope may hide it */
+    const glsl_type *type;
+    glsl_variable *variable;
+    GLSL_LIST(glsl_function *) overloads;
+    bool has_builtin;
+    glsl_builtin builtin;
+} glsl_symbol;
+
+enum { GLSL_BUILTIN_SCOPE, GLSL_GLOBAL_SCOPE };
+
+typedef GLSL_LIST(glsl_expression *) glsl_expressions;
+
+typedef struct glsl_parser {
+    glsl_context *context;
+    glsl_words *words;
+    const glsl_input *input;
+    glsl_program *program;
+    const glsl_token *token;
+    bool strict;
+    GLSL_LIST(glsl_symbol *) symbols; /* those in sight, oldest first */
+    int scope, nesting, chain;
+    int loops, switches;     /* around the current statement */
+    glsl_function *function; /* being read; outside one, `globals` */
+    glsl_function globals;   /* collects the calls in their initializers */
+} glsl_parser;
+
+#define REFUSE(p, ...) GLSL_ERROR((p)->context, __VA_ARGS__)
+
+static inline bool glsl_accept(glsl_parser *p, const char *text) {
+    return glsl_is(p->token, text) && p->token++;
+}
+
+static inline bool glsl_names(const glsl_token *token, glsl_symbol_kind kind) {
+    return token->word->symbol && token->word->symbol->kind == kind;
+}
+
+static inline bool glsl_is_integer(const glsl_type *type) {
+    return type->base == GLSL_INT || type->base == GLSL_UINT;
+}
+
+static inline const glsl_type *glsl_scalar(glsl_base base) { return frag_glsl_type(base, 1, 1); }
+
+/* parse.c */
+_Noreturn void frag_glsl_expected(const glsl_parser *p, const char *what);
+void frag_glsl_expect(glsl_parser *p, const char *text);
+const glsl_token *frag_glsl_expect_name(glsl_parser *p);
+/* Counts a level of `nesting` or of `chain`, which the caller takes off again. */
+void frag_glsl_nest(glsl_parser *p);
+void frag_glsl_chain(glsl_parser *p);
+/* Refuses a feature if the shader says #version 100. */
+void frag_glsl_needs_300(const glsl_parser *p, glsl_place at, const char *feature);
+
+/* parse_expression.c */
+glsl_expression *frag_glsl_parse_expression(glsl_parser *p);
+glsl_expression *frag_glsl_parse_assignment(glsl_parser *p);
+glsl_expression *frag_glsl_parse_integer(glsl_parser *p, const char *what); /* a GLSL_CONSTANT */
+
+/* parse_type.c */
+typedef struct glsl_qualifiers {
+    /* The token that said each, or NULL. */
+    const glsl_token *constant, *storage, *precision, *interpolation, *layout, *other;
+    int location;
+} glsl_qualifiers;
+
+glsl_qualifiers frag_glsl_parse_qualifiers(glsl_parser *p);
+const glsl_type *frag_glsl_parse_type(glsl_parser *p, const glsl_qualifiers *qualifiers);
+const glsl_type *frag_glsl_parse_brackets(glsl_parser *p, const glsl_type *element);
+const glsl_type *frag_glsl_parse_fields(glsl_parser *p, const char *name);
+void frag_glsl_parse_precision(glsl_parser *p);
+
+/* parse_declaration.c. Returns a GLSL_DECLARE for each local variable. */
+bool frag_glsl_at_declaration(const glsl_parser *p);
+glsl_statement *frag_glsl_parse_declaration(glsl_parser *p, const char *closing);
+glsl_variable *frag_glsl_new_variable(glsl_parser *p, const glsl_token *name, const glsl_type *type,
+                                      glsl_storage storage);
+
+/* parse_function.c: from the name on. */
+void frag_glsl_parse_function(glsl_parser *p, const glsl_type *result);
+
+/* parse_statement.c: { ... }, in the current scope. */
+glsl_statement *frag_glsl_parse_block(glsl_parser *p);
+glsl_statement *frag_glsl_statement(glsl_parser *p, glsl_statement_kind kind, glsl_place at);
+
+/* scope.c */
+void frag_glsl_open_scope(glsl_parser *p);
+void frag_glsl_close_scope(glsl_parser *p);
+glsl_symbol *frag_glsl_bind(glsl_parser *p, const char *name, glsl_symbol_kind kind);
+glsl_symbol *frag_glsl_declare(glsl_parser *p, const glsl_token *name, glsl_symbol_kind kind);
+_Noreturn void frag_glsl_undeclared(const glsl_parser *p, const glsl_token *name);
+
+/* types.c. An array of length 0 waits for its initializer. */
+void frag_glsl_bind_types(glsl_parser *p);
+const glsl_type *frag_glsl_array(glsl_parser *p, glsl_place at, const glsl_type *element,
+                                 int64_t length);
+static inline bool glsl_is_unsized(const glsl_type *type) {
+    return type->base == GLSL_ARRAY && type->length == 0;
+}
+
+/* check.c */
+glsl_expression *frag_glsl_node(glsl_parser *p, glsl_expression_kind kind, const glsl_type *type,
+                                glsl_place at, int count, glsl_expression **operands);
+glsl_expression *frag_glsl_literal(glsl_parser *p, glsl_place at, glsl_base base, glsl_value value);
+glsl_expression *frag_glsl_fold(glsl_parser *p, glsl_expression *constant);
+glsl_expression *frag_glsl_fold_literals(glsl_parser *p, glsl_expression *expression);
+bool frag_glsl_converts(const glsl_parser *p, const glsl_type *from, const glsl_type *to);
+glsl_expression *frag_glsl_convert(glsl_parser *p, glsl_expression *value, glsl_base base);
+glsl_expression *frag_glsl_coerce(glsl_parser *p, glsl_expression *value, const glsl_type *type,
+                                  const char *what);
+void frag_glsl_check_target(glsl_parser *p, const glsl_expression *target);
+glsl_expression *frag_glsl_check_member(glsl_parser *p, glsl_expression *of,
+                                        const glsl_token *name);
+glsl_expression *frag_glsl_check_index(glsl_parser *p, glsl_expression *of, glsl_expression *index);
+
+/* check_operator.c */
+glsl_expression *frag_glsl_check_unary(glsl_parser *p, glsl_place at, char sign,
+                                       glsl_expression *a);
+glsl_expression *frag_glsl_check_binary(glsl_parser *p, glsl_place at, glsl_operator op,
+                                        glsl_expression *a, glsl_expression *b);
+glsl_expression *frag_glsl_check_assign(glsl_parser *p, glsl_place at, glsl_expression *a,
+                                        glsl_expression *b);
+glsl_expression *frag_glsl_check_update(glsl_parser *p, glsl_place at, glsl_operator op,
+                                        glsl_expression *a, glsl_expression *b);
+glsl_expression *frag_glsl_check_choice(glsl_parser *p, glsl_place at, glsl_expression *condition,
+                                        glsl_expression *a, glsl_expression *b);
+
+/* check_constructor.c */
+glsl_expression *frag_glsl_check_constructor(glsl_parser *p, glsl_place at, const glsl_type *type,
+                                             glsl_expressions arguments);
+
+/* check_call.c */
+void frag_glsl_bind_builtins(glsl_parser *p);
+glsl_expression *frag_glsl_check_call(glsl_parser *p, const glsl_token *name,
+                                      glsl_expressions arguments);
+
+/* check_program.c: finds the entry, and orders the functions that it reaches. */
+void frag_glsl_check_program(glsl_parser *p);
+
+/* interface.c: the variables that every shader has, and what the renderer does with each. */
+const glsl_source *frag_glsl_prelude(const glsl_parser *p);
+void frag_glsl_assign_roles(glsl_program *program);
+
+#endif

@@ -1,0 +1,234 @@
+/* Directives, and the walk through the pieces and the files that they include. */
+#include "glsl/front/preprocess.h"
+
+#include "core/util.h"
+
+/* Those whose functions and types are always there. */
+#define EXTENSIONS                                                                 \
+    "GL_OES_standard_derivatives GL_EXT_shader_texture_lod GL_EXT_frag_depth "     \
+    "GL_OES_EGL_image_external GL_OES_EGL_image_external_essl3 GL_OES_texture_3D " \
+    "GL_ARB_shader_texture_lod GL_ARB_explicit_attrib_location "                   \
+    "GL_ARB_separate_shader_objects GL_GOOGLE_include_directive"
+
+static const char *const predefined[] = {
+    "__LINE__",
+    "__FILE__=0",
+    "__VERSION__=300",
+    "GL_ES",
+    "HW_PERFORMANCE",
+    "GL_FRAGMENT_PRECISION_HIGH",
+    "GL_OES_standard_derivatives",
+    "GL_EXT_shader_texture_lod",
+    "GL_EXT_frag_depth",
+};
+
+static glsl_lexer *current_file(const glsl_preprocessor *pp) {
+    return &pp->files.items[pp->files.count - 1];
+}
+
+static bool is_active(const glsl_preprocessor *pp) {
+    return pp->conditions.count == 0 || pp->conditions.items[pp->conditions.count - 1].active;
+}
+
+static void open_file(glsl_preprocessor *pp, const glsl_source *file) {
+    GLSL_PUSH(pp->context, pp->files, frag_glsl_lexer(pp->words, file));
+    GLSL_PUSH(pp->context, pp->result->files, file);
+}
+
+static void append(glsl_preprocessor *pp, glsl_tokens *list, glsl_token token) {
+    if (list->count == GLSL_MAX_TOKENS)
+        GLSL_LIMIT(pp->context, token.at, "past the limit of %d tokens", GLSL_MAX_TOKENS);
+    GLSL_PUSH(pp->context, *list, token);
+}
+
+static glsl_tokens rest_of_line(glsl_preprocessor *pp, glsl_lexer *lexer) {
+    glsl_tokens line = {0};
+    for (glsl_lexer ahead = *lexer; !frag_glsl_line_ends(&ahead); ahead = *lexer)
+        append(pp, &line, frag_glsl_lex(lexer));
+    return line;
+}
+
+/* Defines "NAME", which is 1, or "NAME=TEXT". */
+static void define_text(glsl_preprocessor *pp, const char *definition, glsl_macro_origin origin) {
+    int length = (int)strcspn(definition, "=");
+    const char *text = frag_glsl_format(pp->context, "%.*s %s", length, definition,
+                                        definition[length] ? definition + length + 1 : "1");
+    glsl_source *source = GLSL_NEW(pp->context, glsl_source, 1);
+    *source = (glsl_source){"-D", text, strlen(text)};
+    glsl_lexer lexer = frag_glsl_lexer(pp->words, source);
+    frag_glsl_define(pp, (glsl_place){source, 0}, rest_of_line(pp, &lexer), origin);
+}
+
+static glsl_word *macro_name(const glsl_preprocessor *pp, glsl_place at, glsl_tokens line) {
+    if (line.count == 0 || line.items[0].word->kind != GLSL_IDENTIFIER)
+        GLSL_ERROR(pp->context, at, "expected the name of a macro");
+    return line.items[0].word;
+}
+
+static void refuse_reserved(const glsl_preprocessor *pp, glsl_place at, const glsl_word *name) {
+    if (frag_glsl_among(name->text, "defined __LINE__ __FILE__ __VERSION__") ||
+        (glsl_is_strict(pp->version) && strncmp(name->text, "GL_", 3) == 0))
+        GLSL_ERROR(pp->context, at, "the name '%s' is reserved", name->text);
+}
+
+static void on_define(glsl_preprocessor *pp, glsl_place at, glsl_tokens line) {
+    refuse_reserved(pp, at, macro_name(pp, at, line));
+    frag_glsl_define(pp, at, line, GLSL_FROM_SOURCE);
+}
+
+static void on_undef(glsl_preprocessor *pp, glsl_place at, glsl_tokens line) {
+    glsl_word *name = macro_name(pp, at, line);
+    refuse_reserved(pp, at, name);
+    name->macro = NULL;
+}
+
+static void on_version(glsl_preprocessor *pp, glsl_place at, glsl_tokens line) {
+    if (pp->started) GLSL_ERROR(pp->context, at, "#version must come before everything else");
+    const char *number = line.count ? line.items[0].word->text : "";
+    const char *profile = line.count > 1 ? line.items[1].word->text : "core";
+    bool es = strcmp(profile, "es") == 0;
+    const char *known =
+        es ? "300 310 320" : "100 110 120 130 140 150 330 400 410 420 430 440 450 460";
+    if (line.count > 2 || !frag_glsl_among(number, known) ||
+        !frag_glsl_among(profile, "es core compatibility"))
+        GLSL_ERROR(pp->context, at, "no such version; write '#version 300 es' or '#version 100'");
+    glsl_value version;
+    frag_glsl_number(pp->context, line.items, &version);
+    pp->version = version.i;
+    define_text(pp, frag_glsl_format(pp->context, "__VERSION__=%s", number), GLSL_PREDEFINED);
+    if (!es && pp->version != 100)
+        frag_glsl_word(pp->words, GLSL_IDENTIFIER, "GL_ES")->macro = NULL;
+}
+
+static void on_extension(glsl_preprocessor *pp, glsl_place at, glsl_tokens line) {
+    if (line.count != 3 || !glsl_is(&line.items[1], ":") ||
+        !frag_glsl_among(line.items[2].word->text, "require enable warn disable"))
+        GLSL_ERROR(pp->context, at, "expected '#extension NAME : enable'");
+    const glsl_token *name = line.items;
+    if (glsl_is(&line.items[2], "require") && !frag_glsl_among(name->word->text, EXTENSIONS))
+        frag_glsl_fail(pp->context, FRAG_ERROR_UNSUPPORTED, name->at,
+                       "the extension %s is not supported", name->word->text);
+}
+
+static void on_error(glsl_preprocessor *pp, glsl_place at, glsl_tokens line) {
+    const char *text = "#error";
+    for (int i = 0; i < line.count && strlen(text) < 400; i++)
+        text = frag_glsl_format(pp->context, "%s%s%s", text, line.items[i].spaced ? " " : "",
+                                line.items[i].word->text);
+    GLSL_ERROR(pp->context, at, "%s", text);
+}
+
+static void on_pragma(glsl_preprocessor *pp, glsl_place at, glsl_tokens line) {
+    if (line.count == 1 && glsl_is(line.items, "once")) frag_glsl_include_once(pp, at.source);
+}
+
+/* This sets __LINE__ only. Messages keep the file's own lines, which are what an editor shows. */
+static void on_line(glsl_preprocessor *pp, glsl_place at, glsl_tokens line) {
+    frag_glsl_fence(pp, at, line);
+    glsl_token number = frag_glsl_read_expanded(pp);
+    while (frag_glsl_read_raw(pp).word->kind != GLSL_END) continue;
+    frag_glsl_unfence(pp);
+    glsl_value value;
+    if (number.word->kind != GLSL_NUMBER ||
+        frag_glsl_number(pp->context, &number, &value) != GLSL_INT || value.u > 1 << 30)
+        GLSL_ERROR(pp->context, at, "expected a line number");
+    current_file(pp)->line = value.i - 1;
+}
+
+static bool holds(glsl_preprocessor *pp, const glsl_token *name, glsl_tokens line) {
+    if (glsl_is(name, "else")) return true;
+    if (frag_glsl_among(name->word->text, "if elif"))
+        return frag_glsl_condition(pp, name->at, line);
+    return (macro_name(pp, name->at, line)->macro != NULL) == glsl_is(name, "ifdef");
+}
+
+static void on_conditional(glsl_preprocessor *pp, const glsl_token *name, glsl_tokens line) {
+    if (name->word->text[0] == 'i')
+        GLSL_PUSH(pp->context, pp->conditions,
+                  (glsl_condition){name->at, .decided = !is_active(pp)});
+    if (pp->conditions.count == 0)
+        GLSL_ERROR(pp->context, name->at, "this #%s has no #if", name->word->text);
+    glsl_condition *top = &pp->conditions.items[pp->conditions.count - 1];
+    if (glsl_is(name, "endif")) {
+        pp->conditions.count--;
+        return;
+    }
+    if (top->after_else) GLSL_ERROR(pp->context, name->at, "#%s after #else", name->word->text);
+    top->after_else = glsl_is(name, "else");
+    top->active = !top->decided && holds(pp, name, line);
+    top->decided |= top->active;
+}
+
+static void obey(glsl_preprocessor *pp, const glsl_token *name, glsl_tokens line) {
+    static const struct {
+        const char *name;
+        void (*obey)(glsl_preprocessor *, glsl_place, glsl_tokens);
+    } directives[] = {{"define", on_define},   {"undef", on_undef},
+                      {"version", on_version}, {"extension", on_extension},
+                      {"error", on_error},     {"pragma", on_pragma},
+                      {"line", on_line}};
+    for (int i = 0; i < FRAG_COUNT(directives); i++) {
+        if (!glsl_is(name, directives[i].name)) continue;
+        directives[i].obey(pp, name->at, line);
+        return;
+    }
+    GLSL_ERROR(pp->context, name->at, "there is no directive #%s", name->word->text);
+}
+
+static void read_directive(glsl_preprocessor *pp) {
+    glsl_lexer *file = current_file(pp);
+    if (frag_glsl_line_ends(file)) return;
+    glsl_token name = frag_glsl_lex(file);
+    if (is_active(pp) && glsl_is(&name, "include")) {
+        const glsl_source *included = frag_glsl_include(pp, file);
+        if (included) open_file(pp, included);
+    } else if (frag_glsl_among(name.word->text, "if ifdef ifndef elif else endif")) {
+        on_conditional(pp, &name, rest_of_line(pp, file));
+    } else if (is_active(pp)) {
+        obey(pp, &name, rest_of_line(pp, file));
+    }
+    pp->started = true;
+}
+
+/* Leaves a file that has ended. Returns false after the last. */
+static bool next_file(glsl_preprocessor *pp) {
+    if (pp->files.count == 1 && pp->next_piece == pp->input->piece_count) return false;
+    if (--pp->files.count == 0) open_file(pp, &pp->input->pieces[pp->next_piece++]);
+    return true;
+}
+
+glsl_token frag_glsl_read_file(glsl_preprocessor *pp) {
+    for (;;) {
+        glsl_token token = frag_glsl_lex(current_file(pp));
+        if (token.word->kind == GLSL_END) {
+            if (!next_file(pp)) return token;
+        } else if (token.first && glsl_is(&token, "#")) {
+            read_directive(pp);
+        } else if (is_active(pp)) {
+            pp->started = true;
+            return token;
+        }
+    }
+}
+
+glsl_preprocessed *frag_glsl_preprocess(glsl_context *context, const glsl_input *input) {
+    glsl_preprocessed *result = GLSL_NEW(context, glsl_preprocessed, 1);
+    result->words.context = context;
+    glsl_preprocessor pp = {context, &result->words, input, result, .next_piece = 1};
+    for (int i = 0; i < FRAG_COUNT(predefined); i++)
+        define_text(&pp, predefined[i], GLSL_PREDEFINED);
+    for (const char *const *define = input->defines; define && *define; define++)
+        define_text(&pp, *define, GLSL_FROM_CALLER);
+    open_file(&pp, input->pieces);
+
+    glsl_token token;
+    do {
+        token = frag_glsl_read_expanded(&pp);
+        append(&pp, &result->tokens, token);
+    } while (token.word->kind != GLSL_END);
+    if (pp.conditions.count)
+        GLSL_ERROR(context, pp.conditions.items[pp.conditions.count - 1].at,
+                   "this #if has no #endif");
+    result->version = pp.version;
+    return result;
+}

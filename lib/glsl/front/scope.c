@@ -1,0 +1,55 @@
+/* Names and scopes. A word points at its innermost meaning, so a look-up costs nothing. */
+#include "glsl/front/parser.h"
+
+#include "core/text.h"
+
+#define RESERVED_IN_ES                                                                           \
+    "asm class union enum typedef template this goto inline noinline volatile public static "    \
+    "extern external interface long short double half fixed unsigned superp input output hvec2 " \
+    "hvec3 hvec4 dvec2 dvec3 dvec4 fvec2 fvec3 fvec4 sizeof cast namespace using sampler1D "     \
+    "sampler1DShadow sampler2DRect sampler3DRect sampler2DRectShadow"
+#define RESERVED_IN_300                                                                          \
+    "attribute varying coherent restrict readonly writeonly resource atomic_uint noperspective " \
+    "patch sample subroutine common partition active filter"
+
+void frag_glsl_open_scope(glsl_parser *p) { p->scope++; }
+
+void frag_glsl_close_scope(glsl_parser *p) {
+    p->scope--;
+    while (p->symbols.items[p->symbols.count - 1]->scope > p->scope) {
+        const glsl_symbol *symbol = p->symbols.items[--p->symbols.count];
+        symbol->word->symbol = symbol->hidden;
+    }
+}
+
+glsl_symbol *frag_glsl_bind(glsl_parser *p, const char *name, glsl_symbol_kind kind) {
+    glsl_word *word = frag_glsl_word(p->words, GLSL_IDENTIFIER, name);
+    glsl_symbol *symbol = GLSL_NEW(p->context, glsl_symbol, 1);
+    *symbol = (glsl_symbol){kind, word, word->symbol, .scope = p->scope};
+    GLSL_PUSH(p->context, p->symbols, symbol);
+    return word->symbol = symbol;
+}
+
+static bool is_reserved(const glsl_parser *p, const char *name) {
+    return (p->scope != GLSL_BUILTIN_SCOPE && strncmp(name, "gl_", 3) == 0) ||
+           (p->strict && frag_glsl_among(name, RESERVED_IN_ES)) ||
+           (p->program->version == 300 && frag_glsl_among(name, RESERVED_IN_300));
+}
+
+glsl_symbol *frag_glsl_declare(glsl_parser *p, const glsl_token *name, glsl_symbol_kind kind) {
+    const glsl_word *word = name->word;
+    if (is_reserved(p, word->text)) REFUSE(p, name->at, "the name '%s' is reserved", word->text);
+    if (word->symbol && word->symbol->scope == p->scope)
+        REFUSE(p, name->at, "'%s' is already declared in this scope", word->text);
+    return frag_glsl_bind(p, word->text, kind);
+}
+
+void frag_glsl_undeclared(const glsl_parser *p, const glsl_token *name) {
+    frag_suggestion suggestion = {.word = name->word->text};
+    for (int i = p->symbols.count - 1; i >= 0; i--)
+        frag_suggest(&suggestion, p->symbols.items[i]->word->text);
+    if (suggestion.nearest && strlen(suggestion.word) > 2)
+        REFUSE(p, name->at, "'%s' is not declared; did you mean '%s'?", suggestion.word,
+               suggestion.nearest);
+    REFUSE(p, name->at, "'%s' is not declared", suggestion.word);
+}

@@ -1,0 +1,87 @@
+/* Tokens, and the two stages that make them: the lexer and the preprocessor. */
+#ifndef FRAG_GLSL_TOKEN_H
+#define FRAG_GLSL_TOKEN_H
+
+#include "glsl/tree.h"
+
+#include <string.h>
+
+typedef enum glsl_token_kind {
+    GLSL_END,
+    GLSL_IDENTIFIER,
+    GLSL_NUMBER,
+    GLSL_PUNCTUATOR,
+    GLSL_STRAY, /* a character that GLSL has no use for: an error only if the parser sees it */
+} glsl_token_kind;
+
+/* The spelling of a token. There is one for each, so it also holds what a name means now. */
+typedef struct glsl_word {
+    struct glsl_word *next;
+    struct glsl_macro *macro;
+    struct glsl_symbol *symbol;
+    glsl_token_kind kind;
+    char text[];
+} glsl_word;
+
+typedef struct glsl_words {
+    glsl_context *context;
+    glsl_word **buckets;
+    uint32_t count, capacity;
+} glsl_words;
+
+glsl_word *frag_glsl_word(glsl_words *words, glsl_token_kind kind, const char *text);
+
+typedef struct glsl_token {
+    glsl_word *word;
+    glsl_place at;
+    int line;     /* for __LINE__ */
+    bool first;   /* on its line */
+    bool spaced;  /* after white space */
+    bool retired; /* met inside its own macro, so never to be expanded */
+} glsl_token;
+
+typedef GLSL_LIST(glsl_token) glsl_tokens;
+
+static inline bool glsl_is(const glsl_token *token, const char *text) {
+    return token->word->text[0] == text[0] && strcmp(token->word->text, text) == 0;
+}
+
+/* Whether `text` is one of the words in `list`, which spaces part. */
+bool frag_glsl_among(const char *text, const char *list);
+
+typedef struct glsl_lexer {
+    glsl_words *words;
+    const glsl_source *source;
+    uint32_t offset;
+    int line;
+    bool first;
+} glsl_lexer;
+
+glsl_lexer frag_glsl_lexer(glsl_words *words, const glsl_source *source);
+glsl_token frag_glsl_lex(glsl_lexer *lexer);
+
+/* Skips white space and comments, and says whether the line has ended. */
+bool frag_glsl_line_ends(glsl_lexer *lexer);
+
+/* Gives a number's value and returns its base. */
+glsl_base frag_glsl_number(glsl_context *context, const glsl_token *token, glsl_value *value);
+
+/* C's precedence for a binary operator, from 1 for || upwards, or 0 for any other token. */
+int frag_glsl_precedence(const char *text, glsl_operator *op);
+const char *frag_glsl_operator_text(glsl_operator op);
+
+typedef struct glsl_preprocessed {
+    glsl_words words;
+    glsl_tokens tokens;                   /* the last is GLSL_END */
+    GLSL_LIST(const glsl_source *) files; /* all that was read: pieces and included files */
+    int version;                          /* or 0 */
+} glsl_preprocessed;
+
+/* The two halves of frag_glsl_parse. A cache needs only the first. */
+glsl_preprocessed *frag_glsl_preprocess(glsl_context *context, const glsl_input *input);
+glsl_program *frag_glsl_parse_tokens(glsl_preprocessed *text, const glsl_input *input);
+
+/* A shader that states one of these versions is held to its rules. */
+static inline bool glsl_is_strict(int version) { return version == 100 || version == 300; }
+
+#endif
