@@ -13,7 +13,7 @@ enum {
     GLSL_MAX_NAME = 1024,       /* characters */
     GLSL_MAX_NESTING = 256,     /* of statements, brackets, macros, structs and calls, each */
     GLSL_MAX_HEIGHT = 2048,     /* of an expression or an else-if chain; a + b + c counts 3 */
-    GLSL_MAX_PARAMETERS = 256,  /* also a struct's fields and a name's overloads */
+    GLSL_MAX_PARAMETERS = 512,  /* also a struct's fields and a name's overloads */
     GLSL_MAX_SCALARS = 1 << 18, /* in one type */
 };
 

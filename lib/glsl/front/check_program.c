@@ -24,9 +24,8 @@ static bool has_form(const glsl_function *function, glsl_entry entry) {
     return function->result->base == GLSL_VOID;
 }
 
-static bool try_entry(glsl_parser *p, glsl_entry entry) {
-    const glsl_symbol *symbol =
-        frag_glsl_word(p->words, GLSL_IDENTIFIER, entries[entry].name)->symbol;
+static bool try_entry(glsl_parser *p, glsl_entry entry, const char *name) {
+    const glsl_symbol *symbol = frag_glsl_word(p->words, GLSL_IDENTIFIER, name)->symbol;
     const glsl_function *misfit = NULL;
     for (int i = 0; symbol && i < symbol->overloads.count; i++) {
         glsl_function *function = symbol->overloads.items[i];
@@ -47,7 +46,10 @@ static void find_entry(glsl_parser *p) {
     glsl_entry usual = input->cubemap                      ? GLSL_MAIN_CUBEMAP
                        : input->stage == GLSL_VERTEX_STAGE ? GLSL_MAIN
                                                            : GLSL_MAIN_IMAGE;
-    if ((usual == GLSL_MAIN_IMAGE && try_entry(p, GLSL_MAIN)) || try_entry(p, usual)) return;
+    if (usual == GLSL_MAIN_IMAGE &&
+        (try_entry(p, GLSL_MAIN, "main") || try_entry(p, usual, GLSL_MACRO_CALLER)))
+        return;
+    if (try_entry(p, usual, entries[usual].name)) return;
     REFUSE(p, (glsl_place){0}, "%s: the shader does not define '%s'%s",
            input->pieces[input->piece_count - 1].name, entries[usual].form,
            usual == GLSL_MAIN_IMAGE ? " or 'void main()'" : "");

@@ -54,14 +54,18 @@ static const char *read_name(glsl_context *context, glsl_lexer *line) {
     return frag_glsl_format(context, "%.*s", (int)length - 1, start + 1);
 }
 
-static const glsl_source *read_source(glsl_preprocessor *pp, glsl_place at, const char *path) {
-    glsl_source *file = GLSL_NEW(pp->context, glsl_source, 1);
+glsl_source frag_glsl_read(glsl_context *context, glsl_place at, const char *path) {
     frag_bytes contents;
     frag_error error;
     frag_status status = frag_file_read(path, GLSL_MAX_SOURCE, &contents, &error);
-    if (status != FRAG_OK) frag_glsl_fail(pp->context, status, at, "%s", error.message);
-    frag_glsl_adopt(pp->context, contents.data);
-    *file = (glsl_source){path, contents.data, contents.size};
+    if (status != FRAG_OK) frag_glsl_fail(context, status, at, "%s", error.message);
+    frag_glsl_adopt(context, contents.data);
+    return (glsl_source){path, contents.data, contents.size};
+}
+
+static const glsl_source *read_source(glsl_preprocessor *pp, glsl_place at, const char *path) {
+    glsl_source *file = GLSL_NEW(pp->context, glsl_source, 1);
+    *file = frag_glsl_read(pp->context, at, path);
     pp->included_size += file->size;
     if (pp->included_size > GLSL_MAX_SOURCE)
         GLSL_LIMIT(pp->context, at, "the included files pass the limit of %d MB in all",

@@ -17,7 +17,8 @@ static uint32_t line_break(const glsl_lexer *lexer, uint32_t offset) {
 
 /* The next character. A backslash joins two lines anywhere, even inside a token. */
 static int peek(glsl_lexer *lexer) {
-    while (byte_at(lexer, lexer->offset) == '\\' && line_break(lexer, lexer->offset + 1)) {
+    while (byte_at(lexer, lexer->offset) == '\\' &&
+           (line_break(lexer, lexer->offset + 1) || lexer->offset + 1 == lexer->source->size)) {
         lexer->offset += 1 + line_break(lexer, lexer->offset + 1);
         lexer->line++;
     }
@@ -80,8 +81,9 @@ bool frag_glsl_line_ends(glsl_lexer *lexer) {
             skip_block_comment(lexer);
         else if (second == '/')
             while (peek(lexer) != '\n' && peek(lexer) != END_OF_TEXT) take(lexer);
-        /* Editors add byte order marks, and web pages no-break spaces. */
-        else if (!skip(lexer, "\xef\xbb\xbf") && !skip(lexer, "\xc2\xa0"))
+        /* Editors add byte order marks, and web pages no-break and wide spaces. */
+        else if (!skip(lexer, "\xef\xbb\xbf") && !skip(lexer, "\xc2\xa0") &&
+                 !skip(lexer, "\xe3\x80\x80"))
             return false;
     }
 }

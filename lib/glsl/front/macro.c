@@ -9,9 +9,10 @@ static int parameter_index(const glsl_macro *macro, const glsl_token *token) {
 
 /* Returns where the body starts. */
 static int read_parameters(glsl_preprocessor *pp, glsl_macro *macro, glsl_tokens line) {
-    if (line.count > 2 && glsl_is(&line.items[2], ")")) return 3;
-    for (int i = 2; i + 1 < line.count; i += 2) {
+    for (int i = 2; i < line.count; i += 2) {
         const glsl_token *name = &line.items[i], *after = name + 1;
+        if (glsl_is(name, ")")) return i + 1;
+        if (i + 1 == line.count) break;
         if (name->word->kind != GLSL_IDENTIFIER)
             GLSL_ERROR(pp->context, name->at, "expected the name of a parameter");
         if (parameter_index(macro, name) >= 0)

@@ -190,9 +190,20 @@ static void read_directive(glsl_preprocessor *pp) {
     pp->started = true;
 }
 
+/* Short shaders make mainImage a macro, and leave it to the site's main() to expand it. */
+static bool add_caller(glsl_preprocessor *pp) {
+    static const char text[] = "void " GLSL_MACRO_CALLER "(out vec4 color_, vec2 coord_) {"
+                               "    mainImage(color_, coord_); }";
+    static const glsl_source caller = {"<the call of mainImage>", text, sizeof text - 1};
+    const glsl_macro *macro = frag_glsl_word(pp->words, GLSL_IDENTIFIER, "mainImage")->macro;
+    if (!macro || macro->parameters.count != 2 || current_file(pp)->source == &caller) return false;
+    *current_file(pp) = frag_glsl_lexer(pp->words, &caller);
+    return true;
+}
+
 /* Leaves a file that has ended. Returns false after the last. */
 static bool next_file(glsl_preprocessor *pp) {
-    if (pp->files.count == 1 && pp->next_piece == pp->input->piece_count) return false;
+    if (pp->files.count == 1 && pp->next_piece == pp->input->piece_count) return add_caller(pp);
     if (--pp->files.count == 0) open_file(pp, &pp->input->pieces[pp->next_piece++]);
     return true;
 }

@@ -77,6 +77,12 @@ typedef struct glsl_preprocessed {
     int version;                          /* or 0 */
 } glsl_preprocessed;
 
+/* The function that the preprocessor adds at the end if mainImage is a macro. */
+#define GLSL_MACRO_CALLER "main_image_"
+
+/* Reads a file into the context. `at` is what asked for it, if anything. */
+glsl_source frag_glsl_read(glsl_context *context, glsl_place at, const char *path);
+
 /* The two halves of frag_glsl_parse. A cache needs only the first. */
 glsl_preprocessed *frag_glsl_preprocess(glsl_context *context, const glsl_input *input);
 glsl_program *frag_glsl_parse_tokens(glsl_preprocessed *text, const glsl_input *input);

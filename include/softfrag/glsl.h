@@ -1,0 +1,59 @@
+/* GLSL shaders: porting one to C, or compiling and loading it to render with.
+ *
+ *     const frag_shader *shader;
+ *     frag_glsl_compile(&shader, &(frag_glsl){.source.name = "waves.glsl"}, &error);
+ *
+ * The shader's uniforms become its parameters. Any number of threads and processes may call these
+ * functions at once; none keeps a pointer to its arguments. */
+#ifndef SOFTFRAG_GLSL_H
+#define SOFTFRAG_GLSL_H
+
+#include <softfrag/descriptor.h>
+#include <softfrag/texture.h>
+
+typedef struct frag_glsl_source {
+    const char *name; /* for messages; with no `text`, the file to read */
+    const char *text;
+    size_t size; /* 0 if the text ends with a zero byte */
+} frag_glsl_source;
+
+#define FRAG_GLSL_CHANNELS 4
+
+/* What to port, and how. All but `source` may be left zero. */
+typedef struct frag_glsl {
+    frag_glsl_source source; /* the fragment shader, with mainImage() or main() */
+    frag_glsl_source common; /* read before it, as Shadertoy's Common tab is */
+    frag_glsl_source vertex; /* a vertex shader, which makes the pair one for triangles */
+
+    /* Lists that end with NULL. #include reads only under `folders`, and under the folder of each
+     * source that is given as a file. */
+    const char *const *defines; /* "NAME" or "NAME=TEXT" */
+    const char *const *folders;
+
+    frag_texture_kind channels[FRAG_GLSL_CHANNELS]; /* what iChannel0 to 3 are declared as */
+    bool cubemap;                                   /* the entry is mainCubemap() */
+    bool precise;                                   /* take the hashes' sine, and fuse nothing */
+    bool alpha;                                     /* keep the alpha that mainImage() gives */
+
+    /* The rest is for frag_glsl_compile. */
+    frag_isa isa;         /* the only one that the shader will run on */
+    const char *compiler; /* a command, split at spaces; by default $CC, or else cc */
+    const char *cache;    /* a folder, or "" for none; by default ~/.cache/softfrag */
+    double timeout;       /* seconds for the C compiler */
+    frag_stop cancel;
+} frag_glsl;
+
+/* Gives a C file that defines `const frag_shader <symbol>` for every instruction set. It needs no
+ * compiler. The caller releases `*text` with free(). */
+FRAG_API frag_status frag_glsl_port(char **text, const frag_glsl *glsl, const char *symbol,
+                                    frag_error *error);
+
+/* Loads the shader from the cache, or else ports it and runs the C compiler. On failure `*shader`
+ * is NULL. */
+FRAG_API frag_status frag_glsl_compile(const frag_shader **shader, const frag_glsl *glsl,
+                                       frag_error *error);
+
+/* Unloads a shader that frag_glsl_compile gave, once nothing renders with it. NULL is harmless. */
+FRAG_API void frag_glsl_free(const frag_shader *shader);
+
+#endif

@@ -1,0 +1,151 @@
+/* Running the system's C compiler. No shell is involved. */
+#include "glsl/runtime/runtime.h"
+
+#include "core/file.h"
+#include "core/util.h"
+#include "glsl/emit.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+extern char **environ;
+
+typedef struct embedded_file {
+    const char *name, *text;
+} embedded_file;
+
+#include "shader_headers.inc"
+
+enum { MOST_WORDS = 32, LONGEST_LOG = 64 << 20 };
+
+const char *frag_glsl_checksum(void) { return PORTER_CHECKSUM; }
+
+const char *frag_glsl_compiler(const frag_glsl *glsl) {
+    const char *command = glsl->compiler ? glsl->compiler : getenv("CC");
+    return command && command[strspn(command, " \t")] ? command : "cc";
+}
+
+static frag_status write_file(const char *folder, embedded_file file, frag_error *error) {
+    glsl_path path = frag_glsl_join(folder, file.name);
+    frag_glsl_make_parents(path);
+    return frag_glsl_append(path.text, file.text, strlen(file.text), error);
+}
+
+/* Splits "ccache gcc" in place, but not the path of a program that has a space in it. */
+static int split(char *command, const char **words) {
+    const char *separators = access(command, X_OK) == 0 ? "" : " \t";
+    int count = 0;
+    char *rest;
+    for (char *word = strtok_r(command, separators, &rest); word && count < MOST_WORDS;
+         word = strtok_r(NULL, separators, &rest))
+        words[count++] = word;
+    return count;
+}
+
+/* Returns an error number. The child leads a group, so that its own children can be stopped too. */
+static int spawn(pid_t *child, const char **arguments, const char *log) {
+    posix_spawn_file_actions_t files;
+    posix_spawnattr_t attributes;
+    int failure = posix_spawn_file_actions_init(&files);
+    if (failure) return failure;
+    if (!(failure = posix_spawnattr_init(&attributes))) {
+        (void)((failure = posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP)) ||
+               (failure = posix_spawn_file_actions_addopen(&files, 0, "/dev/null", O_RDONLY, 0)) ||
+               (failure =
+                    posix_spawn_file_actions_addopen(&files, 1, log, O_WRONLY | O_CREAT, 0600)) ||
+               (failure = posix_spawn_file_actions_adddup2(&files, 1, 2)) ||
+               (failure = posix_spawnp(child, *arguments, &files, &attributes, (char **)arguments,
+                                       environ)));
+        posix_spawnattr_destroy(&attributes);
+    }
+    posix_spawn_file_actions_destroy(&files);
+    return failure;
+}
+
+static frag_status start(const frag_glsl *glsl, const char *folder, pid_t *child,
+                         frag_error *error) {
+    glsl_path source = frag_glsl_join(folder, "shader.c"), log = frag_glsl_join(folder, "log");
+    glsl_path module = frag_glsl_join(folder, "shader.so");
+    char target[32], command[PATH_MAX];
+    snprintf(target, sizeof target, "-DFRAG_ONLY_TARGET=%d", glsl->isa);
+    snprintf(command, sizeof command, "%s", frag_glsl_compiler(glsl));
+    const char *ours[] = {GLSL_C_FLAGS, target,      "-shared", "-fPIC",     "-pipe", "-I",
+                          folder,       source.text, "-o",      module.text, "-lm",   NULL};
+    const char *arguments[MOST_WORDS + FRAG_COUNT(ours)];
+    memcpy(arguments + split(command, arguments), ours, sizeof ours);
+
+    errno = spawn(child, arguments, log.text);
+    if (errno == ENOENT)
+        return frag_fail(
+            error, FRAG_ERROR_UNSUPPORTED,
+            "GLSL needs a C compiler, and '%s' is not installed. Install GCC or Clang "
+            "(apt install gcc, dnf install gcc, apk add build-base) or name one in CC. "
+            "A shader from `softfrag port` needs none at run time",
+            *arguments);
+    return errno ? frag_fail_errno(error, "cannot run the C compiler '%s'", *arguments) : FRAG_OK;
+}
+
+static double seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static frag_status reason_to_stop(const frag_glsl *glsl, double deadline, frag_error *error) {
+    if (glsl->cancel.requested && glsl->cancel.requested(glsl->cancel.user))
+        return frag_fail(error, FRAG_ERROR_CANCELLED, "cancelled");
+    if (glsl->timeout > 0 && seconds() > deadline)
+        return frag_fail(error, FRAG_ERROR_TIMEOUT,
+                         "the timeout of %g s passed while the C compiler ran", glsl->timeout);
+    return FRAG_OK;
+}
+
+/* If the host program reaps its children itself, `outcome` is lost, and stays as it was. */
+static frag_status finish(const frag_glsl *glsl, pid_t child, int *outcome, frag_error *error) {
+    double deadline = seconds() + glsl->timeout;
+    while (waitpid(child, outcome, WNOHANG) == 0) {
+        frag_status status = reason_to_stop(glsl, deadline, error);
+        if (status != FRAG_OK) {
+            kill(-child, SIGKILL);
+            while (waitpid(child, outcome, 0) < 0 && errno == EINTR) continue;
+            return status;
+        }
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    }
+    return FRAG_OK;
+}
+
+static frag_status report(const frag_glsl *glsl, const char *folder, int outcome,
+                          frag_error *error) {
+    if (WIFSIGNALED(outcome))
+        return frag_fail(error, FRAG_ERROR_SYSTEM, "the C compiler '%s' was ended by signal %d",
+                         frag_glsl_compiler(glsl), WTERMSIG(outcome));
+    frag_bytes log;
+    FRAG_TRY(frag_file_read(frag_glsl_join(folder, "log").text, LONGEST_LOG, &log, error));
+    frag_error_set(error,
+                   "the C compiler '%s' failed. If it is a working GCC or Clang, the fault is "
+                   "softfrag's and not the shader's: please report it%s%s",
+                   frag_glsl_compiler(glsl), log.size ? ". It said:\n" : "", log.data);
+    free(log.data);
+    return FRAG_ERROR_SYSTEM;
+}
+
+frag_status frag_glsl_build(const frag_glsl *glsl, const char *folder, const char *text,
+                            frag_error *error) {
+    for (int i = 0; i < FRAG_COUNT(headers); i++) FRAG_TRY(write_file(folder, headers[i], error));
+    FRAG_TRY(write_file(folder, (embedded_file){"shader.c", text}, error));
+    pid_t child = 0;
+    int outcome = 0;
+    FRAG_TRY(start(glsl, folder, &child, error));
+    FRAG_TRY(finish(glsl, child, &outcome, error));
+    bool made = outcome == 0 && access(frag_glsl_join(folder, "shader.so").text, F_OK) == 0;
+    return made ? FRAG_OK : report(glsl, folder, outcome, error);
+}
