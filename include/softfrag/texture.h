@@ -68,6 +68,22 @@ FRAG_API frag_status frag_texture_load(frag_texture *texture, const char *path, 
 FRAG_API frag_status frag_cubemap_load(frag_texture *texture, const char *path, frag_cpu cpu,
                                        frag_error *error);
 
+/* The same from an image in memory. Its proportions tell its layout. */
+FRAG_API frag_status frag_cubemap_from_image(frag_texture *texture, const frag_image *image,
+                                             frag_cpu cpu, frag_error *error);
+
+/* Where a cubemap's faces lie in one image, in cells counted from the top left. */
+typedef struct frag_cube_layout {
+    int columns, rows;
+    struct frag_cube_cell {
+        int column, row;
+        bool upside_down;
+    } faces[6];
+} frag_cube_layout;
+
+/* A cross or else a strip, upright or else on its side. */
+FRAG_API const frag_cube_layout *frag_cubemap_layout(bool is_cross, bool upright);
+
 /* Copies `count` images of one size, a layer each, into a texture with mipmaps. */
 FRAG_API frag_status frag_texture_from_images(frag_texture *texture, frag_texture_kind kind,
                                               const frag_image *images, int count, frag_cpu cpu,

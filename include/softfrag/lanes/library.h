@@ -9,3 +9,5 @@
 #include <softfrag/lanes/vector.h>
 
 #include <softfrag/lanes/random.h>
+
+#include <softfrag/lanes/sampling.h>

@@ -1,0 +1,63 @@
+/* Cubemaps, inlined. Include this after <softfrag/lanes.h> in a shader that does little else than
+ * sample one, where a call to the library would be much of the cost. The bits are the same. */
+#include <softfrag/lanes/texels.h>
+
+/* Where a direction meets the cube. */
+#define cube_point FRAG_(cube_point)
+typedef struct cube_point {
+    vint face;
+    vfloat s, t;  /* -1..1, to the right and down */
+    vfloat reach; /* the direction times this lies on the cube */
+    vmask on_x, on_z;
+} cube_point;
+
+#define point_on_cube(texture, direction) FRAG_(point_on_cube)(texture, direction)
+#define sample_cube(texture, direction, point, lod) \
+    FRAG_(sample_cube_inline)(texture, direction, point, lod)
+
+LANE_FN cube_point FRAG_(point_on_cube)(const frag_texture *texture, vec3 d) {
+    if (texture->sampler.flip) d.y = -d.y;
+    vec3 size = abs3(d);
+    vmask on_z = size.z >= greater(size.x, size.y), on_x = size.x >= size.y;
+    vfloat major = select(on_z, d.z, select(on_x, d.x, d.y)), reach = 1 / abs(major);
+    vfloat across = select(on_z | on_x, flip_sign(select(on_z, d.x, -d.z), major), d.x);
+    vfloat down = select(on_z | on_x, -d.y, flip_sign(d.z, major));
+    vint face = select_int(on_z, 4, select_int(on_x, 0, 2)) + (vint)(as_uint(major) >> 31);
+    return (cube_point){face, clamp(across * reach, -1, 1), clamp(down * reach, -1, 1), reach, on_x,
+                        on_z};
+}
+
+/* The inverse: the point s, t of a face, on the cube of side 2. */
+#define face_direction(face, s, t) FRAG_(face_direction)(lanes_int(face), lanes(s), lanes(t))
+
+LANE_FN vec3 FRAG_(face_direction)(vint face, vfloat s, vfloat t) {
+    vfloat out = select((face & 1) != 0, -1, 1);
+    return select3(face < 2, make3(out, -t, -s * out),
+                   select3(face < 4, make3(s, out, t * out), make3(s * out, -t, out)));
+}
+
+/* From -1..1 to subtexels past the centre of the border's texel. */
+LANE_FN vint FRAG_(face_position)(vfloat s, int size) {
+    float half = (float)size * (FRAG_SUBTEXELS / 2.0f);
+    return to_index(s * half + (half + (FRAG_SUBTEXELS + 1) / 2.0f));
+}
+
+/* A level is one tall plane of six faces, each in its border. */
+LANE_FN vec4 FRAG_(filter_cube_bytes)(const frag_texture_level *level, cube_point at) {
+    int side = level->width + 2;
+    FRAG_(plane) plane = {level->texels - level->stride - 4, level->stride, side, 6 * side};
+    return FRAG_(filter_bytes)(plane, FRAG_(face_position)(at.s, level->width),
+                               FRAG_(face_position)(at.t, level->width) +
+                                   at.face * (side * FRAG_SUBTEXELS));
+}
+
+LANE_FN vec4 FRAG_(sample_cube_inline)(const frag_texture *texture, vec3 direction, cube_point at,
+                                       vfloat lod) {
+    if (texture->shape.format != FRAG_RGBA8 || texture->sampler.filter == FRAG_FILTER_NEAREST)
+        return frag_texture_lod(texture, direction, lod, NULL);
+    if (!FRAG_(needs_mipmaps)(texture, lod)) return FRAG_(filter_cube_bytes)(texture->levels, at);
+    FRAG_(level_walk) walk = FRAG_(walk_levels)(texture, lod);
+    while (FRAG_(next_level)(&walk))
+        FRAG_(add_level)(&walk, FRAG_(filter_cube_bytes)(&texture->levels[walk.level], at));
+    return walk.sum;
+}

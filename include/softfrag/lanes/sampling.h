@@ -1,0 +1,81 @@
+/* GLSL's texture functions. One family serves every kind of texture: `p` is u, v and 0 for a 2D
+ * one, a direction for a cubemap, u, v, w for a 3D one, and u, v and the layer for an array.
+ * `offset` is NULL, or three numbers of texels. Any coordinate is safe, and a NULL texture gives
+ * 0, 0, 0, 1. */
+#include <softfrag/samplers.h>
+
+/* texture(): the mip level comes from the quad's derivatives, so it needs FRAG_SHADER_QUADS. */
+#define frag_texture_auto(t, p, bias, offset) FRAG_(sample_by_quads)(t, p, lanes(bias), offset)
+#define frag_texture_lod(t, p, lod, offset) FRAG_(sample_by_level)(t, p, lanes(lod), offset)
+#define frag_texture_grad(t, p, dx, dy, offset) FRAG_(sample_by_gradient)(t, p, dx, dy, offset)
+/* texelFetch(): outside the texture it gives zeros. */
+#define frag_texture_fetch(t, x, y, z, lod) \
+    FRAG_(sample_by_index)(t, lanes_int(x), lanes_int(y), lanes_int(z), lanes_int(lod))
+/* textureSize(), for axis 0, 1 or 2. */
+#define frag_texture_size(t, axis, lod) FRAG_(size_of_level)(t, axis, lanes_int(lod))
+
+/* The usual cases, for shaders written by hand. */
+#define texture2d(t, uv) FRAG_(sample_2d_by_quads)(t, uv)
+#define texture_cube(t, direction) frag_texture_auto(t, direction, 0, NULL)
+
+#if FRAG_LANES > 1
+#undef FRAG_SAMPLER
+#define FRAG_SAMPLER(t, by) ((t) ? (t)->samplers->by[FRAG_TARGET] : NULL)
+
+LANE_FN vec4 FRAG_(call_sampler)(frag_sampler_entry *entry, const frag_texture *texture,
+                                 const int *offset, vfloat *vectors, int count) {
+    (void)count;
+    if (!entry) return make4(0, 0, 0, 1);
+    entry(texture, offset, vectors);
+    return (vec4){vectors[0], vectors[1], vectors[2], vectors[3]};
+}
+#else
+#define FRAG_SAMPLER(t, by) ((t) ? (t)->samplers->by[FRAG_ISA_PORTABLE] : NULL)
+
+/* One lane borrows the portable samplers' four. */
+LANE_FN vec4 frag_call_sampler(frag_sampler_entry *entry, const frag_texture *texture,
+                               const int *offset, const float *values, int count) {
+    typedef float four __attribute__((vector_size(16)));
+    if (!entry) return make4(0, 0, 0, 1);
+    four vectors[10];
+    for (int i = 0; i < count; i++) vectors[i] = (four){values[i], values[i], values[i], values[i]};
+    entry(texture, offset, vectors);
+    return (vec4){vectors[0][0], vectors[1][0], vectors[2][0], vectors[3][0]};
+}
+#endif
+
+LANE_FN vec4 FRAG_(sample_by_level)(const frag_texture *t, vec3 p, vfloat lod, const int *offset) {
+    vfloat arguments[] = {p.x, p.y, p.z, lod};
+    return FRAG_(call_sampler)(FRAG_SAMPLER(t, by_level), t, offset, arguments, 4);
+}
+
+/* One lane has no neighbours, so there the level is the bias. */
+LANE_FN vec4 FRAG_(sample_by_quads)(const frag_texture *t, vec3 p, vfloat bias, const int *offset) {
+    if (FRAG_LANES == 1) return frag_texture_lod(t, p, bias, offset);
+    vfloat arguments[] = {p.x, p.y, p.z, bias};
+    return FRAG_(call_sampler)(FRAG_SAMPLER(t, by_quads), t, offset, arguments, 4);
+}
+
+LANE_FN vec4 FRAG_(sample_2d_by_quads)(const frag_texture *t, vec2 uv) {
+    return frag_texture_auto(t, make3(uv.x, uv.y, 0), 0, NULL);
+}
+
+LANE_FN vec4 FRAG_(sample_by_gradient)(const frag_texture *t, vec3 p, vec3 dx, vec3 dy,
+                                       const int *offset) {
+    vfloat arguments[] = {p.x, p.y, p.z, lanes(0), dx.x, dx.y, dx.z, dy.x, dy.y, dy.z};
+    return FRAG_(call_sampler)(FRAG_SAMPLER(t, by_gradient), t, offset, arguments, 10);
+}
+
+LANE_FN vec4 FRAG_(sample_by_index)(const frag_texture *t, vint x, vint y, vint z, vint lod) {
+    vfloat arguments[] = {as_float((vuint)x), as_float((vuint)y), as_float((vuint)z),
+                          as_float((vuint)lod)};
+    return FRAG_(call_sampler)(FRAG_SAMPLER(t, by_index), t, NULL, arguments, 4);
+}
+
+LANE_FN vint FRAG_(size_of_level)(const frag_texture *t, int axis, vint lod) {
+    if (!t) return lanes_int(0);
+    int size = axis == 0 ? t->shape.width : axis == 1 ? t->shape.height : t->shape.layers;
+    if (axis == 2 && t->shape.kind != FRAG_TEXTURE_3D) return lanes_int(size);
+    vint halved = lanes_int(size) >> select_int((vuint)lod > 31, 31, lod);
+    return select_int(halved < 1, 1, halved);
+}

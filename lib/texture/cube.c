@@ -1,0 +1,48 @@
+#include "texture/cube.h"
+
+#include "texture/texels.h"
+
+const face_side frag_cube_neighbours[FACE_COUNT][SIDE_COUNT] = {
+    [POS_X] = {{POS_Y, RIGHT}, {NEG_Z, LEFT}, {NEG_Y, RIGHT}, {POS_Z, RIGHT}},
+    [NEG_X] = {{POS_Y, LEFT}, {POS_Z, LEFT}, {NEG_Y, LEFT}, {NEG_Z, RIGHT}},
+    [POS_Y] = {{NEG_Z, TOP}, {POS_X, TOP}, {POS_Z, TOP}, {NEG_X, TOP}},
+    [NEG_Y] = {{POS_Z, BOTTOM}, {POS_X, BOTTOM}, {NEG_Z, BOTTOM}, {NEG_X, BOTTOM}},
+    [POS_Z] = {{POS_Y, BOTTOM}, {POS_X, LEFT}, {NEG_Y, TOP}, {NEG_X, RIGHT}},
+    [NEG_Z] = {{POS_Y, TOP}, {NEG_X, LEFT}, {NEG_Y, BOTTOM}, {POS_X, RIGHT}},
+};
+
+face_texel frag_cube_side(int face, int side, int along, int depth, int size) {
+    switch (side) {
+    case TOP: return (face_texel){face, along, depth};
+    case RIGHT: return (face_texel){face, size - 1 - depth, along};
+    case BOTTOM: return (face_texel){face, size - 1 - along, size - 1 - depth};
+    default: return (face_texel){face, depth, size - 1 - along};
+    }
+}
+
+static char *side_texel(const frag_texture *cube, int level, face_side of, int along, int depth) {
+    face_texel at = frag_cube_side(of.face, of.side, along, depth, cube->levels[level].width);
+    return texel_address(cube, level, at.face, at.x, at.y);
+}
+
+/* Only three texels meet at a cube's corner, so their mean stands in for the fourth. */
+static void fill_corner(const frag_texture *cube, int level, face_side side) {
+    frag_format format = cube->shape.format;
+    texel sum = texel_load(format, side_texel(cube, level, side, 0, 0)) +
+                texel_load(format, side_texel(cube, level, side, -1, 0)) +
+                texel_load(format, side_texel(cube, level, side, 0, -1));
+    texel_store(format, side_texel(cube, level, side, -1, -1), sum / 3);
+}
+
+void frag_cube_fill_borders(const frag_texture *cube, int level) {
+    int size = cube->levels[level].width;
+    for (int face = 0; face < FACE_COUNT; face++) {
+        for (int side = 0; side < SIDE_COUNT; side++)
+            for (int i = 0; i < size; i++)
+                memcpy(side_texel(cube, level, (face_side){face, side}, i, -1),
+                       side_texel(cube, level, frag_cube_neighbours[face][side], size - 1 - i, 0),
+                       texel_size(cube->shape.format));
+        for (int side = 0; side < SIDE_COUNT; side++)
+            fill_corner(cube, level, (face_side){face, side});
+    }
+}

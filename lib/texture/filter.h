@@ -1,0 +1,163 @@
+/* Filtering one mip level, for samplers.c: wrapping, and loading and blending any format. */
+#define axis LANES(axis)
+#define texel_index LANES(texel_index)
+#define load_floats LANES(load_floats)
+#define load_texels LANES(load_texels)
+#define wrapped LANES(wrapped)
+#define nearest_on LANES(nearest_on)
+#define axis_at LANES(axis_at)
+#define axis_for LANES(axis_for)
+#define blend LANES(blend)
+#define filter_wide LANES(filter_wide)
+#define filter_layer LANES(filter_layer)
+#define filter_cube LANES(filter_cube)
+#define filter_flat LANES(filter_flat)
+
+/* In 32-bit words from the level's first texel. Rows run on through the layers. */
+LANE_FN vint texel_index(frag_format format, ptrdiff_t stride, vint x, vint row) {
+    return row * (int)(stride / 4) + x * (1 << format);
+}
+
+/* One load a texel, and then a 4x4 transpose within each group of four lanes. */
+#define LOW_PAIRS(i) (((i) & ~3) + ((i) >> 1 & 1) + ((i)&1) * FRAG_LANES)
+#define HIGH_PAIRS(i) (LOW_PAIRS(i) + 2)
+
+LANE_FN vec4 load_floats(const char *texels, vint index) {
+    FRAG_(indices) at = {index};
+    vfloat t0 = load_every_fourth(texels, at.each), t1 = load_every_fourth(texels, at.each + 1);
+    vfloat t2 = load_every_fourth(texels, at.each + 2), t3 = load_every_fourth(texels, at.each + 3);
+    vfloat rg02 = shuffle(t0, t2, LOW_PAIRS), ba02 = shuffle(t0, t2, HIGH_PAIRS);
+    vfloat rg13 = shuffle(t1, t3, LOW_PAIRS), ba13 = shuffle(t1, t3, HIGH_PAIRS);
+    return (vec4){shuffle(rg02, rg13, LOW_PAIRS), shuffle(rg02, rg13, HIGH_PAIRS),
+                  shuffle(ba02, ba13, LOW_PAIRS), shuffle(ba02, ba13, HIGH_PAIRS)};
+}
+
+LANE_FN vec4 load_texels(frag_format format, const char *texels, vint index) {
+    if (format == FRAG_RGBA32F) return load_floats(texels, index);
+    if (format == FRAG_RGBA8) {
+        vuint word = gather(texels, index);
+        vec4 levels = {to_float((vint)word & 0xff), to_float((vint)(word >> 8) & 0xff),
+                       to_float((vint)(word >> 16) & 0xff), to_float((vint)(word >> 24))};
+        return scale4(levels, 1.0f / 255);
+    }
+    FRAG_(indices) at = {index};
+    FRAG_(texel_pair) words = FRAG_(load_pairs)(texels, at.each);
+    vec4 levels = {to_float((vint)words.left & 0xffff), to_float((vint)(words.left >> 16)),
+                   to_float((vint)words.right & 0xffff), to_float((vint)(words.right >> 16))};
+    return scale4(levels, 1.0f / 65535);
+}
+
+/* Into 0..1, NaN included. */
+LANE_FN vfloat wrapped(frag_wrap wrap, vfloat u) {
+    if (wrap == FRAG_WRAP_REPEAT) return greater(fract(u), 0);
+    return saturate(wrap == FRAG_WRAP_MIRROR ? abs(u - 2 * round(u * 0.5f)) : u);
+}
+
+LANE_FN vint nearest_on(vfloat unit, int size) {
+    return to_index(lesser(unit * (float)size, (float)(size - 1)));
+}
+
+/* The two texels around a position, and the second one's share in subtexels. */
+typedef struct axis {
+    vint first, second, share;
+} axis;
+
+LANE_FN axis axis_at(vint position) {
+    vint texel = position >> FRAG_SUBTEXEL_BITS;
+    return (axis){texel, texel + 1, position & (FRAG_SUBTEXELS - 1)};
+}
+
+/* `backwards` counts texels from the other end. */
+LANE_FN axis axis_for(frag_wrap wrap, vfloat unit, int size, bool backwards) {
+    vint position = to_index(unit * ((float)size * FRAG_SUBTEXELS) + 0.5f);
+    if (backwards) position = size * FRAG_SUBTEXELS - position;
+    axis on = axis_at(position - FRAG_SUBTEXELS / 2);
+    bool repeats = wrap == FRAG_WRAP_REPEAT;
+    on.first = select_int(on.first < 0, repeats ? size - 1 : 0, on.first);
+    on.second = select_int(on.second >= size, repeats ? 0 : size - 1, on.second);
+    return on;
+}
+
+/* With no share, b does not count even if it is not finite: a buffer read at its texels' centres
+ * gives back what was stored. */
+LANE_FN vec4 blend(vec4 a, vec4 b, vint share) {
+    vec4 moved = add4(a, scale4(sub4(b, a), to_float(share) * (1.0f / FRAG_SUBTEXELS)));
+    return select4(share != 0, moved, a);
+}
+
+LANE_FN vec4 filter_wide(frag_format format, const frag_texture_level *level, axis x, axis y) {
+    const char *texels = level->texels;
+    vint corner = texel_index(format, level->stride, x.first, y.first);
+    vec4 color = load_texels(format, texels, corner);
+    if (!any((x.share | y.share) != 0)) return color;
+    vint right = (x.second - x.first) * (1 << format);
+    vint below = texel_index(format, level->stride, x.first, y.second);
+    color = blend(color, load_texels(format, texels, corner + right), x.share);
+    vec4 lower = blend(load_texels(format, texels, below),
+                       load_texels(format, texels, below + right), x.share);
+    return blend(color, lower, y.share);
+}
+
+LANE_FN vec4 filter_layer(frag_format format, const frag_texture_level *level, axis x, axis y,
+                          vint layer) {
+    vint top = layer * level->height;
+    y.first += top, y.second += top;
+    if (format != FRAG_RGBA8) return filter_wide(format, level, x, y);
+    /* Positions in subtexels must fit an int, with room to add two. */
+    int rows = level->height * level->layers;
+    if (rows < 1 << 21 && all((x.second > x.first) & (y.second > y.first))) {
+        FRAG_(plane) plane = {level->texels, level->stride, level->width, rows};
+        return FRAG_(filter_bytes)(plane, x.first * FRAG_SUBTEXELS + x.share,
+                                   y.first * FRAG_SUBTEXELS + y.share);
+    }
+    FRAG_(footprint) at = {.right_share = x.share, .second_share = y.share};
+    for (int i = 0; i < 2; i++) {
+        vint row = texel_index(format, level->stride, lanes_int(0), i ? y.second : y.first);
+        at.rows[i].left = gather(level->texels, row + x.first);
+        at.rows[i].right = gather(level->texels, row + x.second);
+    }
+    return FRAG_(blend_bytes)(at);
+}
+
+LANE_FN vec4 filter_cube(frag_format format, const frag_texture *texture, int index,
+                         cube_point at) {
+    const frag_texture_level *level = &texture->levels[index];
+    int size = level->width;
+    vint top = at.face * (size + 2);
+    if (texture->sampler.filter == FRAG_FILTER_NEAREST) {
+        vint x = nearest_on(at.s * 0.5f + 0.5f, size), y = nearest_on(at.t * 0.5f + 0.5f, size);
+        return load_texels(format, level->texels, texel_index(format, level->stride, x, top + y));
+    }
+    if (format == FRAG_RGBA8) return FRAG_(filter_cube_bytes)(level, at);
+    return filter_wide(format, level, axis_at(FRAG_(face_position)(at.s, size) - FRAG_SUBTEXELS),
+                       axis_at(FRAG_(face_position)(at.t, size) + (top - 1) * FRAG_SUBTEXELS));
+}
+
+/* Any kind but a cubemap. */
+LANE_FN vec4 filter_flat(frag_format format, frag_texture_kind kind, const frag_texture *texture,
+                         int index, vec3 p, const int *offset) {
+    const frag_texture_level *level = &texture->levels[index];
+    const frag_sampler sampler = texture->sampler;
+    if (offset) {
+        p.x += (float)offset[0] / (float)level->width;
+        p.y += (float)offset[1] / (float)level->height;
+        if (kind == FRAG_TEXTURE_3D) p.z += (float)offset[2] / (float)level->layers;
+    }
+    p = (vec3){wrapped(sampler.wrap, p.x), wrapped(sampler.wrap, p.y),
+               kind == FRAG_TEXTURE_3D ? wrapped(sampler.wrap, p.z) : p.z};
+    vint layer = kind == FRAG_TEXTURE_2D ? lanes_int(0)
+                 : kind == FRAG_TEXTURE_3D
+                     ? nearest_on(p.z, level->layers)
+                     : to_index(clamp(p.z + 0.5f, 0, (float)(level->layers - 1)));
+    if (sampler.filter == FRAG_FILTER_NEAREST) {
+        vint x = nearest_on(p.x, level->width), y = nearest_on(p.y, level->height);
+        vint row = layer * level->height + (sampler.flip ? y : level->height - 1 - y);
+        return load_texels(format, level->texels, texel_index(format, level->stride, x, row));
+    }
+    axis x = axis_for(sampler.wrap, p.x, level->width, false);
+    axis y = axis_for(sampler.wrap, p.y, level->height, !sampler.flip);
+    if (kind != FRAG_TEXTURE_3D) return filter_layer(format, level, x, y, layer);
+    axis z = axis_for(sampler.wrap, p.z, level->layers, false);
+    return blend(filter_layer(format, level, x, y, z.first),
+                 filter_layer(format, level, x, y, z.second), z.share);
+}

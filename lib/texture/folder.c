@@ -1,0 +1,183 @@
+#include "texture/folder.h"
+
+#include "core/error.h"
+#include "core/util.h"
+
+#include <dirent.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const face_naming namings[] = {
+    {{"px posx pos_x positivex positive_x xpos xp +x",
+      "nx negx neg_x negativex negative_x xneg xn -x",
+      "py posy pos_y positivey positive_y ypos yp +y",
+      "ny negy neg_y negativey negative_y yneg yn -y",
+      "pz posz pos_z positivez positive_z zpos zp +z",
+      "nz negz neg_z negativez negative_z zneg zn -z"},
+     .exact = true},
+    {{"right", "left", "top up", "bottom down", "front", "back"}, .exact = false},
+    {{"east", "west", "up top", "down bottom", "north", "south"}, .exact = false},
+    /* Quake's. Facing `ft`, it is `lf` that lies to the right. */
+    {{"lf", "rt", "up", "dn", "ft", "bk"}, .top_turns = 1, .bottom_turns = 3},
+};
+
+/* Formats that the reader only names are here too, so that its advice reaches the user. */
+static const char image_extensions[] =
+    "png jpg jpeg tga hdr pfm ppm pgm pam pnm webp exr dds ktx ktx2 bmp tif tiff gif";
+
+/* Steps through a list of words: for (word w = first_word(list); w.length; w = next_word(w)). */
+typedef struct word {
+    const char *text;
+    int length;
+} word;
+
+static word first_word(const char *list) { return (word){list, (int)strcspn(list, " ")}; }
+static word next_word(word w) { return first_word(w.text + w.length + (w.text[w.length] == ' ')); }
+
+static bool is_letter(char c) { return c >= 'a' && c <= 'z'; }
+static bool is_letter_or_digit(char c) { return is_letter(c) || (c >= '0' && c <= '9'); }
+
+/* A file's name in lower case, with an image's extension taken off. */
+typedef struct stem {
+    char text[256];
+    bool is_image;
+} stem;
+
+static stem stem_of(const char *name) {
+    stem made = {{0}, false};
+    for (size_t i = 0; name[i] && i + 1 < sizeof made.text; i++)
+        made.text[i] = (char)(name[i] >= 'A' && name[i] <= 'Z' ? name[i] - 'A' + 'a' : name[i]);
+    char *dot = strrchr(made.text, '.');
+    if (!dot) return made;
+    for (word w = first_word(image_extensions); w.length; w = next_word(w))
+        made.is_image |=
+            strlen(dot + 1) == (size_t)w.length && !memcmp(dot + 1, w.text, (size_t)w.length);
+    if (made.is_image) *dot = '\0';
+    return made;
+}
+
+/* How surely a name means a face. "sky_top.png" outranks "desktop.png", and both outrank
+ * "sky_top.png.meta". */
+typedef struct match {
+    int face, rank; /* rank 0 is no match */
+    int end;        /* of the word: within a name, the last one counts */
+} match;
+
+static match match_word(const stem *name, word w, int face, match best) {
+    for (const char *at = name->text; *at; at++) {
+        if (strncmp(at, w.text, (size_t)w.length) != 0 || is_letter(at[w.length])) continue;
+        bool apart = at == name->text || !is_letter_or_digit(at[-1]);
+        if (!apart && !name->is_image) continue;
+        match found = {face, 1 + apart + 2 * name->is_image, (int)(at - name->text) + w.length};
+        if (found.rank > best.rank || (found.rank == best.rank && found.end > best.end))
+            best = found;
+    }
+    return best;
+}
+
+static match match_name(const face_naming *naming, const char *file) {
+    stem name = stem_of(file);
+    match best = {0};
+    for (int face = 0; face < FACE_COUNT; face++)
+        for (word w = first_word(naming->words[face]); w.length; w = next_word(w))
+            best = match_word(&name, w, face, best);
+    return best;
+}
+
+/* What a folder holds under one naming. */
+typedef struct survey {
+    const face_naming *naming;
+    const char *file[FACE_COUNT], *rival[FACE_COUNT];
+    int rank[FACE_COUNT];
+    int score;
+} survey;
+
+static survey survey_folder(const face_naming *naming, struct dirent **entries, int count) {
+    survey found = {.naming = naming};
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        match m = match_name(naming, name);
+        if (m.rank > found.rank[m.face]) {
+            found.rank[m.face] = m.rank, found.file[m.face] = name, found.rival[m.face] = NULL;
+        } else if (m.rank > 0 && m.rank == found.rank[m.face]) {
+            found.rival[m.face] = name;
+        }
+    }
+    for (int face = 0; face < FACE_COUNT; face++)
+        found.score += found.file[face] ? 32 + found.rank[face] : 0;
+    return found;
+}
+
+/* The spelling of face `wanted` that goes with the files found: "negy" beside "posx". */
+static word spelling_of(const survey *found, int wanted) {
+    int face = 0;
+    while (face < FACE_COUNT - 1 && !found->file[face]) face++;
+    stem name = stem_of(found->file[face]);
+    word theirs = first_word(found->naming->words[face]);
+    word ours = first_word(found->naming->words[wanted]), usual = ours;
+    for (; theirs.length && ours.length; theirs = next_word(theirs), ours = next_word(ours))
+        if (match_word(&name, theirs, face, (match){0}).rank == found->rank[face]) return ours;
+    return usual;
+}
+
+static frag_status check_survey(const survey *found, const char *folder, frag_error *error) {
+    static const char *const axes[] = {"+X", "-X", "+Y", "-Y", "+Z", "-Z"};
+    if (found->score == 0)
+        return frag_fail(error, FRAG_ERROR_DATA,
+                         "%s: no cubemap faces here; name six images px, nx, py, ny, pz and nz (or "
+                         "right, left, top, bottom, front and back), or give one image's own path",
+                         folder);
+    char missing[160] = "";
+    for (int face = 0, used = 0; face < FACE_COUNT; face++) {
+        if (found->file[face]) continue;
+        word name = spelling_of(found, face);
+        used += snprintf(missing + used, sizeof missing - (size_t)used, "%s%.*s (%s)",
+                         used ? ", " : "", name.length, name.text, axes[face]);
+    }
+    if (missing[0])
+        return frag_fail(error, FRAG_ERROR_DATA, "%s: missing face %s; a cubemap needs all six",
+                         folder, missing);
+    for (int face = 0; face < FACE_COUNT; face++)
+        if (found->rival[face])
+            return frag_fail(error, FRAG_ERROR_DATA,
+                             "%s: %s and %s are both the %s face; move one out of the folder",
+                             folder, found->file[face], found->rival[face], axes[face]);
+    return FRAG_OK;
+}
+
+static frag_status choose_files(face_files *files, const char *folder, struct dirent **entries,
+                                int count, frag_error *error) {
+    survey best = {0};
+    for (int i = 0; i < FRAG_COUNT(namings); i++) {
+        survey found = survey_folder(&namings[i], entries, count);
+        if (found.score > best.score) best = found;
+    }
+    FRAG_TRY(check_survey(&best, folder, error));
+    files->naming = best.naming;
+    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    for (int face = 0; face < FACE_COUNT; face++) {
+        size_t size = strlen(folder) + strlen(best.file[face]) + 2;
+        if (!(files->paths[face] = malloc(size))) return frag_fail_memory(error);
+        snprintf(files->paths[face], size, "%s%s%s", folder, slash, best.file[face]);
+    }
+    return FRAG_OK;
+}
+
+static int is_visible(const struct dirent *entry) { return entry->d_name[0] != '.'; }
+
+frag_status frag_face_files_find(face_files *files, const char *folder, frag_error *error) {
+    *files = (face_files){0};
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_visible, alphasort);
+    if (count < 0) return frag_fail_errno(error, "cannot read %s", folder);
+    frag_status status = choose_files(files, folder, entries, count, error);
+    for (int i = 0; i < count; i++) free(entries[i]);
+    free(entries);
+    return status;
+}
+
+void frag_face_files_free(face_files *files) {
+    for (int face = 0; face < FACE_COUNT; face++) free(files->paths[face]);
+    *files = (face_files){0};
+}

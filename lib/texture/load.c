@@ -1,0 +1,157 @@
+/* Loading textures from files. The decoders write straight into the texels. */
+#include "core/cpu.h"
+#include "core/error.h"
+#include "image/reader.h"
+#include "texture/folder.h"
+#include "texture/sheet.h"
+#include "texture/texture.h"
+
+#include <pthread.h>
+#include <sys/stat.h>
+
+static void lend_layer(const frag_texture *texture, int layer, frag_image *image) {
+    frag_image view = frag_texture_layer(texture, layer);
+    image->pixels = view.pixels;
+    image->stride = view.stride;
+}
+
+static frag_status provide_texture(void *texture, frag_image *image, frag_error *error) {
+    FRAG_TRY(frag_texture_create(texture, frag_shape_of(image, FRAG_TEXTURE_2D), error));
+    lend_layer(texture, 0, image);
+    return FRAG_OK;
+}
+
+frag_status frag_texture_load(frag_texture *texture, const char *path, frag_cpu cpu,
+                              frag_error *error) {
+    *texture = (frag_texture){0};
+    FRAG_TRY(frag_cpu_resolve(&cpu, error));
+    frag_reading reading = {.isa = cpu.isa, .provide = provide_texture, .context = texture};
+    return frag_texture_finish(texture, frag_read_file(&reading, path, error), cpu, error);
+}
+
+typedef struct folder_load {
+    face_files files;
+    frag_cpu cpu;
+    pthread_mutex_t lock;
+    frag_texture cube;              /* shaped after whichever square face is read first */
+    frag_image faces[FACE_COUNT];   /* as read */
+    frag_image misfits[FACE_COUNT]; /* memory for those that the cube does not suit */
+} folder_load;
+
+typedef struct face_load {
+    folder_load *folder;
+    int face;
+} face_load;
+
+static frag_status provide_face(void *context, frag_image *image, frag_error *error) {
+    const face_load *load = context;
+    frag_texture *cube = &load->folder->cube;
+    frag_status status = FRAG_OK;
+    pthread_mutex_lock(&load->folder->lock);
+    if (!cube->memory && image->width == image->height)
+        status = frag_texture_create(cube, frag_shape_of(image, FRAG_TEXTURE_CUBE), error);
+    bool fits = image->width == cube->shape.width && image->height == cube->shape.height &&
+                image->format == cube->shape.format;
+    pthread_mutex_unlock(&load->folder->lock);
+    if (fits) lend_layer(cube, load->face, image);
+    if (fits || status != FRAG_OK) return status;
+
+    frag_image *misfit = &load->folder->misfits[load->face];
+    FRAG_TRY(frag_image_create(misfit, image->width, image->height, image->format, error));
+    image->pixels = misfit->pixels;
+    image->stride = misfit->stride;
+    return FRAG_OK;
+}
+
+static frag_status read_face(void *context, int face, int worker, frag_error *error) {
+    (void)worker;
+    folder_load *folder = context;
+    frag_reading reading = {
+        .isa = folder->cpu.isa, .provide = provide_face, .context = &(face_load){folder, face}};
+    frag_status status = frag_read_file(&reading, folder->files.paths[face], error);
+    folder->faces[face] = reading.image;
+    return status;
+}
+
+static bool alike(const frag_image *a, const frag_image *b) {
+    return a->width == b->width && a->height == b->height && a->linear == b->linear;
+}
+
+/* The face that most others are like, so that an error blames the odd one out. */
+static int typical_face(const frag_image faces[FACE_COUNT]) {
+    int typical = 0, most = 0;
+    for (int face = 0; face < FACE_COUNT; face++) {
+        int count = 0;
+        for (int other = 0; other < FACE_COUNT; other++)
+            count += alike(&faces[face], &faces[other]);
+        if (count > most) typical = face, most = count;
+    }
+    return typical;
+}
+
+static frag_status check_faces(const folder_load *folder, frag_error *error) {
+    const frag_image *typical = &folder->faces[typical_face(folder->faces)];
+    for (int face = 0; face < FACE_COUNT; face++) {
+        const frag_image *image = &folder->faces[face];
+        const char *path = folder->files.paths[face];
+        if (image->width != image->height)
+            return frag_fail(error, FRAG_ERROR_DATA,
+                             "%s: size %dx%d, but a cubemap's face must be square; resize it", path,
+                             image->width, image->height);
+        if (image->width != typical->width && typical->width == typical->height)
+            return frag_fail(error, FRAG_ERROR_DATA,
+                             "%s: size %dx%d, but the other faces are %dx%d; resize it to match",
+                             path, image->width, image->height, typical->width, typical->height);
+        if (image->linear != typical->linear)
+            return frag_fail(
+                error, FRAG_ERROR_DATA,
+                "%s: only some of the faces are HDR; convert this one to match the rest", path);
+    }
+    return FRAG_OK;
+}
+
+/* Faces of different depths meet in a new cube that is deep enough for all. */
+static frag_status unite_faces(folder_load *folder, frag_error *error) {
+    bool mixed = false;
+    for (int face = 0; face < FACE_COUNT; face++) {
+        mixed |= folder->misfits[face].pixels != NULL;
+        folder->cube.shape.opaque &= folder->faces[face].opaque;
+    }
+    if (!mixed) return FRAG_OK;
+    frag_texture shallow = folder->cube;
+    frag_status status = frag_texture_from_images(&folder->cube, FRAG_TEXTURE_CUBE, folder->faces,
+                                                  FACE_COUNT, folder->cpu, error);
+    frag_texture_free(&shallow);
+    return status;
+}
+
+static frag_status read_folder(folder_load *folder, const char *path, frag_error *error) {
+    FRAG_TRY(frag_face_files_find(&folder->files, path, error));
+    FRAG_TRY(frag_parallel_for(FACE_COUNT, folder->cpu.threads, read_face, folder, error));
+    FRAG_TRY(check_faces(folder, error));
+    FRAG_TRY(unite_faces(folder, error));
+    const face_naming *naming = folder->files.naming;
+    if (!naming->exact) frag_cube_arrange(&folder->cube, naming->top_turns, naming->bottom_turns);
+    return FRAG_OK;
+}
+
+static frag_status load_folder(frag_texture *cube, const char *path, frag_cpu cpu,
+                               frag_error *error) {
+    folder_load folder = {.cpu = cpu, .lock = PTHREAD_MUTEX_INITIALIZER};
+    frag_status status = read_folder(&folder, path, error);
+    *cube = folder.cube;
+    for (int face = 0; face < FACE_COUNT; face++) frag_image_free(&folder.misfits[face]);
+    frag_face_files_free(&folder.files);
+    pthread_mutex_destroy(&folder.lock);
+    return status;
+}
+
+frag_status frag_cubemap_load(frag_texture *texture, const char *path, frag_cpu cpu,
+                              frag_error *error) {
+    *texture = (frag_texture){0};
+    FRAG_TRY(frag_cpu_resolve(&cpu, error));
+    struct stat info;
+    bool is_folder = path && stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+    frag_status status = (is_folder ? load_folder : frag_sheet_load)(texture, path, cpu, error);
+    return frag_texture_finish(texture, status, cpu, error);
+}

@@ -1,0 +1,143 @@
+/* The samplers that every texture points to, for each instruction set. They choose the mip levels,
+ * and filter.h reads one. */
+#include "texture/samplers.h"
+
+#include <string.h>
+
+#include <softfrag/lanes.h>
+
+#include <softfrag/lanes/cube.h>
+
+#include "texture/quarters.h"
+
+#include "texture/filter.h"
+
+#define sample_as LANES(sample_as)
+#define squared_step LANES(squared_step)
+#define level_for LANES(level_for)
+#define has_mipmaps LANES(has_mipmaps)
+#define fetch_level LANES(fetch_level)
+
+/* `io` holds the position and the mip level, and gets the colour. */
+LANE_FN void sample_as(frag_format format, frag_texture_kind kind, const frag_texture *texture,
+                       const int *offset, vec4 *io) {
+    vec3 p = rgb(*io);
+    cube_point at = {0};
+    if (kind == FRAG_TEXTURE_CUBE) at = point_on_cube(texture, p);
+    bool blends = FRAG_(needs_mipmaps)(texture, io->w);
+    FRAG_(level_walk) walk = {0};
+    if (blends) {
+        walk = FRAG_(walk_levels)(texture, io->w);
+        FRAG_(next_level)(&walk);
+    }
+    do {
+        vec4 color = kind == FRAG_TEXTURE_CUBE
+                         ? filter_cube(format, texture, walk.level, at)
+                         : filter_flat(format, kind, texture, walk.level, p, offset);
+        if (!blends) {
+            *io = color;
+            return;
+        }
+        FRAG_(add_level)(&walk, color);
+    } while (FRAG_(next_level)(&walk));
+    *io = walk.sum;
+}
+
+/* The usual textures get code of their own, and the rest share some. */
+#define SAMPLER(name, format, kind)                                                  \
+    static __attribute__((noinline)) void LANES(name)(const frag_texture *texture,   \
+                                                      const int *offset, vec4 *io) { \
+        sample_as(format, kind, texture, offset, io);                                \
+    }
+SAMPLER(sample_2d_bytes, FRAG_RGBA8, FRAG_TEXTURE_2D)
+SAMPLER(sample_2d_floats, FRAG_RGBA32F, FRAG_TEXTURE_2D)
+SAMPLER(sample_cube_bytes, FRAG_RGBA8, FRAG_TEXTURE_CUBE)
+SAMPLER(sample_cube_floats, FRAG_RGBA32F, FRAG_TEXTURE_CUBE)
+SAMPLER(sample_any, texture->shape.format, texture->shape.kind)
+
+static void LANES(by_level)(const frag_texture *texture, const int offset[3], void *vectors) {
+    bool flat = texture->shape.kind == FRAG_TEXTURE_2D, bytes = texture->shape.format == FRAG_RGBA8;
+    if (texture->shape.format == FRAG_RGBA16 || !(flat || texture->shape.kind == FRAG_TEXTURE_CUBE))
+        LANES(sample_any)(texture, offset, vectors);
+    else if (flat)
+        (bytes ? LANES(sample_2d_bytes) : LANES(sample_2d_floats))(texture, offset, vectors);
+    else
+        (bytes ? LANES(sample_cube_bytes) : LANES(sample_cube_floats))(texture, offset, vectors);
+}
+
+/* How many full-size texels a step from p crosses, squared. */
+LANE_FN vfloat squared_step(const frag_texture *texture, vec3 p, vec3 by) {
+    const frag_texture_shape *shape = &texture->shape;
+    if (shape->kind == FRAG_TEXTURE_CUBE) {
+        /* Take out the part of the step that is along p, which leaves the part in the face. */
+        cube_point at = point_on_cube(texture, p);
+        vfloat along = select(at.on_z, flip_sign(by.z, p.z),
+                              select(at.on_x, flip_sign(by.x, p.x), flip_sign(by.y, p.y)));
+        by = scale3(sub3(by, scale3(p, along * at.reach)), at.reach * ((float)shape->width / 2));
+        return dot3(by, by);
+    }
+    vec2 across = {by.x * (float)shape->width, by.y * (float)shape->height};
+    if (shape->kind != FRAG_TEXTURE_3D) return dot2(across, across);
+    vfloat deep = by.z * (float)shape->layers;
+    return dot2(across, across) + deep * deep;
+}
+
+LANE_FN vfloat level_for(const frag_texture *texture, vec3 p, vec3 dx, vec3 dy) {
+    vfloat longest = greater(squared_step(texture, p, dx), squared_step(texture, p, dy));
+    return 0.5f * rough_log2(greater(longest, 0));
+}
+
+LANE_FN bool has_mipmaps(const frag_texture *texture) {
+    return texture->sampler.filter == FRAG_FILTER_TRILINEAR && texture->level_count > 1;
+}
+
+static void LANES(by_gradient)(const frag_texture *texture, const int offset[3], void *vectors) {
+    vfloat *v = vectors;
+    if (has_mipmaps(texture))
+        v[3] += level_for(texture, (vec3){v[0], v[1], v[2]}, (vec3){v[4], v[5], v[6]},
+                          (vec3){v[7], v[8], v[9]});
+    LANES(by_level)(texture, offset, vectors);
+}
+
+static void LANES(by_quads)(const frag_texture *texture, const int offset[3], void *vectors) {
+    vfloat *v = vectors;
+    if (has_mipmaps(texture))
+        v[3] +=
+            level_for(texture, (vec3){v[0], v[1], v[2]}, (vec3){dfdx(v[0]), dfdx(v[1]), dfdx(v[2])},
+                      (vec3){dfdy(v[0]), dfdy(v[1]), dfdy(v[2])});
+    LANES(by_level)(texture, offset, vectors);
+}
+
+/* The lanes in `wanted` that lie inside the level get its texels, and the rest keep `color`. */
+LANE_FN vec4 fetch_level(const frag_texture *texture, int index, const vuint at[3], vmask wanted,
+                         vec4 color) {
+    const frag_texture_level *level = &texture->levels[index];
+    wanted &= (at[0] < (uint32_t)level->width) & (at[1] < (uint32_t)level->height) &
+              (at[2] < (uint32_t)level->layers);
+    vint x = (vint)at[0] & wanted, y = (vint)at[1] & wanted, layer = (vint)at[2] & wanted;
+    vint row = layer * level->height + (texture->sampler.flip ? y : level->height - 1 - y);
+    frag_format format = texture->shape.format;
+    return select4(wanted,
+                   load_texels(format, level->texels, texel_index(format, level->stride, x, row)),
+                   color);
+}
+
+static void LANES(by_index)(const frag_texture *texture, const int offset[3], void *vectors) {
+    (void)offset;
+    vuint at[4];
+    memcpy(at, vectors, sizeof at);
+    vec4 color = make4(0, 0, 0, 0);
+    if (!any(at[3] != 0)) {
+        color = fetch_level(texture, 0, at, lanes_int(-1), color);
+    } else {
+        for (int i = 0; i < texture->level_count; i++)
+            if (any((vint)at[3] == i)) color = fetch_level(texture, i, at, (vint)at[3] == i, color);
+    }
+    *(vec4 *)vectors = color;
+}
+
+FRAG_ONCE(const frag_samplers frag_library_samplers = {
+              FRAG_EACH_TARGET(by_level), FRAG_EACH_TARGET(by_quads), FRAG_EACH_TARGET(by_gradient),
+              FRAG_EACH_TARGET(by_index)};)
+
+#include FRAG_NEXT_TARGET

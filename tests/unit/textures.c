@@ -1,0 +1,118 @@
+/* Making textures, and their mipmaps. */
+#include "textures.h"
+
+#include "check.h"
+
+#include "texture/texels.h"
+
+#include <math.h>
+
+static float white_of(frag_format format) {
+    return format == FRAG_RGBA8 ? 255 : format == FRAG_RGBA16 ? 65535 : 1;
+}
+
+static frag_texture painted(frag_texture_shape shape, texel (*paint)(int layer, float s, float t)) {
+    frag_texture texture;
+    CHECK_OK(frag_texture_create(&texture, shape, &test_error));
+    for (int layer = 0; layer < texture.shape.layers; layer++)
+        for (int y = 0; y < shape.height; y++)
+            for (int x = 0; x < shape.width; x++) {
+                texel color = paint(layer, (float)(2 * x + 1) / (float)shape.width - 1,
+                                    (float)(2 * y + 1) / (float)shape.height - 1);
+                texel_store(shape.format, texel_address(&texture, 0, layer, x, y),
+                            color * white_of(shape.format));
+            }
+    CHECK_OK(frag_texture_update(&texture, (frag_cpu){0}, &test_error));
+    return texture;
+}
+
+static texel paint_noise(int layer, float s, float t) {
+    (void)layer, (void)s, (void)t;
+    texel color = {0};
+    for (int c = 0; c < 4; c++) color[c] = random_float(0, 1);
+    return color;
+}
+
+static texel paint_compass(int face, float s, float t) {
+    const texel towards[6] = {{1, -t, -s}, {-1, -t, s}, {s, 1, t},
+                              {s, -1, -t}, {s, -t, 1},  {-s, -t, -1}};
+    return towards[face] * (0.5f / sqrtf(1 + s * s + t * t)) + (texel){0.5f, 0.5f, 0.5f, 1};
+}
+
+frag_texture noise_texture(frag_texture_shape shape) { return painted(shape, paint_noise); }
+
+frag_texture compass_cube(int size, frag_format format) {
+    frag_texture_shape shape = {FRAG_TEXTURE_CUBE, size,          size, 6, format,
+                                .mipmaps = true,   .opaque = true};
+    return painted(shape, paint_compass);
+}
+
+double texel_value(const frag_texture *texture, int level, int layer, int x, int y, int channel) {
+    texel value = texel_load(texture->shape.format, texel_address(texture, level, layer, x, y));
+    return (double)value[channel] / (double)white_of(texture->shape.format);
+}
+
+TEST(a_mip_level_is_the_one_above_filtered_at_its_centres) {
+    for (int i = 0; i < 60; i++) {
+        frag_texture texture = noise_texture((frag_texture_shape){
+            i % 2 ? FRAG_TEXTURE_2D : FRAG_TEXTURE_3D, random_int(2, 40), random_int(1, 40),
+            random_int(1, 7), (frag_format)(i % 3), .mipmaps = true});
+        texture.sampler = (frag_sampler){FRAG_FILTER_BILINEAR, FRAG_WRAP_CLAMP, .flip = true};
+        const frag_texture_level *level = &texture.levels[1],
+                                 *last = &texture.levels[texture.level_count - 1];
+        CHECK(last->width == 1 && last->height == 1 && last->layers == 1);
+        for (int turn = 0; turn < 100; turn++) {
+            int x = random_int(0, level->width - 1), y = random_int(0, level->height - 1);
+            int z = random_int(0, level->layers - 1);
+            frag_vec4 above = frag_sample_3d(&texture, ((float)x + 0.5f) / (float)level->width,
+                                             ((float)y + 0.5f) / (float)level->height,
+                                             ((float)z + 0.5f) / (float)level->layers, 0);
+            CHECK(fabs(texel_value(&texture, 1, z, x, y, 1) - (double)above.y) < 0.008);
+            CHECK(fabs(texel_value(&texture, 1, z, x, y, 2) - (double)above.z) < 0.008);
+        }
+        frag_texture_free(&texture);
+    }
+}
+
+TEST(half_textures_round_as_16_bit_floats_do) {
+    const float given[] = {1 + 0x1p-11f, 1 + 0x3p-11f, -0.1f,    65519,
+                           65520,        0x1p-25f,     0x3p-25f, -1e30f};
+    const float kept[] = {1, 1 + 0x1p-9f, -0x1.998p-4f, 65504, INFINITY, 0, 0x1p-23f, -INFINITY};
+    frag_texture texture;
+    frag_texture_shape shape = {FRAG_TEXTURE_2D, 2, 1, .format = FRAG_RGBA32F, .half = true};
+    CHECK_OK(frag_texture_create(&texture, shape, &test_error));
+    float *texels = frag_texture_layer(&texture, 0).pixels;
+    memcpy(texels, given, sizeof given);
+    CHECK_OK(frag_texture_update(&texture, (frag_cpu){0}, &test_error));
+    for (int i = 0; i < 8; i++) CHECK_THAT(texels[i] == kept[i], "%d: %a", i, (double)texels[i]);
+    frag_texture_free(&texture);
+}
+
+TEST(a_wrapped_image_is_read_in_place) {
+    _Alignas(4) uint8_t pixels[2][4] = {{0, 0, 0, 0}, {255, 0, 0, 0}};
+    frag_image bottom_up = {pixels[1], 1, 2, .stride = -4};
+    frag_texture texture;
+    CHECK_OK(frag_texture_wrap(&texture, &bottom_up, true, &test_error));
+    CHECK(frag_sample_2d(&texture, 0.5f, 0.75f, 0).x == 1);
+    pixels[0][0] = 255;
+    CHECK_OK(frag_texture_update(&texture, (frag_cpu){0}, &test_error));
+    CHECK(frag_sample_2d(&texture, 0.5f, 0.25f, 1).x == 1);
+    frag_texture_free(&texture);
+}
+
+TEST(senseless_textures_are_refused) {
+    frag_texture texture;
+    frag_texture_shape oblong = {FRAG_TEXTURE_CUBE, .width = 4, .height = 3};
+    frag_texture_shape huge = {FRAG_TEXTURE_3D, .width = 1024, .height = 1024, .layers = 1024};
+    CHECK_FAILS(frag_texture_create(&texture, oblong, &test_error), FRAG_ERROR_ARGUMENT, "square");
+    CHECK_FAILS(frag_texture_create(&texture, huge, &test_error), FRAG_ERROR_LIMIT, "at most");
+    uint32_t pixels[2] = {0};
+    frag_image images[2] = {{pixels, .width = 1, .height = 1}, {pixels, .width = 2, .height = 1}};
+    CHECK_FAILS(frag_texture_from_images(&texture, FRAG_TEXTURE_ARRAY, images, 2, (frag_cpu){0},
+                                         &test_error),
+                FRAG_ERROR_ARGUMENT, "image 1 is 2x1");
+    CHECK_FAILS(frag_texture_from_images(&texture, FRAG_TEXTURE_CUBE, images, 1, (frag_cpu){0},
+                                         &test_error),
+                FRAG_ERROR_ARGUMENT, "a cubemap 6");
+    CHECK(texture.memory == NULL);
+}
