@@ -1,0 +1,56 @@
+/* <softfrag/lanes.h> with vectors of bytes, for checksums, filters and Huffman codes. Like that
+ * header, this comes last and is read once for each instruction set. */
+#if defined(__x86_64__)
+#include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+#include <string.h>
+
+#include <softfrag/lanes.h>
+
+#define VBYTES ((size_t)4 * FRAG_LANES)
+#define vbyte LANES(vbyte)
+#define vshort LANES(vshort)
+#define vlong LANES(vlong)
+typedef uint8_t vbyte __attribute__((vector_size(VBYTES)));
+typedef uint16_t vshort __attribute__((vector_size(VBYTES)));
+typedef uint64_t vlong __attribute__((vector_size(VBYTES)));
+
+#define load_bytes(from) ((vbyte)load_lanes(from))
+#define store_bytes(to, bytes) store_lanes(to, (vuint)(bytes))
+#define select_bytes(mask, yes, no) ((vbyte)select_int((vmask)(mask), (vint)(yes), (vint)(no)))
+
+/* Each instruction set supplies these:
+ * min_bytes(a, b)            the lesser of each pair
+ * equal_bits(a, b)           a word with bit i set where bytes i are equal
+ * sum_bytes(a)               a vuint whose lanes add up to the bytes' sum
+ * weigh_bytes(a, weights)    the same for the bytes' products with weights of at most 64
+ * shuffle_bytes(a, order)    each 16 bytes of `a`, picked by the 16 indexes at `order`
+ * look_up(entries, table, a) fills two vshorts with each byte's entry in a table of 256, which
+ *                            prepare_table(table, entries) has laid out in a `lookup_table` */
+#define min_bytes LANES(min_bytes)
+#define equal_bits LANES(equal_bits)
+#define sum_bytes LANES(sum_bytes)
+#define weigh_bytes LANES(weigh_bytes)
+#define shuffle_bytes LANES(shuffle_bytes)
+#define lookup_table LANES(lookup_table)
+#define prepare_table LANES(prepare_table)
+#define look_up LANES(look_up)
+
+#if FRAG_TARGET == FRAG_AVX512
+#include "image/bytes/avx512.h"
+#elif FRAG_TARGET == FRAG_AVX2
+#include "image/bytes/avx2.h"
+#elif FRAG_TARGET == FRAG_NEON
+#include "image/bytes/neon.h"
+#else
+#include "image/bytes/portable.h"
+#endif
+
+#define sum_lanes LANES(sum_lanes)
+LANE_FN uint64_t sum_lanes(vuint words) {
+    uint64_t total = 0;
+    for (int i = 0; i < FRAG_LANES; i++) total += words[i];
+    return total;
+}

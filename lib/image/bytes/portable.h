@@ -1,0 +1,40 @@
+/* The byte primitives of image/bytes.h, in vector extensions alone. */
+LANE_FN vbyte min_bytes(vbyte a, vbyte b) { return select_bytes(a < b, a, b); }
+
+/* The product adds a word's eight bytes into its top one. */
+LANE_FN uint64_t equal_bits(vbyte a, vbyte b) {
+    vlong bits = (vlong)(a == b) & 0x8040201008040201;
+    return (bits[0] * 0x0101010101010101) >> 56 | (bits[1] * 0x0101010101010101) >> 56 << 8;
+}
+
+LANE_FN vuint sum_shorts(vshort a) { return ((vuint)a & 0xffff) + ((vuint)a >> 16); }
+
+LANE_FN vuint sum_bytes(vbyte a) { return sum_shorts(((vshort)a & 255) + ((vshort)a >> 8)); }
+
+LANE_FN vuint weigh_bytes(vbyte a, vbyte weights) {
+    vshort x = (vshort)a, w = (vshort)weights;
+    return sum_shorts((x & 255) * (w & 255) + (x >> 8) * (w >> 8));
+}
+
+LANE_FN vbyte shuffle_bytes(vbyte a, const void *order) {
+    vbyte picked;
+#pragma GCC unroll 16
+    for (int i = 0; i < 16; i++) picked[i] = a[((const uint8_t *)order)[i]];
+    return picked;
+}
+
+typedef struct lookup_table {
+    const uint16_t *entries;
+} lookup_table;
+
+LANE_FN void prepare_table(lookup_table *table, const uint16_t entries[256]) {
+    table->entries = entries;
+}
+
+LANE_FN void look_up(vshort entries[2], const lookup_table *table, vbyte a) {
+    const uint16_t *all = table->entries;
+#pragma GCC unroll 2
+    for (int half = 0, i = 0; half < 2; half++, i += 8)
+        entries[half] = (vshort){all[a[i]],     all[a[i + 1]], all[a[i + 2]], all[a[i + 3]],
+                                 all[a[i + 4]], all[a[i + 5]], all[a[i + 6]], all[a[i + 7]]};
+}

@@ -1,0 +1,173 @@
+/* The thorough search: hash chains with one byte of lookahead. Filtered bytes make cheap literals,
+ * so a match is judged by the bits that it saves, and not by its length. */
+#include "image/deflate/block.h"
+
+#include "core/util.h"
+
+enum {
+    HASH_BITS = 15,
+    HASHED_SIZE = 6,
+    SHORTEST_MATCH = 4,
+    MAX_TRIES = 12,
+    ENOUGH = 128,         /* a match this long ends the search */
+    BLOCK_SIZE = 1 << 17, /* bytes */
+    BLOCK_MATCHES = 8192, /* a block that would be nearly empty goes on past BLOCK_SIZE */
+    BIT = 8,              /* prices are in eighths */
+    PRICED = 1024,
+};
+
+typedef struct search {
+    const uint8_t *data;
+    uint32_t size;
+    uint32_t hashed, priced; /* how far the chains and `totals` have come */
+    uint8_t literal_prices[256], length_prices[MAX_MATCH + 1], distance_prices[DISTANCE_SYMBOLS];
+    uint16_t totals[PRICED];        /* a ring of running sums of the literals' prices */
+    uint32_t heads[1 << HASH_BITS]; /* the latest position with each hash, plus WINDOW_SIZE */
+    uint32_t chains[WINDOW_SIZE];   /* and the one before each of those */
+    deflate_match matches[BLOCK_MATCHES];
+} search;
+_Static_assert(sizeof(search) <= SEARCH_SIZE, "the search must fit in the piece's work");
+
+typedef struct candidate {
+    uint32_t length, distance;
+    int saving;
+} candidate;
+
+static uint64_t load_word(const uint8_t *at) {
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    return word;
+}
+
+static uint32_t common_length(const uint8_t *at, uint32_t distance, uint32_t limit) {
+    uint32_t length = 0;
+    uint64_t difference = 0;
+    while (length < limit &&
+           !(difference = load_word(at + length) ^ load_word(at + length - distance)))
+        length += 8;
+    if (difference) length += (uint32_t)__builtin_ctzll(difference) / 8;
+    return length < limit ? length : limit;
+}
+
+static void hash_through(search *s, uint32_t last) {
+    for (uint32_t at = s->hashed; at <= last; at++) {
+        uint64_t hash = (load_word(s->data + at) << (64 - 8 * HASHED_SIZE)) * 0x9e3779b97f4a7c15 >>
+                        (64 - HASH_BITS);
+        s->chains[at % WINDOW_SIZE] = s->heads[hash];
+        s->heads[hash] = at + WINDOW_SIZE;
+    }
+    s->hashed = last + 1;
+}
+
+/* What the bytes would cost as literals. */
+static int literal_price(search *s, uint32_t at, uint32_t length) {
+    uint32_t next = s->priced > at ? s->priced : at;
+    for (uint16_t total = s->totals[next % PRICED]; next < at + length;) {
+        total += s->literal_prices[s->data[next++]];
+        s->totals[next % PRICED] = total;
+    }
+    s->priced = next;
+    return (uint16_t)(s->totals[(at + length) % PRICED] - s->totals[at % PRICED]);
+}
+
+static void consider(search *s, candidate *best, uint32_t at, uint32_t distance, uint32_t limit) {
+    uint32_t length = common_length(s->data + at, distance, limit);
+    if (length <= best->length) return;
+    int saving = literal_price(s, at, length) - s->length_prices[length] -
+                 s->distance_prices[split_distance(distance).symbol];
+    if (saving > best->saving) *best = (candidate){length, distance, saving};
+}
+
+/* Nearer matches cost less and come first, so a later one has to be longer. */
+static candidate find_match(search *s, uint32_t at, candidate best, int tries) {
+    if (s->size - at < HASHED_SIZE) return best;
+    const uint8_t *here = s->data + at;
+    uint32_t limit = s->size - at < MAX_MATCH ? s->size - at : MAX_MATCH;
+    hash_through(s, at);
+    if (at > 0 && memcmp(here, here - 1, SHORTEST_MATCH) == 0) consider(s, &best, at, 1, limit);
+    for (uint32_t link = at; tries > 0 && best.length < ENOUGH; tries--) {
+        link = s->chains[link % WINDOW_SIZE];
+        uint32_t distance = at + WINDOW_SIZE - link;
+        if (distance >= WINDOW_SIZE) break;
+        const uint8_t *tail = here + best.length + 1 - SHORTEST_MATCH;
+        if (memcmp(tail, tail - distance, SHORTEST_MATCH) == 0)
+            consider(s, &best, at, distance, limit);
+    }
+    return best;
+}
+
+/* Takes the match at `at`, or a better one that starts a little later. */
+static deflate_match settle(search *s, uint32_t at, candidate best) {
+    while (best.length < ENOUGH) {
+        candidate later =
+            find_match(s, at + 1, (candidate){best.length - 1, 0, best.saving}, MAX_TRIES / 2);
+        if (!later.distance) break;
+        best = later, at++;
+    }
+    if (best.length == MAX_MATCH && best.distance <= 8) {
+        /* A run goes on as far as it can, and only its end is worth finding again. */
+        best.length = common_length(s->data + at, best.distance, s->size - at);
+        s->hashed = at + best.length - HASHED_SIZE;
+    }
+    return (deflate_match){at, at + best.length, best.distance};
+}
+
+static void parse_block(search *s, deflate_block *block, uint32_t literal_limit) {
+    uint32_t at = block->start, literals = 0, misses = 0;
+    size_t count = 0;
+    while (at < s->size && count < BLOCK_MATCHES && literals < literal_limit) {
+        candidate best = find_match(s, at, (candidate){SHORTEST_MATCH - 1, 0, 0}, MAX_TRIES);
+        if (best.distance) {
+            s->matches[count] = settle(s, at, best);
+            at = s->matches[count++].end;
+            misses = 0;
+        } else {
+            uint32_t step = 1 + misses++ / 16; /* hurry through noise */
+            if (step > 7) step = 7;
+            at += step, literals += step;
+        }
+    }
+    block->end = at < s->size ? at : s->size;
+    block->match_count = count;
+}
+
+static uint8_t price(huffman_code code, uint32_t unused_size, uint32_t extra_size) {
+    return (uint8_t)(BIT * ((code ? code_size(code) : unused_size) + extra_size));
+}
+
+/* Each block is parsed at the prices of the one before. */
+static void learn_prices(search *s, const deflate_block *block) {
+    for (int i = 0; i < 256; i++)
+        s->literal_prices[i] = price(block->literals[i], MAX_CODE_SIZE, 0);
+    for (uint32_t length = MIN_MATCH; length <= MAX_MATCH; length++) {
+        split_number parts = split_length(length);
+        s->length_prices[length] = price(block->literals[parts.symbol], 8, parts.extra_size);
+    }
+    for (uint32_t i = 0; i < DISTANCE_SYMBOLS; i++)
+        s->distance_prices[i] = price(block->distances[i], 4, i < 2 ? 0 : i / 2 - 1);
+    s->priced = 0;
+}
+
+/* The first has those of a sample of the bytes, all taken as literals. */
+static void guess_prices(search *s, deflate_block *block) {
+    uint32_t counts[256] = {0};
+    for (uint32_t at = 0; at < s->size && at < BLOCK_SIZE; at += 13) counts[s->data[at]]++;
+    frag_huffman_build(block->literals, counts, 256, MAX_CODE_SIZE);
+    learn_prices(s, block);
+}
+
+size_t frag_deflate_matches(uint8_t *out, const frag_deflate_piece *piece) {
+    search *s = piece->work;
+    memset(s, 0, offsetof(search, chains));
+    s->data = piece->data;
+    s->size = (uint32_t)piece->size;
+    deflate_block block = {.piece = piece, .matches = s->matches};
+    guess_prices(s, &block);
+    bit_writer writer = {.at = out};
+    for (; block.start < s->size; block.start = block.end) {
+        parse_block(s, &block, BLOCK_SIZE);
+        frag_deflate_put_block(&writer, &block);
+        learn_prices(s, &block);
+    }
+    return (size_t)(writer.at - out);
+}

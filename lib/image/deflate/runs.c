@@ -1,0 +1,60 @@
+/* The fast search. After a filter, what repeats in a rendered picture is mostly runs of one byte.
+ */
+#include "image/deflate/block.h"
+
+#include "image/bytes.h"
+
+#define repeats LANES(repeats)
+#define long_repeats LANES(long_repeats)
+#define find_runs LANES(find_runs)
+
+/* Bit i says that byte i of these 64 is the same as the one before. */
+LANE_FN uint64_t repeats(const uint8_t *data) {
+    uint64_t bits = 0;
+#pragma GCC unroll 4
+    for (size_t at = 0; at < 64; at += VBYTES)
+        bits |= equal_bits(load_bytes(data + at), load_bytes(data + at - 1)) << at;
+    return bits;
+}
+
+/* Keeps the bits that end SHORTEST_RUN set ones. `earlier` has each step's word from last time. */
+LANE_FN uint64_t long_repeats(uint64_t bits, uint64_t *earlier) {
+#pragma GCC unroll 8
+    for (int reach = 1; reach < SHORTEST_RUN; reach *= 2) {
+        uint64_t carried = *earlier >> (64 - reach);
+        *earlier++ = bits;
+        bits &= bits << reach | carried;
+    }
+    return bits;
+}
+
+static size_t find_runs(deflate_match *runs, const uint8_t *data, uint32_t size) {
+    uint64_t earlier[8] = {0}, inside = 0,
+             valid = ~(uint64_t)1; /* the first byte repeats nothing */
+    size_t opened = 0, closed = 0;
+    for (uint32_t at = 0; at <= size; at += 64, valid = UINT64_MAX) {
+        if (size - at < 64) valid &= ((uint64_t)1 << (size - at)) - 1;
+        uint64_t bits = long_repeats(repeats(data + at) & valid, earlier);
+        uint64_t before = bits << 1 | inside;
+        inside = bits >> 63;
+        for (uint64_t starts = bits & ~before; starts; starts &= starts - 1)
+            runs[opened++] =
+                (deflate_match){at + (uint32_t)__builtin_ctzll(starts) - (SHORTEST_RUN - 1), 0, 1};
+        for (uint64_t ends = before & ~bits; ends; ends &= ends - 1)
+            runs[closed++].end = at + (uint32_t)__builtin_ctzll(ends);
+    }
+    return closed;
+}
+
+#if FRAG_LAST_TARGET
+size_t frag_deflate_runs(uint8_t *out, const frag_deflate_piece *piece) {
+    static size_t (*const find[])(deflate_match *, const uint8_t *, uint32_t) =
+        FRAG_EACH_TARGET(find_runs);
+    deflate_block block = {.piece = piece, .end = (uint32_t)piece->size, .matches = piece->work};
+    block.match_count = find[piece->isa](piece->work, piece->data, block.end);
+    bit_writer writer = {.at = out};
+    frag_deflate_put_block(&writer, &block);
+    return (size_t)(writer.at - out);
+}
+#endif
+#include FRAG_NEXT_TARGET

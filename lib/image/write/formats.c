@@ -1,0 +1,51 @@
+/* The file formats, and their names. */
+#include "image/write/encoder.h"
+
+#include "core/error.h"
+#include "core/util.h"
+
+#include <string.h>
+#include <strings.h>
+
+static const frag_file_kind kinds[] = {
+    [FRAG_FILE_PNG] = {"png", &frag_png_codec, 0, true, FRAG_HOLDS_PICTURE},
+    [FRAG_FILE_APNG] = {"apng", &frag_png_codec, 0, true, FRAG_HOLDS_MOVIE},
+    [FRAG_FILE_PPM] = {"ppm", &frag_plain_codec, 3, true, FRAG_HOLDS_SERIES},
+    [FRAG_FILE_PAM] = {"pam", &frag_plain_codec, 0, true, FRAG_HOLDS_SERIES},
+    [FRAG_FILE_PFM] = {"pfm", &frag_pfm_codec, 3, true, FRAG_HOLDS_PICTURE},
+    [FRAG_FILE_HDR] = {"hdr", &frag_hdr_codec, 3, true, FRAG_HOLDS_PICTURE},
+    [FRAG_FILE_RGB] = {"rgb", &frag_plain_codec, 3, true, FRAG_HOLDS_SERIES},
+    [FRAG_FILE_RGBA] = {"rgba", &frag_plain_codec, 4, true, FRAG_HOLDS_SERIES},
+    [FRAG_FILE_MP4] = {"mp4", &frag_video_codec, 3, false, FRAG_HOLDS_MOVIE},
+    [FRAG_FILE_WEBM] = {"webm", &frag_video_codec, 3, false, FRAG_HOLDS_MOVIE},
+    [FRAG_FILE_MOV] = {"mov", &frag_video_codec, 3, false, FRAG_HOLDS_MOVIE},
+    [FRAG_FILE_GIF] = {"gif", &frag_video_codec, 3, false, FRAG_HOLDS_MOVIE},
+};
+#define NAMES "png, apng, ppm, pam, pfm, hdr, rgb, rgba, mp4, webm, mov or gif"
+
+const frag_file_kind *frag_file_kind_of(frag_file_format format) {
+    return format > FRAG_FILE_AUTO && (int)format < FRAG_COUNT(kinds) ? &kinds[format] : NULL;
+}
+
+static frag_file_format find(const char *name) {
+    for (int format = FRAG_FILE_PNG; format < FRAG_COUNT(kinds); format++)
+        if (strcasecmp(name, kinds[format].name) == 0) return (frag_file_format)format;
+    return FRAG_FILE_AUTO;
+}
+
+frag_status frag_file_format_from_name(frag_file_format *format, const char *name,
+                                       frag_error *error) {
+    *format = find(name);
+    if (*format != FRAG_FILE_AUTO) return FRAG_OK;
+    return frag_fail(error, FRAG_ERROR_ARGUMENT, "unknown format '%s': use " NAMES, name);
+}
+
+frag_status frag_file_format_from_path(frag_file_format *format, const char *path,
+                                       frag_error *error) {
+    const char *dot = strrchr(path, '.');
+    *format = strcmp(path, "-") == 0 ? FRAG_FILE_PNG : find(dot ? dot + 1 : "");
+    if (*format != FRAG_FILE_AUTO) return FRAG_OK;
+    return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                     "%s: not an extension that can be written; use " NAMES ", or name the format",
+                     path);
+}

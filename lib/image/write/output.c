@@ -1,0 +1,145 @@
+#include "image/write/output.h"
+
+#include "core/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The helpers here fail as libc does, with errno set. */
+
+static bool copy_path(char *to, size_t at, const char *text) {
+    size_t size = strlen(text) + 1;
+    if (at + size > FRAG_MAX_PATH) {
+        errno = ENAMETOOLONG;
+        return false;
+    }
+    memcpy(to + at, text, size);
+    return true;
+}
+
+static size_t folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash + 1 - path) : 0;
+}
+
+/* Unlike realpath, this also follows a link to a file that does not exist yet. It ends, as stat has
+ * already refused a loop. */
+static bool follow_links(char path[FRAG_MAX_PATH]) {
+    char link[FRAG_MAX_PATH];
+    for (ssize_t size; (size = readlink(path, link, sizeof link - 1)) > 0;) {
+        link[size] = '\0';
+        if (!copy_path(path, link[0] == '/' ? 0 : folder_length(path), link)) return false;
+    }
+    return true;
+}
+
+/* Not mkstemp, whose files ignore the umask. The name is hidden, so no glob of frames finds it. */
+static int create_beside(const char *target, char temporary[FRAG_MAX_PATH]) {
+    if (!copy_path(temporary, 0, target)) return -1;
+    for (unsigned attempt = 0;; attempt++) {
+        char name[64];
+        snprintf(name, sizeof name, ".softfrag-%ld-%u.tmp", (long)getpid(), attempt);
+        if (!copy_path(temporary, folder_length(target), name)) return -1;
+        int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (file >= 0 || errno != EEXIST) return file;
+    }
+}
+
+/* As with /dev/stdout, when that is a file that the shell has opened. */
+static bool is_standard_output(const struct stat *info) {
+    struct stat standard;
+    return fstat(STDOUT_FILENO, &standard) == 0 && standard.st_dev == info->st_dev &&
+           standard.st_ino == info->st_ino;
+}
+
+static int open_path(frag_output *output, const char *path) {
+    struct stat old;
+    bool dash = strcmp(path, "-") == 0, exists = !dash && stat(path, &old) == 0;
+    if (dash || (exists && is_standard_output(&old)))
+        return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    if (exists && !S_ISREG(old.st_mode)) return open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+
+    /* Renaming would get round a file's write protection. */
+    if (exists ? access(path, W_OK) != 0 : errno != ENOENT) return -1;
+    if (!copy_path(output->target, 0, path) || !follow_links(output->target)) return -1;
+    int file = create_beside(output->target, output->temporary);
+    if (file >= 0 && exists) (void)fchmod(file, old.st_mode & 0777);
+    return file;
+}
+
+static frag_status fail(const frag_output *output, frag_error *error) {
+    if (errno == ENOENT)
+        return frag_fail(error, FRAG_ERROR_SYSTEM,
+                         "cannot write %s: no such folder; create it first", output->name);
+    return frag_fail_errno(error, "cannot write %s", output->name);
+}
+
+frag_status frag_output_open(frag_output *output, const char *path, frag_error *error) {
+    snprintf(output->name, sizeof output->name, "%s", strcmp(path, "-") ? path : "standard output");
+    output->temporary[0] = '\0';
+    output->file = open_path(output, path);
+    output->open = output->file >= 0;
+    return output->open ? FRAG_OK : fail(output, error);
+}
+
+static bool write_all(int file, struct iovec *pieces, int count) {
+    while (count > 0) {
+        ssize_t wrote = writev(file, pieces, count);
+        if (wrote < 0 && errno != EINTR && errno != EAGAIN) return false;
+        if (wrote < 0) poll(&(struct pollfd){.fd = file, .events = POLLOUT}, 1, -1);
+        size_t done = wrote < 0 ? 0 : (size_t)wrote;
+        for (; count > 0 && done >= pieces->iov_len; count--) done -= pieces++->iov_len;
+        if (count > 0)
+            *pieces = (struct iovec){(char *)pieces->iov_base + done, pieces->iov_len - done};
+    }
+    return true;
+}
+
+/* A closed pipe must be an error, and not a SIGPIPE that ends the host program. */
+static bool write_to_pipe(int file, struct iovec *pieces, int count) {
+    sigset_t broken, previous, pending;
+    sigemptyset(&broken);
+    sigaddset(&broken, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &broken, &previous);
+    bool wrote = write_all(file, pieces, count);
+    int cause = errno, taken;
+    if (!wrote && sigpending(&pending) == 0 && sigismember(&pending, SIGPIPE))
+        sigwait(&broken, &taken);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    errno = cause;
+    return wrote;
+}
+
+frag_status frag_output_gather(frag_output *output, struct iovec *pieces, int count,
+                               frag_error *error) {
+    bool wrote = (output->temporary[0] ? write_all : write_to_pipe)(output->file, pieces, count);
+    return wrote ? FRAG_OK : fail(output, error);
+}
+
+frag_status frag_output_write(frag_output *output, const void *data, size_t size,
+                              frag_error *error) {
+    return frag_output_gather(output, &(struct iovec){(void *)data, size}, 1, error);
+}
+
+frag_status frag_output_commit(frag_output *output, frag_error *error) {
+    bool direct = !output->temporary[0];
+    output->open = false;
+    if (close(output->file) == 0 && (direct || rename(output->temporary, output->target) == 0))
+        return FRAG_OK;
+    frag_status status = fail(output, error);
+    if (!direct) unlink(output->temporary);
+    return status;
+}
+
+void frag_output_discard(frag_output *output) {
+    if (!output->open) return;
+    output->open = false;
+    close(output->file);
+    if (output->temporary[0]) unlink(output->temporary);
+}

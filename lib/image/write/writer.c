@@ -1,0 +1,214 @@
+/* Checks the options, and opens and commits files as frames pass through to a codec. */
+#include "image/write/encoder.h"
+
+#include "core/cpu.h"
+#include "core/error.h"
+#include "core/image.h"
+#include "core/util.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct frag_writer {
+    frag_encoder encoder;
+    const frag_codec *codec;
+    bool sequence;
+    int next_row;
+    bool failed;
+    char pattern[];
+};
+
+#define MIN_FPS 0.001
+#define MAX_FPS 10000.0
+
+static frag_status check_numbers(const frag_write_options *options, frag_error *error) {
+    FRAG_TRY(frag_size_check(options->width, options->height, error));
+    if (options->depth != 8 && options->depth != 16)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "a depth of %d bits: give 8 or 16",
+                         options->depth);
+    if ((unsigned)options->compression > FRAG_COMPRESSION_BEST)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "unknown compression: give fast or best");
+    if (options->frames < 1 || options->first_frame > INT_MAX - (options->frames - 1))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "%d frames from number %d: give at least one, and end by number %d",
+                         options->frames, options->first_frame, INT_MAX);
+    return FRAG_OK;
+}
+
+static frag_status check_movie(const frag_write_options *options, const char *path,
+                               frag_error *error) {
+    if (frag_path_is_sequence(path))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "%s: %s holds all frames in one file; leave the number out of the name",
+                         path, frag_file_kind_of(options->format)->name);
+    if (!(options->fps >= MIN_FPS && options->fps <= MAX_FPS))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "%s: %g frames a second: give %g to %g", path,
+                         options->fps, MIN_FPS, MAX_FPS);
+    return FRAG_OK;
+}
+
+static frag_status choose_format(frag_write_options *options, const char *path, frag_error *error) {
+    if (!options->format) FRAG_TRY(frag_file_format_from_path(&options->format, path, error));
+    bool shared = options->frames > 1 && !frag_path_is_sequence(path) && strcmp(path, "-") != 0;
+    if (shared && options->format == FRAG_FILE_PNG) options->format = FRAG_FILE_APNG;
+
+    const frag_file_kind *kind = frag_file_kind_of(options->format);
+    if (!kind) return frag_fail(error, FRAG_ERROR_ARGUMENT, "%s: unknown file format", path);
+    if (shared && kind->holds == FRAG_HOLDS_PICTURE)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "%s: %s holds one frame; number the files, as in f%%04d.%s", path,
+                         kind->name, kind->name);
+    if (options->depth == 16 && !kind->deep)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "%s: %s is written with 8 bits a sample; for 16, use png", path,
+                         kind->name);
+    return kind->holds == FRAG_HOLDS_MOVIE ? check_movie(options, path, error) : FRAG_OK;
+}
+
+static frag_status settle(frag_write_options *options, const char *path, frag_error *error) {
+    if (!path || !*path) return frag_fail(error, FRAG_ERROR_ARGUMENT, "the output's path is empty");
+    if (options->depth == 0) options->depth = 8;
+    if (options->frames == 0) options->frames = 1;
+    if (options->fps == 0) options->fps = 60;
+    FRAG_TRY(check_numbers(options, error));
+    FRAG_TRY(frag_cpu_resolve(&options->cpu, error));
+    return choose_format(options, path, error);
+}
+
+static frag_status open_file(frag_writer *writer, frag_error *error) {
+    frag_encoder *encoder = &writer->encoder;
+    char path[FRAG_MAX_PATH];
+    FRAG_TRY(frag_frame_path(path, writer->pattern, encoder->options.first_frame + encoder->frame,
+                             error));
+    FRAG_TRY(frag_output_open(&encoder->output, path, error));
+    return writer->codec->open ? writer->codec->open(encoder, error) : FRAG_OK;
+}
+
+static frag_status close_file(frag_writer *writer, frag_error *error) {
+    if (writer->codec->close) FRAG_TRY(writer->codec->close(&writer->encoder, error));
+    return frag_output_commit(&writer->encoder.output, error);
+}
+
+static frag_status encode_band(void *user, const frag_band *band, frag_error *error) {
+    const frag_writer *writer = user;
+    const frag_encoder *encoder = &writer->encoder;
+    const frag_write_options *options = &encoder->options;
+    int rows = frag_int_min(encoder->sink.band_rows, options->height - band->y);
+    if (band->image.width != options->width || band->image.height != rows ||
+        band->image.format != encoder->sink.format ||
+        band->last != (band->y + rows == options->height))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "%s: the writer was opened for frames of %dx%d", writer->pattern,
+                         options->width, options->height);
+    writer->codec->encode(encoder, band);
+    return FRAG_OK;
+}
+
+static frag_status write_in_order(frag_writer *writer, const frag_band *band, frag_error *error) {
+    frag_encoder *encoder = &writer->encoder;
+    if (encoder->frame == encoder->options.frames)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "%s: more frames than the %d announced",
+                         writer->pattern, encoder->frame);
+    if (writer->failed || band->y != writer->next_row)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "%s: an earlier frame is unfinished",
+                         writer->pattern);
+    if (!encoder->output.open) FRAG_TRY(open_file(writer, error));
+    FRAG_TRY(writer->codec->write(encoder, band, error));
+    writer->next_row = band->last ? 0 : band->y + band->image.height;
+    if (band->last && writer->sequence) FRAG_TRY(close_file(writer, error));
+    encoder->frame += band->last;
+    return FRAG_OK;
+}
+
+static frag_status write_band(void *user, const frag_band *band, frag_error *error) {
+    frag_writer *writer = user;
+    frag_status status = write_in_order(writer, band, error);
+    writer->failed = status != FRAG_OK;
+    return status;
+}
+
+/* A band and what is made from it should fit in a core's own cache. */
+static void plan_sink(frag_writer *writer) {
+    enum { BAND_BYTES = 256 << 10 };
+    frag_encoder *encoder = &writer->encoder;
+    encoder->sink = (frag_sink){
+        .format = encoder->options.depth == 16 ? FRAG_RGBA16 : FRAG_RGBA8,
+        .encode = encode_band,
+        .write = write_band,
+        .user = writer,
+    };
+    frag_encoder_cut_bands(encoder, BAND_BYTES, 4);
+    writer->codec->plan(encoder);
+}
+
+void frag_encoder_cut_bands(frag_encoder *encoder, int bytes, int unit) {
+    int row_size = encoder->options.width * (int)frag_pixel_size(encoder->sink.format);
+    int rows = unit * frag_int_max(bytes / row_size / unit, 1);
+    encoder->sink.band_rows = frag_int_min(rows, encoder->options.height);
+}
+
+frag_status frag_writer_open(frag_writer **opened, const char *path,
+                             const frag_write_options *options, frag_error *error) {
+    *opened = NULL;
+    frag_write_options settled = options ? *options : (frag_write_options){0};
+    FRAG_TRY(settle(&settled, path, error));
+    size_t path_size = strlen(path) + 1;
+    frag_writer *writer = calloc(1, sizeof *writer + path_size);
+    if (!writer) return frag_fail_memory(error);
+
+    const frag_file_kind *kind = frag_file_kind_of(settled.format);
+    memcpy(writer->pattern, path, path_size);
+    writer->sequence = frag_path_is_sequence(path);
+    writer->codec = kind->codec;
+    writer->encoder.options = settled;
+    writer->encoder.channels = kind->channels ? kind->channels : settled.opaque ? 3 : 4;
+    plan_sink(writer);
+
+    frag_status status = open_file(writer, error);
+    if (status == FRAG_OK)
+        *opened = writer;
+    else
+        frag_writer_abandon(writer);
+    return status;
+}
+
+const frag_sink *frag_writer_sink(frag_writer *writer) { return &writer->encoder.sink; }
+
+static frag_status complete(frag_writer *writer, frag_error *error) {
+    const frag_encoder *encoder = &writer->encoder;
+    if (encoder->frame < encoder->options.frames)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "%s: only %d of %d frames were written",
+                         writer->pattern, encoder->frame, encoder->options.frames);
+    return writer->sequence ? FRAG_OK : close_file(writer, error);
+}
+
+frag_status frag_writer_finish(frag_writer *writer, frag_error *error) {
+    frag_status status = complete(writer, error);
+    frag_writer_abandon(writer);
+    return status;
+}
+
+void frag_writer_abandon(frag_writer *writer) {
+    if (!writer) return;
+    if (writer->codec->release) writer->codec->release(&writer->encoder);
+    frag_output_discard(&writer->encoder.output);
+    free(writer);
+}
+
+frag_status frag_image_save(const frag_image *image, const char *path,
+                            const frag_write_options *options, frag_error *error) {
+    FRAG_TRY(frag_image_check(image, error));
+    frag_write_options single = options ? *options : (frag_write_options){0};
+    single.width = image->width;
+    single.height = image->height;
+    single.opaque = image->opaque;
+    single.frames = 1;
+
+    frag_writer *writer;
+    FRAG_TRY(frag_writer_open(&writer, path, &single, error));
+    frag_status status = frag_sink_feed(frag_writer_sink(writer), image, single.cpu, error);
+    if (status == FRAG_OK) return frag_writer_finish(writer, error);
+    frag_writer_abandon(writer);
+    return status;
+}
