@@ -62,6 +62,24 @@ TEST(valid_png_files_decode_as_with_libpng) {
     for_each_file("skies/*/*.png", 1, check_png);
 }
 
+/* libjpeg leaves turning the picture to its caller. */
+static bool libjpeg_decode_clockwise(frag_image *image, const void *data, size_t size) {
+    frag_image stored;
+    CHECK(libjpeg_decode(&stored, data, size));
+    CHECK_OK(frag_image_create(image, stored.height, stored.width, FRAG_RGBA8, &test_error));
+    image->opaque = true;
+    for (int y = 0; y < image->height; y++)
+        for (int x = 0; x < image->width; x++)
+            ((uint32_t *)frag_image_row(image, y))[x] =
+                ((uint32_t *)frag_image_row(&stored, stored.height - 1 - x))[y];
+    frag_image_free(&stored);
+    return true;
+}
+
+static void check_jpeg(const char *path) {
+    check_file(strstr(path, "Portrait_6") ? libjpeg_decode_clockwise : libjpeg_decode, path);
+}
+
 static void check_refused(const char *path) {
     static const char *const causes[][2] = {
         {"/xc1", "colour type 1"},    {"/xc9", "colour type 9"}, {"/xcr", "signature"},
@@ -73,6 +91,11 @@ static void check_refused(const char *path) {
     frag_image image;
     CHECK_FAILS(frag_image_load(&image, path, &test_error), FRAG_ERROR_DATA, causes[i][1]);
     CHECK(strstr(test_error.message, path) && !image.pixels);
+}
+
+TEST(jpeg_files_decode_exactly_as_with_libjpeg_turbo) {
+    for_each_file("jpeg/*.jp*g", 18, check_jpeg);
+    for_each_file("skies/*/*.jp*g", 32, check_jpeg);
 }
 
 TEST(invalid_png_files_are_refused_with_the_cause) {

@@ -9,7 +9,11 @@
 /* Decodes a whole file that has the format's signature. The caller cleans up after a failure. */
 typedef frag_status frag_decoder(frag_reading *reading, frag_cursor in, frag_error *error);
 
-frag_decoder frag_png_decode, frag_pnm_decode;
+frag_decoder frag_png_decode, frag_jpeg_decode, frag_hdr_decode, frag_pfm_decode, frag_pnm_decode,
+    frag_tga_decode;
+
+/* TGA has no signature, but few other files start with a header that makes sense as one. */
+bool frag_looks_like_tga(frag_cursor in);
 
 /* Makes reading->image like `shape`, with pixels. Call it only once the file has proved large
  * enough to hold them, so that a few bytes cannot claim gigabytes. */

@@ -21,8 +21,11 @@ static const struct {
     frag_decoder *decode;
 } known[] = {
     {AT(1, "PNG"), frag_png_decode}, /* the decoder explains damage to the bytes around it */
-    {AT(0, "P1"), frag_pnm_decode},  {AT(0, "P2"), frag_pnm_decode}, {AT(0, "P3"), frag_pnm_decode},
-    {AT(0, "P4"), frag_pnm_decode},  {AT(0, "P5"), frag_pnm_decode}, {AT(0, "P6"), frag_pnm_decode},
+    {AT(0, "\xff\xd8"), frag_jpeg_decode}, {AT(0, "#?"), frag_hdr_decode},
+    {AT(0, "PF"), frag_pfm_decode},        {AT(0, "Pf"), frag_pfm_decode},
+    {AT(0, "P1"), frag_pnm_decode},        {AT(0, "P2"), frag_pnm_decode},
+    {AT(0, "P3"), frag_pnm_decode},        {AT(0, "P4"), frag_pnm_decode},
+    {AT(0, "P5"), frag_pnm_decode},        {AT(0, "P6"), frag_pnm_decode},
     {AT(0, "P7"), frag_pnm_decode},
 };
 
@@ -90,7 +93,7 @@ static frag_status refuse(frag_cursor in, frag_error *error) {
 static frag_decoder *find_decoder(frag_cursor in) {
     for (int i = 0; i < FRAG_COUNT(known); i++)
         if (has(in, known[i].signature)) return known[i].decode;
-    return NULL;
+    return frag_looks_like_tga(in) ? frag_tga_decode : NULL;
 }
 
 frag_status frag_read_memory(frag_reading *reading, const void *data, size_t size,

@@ -1,0 +1,34 @@
+/* The loops over samples, once for each instruction set. They work on whole vectors, so rows of
+ * samples have JPEG_ROW_PADDING bytes to spare on each side. */
+#ifndef FRAG_IMAGE_JPEG_KERNELS_H
+#define FRAG_IMAGE_JPEG_KERNELS_H
+
+#include "image/jpeg/jpeg.h"
+
+/* Turns the first `blocks` of a row of blocks into eight rows of samples. */
+typedef void jpeg_idct(uint8_t *samples, size_t stride, const int16_t *coefficients,
+                       const uint32_t *quantiser, int blocks);
+
+/* One row of a subsampled component, on its way to the picture's size. */
+typedef struct jpeg_enlarging {
+    const uint8_t *near, *far; /* the two rows of samples around it */
+    int width, scale_x, scale_y;
+    bool lower; /* `far` is below `near` */
+} jpeg_enlarging;
+
+/* For scales of 1 and 2. Each row's end samples must be repeated just outside it. */
+typedef void jpeg_enlarge(uint8_t *out, const jpeg_enlarging *row);
+
+/* Writes exactly `width` pixels. For grey, the first three rows are the same. */
+typedef void jpeg_to_rgba(uint8_t *rgba, const uint8_t *const rows[JPEG_MAX_COMPONENTS], int width,
+                          jpeg_colours colours);
+
+/* For lane code: four vints, each clamped to 0..255, as the bytes of a word. */
+#define as_level(n) lesser(to_float(n), lanes(255))
+#define pack_levels(a, b, c, d) pack_bytes(as_level(a), as_level(b), as_level(c), as_level(d))
+
+extern jpeg_idct *const frag_jpeg_idct[FRAG_ISA_COUNT];
+extern jpeg_enlarge *const frag_jpeg_enlarge[FRAG_ISA_COUNT];
+extern jpeg_to_rgba *const frag_jpeg_to_rgba[FRAG_ISA_COUNT];
+
+#endif

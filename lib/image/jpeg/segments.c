@@ -1,0 +1,129 @@
+/* A JPEG file is a row of segments, each a marker, a length and that many bytes. */
+#include "image/jpeg/jpeg.h"
+
+#include <stdlib.h>
+
+frag_status frag_jpeg_next_marker(frag_cursor *in, int *marker, frag_error *error) {
+    /* Like libjpeg, passes over what editors of metadata leave between segments. */
+    for (; frag_cursor_left(in) >= 2; in->at++) {
+        *marker = in->at[1];
+        if (in->at[0] != 0xff || *marker == 0 || *marker == 0xff) continue;
+        in->at += 2;
+        return FRAG_OK;
+    }
+    return frag_fail_cut(error);
+}
+
+static frag_status read_quantisers(jpeg *file, frag_cursor segment, frag_error *error) {
+    for (const uint8_t *kind; (kind = frag_cursor_take(&segment, 1));) {
+        int index = *kind & 15, wide = *kind >> 4;
+        const uint8_t *steps = frag_cursor_take(&segment, wide ? 128 : 64);
+        if (!steps || index >= JPEG_TABLES || wide > 1)
+            return frag_fail_damaged(error, "it has an impossible quantisation table");
+        for (int k = 0; k < 64; k++)
+            file->quantisers[index][k] =
+                (uint32_t)(wide ? frag_load_be16(steps + 2 * k) : steps[k]);
+        file->has_quantiser[index] = true;
+    }
+    return FRAG_OK;
+}
+
+static frag_status read_codes(jpeg *file, frag_cursor segment, frag_error *error) {
+    for (const uint8_t *kind; (kind = frag_cursor_take(&segment, 1));) {
+        int index = *kind & 15, is_ac = *kind >> 4;
+        jpeg_huffman *codes = is_ac ? file->ac_codes : file->dc_codes;
+        if (index >= JPEG_TABLES || is_ac > 1 || !frag_jpeg_read_huffman(&codes[index], &segment))
+            return frag_fail_damaged(error, "it has an impossible Huffman table");
+    }
+    return FRAG_OK;
+}
+
+static frag_status read_restart_interval(jpeg *file, frag_cursor segment, frag_error *error) {
+    if (frag_cursor_left(&segment) != 2)
+        return frag_fail_damaged(error, "its restart interval has the wrong length");
+    file->restart_interval = frag_load_be16(segment.at);
+    return FRAG_OK;
+}
+
+static void read_metadata(jpeg *file, int marker, frag_cursor segment) {
+    if (file->scans > 0) return; /* the picture is already laid out */
+    if (marker == JPEG_APP0 && FRAG_CURSOR_MATCH(&segment, "JFIF\0")) file->jfif = true;
+    if (marker == JPEG_APP0 + 1 && FRAG_CURSOR_MATCH(&segment, "Exif\0\0"))
+        file->orientation = frag_exif_orientation(segment.at, frag_cursor_left(&segment));
+    if (marker == JPEG_APP0 + 14 && FRAG_CURSOR_MATCH(&segment, "Adobe") &&
+        frag_cursor_left(&segment) >= 7) {
+        file->adobe = true;
+        file->adobe_transform = segment.at[6];
+    }
+}
+
+static frag_status read_scan(jpeg *file, frag_cursor segment, frag_error *error) {
+    jpeg_scan scan;
+    FRAG_TRY(frag_jpeg_read_scan_header(file, segment, &scan, error));
+    if (file->scans == 1) {
+        file->streamed = !file->progressive && scan.count == file->count;
+        FRAG_TRY(frag_jpeg_allocate(file, error));
+    }
+    return frag_jpeg_decode_scan(file, &scan, error);
+}
+
+static frag_status read_frame(jpeg *file, int marker, frag_cursor segment, frag_error *error) {
+    file->progressive = marker == JPEG_SOF0 + 2;
+    if (marker <= JPEG_SOF0 + 2) return frag_jpeg_read_frame(file, segment, error);
+    if (marker >= JPEG_SOF0 + 9)
+        return frag_fail_foreign(error, "arithmetic-coded JPEG", "jpegtran FILE > out.jpg");
+    return frag_fail_foreign(error, "lossless or hierarchical JPEG", JPEG_CONVERT);
+}
+
+static frag_status read_segment(jpeg *file, int marker, frag_error *error) {
+    if (marker < JPEG_SOF0 || marker == JPEG_SOI)
+        return frag_fail_damaged(error, "it has a stray marker, FF %02X", (unsigned)marker);
+    const uint8_t *length = frag_cursor_take(&file->in, 2);
+    if (!length) return frag_fail_cut(error);
+    if (frag_load_be16(length) < 2) return frag_fail_damaged(error, "a segment has no length");
+    if (!frag_cursor_take(&file->in, (size_t)frag_load_be16(length) - 2))
+        return frag_fail_cut(error);
+    frag_cursor segment = {length + 2, file->in.at};
+    switch (marker) {
+    case JPEG_DHT: return read_codes(file, segment, error);
+    case JPEG_DQT: return read_quantisers(file, segment, error);
+    case JPEG_DRI: return read_restart_interval(file, segment, error);
+    case JPEG_SOS: return read_scan(file, segment, error);
+    case JPEG_SOF_LS: return frag_fail_foreign(error, "JPEG-LS", JPEG_CONVERT);
+    default: break;
+    }
+    if (marker < JPEG_RST0) return read_frame(file, marker, segment, error);
+    read_metadata(file, marker, segment);
+    return FRAG_OK;
+}
+
+/* A file may leave out a band or its lowest bits to save space. But one whose scans never get as
+ * far as whole DC coefficients and a first AC one was cut, and then given an end marker. */
+static bool is_complete(const jpeg *file) {
+    for (int i = 0; i < file->count; i++)
+        if (file->components[i].lowest_bit[0] != 0) return false;
+    return file->count > 0 && file->components[0].lowest_bit[1] >= 0;
+}
+
+static frag_status read_file(jpeg *file, frag_error *error) {
+    for (int marker;;) {
+        FRAG_TRY(frag_jpeg_next_marker(&file->in, &marker, error));
+        if (marker == JPEG_EOI) break;
+        bool is_restart = marker >= JPEG_RST0 && marker < JPEG_SOI; /* some end a scan with one */
+        if (!is_restart) FRAG_TRY(read_segment(file, marker, error));
+    }
+    if (!is_complete(file)) return frag_fail_cut(error);
+    for (int row = 0; !file->streamed && row < file->mcus_down; row++)
+        frag_jpeg_finish_row(file, row);
+    return FRAG_OK;
+}
+
+frag_status frag_jpeg_decode(frag_reading *reading, frag_cursor in, frag_error *error) {
+    jpeg *file = calloc(1, sizeof *file);
+    if (!file) return frag_fail_memory(error);
+    file->reading = reading;
+    file->in = (frag_cursor){in.at + 2, in.end};
+    frag_status status = read_file(file, error);
+    frag_jpeg_free(file);
+    return status;
+}
