@@ -26,17 +26,24 @@ typedef uint64_t vlong __attribute__((vector_size(VBYTES)));
  * equal_bits(a, b)           a word with bit i set where bytes i are equal
  * sum_bytes(a)               a vuint whose lanes add up to the bytes' sum
  * weigh_bytes(a, weights)    the same for the bytes' products with weights of at most 64
- * shuffle_bytes(a, order)    each 16 bytes of `a`, picked by the 16 indexes at `order`
+ * drop_alpha(a, deep)         each 16 bytes of RGBA8 or RGBA16 pixels as 12 of RGB, then any 4
  * look_up(entries, table, a) fills two vshorts with each byte's entry in a table of 256, which
  *                            prepare_table(table, entries) has laid out in a `lookup_table` */
 #define min_bytes LANES(min_bytes)
 #define equal_bits LANES(equal_bits)
 #define sum_bytes LANES(sum_bytes)
 #define weigh_bytes LANES(weigh_bytes)
-#define shuffle_bytes LANES(shuffle_bytes)
+#define drop_alpha LANES(drop_alpha)
 #define lookup_table LANES(lookup_table)
 #define prepare_table LANES(prepare_table)
 #define look_up LANES(look_up)
+
+#define rgb_order LANES(rgb_order)
+LANE_FN const void *rgb_order(bool deep) {
+    static const uint8_t orders[2][16] = {{0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14},
+                                          {0, 1, 2, 3, 4, 5, 8, 9, 10, 11, 12, 13}};
+    return orders[deep];
+}
 
 #if FRAG_TARGET == FRAG_AVX512
 #include "image/bytes/avx512.h"

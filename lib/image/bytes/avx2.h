@@ -12,9 +12,9 @@ LANE_FN vuint weigh_bytes(vbyte a, vbyte weights) {
                                     _mm256_set1_epi16(1));
 }
 
-LANE_FN vbyte shuffle_bytes(vbyte a, const void *order) {
-    return (vbyte)_mm256_shuffle_epi8((__m256i)a,
-                                      _mm256_broadcastsi128_si256(_mm_loadu_si128(order)));
+LANE_FN vbyte drop_alpha(vbyte a, bool deep) {
+    return (vbyte)_mm256_shuffle_epi8(
+        (__m256i)a, _mm256_broadcastsi128_si256(_mm_loadu_si128(rgb_order(deep))));
 }
 
 /* A shuffle reaches only 16 bytes. So the entries from -16 to 15, where nearly all filtered bytes

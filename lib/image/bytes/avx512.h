@@ -12,8 +12,9 @@ LANE_FN vuint weigh_bytes(vbyte a, vbyte weights) {
                                     _mm512_set1_epi16(1));
 }
 
-LANE_FN vbyte shuffle_bytes(vbyte a, const void *order) {
-    return (vbyte)_mm512_shuffle_epi8((__m512i)a, _mm512_broadcast_i32x4(_mm_loadu_si128(order)));
+LANE_FN vbyte drop_alpha(vbyte a, bool deep) {
+    return (vbyte)_mm512_shuffle_epi8((__m512i)a,
+                                      _mm512_broadcast_i32x4(_mm_loadu_si128(rgb_order(deep))));
 }
 
 typedef struct lookup_table {

@@ -13,8 +13,8 @@ LANE_FN vuint weigh_bytes(vbyte a, vbyte weights) {
     return (vuint)vpaddlq_u16(vmlal_high_u8(low, (uint8x16_t)a, (uint8x16_t)weights));
 }
 
-LANE_FN vbyte shuffle_bytes(vbyte a, const void *order) {
-    return (vbyte)vqtbl1q_u8((uint8x16_t)a, vld1q_u8(order));
+LANE_FN vbyte drop_alpha(vbyte a, bool deep) {
+    return (vbyte)vqtbl1q_u8((uint8x16_t)a, vld1q_u8(rgb_order(deep)));
 }
 
 /* Planes of low and high bytes. One instruction reaches a quarter of a plane. */

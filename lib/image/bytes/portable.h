@@ -16,11 +16,11 @@ LANE_FN vuint weigh_bytes(vbyte a, vbyte weights) {
     return sum_shorts((x & 255) * (w & 255) + (x >> 8) * (w >> 8));
 }
 
-LANE_FN vbyte shuffle_bytes(vbyte a, const void *order) {
-    vbyte picked;
-#pragma GCC unroll 16
-    for (int i = 0; i < 16; i++) picked[i] = a[((const uint8_t *)order)[i]];
-    return picked;
+/* By shifts, as a processor may have no byte shuffle. */
+LANE_FN vbyte drop_alpha(vbyte a, bool deep) {
+    vlong words = (vlong)a;
+    vlong six = deep ? words & 0xffffffffffff : (words & 0xffffff) | (words >> 8 & 0xffffff000000);
+    return (vbyte)((vlong){six[0], six[1] >> 16} | (vlong){six[1] << 48, 0});
 }
 
 typedef struct lookup_table {

@@ -23,7 +23,7 @@ size_t frag_deflate_work_size(size_t size);
 
 /* Each returns the output's size. The first looks only for runs of one byte, at gigabytes a second;
  * the second searches the whole window for matches. */
-size_t frag_deflate_runs(uint8_t *out, const frag_deflate_piece *piece);
-size_t frag_deflate_matches(uint8_t *out, const frag_deflate_piece *piece);
+size_t frag_deflate_runs(uint8_t *out, frag_deflate_piece piece);
+size_t frag_deflate_matches(uint8_t *out, frag_deflate_piece piece);
 
 #endif

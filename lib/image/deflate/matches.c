@@ -2,8 +2,6 @@
  * so a match is judged by the bits that it saves, and not by its length. */
 #include "image/deflate/block.h"
 
-#include "core/util.h"
-
 enum {
     HASH_BITS = 15,
     HASHED_SIZE = 6,
@@ -156,12 +154,12 @@ static void guess_prices(search *s, deflate_block *block) {
     learn_prices(s, block);
 }
 
-size_t frag_deflate_matches(uint8_t *out, const frag_deflate_piece *piece) {
-    search *s = piece->work;
+size_t frag_deflate_matches(uint8_t *out, frag_deflate_piece piece) {
+    search *s = piece.work;
     memset(s, 0, offsetof(search, chains));
-    s->data = piece->data;
-    s->size = (uint32_t)piece->size;
-    deflate_block block = {.piece = piece, .matches = s->matches};
+    s->data = piece.data;
+    s->size = (uint32_t)piece.size;
+    deflate_block block = {.piece = &piece, .matches = s->matches};
     guess_prices(s, &block);
     bit_writer writer = {.at = out};
     for (; block.start < s->size; block.start = block.end) {

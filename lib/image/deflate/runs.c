@@ -47,11 +47,11 @@ static size_t find_runs(deflate_match *runs, const uint8_t *data, uint32_t size)
 }
 
 #if FRAG_LAST_TARGET
-size_t frag_deflate_runs(uint8_t *out, const frag_deflate_piece *piece) {
+size_t frag_deflate_runs(uint8_t *out, frag_deflate_piece piece) {
     static size_t (*const find[])(deflate_match *, const uint8_t *, uint32_t) =
         FRAG_EACH_TARGET(find_runs);
-    deflate_block block = {.piece = piece, .end = (uint32_t)piece->size, .matches = piece->work};
-    block.match_count = find[piece->isa](piece->work, piece->data, block.end);
+    deflate_block block = {.piece = &piece, .end = (uint32_t)piece.size, .matches = piece.work};
+    block.match_count = find[piece.isa](piece.work, piece.data, block.end);
     bit_writer writer = {.at = out};
     frag_deflate_put_block(&writer, &block);
     return (size_t)(writer.at - out);

@@ -30,7 +30,7 @@ typedef struct frag_encoder {
 /* A family of file formats. `open`, `close` and `release` may be NULL. */
 typedef struct frag_codec {
     /* Both see one band, as in frag_sink. */
-    void (*encode)(const frag_encoder *encoder, const frag_band *band);
+    frag_status (*encode)(const frag_encoder *encoder, const frag_band *band, frag_error *error);
     frag_status (*write)(frag_encoder *encoder, const frag_band *band, frag_error *error);
     /* Sets the sink's scratch size, and anything else in it that should differ from the usual. */
     void (*plan)(frag_encoder *encoder);
@@ -75,6 +75,6 @@ void frag_pack_row(const frag_encoder *encoder, uint8_t *packed, const void *pix
 
 /* The plain formats' `plan` and `encode`, which leave the packed rows in the band's scratch. */
 void frag_pack_plan(frag_encoder *encoder);
-void frag_pack_band(const frag_encoder *encoder, const frag_band *band);
+frag_status frag_pack_band(const frag_encoder *encoder, const frag_band *band, frag_error *error);
 
 #endif

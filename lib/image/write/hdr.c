@@ -99,7 +99,8 @@ static void plan_bands(frag_encoder *encoder) {
         sizeof(coded_band) + row_room(encoder) * ((size_t)encoder->sink.band_rows + 1);
 }
 
-static void encode(const frag_encoder *encoder, const frag_band *band) {
+static frag_status encode(const frag_encoder *encoder, const frag_band *band, frag_error *error) {
+    (void)error;
     static void (*const convert[])(uint8_t *, const frag_vec4 *, int) =
         FRAG_EACH_TARGET(convert_row);
     coded_band *coded = band->scratch;
@@ -109,6 +110,7 @@ static void encode(const frag_encoder *encoder, const frag_band *band) {
         out = put_row(out, rgbe, band->image.width);
     }
     coded->size = (size_t)(out - coded->bytes);
+    return FRAG_OK;
 }
 
 static frag_status write_band(frag_encoder *encoder, const frag_band *band, frag_error *error) {

@@ -7,15 +7,11 @@
 #define pack_row LANES(pack_row)
 #define SKIP_FOURTH(lane) (((lane) + (lane) / 3) % FRAG_LANES)
 
-/* Without alpha each 16 bytes shrink to 12, and the gaps between them then close. */
 LANE_FN vuint pack_vector(vbyte pixels, bool deep, bool alpha) {
-    static const uint8_t orders[2][2][16] = {
-        {{0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14}},
-        {{1, 0, 3, 2, 5, 4, 9, 8, 11, 10, 13, 12},
-         {1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14}},
-    };
-    vuint samples = (vuint)shuffle_bytes(pixels, orders[deep][alpha]);
-    return alpha ? samples : shuffle(samples, samples, SKIP_FOURTH);
+    if (deep) pixels = (vbyte)((vshort)pixels << 8 | (vshort)pixels >> 8);
+    if (alpha) return (vuint)pixels;
+    vuint with_gaps = (vuint)drop_alpha(pixels, deep);
+    return FRAG_LANES == 4 ? with_gaps : shuffle(with_gaps, with_gaps, SKIP_FOURTH);
 }
 
 static void pack_row(uint8_t *packed, const uint8_t *pixels, size_t size, bool deep, bool alpha) {

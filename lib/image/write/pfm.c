@@ -22,13 +22,15 @@ static void plan(frag_encoder *encoder) {
     encoder->sink.scratch_size = rows_size(encoder, encoder->sink.band_rows) + sizeof(float);
 }
 
-static void encode(const frag_encoder *encoder, const frag_band *band) {
+static frag_status encode(const frag_encoder *encoder, const frag_band *band, frag_error *error) {
+    (void)error;
     char *packed = band->scratch;
     for (int y = band->image.height - 1; y >= 0; y--) {
         const frag_vec4 *pixel = frag_image_row(&band->image, y),
                         *end = pixel + encoder->options.width;
         for (; pixel < end; pixel++, packed += PIXEL_SIZE) memcpy(packed, pixel, sizeof *pixel);
     }
+    return FRAG_OK;
 }
 
 static frag_status spool_failed(const frag_encoder *encoder, frag_error *error) {

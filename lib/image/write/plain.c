@@ -6,10 +6,12 @@ void frag_pack_plan(frag_encoder *encoder) {
         frag_encoder_row_size(encoder) * (size_t)encoder->sink.band_rows + FRAG_PACK_SLACK;
 }
 
-void frag_pack_band(const frag_encoder *encoder, const frag_band *band) {
+frag_status frag_pack_band(const frag_encoder *encoder, const frag_band *band, frag_error *error) {
+    (void)error;
     uint8_t *packed = band->scratch;
     for (int y = 0; y < band->image.height; y++, packed += frag_encoder_row_size(encoder))
         frag_pack_row(encoder, packed, frag_image_row(&band->image, y));
+    return FRAG_OK;
 }
 
 static int print_header(const frag_encoder *encoder, char *text, size_t size) {

@@ -114,7 +114,7 @@ static frag_status write_band(frag_encoder *encoder, const frag_band *band, frag
     add_data(&before, &after, encoder, band, !first_frame);
     if (band->last && last_frame) end_chunk(&after, begin_chunk(&after, "IEND", 0));
 
-    const frag_png_band *coded = band->scratch;
+    frag_png_band *coded = band->scratch;
     struct iovec pieces[] = {
         {before.bytes, before.size}, {coded->data, coded->size}, {after.bytes, after.size}};
     return frag_output_gather(&encoder->output, pieces, 3, error);

@@ -4,16 +4,14 @@
 
 #include "image/write/encoder.h"
 
-/* What frag_png_encode leaves at the start of a band's scratch. */
+/* What frag_png_encode leaves in a band's scratch. */
 typedef struct frag_png_band {
-    uint8_t *data; /* a piece of the frame's deflate stream */
-    size_t size;
-    uint32_t crc;
-    size_t filtered_size; /* of what the piece inflates to */
-    uint32_t adler;
+    uint32_t crc, adler; /* of the data, and of the filtered rows that it inflates to */
+    size_t size, filtered_size;
+    uint8_t data[]; /* a piece of the frame's deflate stream */
 } frag_png_band;
 
 void frag_png_plan(frag_encoder *encoder);
-void frag_png_encode(const frag_encoder *encoder, const frag_band *band);
+frag_status frag_png_encode(const frag_encoder *encoder, const frag_band *band, frag_error *error);
 
 #endif

@@ -101,8 +101,7 @@ static frag_status encode_band(void *user, const frag_band *band, frag_error *er
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "%s: the writer was opened for frames of %dx%d", writer->pattern,
                          options->width, options->height);
-    writer->codec->encode(encoder, band);
-    return FRAG_OK;
+    return writer->codec->encode(encoder, band, error);
 }
 
 static frag_status write_in_order(frag_writer *writer, const frag_band *band, frag_error *error) {
