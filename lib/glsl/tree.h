@@ -51,6 +51,7 @@ struct glsl_type {
     const glsl_field *fields;
     glsl_shape shape; /* of a sampler */
     bool shadow;      /* a sampler that compares */
+    bool block;       /* a struct that a uniform block declares */
     bool opaque;      /* is or holds a sampler */
     int depth;        /* of structs and arrays within each other */
 };

@@ -127,6 +127,10 @@ glsl_expression *frag_glsl_check_index(glsl_parser *p, glsl_expression *of,
         REFUSE(p, index->at, "%s cannot be indexed", type->name);
     if (!glsl_is_integer(index->type) || !glsl_is_scalar(index->type))
         REFUSE(p, index->at, "an index must be an int or a uint, not %s", index->type->name);
+    bool of_blocks = type->base == GLSL_ARRAY && type->element->block;
+    if (p->strict && !index->constant &&
+        (of_blocks || (type->opaque && p->program->version == 300)))
+        REFUSE(p, index->at, "an index into %s must be constant", type->name);
     if (index->constant) {
         index = frag_glsl_fold(p, index);
         if (index->values->u >= (uint32_t)(type->size / type->element->size))

@@ -22,7 +22,7 @@ static const char for_vertices[] =
 static const char for_fragments[] =
     "in vec4 gl_FragCoord; in bool gl_FrontFacing; in vec2 gl_PointCoord;"
     "out float gl_FragDepth, gl_FragDepthEXT;";
-static const char for_old_fragments[] = "out vec4 gl_FragColor, gl_FragData[gl_MaxDrawBuffers];";
+static const char for_old_fragments[] = "out vec4 gl_FragColor, gl_FragData[4];";
 
 const glsl_source *frag_glsl_prelude(const glsl_parser *p) {
     static const char *const shapes[] = {"2D", "Cube", "3D", "2DArray"};

@@ -107,7 +107,7 @@ static glsl_variable *parse_variable(glsl_parser *p, const glsl_qualifiers *qual
 static void parse_uniform_block(glsl_parser *p) {
     const glsl_token *name = frag_glsl_expect_name(p);
     frag_glsl_needs_300(p, name->at, "a uniform block");
-    const glsl_type *type = frag_glsl_parse_fields(p, name->word->text);
+    const glsl_type *type = frag_glsl_parse_fields(p, name->word->text, true);
     if (type->opaque) REFUSE(p, name->at, "a uniform block cannot hold a sampler");
     if (!glsl_is(p->token, ";")) {
         name = frag_glsl_expect_name(p);

@@ -54,6 +54,8 @@ static void check_agreement(glsl_parser *p, const glsl_function *earlier,
                             const glsl_function *later) {
     if (earlier->defined && later->defined)
         REFUSE(p, later->at, "'%s' is already defined for these parameters", later->name);
+    if (p->program->version == 100 && !earlier->defined && !later->defined)
+        REFUSE(p, later->at, "ES 1.00 allows only one prototype of '%s'", later->name);
     if (earlier->result != later->result)
         REFUSE(p, later->at, "'%s' was declared to return %s", later->name, earlier->result->name);
     for (int i = 0; i < later->parameters.count; i++) {
@@ -85,7 +87,11 @@ static void parse_body(glsl_parser *p, glsl_function *function) {
     bool own_scope = p->program->version != 300;
     if (own_scope) frag_glsl_open_scope(p);
     p->function = function;
+    p->returns = false;
     function->body = frag_glsl_parse_block(p);
+    if (!p->returns && function->result->base != GLSL_VOID)
+        REFUSE(p, function->at, "'%s' must return %s, but has no 'return'", function->name,
+               function->result->name);
     p->function = &p->globals;
     if (own_scope) frag_glsl_close_scope(p);
 }

@@ -194,6 +194,7 @@ static void parse_switch(glsl_parser *p, glsl_statement *node) {
 
 static void parse_return(glsl_parser *p, glsl_statement *node) {
     const glsl_type *result = p->function->result;
+    p->returns = true;
     if (!glsl_is(p->token, ";"))
         node->expression = frag_glsl_coerce(p, frag_glsl_parse_expression(p), result, "the result");
     else if (result->base != GLSL_VOID)

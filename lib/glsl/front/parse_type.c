@@ -103,14 +103,16 @@ static void add_field(glsl_parser *p, glsl_type *owner, field_list *fields, cons
                    GLSL_MAX_SCALARS, GLSL_MAX_PARAMETERS, GLSL_MAX_NESTING);
 }
 
-const glsl_type *frag_glsl_parse_fields(glsl_parser *p, const char *name) {
+const glsl_type *frag_glsl_parse_fields(glsl_parser *p, const char *name, bool in_block) {
     glsl_type *type = GLSL_NEW(p->context, glsl_type, 1);
-    *type = (glsl_type){.name = name, .base = GLSL_STRUCT};
+    *type = (glsl_type){.name = name, .base = GLSL_STRUCT, .block = in_block};
     field_list fields = {0};
     frag_glsl_expect(p, "{");
     do {
         glsl_qualifiers qualifiers = frag_glsl_parse_qualifiers(p);
-        if (qualifiers.constant) REFUSE(p, qualifiers.constant->at, "a field cannot be const");
+        const glsl_token *said = qualifiers.constant ? qualifiers.constant : qualifiers.storage;
+        if (said && !(in_block && glsl_is(said, "uniform")))
+            REFUSE(p, said->at, "a field cannot be '%s'", said->word->text);
         if (glsl_is(p->token, "struct"))
             REFUSE(p, p->token->at, "a struct cannot be defined inside another; define it first");
         const glsl_type *base = frag_glsl_parse_type(p, &qualifiers);
@@ -125,7 +127,7 @@ const glsl_type *frag_glsl_parse_fields(glsl_parser *p, const char *name) {
 
 static const glsl_type *parse_struct(glsl_parser *p) {
     const glsl_token *name = glsl_is(p->token, "{") ? NULL : frag_glsl_expect_name(p);
-    const glsl_type *type = frag_glsl_parse_fields(p, name ? name->word->text : "struct");
+    const glsl_type *type = frag_glsl_parse_fields(p, name ? name->word->text : "struct", false);
     if (name) frag_glsl_declare(p, name, GLSL_IS_TYPE)->type = type;
     return type;
 }

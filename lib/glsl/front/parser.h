@@ -42,6 +42,7 @@ typedef struct glsl_parser {
     int scope, nesting, chain;
     int loops, switches;     /* around the current statement */
     glsl_function *function; /* being read; outside one, `globals` */
+    bool returns;            /* it has a return statement */
     glsl_function globals;   /* collects the calls in their initializers */
 } glsl_parser;
 
@@ -86,7 +87,7 @@ typedef struct glsl_qualifiers {
 glsl_qualifiers frag_glsl_parse_qualifiers(glsl_parser *p);
 const glsl_type *frag_glsl_parse_type(glsl_parser *p, const glsl_qualifiers *qualifiers);
 const glsl_type *frag_glsl_parse_brackets(glsl_parser *p, const glsl_type *element);
-const glsl_type *frag_glsl_parse_fields(glsl_parser *p, const char *name);
+const glsl_type *frag_glsl_parse_fields(glsl_parser *p, const char *name, bool in_block);
 void frag_glsl_parse_precision(glsl_parser *p);
 
 /* parse_declaration.c. Returns a GLSL_DECLARE for each local variable. */

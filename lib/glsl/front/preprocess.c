@@ -120,6 +120,9 @@ static void on_error(glsl_preprocessor *pp, glsl_place at, glsl_tokens line) {
 
 static void on_pragma(glsl_preprocessor *pp, glsl_place at, glsl_tokens line) {
     if (line.count == 1 && glsl_is(line.items, "once")) frag_glsl_include_once(pp, at.source);
+    if (pp->version == 300 && pp->input->stage == GLSL_FRAGMENT_STAGE && line.count > 1 &&
+        glsl_is(line.items, "STDGL") && glsl_is(line.items + 1, "invariant"))
+        GLSL_ERROR(pp->context, at, "ES 3.00 allows this pragma only in a vertex shader");
 }
 
 /* This sets __LINE__ only. Messages keep the file's own lines, which are what an editor shows. */
@@ -192,8 +195,8 @@ static void read_directive(glsl_preprocessor *pp) {
 
 /* Short shaders make mainImage a macro, and leave it to the site's main() to expand it. */
 static bool add_caller(glsl_preprocessor *pp) {
-    static const char text[] = "void " GLSL_MACRO_CALLER "(out vec4 color_, vec2 coord_) {"
-                               "    mainImage(color_, coord_); }";
+    static const char text[] = "void " GLSL_MACRO_CALLER "(out vec4 color, vec2 coord) {"
+                               "    mainImage(color, coord); }";
     static const glsl_source caller = {"<the call of mainImage>", text, sizeof text - 1};
     const glsl_macro *macro = frag_glsl_word(pp->words, GLSL_IDENTIFIER, "mainImage")->macro;
     if (!macro || macro->parameters.count != 2 || current_file(pp)->source == &caller) return false;
