@@ -6,6 +6,8 @@
 #define SOFTFRAG_H
 
 #include <softfrag/camera.h>
+#include <softfrag/effects.h>
+#include <softfrag/glsl.h>
 #include <softfrag/mesh.h>
 #include <softfrag/noise.h>
 #include <softfrag/reader.h>

@@ -30,4 +30,6 @@
 
 #include <softfrag/lanes/library.h>
 
+#include <softfrag/lanes/patch.h>
+
 #endif

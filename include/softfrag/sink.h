@@ -16,7 +16,7 @@ typedef struct frag_sink {
     frag_format format;  /* of the bands that it wants */
     bool linear;         /* it stores linear light, not display values */
     int band_rows;       /* every band but a frame's last has this many; 0 leaves it open */
-    size_t scratch_size; /* bytes for each band in flight; they start as zeros, and are reused */
+    size_t scratch_size; /* bytes for each band in flight; not initialised */
 
     /* Optional. Runs on many threads at once, in any order, while the band is still in cache. */
     frag_status (*encode)(void *user, const frag_band *band, frag_error *error);

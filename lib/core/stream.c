@@ -101,7 +101,7 @@ static slot *claim(frag_stream *s, int index, int worker) {
 
 static frag_status fill(frag_stream *s, slot *into, frag_error *error) {
     if (!into->memory)
-        into->memory = calloc(s->pixel_bytes + s->sink.scratch_size + 2 * FRAG_CACHE_LINE, 1);
+        into->memory = malloc(s->pixel_bytes + s->sink.scratch_size + 2 * FRAG_CACHE_LINE);
     if (!into->memory) return frag_fail_memory(error);
     char *pixels = into->memory + FRAG_CACHE_LINE - (uintptr_t)into->memory % FRAG_CACHE_LINE;
 

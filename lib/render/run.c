@@ -1,5 +1,6 @@
 #include "render/run.h"
 
+#include "core/clock.h"
 #include "core/cpu.h"
 #include "core/error.h"
 #include "core/util.h"
@@ -9,19 +10,12 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 /* Threads meet only between batches, so a busy machine costs a wait per batch, not per frame. */
 enum { BATCH_FRAMES = 256, BATCH_BYTES = 4 << 20 };
 
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 static bool is_late(const frag_run *run) {
-    return run->job.timeout > 0 && seconds_now() >= run->deadline;
+    return run->job.timeout > 0 && frag_seconds() >= run->deadline;
 }
 
 static bool should_stop(void *user) {
@@ -31,7 +25,7 @@ static bool should_stop(void *user) {
 }
 
 frag_status frag_run_begin(frag_run *run, const frag_job *job, bool linear, frag_error *error) {
-    *run = (frag_run){.job = *job, .linear = linear, .deadline = seconds_now() + job->timeout};
+    *run = (frag_run){.job = *job, .linear = linear, .deadline = frag_seconds() + job->timeout};
     FRAG_TRY(frag_job_resolve(&run->job, error));
     run->params_at = frag_round_up(sizeof(frag_frame), FRAG_CACHE_LINE);
     run->state_at = run->params_at + frag_round_up(run->job.shader->params_size, FRAG_CACHE_LINE);

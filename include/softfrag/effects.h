@@ -1,0 +1,59 @@
+/* The built-in effects. `softfrag list EFFECT` prints each parameter's meaning, range and default.
+ *
+ *     frag_starfield_params stars;
+ *     frag_params_init(&frag_starfield, &stars);
+ *     stars.glow = 1;
+ *     frag_render(&(frag_job){.shader = &frag_starfield, .params = &stars}, &image, &error);
+ */
+#ifndef SOFTFRAG_EFFECTS_H
+#define SOFTFRAG_EFFECTS_H
+
+#include <softfrag/descriptor.h>
+
+/* The effects in turn from 0, then NULL. */
+FRAG_API const frag_shader *frag_effect_at(int index);
+
+/* NULL if there is none; the message then suggests the nearest. */
+FRAG_API const frag_shader *frag_effect_find(const char *name, frag_error *error);
+
+typedef enum frag_hash_mode {
+    FRAG_HASH_GREY,
+    FRAG_HASH_PAIR,
+    FRAG_HASH_COLUMNS,
+    FRAG_HASH_UV,
+} frag_hash_mode;
+
+typedef struct frag_hash_params {
+    float cells;
+    frag_hash_mode mode;
+} frag_hash_params;
+
+FRAG_API const frag_shader frag_hash;
+
+typedef struct frag_starfield_params {
+    float cells, radius, speed, orbit;
+    bool moving, round;
+    float glow;
+    int layers;
+} frag_starfield_params;
+
+FRAG_API const frag_shader frag_starfield;
+
+typedef struct frag_gradient_params {
+    frag_vec3 inner, outer, line;
+    frag_vec2 band;
+} frag_gradient_params;
+
+FRAG_API const frag_shader frag_gradient;
+
+typedef struct frag_gaussian_params {
+    frag_vec2 center;
+    float sigma, opacity;
+    frag_vec3 color;
+    uint32_t seed;
+    bool edge_fade;
+} frag_gaussian_params;
+
+FRAG_API const frag_shader frag_gaussian;
+
+#endif
