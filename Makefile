@@ -37,7 +37,7 @@ UNIT := $(BUILD)/tests/unit
 .PHONY: all test lint format clean
 .DELETE_ON_ERROR:
 .SECONDARY:
-all: $(STATIC) $(SHARED_LIB)
+all: $(STATIC) $(SHARED_LIB) $(PROGRAM)
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)

@@ -1,0 +1,80 @@
+/* The images and meshes that a command line names. */
+#include "subject.h"
+
+#include "command.h"
+#include "core/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct input {
+    frag_texture texture;
+    frag_mesh mesh;
+    struct input *next;
+} input;
+
+static input *add_input(subject *opened) {
+    input **end = &opened->inputs;
+    while (*end) end = &(*end)->next;
+    return *end = calloc(1, sizeof(input));
+}
+
+static bool take_sampler_word(const char *word, frag_sampler *sampler, bool *cube) {
+    int choice;
+    if (parse_choice("", word, "mipmap|linear|nearest", &choice, NULL) == FRAG_OK ||
+        parse_choice("", word, "trilinear|bilinear", &choice, NULL) == FRAG_OK)
+        sampler->filter = (frag_filter)choice;
+    else if (parse_choice("", word, "repeat|clamp|mirror", &choice, NULL) == FRAG_OK)
+        sampler->wrap = (frag_wrap)choice;
+    else if (strcmp(word, "flip") == 0)
+        sampler->flip = true;
+    else if (strcmp(word, "cube") == 0)
+        *cube = true;
+    else
+        return false;
+    return true;
+}
+
+frag_status subject_load_texture(subject *opened, const char *text, bool cube,
+                                 const frag_texture **texture, frag_error *error) {
+    input *loaded = add_input(opened);
+    char *path = loaded ? strdup(text) : NULL;
+    if (!path) return frag_fail_memory(error);
+
+    /* Options come off the end until the rest names a file, so a colon in a name does no harm. */
+    frag_sampler sampler = {0};
+    struct stat info = {0};
+    for (char *colon; stat(path, &info) != 0 && (colon = strrchr(path, ':')); *colon = '\0')
+        if (!take_sampler_word(colon + 1, &sampler, &cube)) break;
+
+    frag_status status = (cube || S_ISDIR(info.st_mode) ? frag_cubemap_load : frag_texture_load)(
+        &loaded->texture, path, opened->cpu, error);
+    loaded->texture.sampler = sampler;
+    *texture = &loaded->texture;
+    free(path);
+    return status;
+}
+
+frag_status subject_load_mesh(subject *opened, const char *path, const frag_mesh **mesh,
+                              frag_error *error) {
+    input *loaded = add_input(opened);
+    if (!loaded) return frag_fail_memory(error);
+    *mesh = &loaded->mesh;
+    return frag_mesh_load(&loaded->mesh, path, error);
+}
+
+const frag_texture *subject_first_image(const subject *opened) {
+    for (const input *each = opened->inputs; each; each = each->next)
+        if (each->texture.level_count && each->texture.shape.kind == FRAG_TEXTURE_2D)
+            return &each->texture;
+    return NULL;
+}
+
+void subject_free_inputs(subject *opened) {
+    for (input *each; (each = opened->inputs); free(each)) {
+        opened->inputs = each->next;
+        frag_texture_free(&each->texture);
+        frag_mesh_free(&each->mesh);
+    }
+}

@@ -1,0 +1,28 @@
+#include "command.h"
+
+#include "core/util.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+
+static atomic_int caught;
+
+static void note_signal(int number) { caught = number; }
+
+static bool was_interrupted(void *user) {
+    (void)user;
+    return caught != 0;
+}
+
+int caught_interrupt(void) { return caught; }
+
+frag_stop catch_interrupts(void) {
+    const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+    for (int i = 0; i < FRAG_COUNT(numbers); i++) {
+        /* No SA_RESTART, so a blocked write returns. What nohup ignores stays ignored. */
+        struct sigaction before, action = {.sa_handler = note_signal};
+        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(numbers[i], &action, NULL);
+    }
+    return (frag_stop){was_interrupted, NULL};
+}

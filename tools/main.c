@@ -1,0 +1,79 @@
+#include "command.h"
+
+#include "core/error.h"
+#include "core/text.h"
+#include "core/util.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+static const command *const commands[] = {
+    &list_command,
+    &render_command,
+    &compare_command,
+    &test_command,
+};
+
+int report(frag_status status, const frag_error *error) {
+    if (status == FRAG_OK) return EXIT_SAME;
+    if (!caught_interrupt()) fprintf(stderr, "softfrag: %s\n", error->message);
+    return EXIT_ERROR;
+}
+
+static void print_overview(FILE *to) {
+    fputs("usage: softfrag COMMAND [options]\n\n"
+          "Renders fragment shaders on the CPU, with the same pixels on every machine.\n\n",
+          to);
+    for (int i = 0; i < FRAG_COUNT(commands); i++)
+        fprintf(to, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
+    fputs("\nTry `softfrag render starfield -o stars.png`, or `softfrag COMMAND --help`.\n"
+          "Exit status: 0 done or same, 1 different, 2 error.\n",
+          to);
+}
+
+static bool asks_for_help(char **words) {
+    for (; *words && strcmp(*words, "--") != 0; words++)
+        if (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0) return true;
+    return false;
+}
+
+static int dispatch(int argc, char **argv) {
+    bool help = strcmp(argv[0], "help") == 0;
+    frag_suggestion guess = {.word = help && argc > 1 ? argv[1] : argv[0]};
+    for (int i = 0; i < FRAG_COUNT(commands); i++) {
+        frag_suggest(&guess, commands[i]->name);
+        if (strcmp(commands[i]->name, guess.word) != 0) continue;
+        if (!help && !asks_for_help(argv)) return commands[i]->run(argc, argv);
+        fputs(commands[i]->help, stdout);
+        return EXIT_SAME;
+    }
+    if (strcmp(argv[0], "--version") == 0) {
+        printf("softfrag %s (%s)\n", frag_version(), frag_isa_name(FRAG_ISA_BEST));
+        return EXIT_SAME;
+    }
+    if (help || asks_for_help(argv)) {
+        print_overview(stdout);
+        return EXIT_SAME;
+    }
+    frag_error error;
+    frag_error_set(&error, "no command is called '%s'; try `softfrag %s`", argv[0],
+                   guess.nearest ? guess.nearest : "--help");
+    return report(FRAG_ERROR_ARGUMENT, &error);
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        print_overview(stderr);
+        return EXIT_ERROR;
+    }
+    signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a write error like any other */
+    int status = dispatch(argc - 1, argv + 1);
+    frag_error error;
+    if (fflush(stdout) != 0) status = report(frag_fail_errno(&error, "standard output"), &error);
+    if (caught_interrupt()) { /* dying of it tells a calling script to stop too */
+        signal(caught_interrupt(), SIG_DFL);
+        raise(caught_interrupt());
+    }
+    return status;
+}

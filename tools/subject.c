@@ -1,0 +1,117 @@
+#include "subject.h"
+
+#include "core/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
+
+frag_status subject_adopt(subject *opened, const frag_shader *shader, void *owner,
+                          void (*close)(void *owner), frag_error *error) {
+    opened->shader = shader;
+    opened->owner = owner;
+    opened->close = close;
+    opened->params = malloc(shader->params_size + 1);
+    if (!opened->params) return frag_fail_memory(error);
+    frag_params_init(shader, opened->params);
+    return FRAG_OK;
+}
+
+/* An option that would have no effect is a mistake worth telling. */
+static frag_status open_effect(subject *opened, const request *asked, frag_error *error) {
+    const frag_shader *effect = frag_effect_find(asked->shader, error);
+    if (!effect) return FRAG_ERROR_ARGUMENT;
+    const char *const *channels = asked->channels;
+    if (channels[0] || channels[1] || channels[2] || channels[3] || asked->mesh || asked->vertex ||
+        asked->defines.count || asked->include_folders.count || asked->media)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "--channel, --mesh, --vertex, --media, -D and -I are for GLSL; an effect "
+                         "takes its files through -p, as `softfrag list %s` shows",
+                         effect->name);
+    return subject_adopt(opened, effect, NULL, NULL, error);
+}
+
+static frag_status open_shader(subject *opened, const request *asked, frag_error *error) {
+    const char *name = asked->shader;
+    bool is_file =
+        strpbrk(name, "./") || (!frag_effect_find(name, NULL) && access(name, F_OK) == 0);
+    if (!is_file) return open_effect(opened, asked, error);
+    if (asked->vertex || asked->mesh) return open_scene(opened, asked, error);
+    return (is_project(name) ? open_project : open_glsl)(opened, asked, error);
+}
+
+static frag_status set_file(subject *opened, const frag_param *param, const char *path,
+                            frag_error *error) {
+    void *member = (char *)opened->params + param->offset;
+    if (param->type == FRAG_PARAM_MESH) return subject_load_mesh(opened, path, member, error);
+    if (param->type == FRAG_PARAM_VOLUME)
+        return frag_fail(error, FRAG_ERROR_UNSUPPORTED,
+                         "%s is a 3D texture, which only a project or the library can supply",
+                         param->name);
+    const frag_texture **texture = member;
+    bool cube = param->type == FRAG_PARAM_CUBEMAP;
+    FRAG_TRY(subject_load_texture(opened, path, cube, texture, error));
+    if (!cube && (*texture)->shape.kind == FRAG_TEXTURE_CUBE)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "%s takes one image, not the cubemap %s",
+                         param->name, path);
+    return FRAG_OK;
+}
+
+static frag_status apply_setting(subject *opened, const char *setting, frag_error *error) {
+    const char *equals = strchr(setting, '=');
+    if (!equals)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "-p takes NAME=VALUE, not '%s'", setting);
+    char *name = strndup(setting, (size_t)(equals - setting));
+    if (!name) return frag_fail_memory(error);
+    const frag_param *param = frag_param_find(opened->shader, name, error);
+    free(name);
+    if (!param) return FRAG_ERROR_ARGUMENT;
+
+    const char *value = equals + 1;
+    if (param->type >= FRAG_PARAM_TEXTURE) return set_file(opened, param, value, error);
+    if (strchr(value, '@'))
+        return frag_key_parse(opened->shader, &opened->keys[opened->key_count++], param->name,
+                              value, error);
+    return frag_param_parse(opened->shader, opened->params, param->name, value, error);
+}
+
+frag_status subject_open(subject *opened, const request *asked, frag_error *error) {
+    *opened = (subject){.cpu = asked->job.cpu};
+    opened->keys = calloc((size_t)asked->settings.count + 1, sizeof(frag_key));
+    if (!opened->keys) return frag_fail_memory(error);
+    FRAG_TRY(open_shader(opened, asked, error));
+    for (int i = 0; i < asked->settings.count; i++)
+        FRAG_TRY(apply_setting(opened, asked->settings.items[i], error));
+    return FRAG_OK;
+}
+
+void subject_close(subject *opened) {
+    if (opened->close) opened->close(opened->owner);
+    subject_free_inputs(opened);
+    free(opened->params);
+    free(opened->keys);
+    *opened = (subject){0};
+}
+
+frag_status subject_job(const subject *opened, const request *asked, frag_job *job,
+                        frag_error *error) {
+    *job = asked->job;
+    job->shader = opened->shader;
+    job->params = opened->params;
+    job->keys = opened->keys;
+    job->key_count = opened->key_count;
+    if (asked->size_of_input) {
+        const frag_texture *image = subject_first_image(opened);
+        if (!image)
+            return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                             "-s input needs an image, from --channel0 FILE or -p NAME=FILE");
+        job->width = image->shape.width;
+        job->height = image->shape.height;
+    } else if (!job->width) {
+        job->width = DEFAULT_WIDTH;
+        job->height = DEFAULT_HEIGHT;
+    }
+    return frag_job_resolve(job, error);
+}

@@ -1,0 +1,49 @@
+/* What a request renders: a shader of any kind, with its parameters set and its files loaded. */
+#ifndef TOOLS_SUBJECT_H
+#define TOOLS_SUBJECT_H
+
+#include "request.h"
+
+typedef struct subject {
+    const frag_shader *shader;
+    void *params;
+    frag_key *keys;
+    int key_count;
+    frag_cpu cpu;
+    struct input *inputs; /* in the order loaded */
+    void *owner;          /* of the shader, if it is not built in */
+    void (*close)(void *owner);
+} subject;
+
+/* Call subject_close after this, also if it fails. */
+frag_status subject_open(subject *opened, const request *asked, frag_error *error);
+void subject_close(subject *opened);
+
+/* The request's job with the subject filled in, resolved. */
+frag_status subject_job(const subject *opened, const request *asked, frag_job *job,
+                        frag_error *error);
+
+/* One opener for each kind of shader. It calls subject_adopt, and may then set parameters, before
+ * the request's -p options are applied. */
+frag_status open_glsl(subject *opened, const request *asked, frag_error *error);
+frag_status open_project(subject *opened, const request *asked, frag_error *error);
+frag_status open_scene(subject *opened, const request *asked, frag_error *error);
+bool is_project(const char *path);
+
+/* Takes the shader, with its default parameters. subject_close calls `close`, even if this fails.
+ */
+frag_status subject_adopt(subject *opened, const frag_shader *shader, void *owner,
+                          void (*close)(void *owner), frag_error *error);
+
+/* Loads FILE[:OPTION...], where the options name a filter or a wrap, `flip` or `cube`. A folder is
+ * a cubemap too. The subject owns the result. */
+frag_status subject_load_texture(subject *opened, const char *text, bool cube,
+                                 const frag_texture **texture, frag_error *error);
+frag_status subject_load_mesh(subject *opened, const char *path, const frag_mesh **mesh,
+                              frag_error *error);
+
+/* The first 2D image that was loaded, or NULL. */
+const frag_texture *subject_first_image(const subject *opened);
+void subject_free_inputs(subject *opened);
+
+#endif
