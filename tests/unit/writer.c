@@ -79,6 +79,49 @@ TEST(float_formats_hold_the_bytes_that_their_definitions_say) {
                             "\x80\x40\0\x81\x20\0\x80\x84\0\0\0\0\xff\0\0\xff\x80\0\0\x81");
 }
 
+static frag_image random_light(int width, int height) {
+    frag_image image;
+    CHECK_OK(frag_image_create(&image, width, height, FRAG_RGBA32F, &test_error));
+    frag_vec4 *pixels = image.pixels, color = {0};
+    for (int i = 0, left = 0; i < width * height; i++) {
+        if (left-- == 0) {
+            float scale = ldexpf(1, random_int(-20, 20));
+            color = (frag_vec4){random_float(0, scale), random_float(0, scale), scale / 3, 1};
+            left = random_int(0, 200) ? 0 : random_int(0, 1 << random_int(1, 9));
+        }
+        pixels[i] = color;
+    }
+    return image;
+}
+
+static void check_close(const frag_image *image, const char *name, float share) {
+    frag_image back;
+    CHECK_OK(frag_image_load(&back, scratch_path(name), &test_error));
+    CHECK(back.width == image->width && back.height == image->height);
+    const frag_vec4 *a = image->pixels, *b = back.pixels;
+    for (int i = 0; i < image->width * image->height; i++) {
+        float limit = share * fmaxf(a[i].x, fmaxf(a[i].y, a[i].z));
+        CHECK(fabsf(a[i].x - b[i].x) <= limit && fabsf(a[i].y - b[i].y) <= limit &&
+              fabsf(a[i].z - b[i].z) <= limit);
+    }
+    frag_image_free(&back);
+}
+
+TEST(pfm_comes_back_exactly_and_hdr_within_a_step) {
+    const int sizes[][2] = {{1, 1}, {7, 3}, {8, 2}, {333, 130}, {32768, 1}};
+    for (int i = 0; i < FRAG_COUNT(sizes); i++) {
+        frag_image image = random_light(sizes[i][0], sizes[i][1]);
+        for (frag_isa isa = FRAG_ISA_PORTABLE; isa < FRAG_ISA_COUNT; isa++) {
+            if (!frag_isa_supported(isa)) continue;
+            save(&image, "light.hdr", (frag_write_options){.cpu.isa = isa});
+            check_close(&image, "light.hdr", 1.0f / 127);
+        }
+        save(&image, "light.pfm", (frag_write_options){0});
+        check_close(&image, "light.pfm", 0);
+        frag_image_free(&image);
+    }
+}
+
 /* Saves with `file` as standard output. */
 static frag_status save_to(int file, const frag_image *image, frag_file_format format) {
     fflush(stdout);
@@ -88,6 +131,13 @@ static frag_status save_to(int file, const frag_image *image, frag_file_format f
         frag_image_save(image, "-", &(frag_write_options){.format = format}, &test_error);
     CHECK(dup2(usual, STDOUT_FILENO) >= 0 && close(usual) == 0);
     return status;
+}
+
+TEST(pfm_is_bottom_up_on_standard_output_too) {
+    frag_image image = random_light(333, 130);
+    CHECK_OK(save_to(creat(scratch_path("piped.pfm"), 0600), &image, FRAG_FILE_PFM));
+    check_close(&image, "piped.pfm", 0);
+    frag_image_free(&image);
 }
 
 TEST(a_closed_pipe_is_an_error_and_not_a_signal) {

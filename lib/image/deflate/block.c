@@ -43,7 +43,7 @@ static void count_literals(const deflate_block *block, uint32_t stride, uint32_t
 }
 
 static void make_codes(deflate_block *block) {
-    enum { SAMPLES = 8192 };
+    enum { SAMPLES = 2048 };
     uint32_t literals[LITERAL_SYMBOLS] = {[END_OF_BLOCK] = 1}, distances[DISTANCE_SYMBOLS] = {0};
     uint32_t count = count_matches(block, literals, distances);
     /* One more than a multiple of six, a stride visits all the channels of any pixel. */

@@ -4,14 +4,12 @@
 
 enum {
     HASH_BITS = 15,
-    HASHED_SIZE = 6,
+    HASHED_SIZE = 5,
     SHORTEST_MATCH = 4,
-    MAX_TRIES = 12,
-    ENOUGH = 128,         /* a match this long ends the search */
-    BLOCK_SIZE = 1 << 17, /* bytes */
-    BLOCK_MATCHES = 8192, /* a block that would be nearly empty goes on past BLOCK_SIZE */
-    BIT = 8,              /* prices are in eighths */
-    PRICED = 1024,
+    MAX_TRIES = 20,
+    BLOCK_LITERALS = 1 << 15, /* a block ends when it has this many, */
+    BLOCK_MATCHES = 4096,     /* or this many */
+    PRICED = 512,             /* more than the longest match and its lookahead */
 };
 
 typedef struct search {
@@ -83,7 +81,7 @@ static candidate find_match(search *s, uint32_t at, candidate best, int tries) {
     uint32_t limit = s->size - at < MAX_MATCH ? s->size - at : MAX_MATCH;
     hash_through(s, at);
     if (at > 0 && memcmp(here, here - 1, SHORTEST_MATCH) == 0) consider(s, &best, at, 1, limit);
-    for (uint32_t link = at; tries > 0 && best.length < ENOUGH; tries--) {
+    for (uint32_t link = at; tries > 0 && best.length < limit; tries--) {
         link = s->chains[link % WINDOW_SIZE];
         uint32_t distance = at + WINDOW_SIZE - link;
         if (distance >= WINDOW_SIZE) break;
@@ -96,7 +94,7 @@ static candidate find_match(search *s, uint32_t at, candidate best, int tries) {
 
 /* Takes the match at `at`, or a better one that starts a little later. */
 static deflate_match settle(search *s, uint32_t at, candidate best) {
-    while (best.length < ENOUGH) {
+    while (best.length < MAX_MATCH) {
         candidate later =
             find_match(s, at + 1, (candidate){best.length - 1, 0, best.saving}, MAX_TRIES / 2);
         if (!later.distance) break;
@@ -110,10 +108,10 @@ static deflate_match settle(search *s, uint32_t at, candidate best) {
     return (deflate_match){at, at + best.length, best.distance};
 }
 
-static void parse_block(search *s, deflate_block *block, uint32_t literal_limit) {
+static void parse_block(search *s, deflate_block *block) {
     uint32_t at = block->start, literals = 0, misses = 0;
     size_t count = 0;
-    while (at < s->size && count < BLOCK_MATCHES && literals < literal_limit) {
+    while (at < s->size && count < BLOCK_MATCHES && literals < BLOCK_LITERALS) {
         candidate best = find_match(s, at, (candidate){SHORTEST_MATCH - 1, 0, 0}, MAX_TRIES);
         if (best.distance) {
             s->matches[count] = settle(s, at, best);
@@ -129,8 +127,9 @@ static void parse_block(search *s, deflate_block *block, uint32_t literal_limit)
     block->match_count = count;
 }
 
+/* In bits. A symbol without a code gets a hopeful guess, or it would never be tried again. */
 static uint8_t price(huffman_code code, uint32_t unused_size, uint32_t extra_size) {
-    return (uint8_t)(BIT * ((code ? code_size(code) : unused_size) + extra_size));
+    return (uint8_t)((code ? code_size(code) : unused_size) + extra_size);
 }
 
 /* Each block is parsed at the prices of the one before. */
@@ -149,7 +148,7 @@ static void learn_prices(search *s, const deflate_block *block) {
 /* The first has those of a sample of the bytes, all taken as literals. */
 static void guess_prices(search *s, deflate_block *block) {
     uint32_t counts[256] = {0};
-    for (uint32_t at = 0; at < s->size && at < BLOCK_SIZE; at += 13) counts[s->data[at]]++;
+    for (uint32_t at = 0; at < s->size && at < 4 * BLOCK_LITERALS; at += 13) counts[s->data[at]]++;
     frag_huffman_build(block->literals, counts, 256, MAX_CODE_SIZE);
     learn_prices(s, block);
 }
@@ -163,7 +162,7 @@ size_t frag_deflate_matches(uint8_t *out, frag_deflate_piece piece) {
     guess_prices(s, &block);
     bit_writer writer = {.at = out};
     for (; block.start < s->size; block.start = block.end) {
-        parse_block(s, &block, BLOCK_SIZE);
+        parse_block(s, &block);
         frag_deflate_put_block(&writer, &block);
         learn_prices(s, &block);
     }

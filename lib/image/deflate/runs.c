@@ -6,6 +6,7 @@
 
 #define repeats LANES(repeats)
 #define long_repeats LANES(long_repeats)
+#define note LANES(note)
 #define find_runs LANES(find_runs)
 
 /* Bit i says that byte i of these 64 is the same as the one before. */
@@ -28,22 +29,36 @@ LANE_FN uint64_t long_repeats(uint64_t bits, uint64_t *earlier) {
     return bits;
 }
 
+/* Notes where each set bit is, in a member of successive runs, and returns the place for the next.
+ * It always writes two: most words have no more, and so take the same branches. */
+LANE_FN char *note(char *member, uint64_t bits, uint32_t base) {
+    char *end = member + sizeof(deflate_match) * (size_t)__builtin_popcountll(bits);
+    do {
+#pragma GCC unroll 2
+        for (int i = 0; i < 2; i++, member += sizeof(deflate_match), bits &= bits - 1)
+            *(uint32_t *)member = base + (uint32_t)__builtin_ctzll(bits | (uint64_t)1 << 63);
+    } while (bits);
+    return end;
+}
+
 static size_t find_runs(deflate_match *runs, const uint8_t *data, uint32_t size) {
-    uint64_t earlier[8] = {0}, inside = 0,
-             valid = ~(uint64_t)1; /* the first byte repeats nothing */
-    size_t opened = 0, closed = 0;
-    for (uint32_t at = 0; at <= size; at += 64, valid = UINT64_MAX) {
+    uint64_t earlier[8] = {0}, inside = 0, valid = ~(uint64_t)1; /* byte 0 repeats nothing */
+    char *starts = (char *)&runs->start, *ends = (char *)&runs->end;
+    for (uint32_t at = 0, quiet = 0; at <= size; at += 64, valid = UINT64_MAX) {
         if (size - at < 64) valid &= ((uint64_t)1 << (size - at)) - 1;
-        uint64_t bits = long_repeats(repeats(data + at) & valid, earlier);
+        uint64_t bits = repeats(data + at) & valid;
+        /* Deep inside a run, nothing changes. */
+        quiet = (quiet + 1) & -(uint32_t)(bits == UINT64_MAX);
+        if (quiet > 4) continue;
+        bits = long_repeats(bits, earlier);
         uint64_t before = bits << 1 | inside;
         inside = bits >> 63;
-        for (uint64_t starts = bits & ~before; starts; starts &= starts - 1)
-            runs[opened++] =
-                (deflate_match){at + (uint32_t)__builtin_ctzll(starts) - (SHORTEST_RUN - 1), 0, 1};
-        for (uint64_t ends = before & ~bits; ends; ends &= ends - 1)
-            runs[closed++].end = at + (uint32_t)__builtin_ctzll(ends);
+        starts = note(starts, bits & ~before, at - (SHORTEST_RUN - 1));
+        ends = note(ends, before & ~bits, at);
     }
-    return closed;
+    size_t count = (size_t)(starts - (char *)runs) / sizeof *runs;
+    for (size_t i = 0; i < count; i++) runs[i].distance = 1;
+    return count;
 }
 
 #if FRAG_LAST_TARGET

@@ -5,34 +5,38 @@
 #include "image/bytes.h"
 
 #define FEW_LITERALS 4
+#define OTHER_WORD(lane) ((lane) ^ 2)
+#define neighbours(words) ((vlong)shuffle((vuint)(words), (vuint)(words), OTHER_WORD))
+#define put_words LANES(put_words)
 #define put_vector LANES(put_vector)
 #define put_few LANES(put_few)
 #define put_literals LANES(put_literals)
 #define put_match LANES(put_match)
 #define put_symbols LANES(put_symbols)
 
-LANE_FN void put_vector(bit_writer *out, vshort codes) {
-    vuint two = (vuint)codes, low_size = two >> 12 & 15;
-    vlong pairs = (vlong)((two & 0xfff) | (two >> 16 & 0xfff) << low_size);
-    vlong pair_sizes = (vlong)(low_size + (two >> 28));
-    vlong bits = (pairs & UINT32_MAX) | pairs >> 32 << (pair_sizes & UINT32_MAX);
-    vlong sizes = (pair_sizes & UINT32_MAX) + (pair_sizes >> 32);
-
-#define OTHER_WORD(lane) ((lane) ^ 2)
-    vlong eights = bits | (vlong)shuffle((vuint)bits, (vuint)bits, OTHER_WORD) << sizes;
-    vlong eight_sizes = sizes + (vlong)shuffle((vuint)sizes, (vuint)sizes, OTHER_WORD);
-    uint64_t words[VBYTES / 8], counts[VBYTES / 8];
-    if (any((vint)eight_sizes > MAX_PUT)) {
-        store_bytes(words, bits), store_bytes(counts, sizes);
-        __asm__("" : "+m"(words), "+m"(counts));
+/* Puts every `step`th word. The empty statement sends them through memory, which is cheaper than
+ * the chain of extractions that the compiler would make. */
+LANE_FN void put_words(bit_writer *out, vlong bits, vlong sizes, size_t step) {
+    uint64_t words[2][VBYTES / 8];
+    store_bytes(words[0], bits);
+    store_bytes(words[1], sizes);
+    __asm__("" : "+m"(words));
 #pragma GCC unroll 8
-        for (size_t i = 0; i < VBYTES / 8; i++) put_bits(out, words[i], counts[i]);
-    } else {
-        store_bytes(words, eights), store_bytes(counts, eight_sizes);
-        __asm__("" : "+m"(words), "+m"(counts));
-#pragma GCC unroll 4
-        for (size_t i = 0; i < VBYTES / 8; i += 2) put_bits(out, words[i], counts[i]);
-    }
+    for (size_t i = 0; i < VBYTES / 8; i += step) put_bits(out, words[0][i], words[1][i]);
+}
+
+/* Joins neighbouring codes into twos, fours and, if they all fit in a word, eights. */
+LANE_FN void put_vector(bit_writer *out, vshort codes) {
+    vuint both = (vuint)codes, low_size = both >> 12 & 15;
+    vlong twos = (vlong)((both & 0xfff) | (both >> 16 & 0xfff) << low_size);
+    vlong two_sizes = (vlong)(low_size + (both >> 28));
+    vlong fours = (twos & UINT32_MAX) | twos >> 32 << (two_sizes & UINT32_MAX);
+    vlong four_sizes = (two_sizes & UINT32_MAX) + (two_sizes >> 32);
+    vlong eight_sizes = four_sizes + neighbours(four_sizes);
+    if (any((vint)eight_sizes > MAX_PUT))
+        put_words(out, fours, four_sizes, 1);
+    else
+        put_words(out, fours | neighbours(fours) << four_sizes, eight_sizes, 2);
 }
 
 /* Between runs there are often just a few, and a loop over them would be mispredicted. */
@@ -41,7 +45,7 @@ LANE_FN void put_few(bit_writer *out, const huffman_code *codes, const uint8_t *
     uint64_t bits = 0, size = 0;
 #pragma GCC unroll 4
     for (size_t i = 0; i < FEW_LITERALS; i++) {
-        huffman_code code = codes[data[i]] & (huffman_code) - (i < count);
+        huffman_code code = codes[data[i]] & (i < count ? UINT16_MAX : 0);
         bits |= code_bits(code) << size;
         size += code_size(code);
     }

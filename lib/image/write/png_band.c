@@ -92,30 +92,38 @@ static frag_deflate_piece piece_of(const band_job *job) {
     };
 }
 
-/* Filters hide the repeats in pictures with few colours. Only a trial can tell, on a few rows. */
-static bool better_unfiltered(band_job trial, uint8_t *out) {
-    int height = trial.image.height;
-    int rows = frag_int_min(frag_int_max(height / TRIAL_SHARE, BAND_UNIT), height);
-    trial.image =
-        frag_image_view(&trial.image, (frag_rect){0, (height - rows) / 2, trial.image.width, rows});
-    filter_none(&trial);
-    size_t unfiltered = frag_deflate_matches(out, piece_of(&trial));
-    filter_adaptively(&trial);
-    return unfiltered < frag_deflate_matches(out, piece_of(&trial));
-}
-
 static size_t compress_fast(const band_job *job, uint8_t *out) {
     filter_adaptively(job);
     return frag_deflate_runs(out, piece_of(job));
 }
 
-/* Runs alone sometimes beat the search, and are quick enough to code twice. */
+typedef enum method { RUNS, MATCHES, UNFILTERED_MATCHES } method;
+
+/* Filters hide the repeats in a picture with few colours, and a smooth one has none but runs. Only
+ * a trial can tell, on a few rows. */
+static method choose_method(band_job trial, uint8_t *out) {
+    int height = trial.image.height;
+    int rows = frag_int_min(frag_int_max(height / TRIAL_SHARE, BAND_UNIT), height);
+    trial.image =
+        frag_image_view(&trial.image, (frag_rect){0, (height - rows) / 2, trial.image.width, rows});
+    size_t runs = compress_fast(&trial, out);
+    size_t matches = frag_deflate_matches(out, piece_of(&trial));
+    filter_none(&trial);
+    size_t unfiltered = frag_deflate_matches(out, piece_of(&trial));
+    if (unfiltered < matches) return UNFILTERED_MATCHES;
+    /* Rows that are nearly empty say little about the rest, and are quick to search. */
+    bool busy = runs > piece_of(&trial).size / 16;
+    return busy && runs + runs / 64 < matches ? RUNS : MATCHES;
+}
+
+/* Runs are quick enough to code twice, so the result is never worse than theirs. */
 static size_t compress_best(const band_job *job, uint8_t *out) {
-    bool unfiltered = better_unfiltered(*job, out);
-    size_t runs_size = compress_fast(job, out);
-    if (unfiltered) filter_none(job);
-    size_t size = frag_deflate_matches(out, piece_of(job));
-    return size < runs_size ? size : compress_fast(job, out);
+    method chosen = choose_method(*job, out);
+    size_t runs = compress_fast(job, out);
+    if (chosen == RUNS) return runs;
+    if (chosen == UNFILTERED_MATCHES) filter_none(job);
+    size_t matches = frag_deflate_matches(out, piece_of(job));
+    return matches < runs ? matches : compress_fast(job, out);
 }
 
 frag_status frag_png_encode(const frag_encoder *encoder, const frag_band *band, frag_error *error) {
