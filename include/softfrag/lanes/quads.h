@@ -45,26 +45,27 @@ LANE_FN void FRAG_(store_in_batch)(float *column, unsigned flags, vec4 color, vm
 }
 
 /* The loop over a batch, with `shade` inlined. FRAG_TILE_ENTRY explains the copies. */
-#define FRAG_QUADS_ENTRY(flags)                                                                 \
-    LANE_FN void LANES(frag_quads_loop)(const frag_tile *given, const void *restrict values,    \
-                                        const void *restrict state, float *restrict rows,       \
-                                        int count) {                                            \
-        const frag_frame frame = *given->frame;                                                 \
-        const frag_tile tile = {&frame, values, state, .sample = given->sample};                \
-        for (int i = 0; i < count; i += FRAG_LANES) {                                           \
-            fragment in = FRAG_(fragment_in_batch)(&tile, rows + i);                            \
-            vec4 color = shade(&in, values);                                                    \
-            FRAG_(store_in_batch)(rows + i, flags, color, in.keep);                             \
-        }                                                                                       \
-    }                                                                                           \
-    static frag_status LANES(frag_shade_quads)(const frag_quads *quads, frag_error *error) {    \
-        (void)error;                                                                            \
-        const frag_tile *tile = quads->tile;                                                    \
-        LANES(frag_quads_loop)(tile, tile->params, tile->state, quads->rows, quads->count);     \
-        return FRAG_OK;                                                                         \
+#define FRAG_QUADS_ENTRY(flags)                                                              \
+    LANE_FN void LANES(frag_quads_loop)(const frag_tile *given, const void *restrict values, \
+                                        const void *restrict state, float *restrict rows,    \
+                                        int count) {                                         \
+        const frag_frame frame = *given->frame;                                              \
+        const frag_tile tile = {&frame, values, state, .sample = given->sample};             \
+        for (int i = 0; i < count; i += FRAG_LANES) {                                        \
+            fragment in = FRAG_(fragment_in_batch)(&tile, rows + i);                         \
+            vec4 color = shade(&in, values);                                                 \
+            FRAG_(store_in_batch)(rows + i, flags, color, in.keep);                          \
+        }                                                                                    \
+    }                                                                                        \
+    static frag_status LANES(frag_shade_quads)(const frag_quads *quads, frag_error *error) { \
+        (void)error;                                                                         \
+        const frag_tile *tile = quads->tile;                                                 \
+        LANES(frag_quads_loop)(tile, tile->params, tile->state, quads->rows, quads->count);  \
+        return FRAG_OK;                                                                      \
     }
 
 /* As FRAG_SHADER. On triangles there is no `plan`, and `in->notes` is NULL. */
-#define FRAG_SURFACE_SHADER(symbol, shader_flags, ...)                                          \
-    FRAG_QUADS_ENTRY(shader_flags)                                                              \
-    FRAG_SHADER(symbol, shader_flags, .shade_quads = FRAG_EACH_TARGET(frag_shade_quads), __VA_ARGS__)
+#define FRAG_SURFACE_SHADER(symbol, shader_flags, ...)                                   \
+    FRAG_QUADS_ENTRY(shader_flags)                                                       \
+    FRAG_SHADER(symbol, shader_flags, .shade_quads = FRAG_EACH_TARGET(frag_shade_quads), \
+                __VA_ARGS__)

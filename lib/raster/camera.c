@@ -1,0 +1,125 @@
+/* A camera that frames a mesh, and the usual names under which shaders ask for both. */
+#include <softfrag/camera.h>
+
+#include "raster/raster.h"
+
+#include <float.h>
+#include <string.h>
+
+#include <softfrag/shader.h>
+
+#define FRAMING_FOV 40
+#define FRAMING_MARGIN 1.05f
+
+/* In double, as the square of a coordinate may not fit a float. */
+static float radius_around(const frag_mesh *mesh, vec3 centre) {
+    double furthest = 0;
+    for (int i = 0; i < mesh->vertex_count; i++) {
+        vec3 d = sub3(mesh->positions[i], centre);
+        double x = (double)d.x, y = (double)d.y, z = (double)d.z;
+        if (x * x + y * y + z * z > furthest) furthest = x * x + y * y + z * z;
+    }
+    return clamp((float)(sqrt)(furthest), FLT_MIN, FLT_MAX);
+}
+
+frag_camera frag_camera_framing(const frag_mesh *mesh, float aspect, float yaw, float pitch) {
+    vec3 centre = mix3(mesh->low, mesh->high, 0.5f);
+    float scale = 1 / radius_around(mesh, centre);
+    float opening = tan(radians(FRAMING_FOV) / 2) * min(aspect, 1) / FRAMING_MARGIN;
+    float distance = sqrt(1 + 1 / (opening * opening));
+    frag_mat4 orbit = frag_mat4_multiply(frag_mat4_rotation((vec3){1, 0, 0}, pitch),
+                                         frag_mat4_rotation((vec3){0, 1, 0}, -yaw));
+    /* The planes leave room for a vertex shader that moves things about. */
+    return (frag_camera){
+        frag_mat4_multiply(frag_mat4_scaling((vec3){scale, scale, scale}),
+                           frag_mat4_translation(scale3(centre, -1))),
+        frag_mat4_multiply(frag_mat4_translation((vec3){0, 0, -distance}), orbit),
+        frag_mat4_perspective(FRAMING_FOV, aspect, distance / 8, distance * 8),
+    };
+}
+
+/* Whether a name is one choice from each part in turn, apart from case and underscores. A part is
+ * a list such as "|a|in", whose first choice is nothing. */
+static bool matches(const char *name, const char *const *parts, int count) {
+    while (*name == '_') name++;
+    if (count == 0) return *name == 0;
+    for (const char *choice = parts[0];; choice++) {
+        const char *rest = name;
+        while (*choice && *choice != '|' && (*rest == '_' || (*rest | 0x20) == *choice))
+            choice += *rest++ != '_';
+        if ((!*choice || *choice == '|') && matches(rest, parts + 1, count - 1)) return true;
+        choice += strcspn(choice, "|");
+        if (!*choice) return false;
+    }
+}
+
+static bool is_attribute(const char *name, const char *stems) {
+    return matches(name, (const char *[]){"|a|i|v|in|attr", "|vert|vertex", stems, "|0"}, 4);
+}
+
+static bool is_uniform(const char *name, const char *stems, const char *suffixes) {
+    return matches(name, (const char *[]){"|u|m|mat|matrix", stems, suffixes}, 3);
+}
+
+frag_attribute frag_mesh_attribute(const frag_mesh *mesh, const char *name) {
+    static const float white[] = {1, 1, 1};
+    if (is_attribute(name, "position|pos|vertex|vert"))
+        return (frag_attribute){name, (const float *)mesh->positions, .size = 3};
+    if (is_attribute(name, "normal|norm"))
+        return (frag_attribute){name, (const float *)mesh->normals, .size = 3};
+    if (is_attribute(name, "texcoord|texcoords|texturecoord|texturecoords|texcoordinate|uv|tex"))
+        return (frag_attribute){name, (const float *)mesh->texcoords, .size = 2};
+    if (is_attribute(name, "color|colour"))
+        return (frag_attribute){name, mesh->colors ? (const float *)mesh->colors : white, .size = 3,
+                                .constant = !mesh->colors};
+    return (frag_attribute){0};
+}
+
+/* Scaled back to keep the lengths of normals, as many shaders rely on that. */
+static frag_mat4 for_normals(frag_mat4 m) {
+    frag_mat4 n = frag_mat4_transpose(frag_mat4_inverse(m));
+    float largest = max(abs(n.m[0]), max(abs(n.m[1]), abs(n.m[2])));
+    float size = largest * length3(((vec3){n.m[0] / largest, n.m[1] / largest, n.m[2] / largest}));
+    for (int i = 0; i < 15; i++) n.m[i] = i % 4 < 3 && i < 12 ? n.m[i] / size : 0;
+    return n;
+}
+
+static bool find_matrix(const frag_camera *camera, const char *name, frag_mat4 *found) {
+    const frag_mat4 model_view = frag_mat4_multiply(camera->view, camera->model);
+    const struct {
+        const char *stems;
+        frag_mat4 value;
+    } usual[] = {
+        /* These two come first, or the M of MV would pass for a prefix. */
+        {"modelviewprojection|modelviewproj|worldviewprojection|worldviewproj|mvp|matrix|transform",
+         frag_mat4_multiply(camera->projection, model_view)},
+        {"modelview|worldview|mv", model_view},
+        {"model|world|m", camera->model},
+        {"view|v", camera->view},
+        {"projection|proj|p", camera->projection},
+        {"viewprojection|viewproj|projectionview|vp",
+         frag_mat4_multiply(camera->projection, camera->view)},
+        {"normal|n", for_normals(model_view)},
+        {"worldinversetranspose|modelinversetranspose", for_normals(camera->model)},
+        {"viewinverse|inverseview", frag_mat4_inverse(camera->view)},
+    };
+    for (int i = 0; i < FRAG_COUNT(usual); i++)
+        if (is_uniform(name, usual[i].stems, "|matrix|mat")) return *found = usual[i].value, true;
+    return false;
+}
+
+void frag_camera_bind(const frag_camera *camera, const frag_shader *shader, void *params) {
+    for (int i = 0; i < shader->param_count; i++) {
+        const frag_param *param = &shader->params[i];
+        if (param->type != FRAG_PARAM_FLOAT) continue;
+        float *to = (float *)((char *)params + param->offset);
+        int side = param->count == 16 ? 4 : param->count == 9 ? 3 : 0;
+        frag_mat4 m;
+        if (side && find_matrix(camera, param->name, &m))
+            for (int k = 0; k < param->count; k++) to[k] = m.m[k / side * 4 + k % side];
+        if (param->count == 3 && is_uniform(param->name, "camera|eye|view|cam", "position|pos")) {
+            m = frag_mat4_inverse(camera->view);
+            memcpy(to, m.m + 12, 3 * sizeof *to);
+        }
+    }
+}

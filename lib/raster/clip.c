@@ -1,0 +1,111 @@
+/* Clipping against the near and far planes and the guard band, by Sutherland and Hodgman's method.
+ * Triangles that merely cross the frame's edge never come here. */
+#include "raster/raster.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Each plane adds one corner at most, but rounding can dent a polygon, so there is room for two. */
+enum { PLANES = 6, MAX_CORNERS = 3 + 2 * PLANES };
+
+typedef struct corner {
+    double at[4];            /* in clip space */
+    double weight[2];        /* of the triangle's second and third vertices */
+    const frag_point *point; /* if it is one of those vertices */
+} corner;
+
+typedef struct polygon {
+    corner corners[MAX_CORNERS];
+    int count;
+} polygon;
+
+/* What is kept has side * at[axis] <= reach * w. */
+typedef struct plane {
+    int axis;
+    double side, reach;
+} plane;
+
+static double inside_by(plane p, const corner *c) {
+    return p.reach * c->at[3] - p.side * c->at[p.axis];
+}
+
+/* Always measured from the inside, so the two triangles on an edge get the very same point. */
+static corner crossing(plane p, const corner *in, const corner *out) {
+    double t = inside_by(p, in) / (inside_by(p, in) - inside_by(p, out));
+    corner c = {0};
+    for (int i = 0; i < 4; i++) c.at[i] = in->at[i] + t * (out->at[i] - in->at[i]);
+    for (int i = 0; i < 2; i++) c.weight[i] = in->weight[i] + t * (out->weight[i] - in->weight[i]);
+    c.at[p.axis] = p.side * p.reach * c.at[3];
+    return c;
+}
+
+static void cut(plane p, const polygon *from, polygon *to) {
+    to->count = 0;
+    for (int i = 0; i < from->count && to->count + 2 <= MAX_CORNERS; i++) {
+        const corner *a = &from->corners[i], *b = &from->corners[i + 1 < from->count ? i + 1 : 0];
+        bool a_inside = inside_by(p, a) >= 0, b_inside = inside_by(p, b) >= 0;
+        if (a_inside) to->corners[to->count++] = *a;
+        if (a_inside != b_inside)
+            to->corners[to->count++] = a_inside ? crossing(p, a, b) : crossing(p, b, a);
+    }
+}
+
+static int32_t snap(double x, float guard, float scale) {
+    return (int32_t)rint(fmin(fmax(x, (double)-guard), (double)guard) * (double)scale);
+}
+
+static frag_point project(const frag_viewport *view, const corner *c) {
+    if (c->point && c->point->x != FRAG_OUTSIDE) return *c->point;
+    double w = c->at[3];
+    return (frag_point){view->centre_x + snap(c->at[0] / w, view->guard.x, view->scale.x),
+                        view->centre_y + snap(c->at[1] / w, view->guard.y, view->scale.y),
+                        (float)(c->at[2] / w * 0.5 + 0.5), (float)(1 / w)};
+}
+
+static bool add_vertex(const frag_layer *layer, const uint32_t vertices[3], const corner *c,
+                       frag_chunk *chunk) {
+    size_t start = chunk->points.count * layer->stride;
+    if (!frag_list_reserve(&chunk->varyings, start + layer->stride + 1)) return false;
+    float *to = chunk->varyings.items + start;
+    const float *from[3];
+    for (int i = 0; i < 3; i++) from[i] = layer->varyings + vertices[i] * layer->stride;
+    memcpy(to, from[2], layer->stride * sizeof *to); /* for the flat ones */
+    for (int i = 0; i < layer->draw.varying_count - layer->draw.flat_count; i++) {
+        double base = (double)from[0][i];
+        to[i] = (float)(base + c->weight[0] * ((double)from[1][i] - base) +
+                        c->weight[1] * ((double)from[2][i] - base));
+    }
+    return frag_list_add(&chunk->points, project(&layer->viewport, c));
+}
+
+/* False for a triangle with an infinity or a NaN, which is not drawn. */
+static bool start_polygon(const frag_layer *layer, const uint32_t vertices[3], polygon *shape) {
+    shape->count = 3;
+    for (int i = 0; i < 3; i++) {
+        frag_vec4 p = layer->positions[vertices[i]];
+        if (!isfinite(p.x) || !isfinite(p.y) || !isfinite(p.z) || !isfinite(p.w)) return false;
+        shape->corners[i] = (corner){{(double)p.x, (double)p.y, (double)p.z, (double)p.w},
+                                     {i == 1, i == 2},
+                                     &layer->points[vertices[i]]};
+    }
+    return true;
+}
+
+bool frag_clip_triangle(const frag_layer *layer, const uint32_t vertices[3], frag_chunk *chunk) {
+    polygon shape, half_cut;
+    if (!start_polygon(layer, vertices, &shape)) return true;
+    const double reach[3] = {(double)layer->viewport.guard.x, (double)layer->viewport.guard.y, 1};
+    for (int axis = 2; axis >= 0 && shape.count > 0; axis--) {
+        cut((plane){axis, -1, reach[axis]}, &shape, &half_cut);
+        cut((plane){axis, 1, reach[axis]}, &half_cut, &shape);
+    }
+    /* Only the eye itself is left with w = 0, and from there the triangle is seen edge on. */
+    for (int i = 0; i < shape.count; i++)
+        if (shape.corners[i].at[3] <= 0) return true;
+    for (int i = 2; i < shape.count; i++)
+        if (!add_vertex(layer, vertices, &shape.corners[0], chunk) ||
+            !add_vertex(layer, vertices, &shape.corners[i - 1], chunk) ||
+            !add_vertex(layer, vertices, &shape.corners[i], chunk))
+            return false;
+    return true;
+}

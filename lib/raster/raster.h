@@ -1,0 +1,158 @@
+/* The rasteriser. A frame takes three steps, each of them in parallel:
+ *
+ *   vertices.c   places the vertices, and snaps them to fixed point
+ *   bin.c        culls the triangles, clips the few that need it (clip.c), and sorts them by strip
+ *   tile.c       draws one tile of a strip, all in cache, and stores its pixels once
+ *
+ * Here y counts upwards from the frame's bottom row, as in shaders. */
+#ifndef FRAG_RASTER_RASTER_H
+#define FRAG_RASTER_RASTER_H
+
+#include "core/util.h"
+#include "raster/list.h"
+
+#include <softfrag/scene.h>
+
+enum {
+    FRAG_STRIP_HEIGHT = 16,
+    FRAG_COLUMN_WIDTH = 64, /* a tile is where a strip and a column cross */
+    FRAG_CHUNK_TRIANGLES = 8192,
+    /* A snapped vertex is no further than this from its viewport's centre, in subpixels. So an edge
+     * function changes by less than 2^30 across a tile, and any distance is exact as a float. */
+    FRAG_GUARD_BAND = 1 << 22,
+};
+
+/* From clip space to subpixels. */
+typedef struct frag_viewport {
+    int bits;               /* of a coordinate's fraction: 8, or fewer on a huge viewport */
+    int centre_x, centre_y; /* with the middle of pixel 0, 0 at 0, 0 */
+    frag_vec2 scale;
+    frag_vec2 guard;  /* x / w and y / w beyond these are clipped; powers of two, to be exact */
+    frag_box scissor; /* the part of it that is being rendered */
+} frag_viewport;
+
+/* A vertex on the screen. */
+typedef struct frag_point {
+    int32_t x, y; /* x is FRAG_OUTSIDE for one that must be clipped away */
+    float z, inverse_w;
+} frag_point;
+
+#define FRAG_OUTSIDE INT32_MIN
+
+/* A run of a draw's triangles, sorted by strip and otherwise in order. Each has one entry in each
+ * strip that it touches, however wide it is. */
+typedef struct frag_chunk {
+    uint32_t *starts;    /* of each strip's entries, and of the end; NULL if there are none */
+    uint32_t *triangles; /* a number in the draw, or FRAG_CLIPPED plus one in this chunk */
+    uint32_t *columns;   /* the first, and the last in the high half */
+    /* What clipping made, three vertices a triangle. */
+    FRAG_LIST(frag_point) points;
+    FRAG_LIST(float) varyings;
+} frag_chunk;
+
+#define FRAG_CLIPPED 0x80000000U
+
+typedef frag_status frag_place_entry(const frag_vertices *vertices, frag_error *error);
+typedef frag_status frag_quads_entry(const frag_quads *quads, frag_error *error);
+
+/* A shader within the scene, prepared for this frame. */
+typedef struct frag_instance {
+    frag_job job; /* the scene's, with this shader and its parameters */
+    void *state;
+    void *memory;
+    bool prepared;
+} frag_instance;
+
+/* A draw in one frame. */
+typedef struct frag_layer {
+    frag_draw draw; /* with its defaults spelled out */
+    frag_viewport viewport;
+    frag_instance shader;
+    frag_quads_entry *shade_quads; /* NULL for a shader that only fills rectangles */
+    frag_place_entry *place;       /* NULL for a callback */
+    frag_attribute inputs[FRAG_MAX_ATTRIBUTES];
+    int input_count;
+
+    frag_vec4 *positions; /* for each vertex, in clip space */
+    frag_point *points;
+    float *varyings;
+    size_t stride; /* floats from a vertex's varyings to the next's */
+    frag_chunk *chunks;
+    int chunk_count;
+} frag_layer;
+
+struct frag_raster {
+    frag_frame frame;
+    frag_box region;
+    int strip_count; /* that the region touches */
+    bool supersampled;
+    frag_cpu cpu;
+    frag_stop stop;
+    frag_vec4 background;
+    frag_instance backdrop; /* the background shader, if there is one */
+    int layer_count;
+    frag_layer layers[];
+};
+
+static inline int frag_strip_at(const frag_raster *raster, int y) {
+    return y / FRAG_STRIP_HEIGHT - raster->region.y0 / FRAG_STRIP_HEIGHT;
+}
+
+static inline uint32_t frag_vertex_of(const frag_draw *draw, uint32_t triangle, uint32_t corner) {
+    return draw->indices ? draw->indices[3 * triangle + corner] : 3 * triangle + corner;
+}
+
+/* Twice the area, and positive for a triangle that is seen from its front. */
+static inline int64_t frag_signed_area(const frag_point *a, const frag_point *b,
+                                       const frag_point *c) {
+    return (int64_t)(b->x - a->x) * (c->y - a->y) - (int64_t)(b->y - a->y) * (c->x - a->x);
+}
+
+/* The pixels whose middles are within `reach` of a triangle's bounding box. */
+static inline frag_box frag_pixels_under(const frag_point *a, const frag_point *b,
+                                         const frag_point *c, int bits, int reach) {
+    int left = frag_int_min(a->x, frag_int_min(b->x, c->x)) - reach;
+    int bottom = frag_int_min(a->y, frag_int_min(b->y, c->y)) - reach;
+    int right = frag_int_max(a->x, frag_int_max(b->x, c->x)) + reach;
+    int top = frag_int_max(a->y, frag_int_max(b->y, c->y)) + reach;
+    return (frag_box){((left - 1) >> bits) + 1, ((bottom - 1) >> bits) + 1, (right >> bits) + 1,
+                      (top >> bits) + 1};
+}
+
+static inline frag_box frag_box_meet(frag_box a, frag_box b) {
+    return (frag_box){frag_int_max(a.x0, b.x0), frag_int_max(a.y0, b.y0), frag_int_min(a.x1, b.x1),
+                      frag_int_min(a.y1, b.y1)};
+}
+
+static inline bool frag_box_empty(frag_box box) { return (box.x0 >= box.x1) | (box.y0 >= box.y1); }
+
+static inline bool frag_stopped(frag_stop stop) {
+    return stop.requested && stop.requested(stop.user);
+}
+
+/* Each of these starts from zeros, and is released even after a failure. NULL parameters are the
+ * shader's defaults. */
+frag_status frag_instance_prepare(frag_instance *instance, const frag_shader *shader,
+                                  const void *params, const frag_setup *setup, frag_error *error);
+void frag_instance_release(frag_instance *instance);
+
+/* The scene's tile as this shader is to see it. */
+frag_tile frag_instance_tile(const frag_instance *instance, frag_tile tile);
+
+frag_status frag_layer_prepare(frag_layer *layer, const frag_raster *raster, frag_draw draw,
+                               const frag_setup *setup, frag_error *error);
+void frag_layer_release(frag_layer *layer);
+
+/* The mesh's array for an attribute of a usual name. Its `values` are NULL for any other name. */
+frag_attribute frag_mesh_attribute(const frag_mesh *mesh, const char *name);
+
+frag_status frag_place_vertices(const frag_raster *raster, frag_layer *layer, frag_error *error);
+frag_status frag_bin_triangles(const frag_raster *raster, frag_layer *layer, frag_error *error);
+
+/* Appends to the chunk the triangles that are left of this one. False if memory ran out. */
+bool frag_clip_triangle(const frag_layer *layer, const uint32_t vertices[3], frag_chunk *chunk);
+
+/* Runs a frag_callback over quads. Its parameters are the frag_draw. */
+extern const frag_shader frag_surface_callback;
+
+#endif

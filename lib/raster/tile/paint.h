@@ -1,0 +1,105 @@
+/* The canvas's colours: the background, blending, and storing them. Read once for each instruction
+ * set. */
+#define colors_of LANES(colors_of)
+#define shade_scratch LANES(shade_scratch)
+#define scratch_block LANES(scratch_block)
+#define unpainted_box LANES(unpainted_box)
+#define paint_background LANES(paint_background)
+#define blended LANES(blended)
+#define paint LANES(paint)
+#define store_canvas LANES(store_canvas)
+
+LANE_FN vec4 *colors_of(canvas *c, int block) { return (vec4 *)c->color + block; }
+
+/* Runs a shader over `box`, which counts from the tile's corner. What it discards is `under`. */
+static frag_status shade_scratch(canvas *c, const frag_instance *shader, frag_box box,
+                                 frag_vec4 under, frag_error *error) {
+    frag_tile tile = frag_instance_tile(shader, c->target);
+    tile.box = (frag_box){c->x + box.x0, c->y + box.y0, c->x + box.x1, c->y + box.y1};
+    tile.pixels = c->scratch + box.y0 * FRAG_COLUMN_WIDTH + box.x0;
+    tile.stride = FRAG_COLUMN_WIDTH * sizeof *c->scratch;
+    tile.format = FRAG_RGBA32F;
+    if (shader->job.shader->flags & FRAG_SHADER_DISCARDS) {
+        frag_image area = frag_tile_image(&tile);
+        frag_rows_fill(tile.isa, &area, &under);
+    }
+    return frag_tile_shade(shader->job.shader, &tile, error);
+}
+
+LANE_FN vec4 scratch_block(const canvas *c, int block) {
+    const frag_vec4 *corner = c->scratch + block_y(block) * FRAG_COLUMN_WIDTH + block_x(block);
+    frag_vec4 rows[BLOCK_HEIGHT][BLOCK_WIDTH];
+#pragma GCC unroll 4
+    for (int y = 0; y < BLOCK_HEIGHT; y++)
+        memcpy(rows[y], corner + y * FRAG_COLUMN_WIDTH, sizeof *rows);
+    vec4 color = load_pixels(FRAG_RGBA32F, rows);
+    /* The shuffle from quads to rows is its own inverse. */
+    return (vec4){FRAG_(in_rows)(color.x, true), FRAG_(in_rows)(color.y, true),
+                  FRAG_(in_rows)(color.z, true), FRAG_(in_rows)(color.w, true)};
+}
+
+static frag_box unpainted_box(const canvas *c) {
+    frag_box box = {FRAG_COLUMN_WIDTH, FRAG_STRIP_HEIGHT, 0, 0};
+    for (int block = 0; block < BLOCK_COUNT; block++) {
+        if (c->painted[block] == WHOLE_BLOCK) continue;
+        int x = block_x(block), y = block_y(block);
+        box = (frag_box){frag_int_min(box.x0, x), frag_int_min(box.y0, y),
+                         frag_int_max(box.x1, x + BLOCK_WIDTH), y + BLOCK_HEIGHT};
+    }
+    return frag_box_meet(box, within_tile(c, c->target.box));
+}
+
+/* This waits until a draw blends or the tile is done, so what triangles hide is never shaded. */
+static frag_status paint_background(canvas *c, frag_error *error) {
+    if (c->backed) return FRAG_OK;
+    c->backed = true;
+    const frag_raster *raster = c->raster;
+    if (raster->backdrop.prepared) {
+        frag_box box = unpainted_box(c);
+        if (frag_box_empty(box)) return FRAG_OK;
+        FRAG_TRY(shade_scratch(c, &raster->backdrop, box, raster->background, error));
+    }
+    for (int block = 0; block < BLOCK_COUNT; block++) {
+        if (c->painted[block] == WHOLE_BLOCK) continue;
+        vec4 behind =
+            raster->backdrop.prepared ? scratch_block(c, block) : lanes4(raster->background);
+        *colors_of(c, block) = select4(mask_of(c->painted[block]), *colors_of(c, block), behind);
+    }
+    return FRAG_OK;
+}
+
+/* With straight alpha, the fragment's part in the colour is its part in the new alpha. That stays
+ * exactly 1 over an opaque pixel, where this is OpenGL's usual blend. */
+LANE_FN vec4 blended(frag_blend blend, vec4 top, vec4 under) {
+    vfloat opacity = saturate(top.w), alpha = under.w + opacity * (1 - under.w);
+    vfloat scale = 1 / greater(alpha, FLT_MIN), share = opacity * scale;
+    vfloat rest = blend == FRAG_BLEND_ADD ? under.w * scale : 1 - share;
+    return with_alpha(add3(scale3(rgb(top), share), scale3(rgb(under), rest)), alpha);
+}
+
+/* A shader that may discard has had its depth tested, but not written. */
+LANE_FN void paint(canvas *c, const piece *p, vec4 color, vmask keep) {
+    const frag_layer *layer = c->layer;
+    if (may_discard(layer) && writes_depth(&layer->draw)) {
+        const triangle *t = &c->triangles[p->triangle];
+        vfloat *depth = (vfloat *)c->depth + p->block;
+        vfloat z = depth_at(t, offset_in_block(t, layer->viewport.bits, p->block));
+        keep &= passes(layer->draw.depth, z, *depth);
+        *depth = select(keep, z, *depth);
+    }
+    vec4 *to = colors_of(c, p->block);
+    if (layer->draw.blend)
+        color = blended(layer->draw.blend, color, *to);
+    else
+        c->painted[p->block] |= (uint16_t)mask_bits(keep);
+    *to = select4(keep, color, *to);
+}
+
+static void store_canvas(canvas *c) {
+    const frag_tile target = c->target;
+    const frag_box box = within_tile(c, target.box);
+    for (int y = box.y0 & -BLOCK_HEIGHT; y < box.y1; y += BLOCK_HEIGHT)
+        for (int x = box.x0 & -BLOCK_WIDTH; x < box.x1; x += BLOCK_WIDTH)
+            store_block(&target, c->x + x, c->y + y, FRAG_SHADER_QUADS,
+                        *colors_of(c, block_at(x, y)), lanes_int(-1));
+}

@@ -1,0 +1,143 @@
+/* Drawing a scene's tiles. canvas.h describes the steps. */
+#include "raster/tile/canvas.h"
+
+#include "core/error.h"
+#include "core/rows.h"
+#include "render/tile.h"
+
+#include <float.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <softfrag/lanes.h>
+
+#include <softfrag/lanes/quads.h>
+
+#include "raster/tile/cover.h"
+#include "raster/tile/paint.h"
+#include "raster/tile/shade.h"
+
+#define clear_canvas LANES(clear_canvas)
+#define add_triangle LANES(add_triangle)
+#define add_chunk LANES(add_chunk)
+#define draw_layer LANES(draw_layer)
+#define draw_tile LANES(draw_tile)
+
+static void clear_canvas(canvas *c) {
+    for (int block = 0; block < BLOCK_COUNT; block++) ((vfloat *)c->depth)[block] = lanes(1);
+    memset(c->painted, 0, sizeof c->painted);
+    c->blank = c->backed = false;
+}
+
+LANE_FN void add_triangle(canvas *c, const frag_chunk *chunk, uint32_t number) {
+    const frag_layer *layer = c->layer;
+    const bool clipped = number & FRAG_CLIPPED;
+    const frag_point *points = clipped ? chunk->points.items : layer->points;
+    const float *varyings = clipped ? chunk->varyings.items : layer->varyings;
+    uint32_t v[3];
+#pragma GCC unroll 3
+    for (uint32_t i = 0; i < 3; i++)
+        v[i] = clipped ? 3 * (number - FRAG_CLIPPED) + i : frag_vertex_of(&layer->draw, number, i);
+    bool shows = cover(c, (const frag_point *[]){points + v[0], points + v[1], points + v[2]});
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+        c->triangles[c->triangle_count].varyings[i] = varyings + v[i] * layer->stride;
+    c->triangle_count += shows;
+}
+
+/* Picks this tile's triangles out of its strip's, a vector of them at a time. */
+static frag_status add_chunk(canvas *c, const frag_chunk *chunk, uint32_t start, uint32_t end,
+                             frag_error *error) {
+    const int column = c->x / FRAG_COLUMN_WIDTH;
+    for (uint32_t i = start; i < end; i += FRAG_LANES) {
+        vint columns = (vint)load_lanes(chunk->columns + i);
+        vint margins = (column - (columns & 0xffff)) | ((columns >> 16) - column);
+        unsigned here = mask_bits((margins | ((int)(end - 1 - i) - lane_index())) >= 0);
+        if (here && c->blank) clear_canvas(c);
+        for (; here; here &= here - 1) {
+            if (c->triangle_count == MOST_TRIANGLES || c->piece_count > MOST_PIECES - BLOCK_COUNT)
+                FRAG_TRY(shade_pieces(c, error));
+            add_triangle(c, chunk, chunk->triangles[i + (uint32_t)__builtin_ctz(here)]);
+        }
+    }
+    return FRAG_OK;
+}
+
+static frag_status draw_layer(canvas *c, const frag_layer *layer, frag_error *error) {
+    const int one = 1 << layer->viewport.bits, strip = frag_strip_at(c->raster, c->y);
+    c->layer = layer;
+    c->scissor = within_tile(c, frag_box_meet(c->target.box, layer->viewport.scissor));
+    c->sample_x = c->x * one + (int)frag_round((c->target.sample.x - 0.5f) * (float)one);
+    c->sample_y = c->y * one + (int)frag_round((c->target.sample.y - 0.5f) * (float)one);
+    for (const frag_chunk *chunk = layer->chunks; chunk != layer->chunks + layer->chunk_count;
+         chunk++)
+        if (chunk->starts && chunk->starts[strip] < chunk->starts[strip + 1])
+            FRAG_TRY(add_chunk(c, chunk, chunk->starts[strip], chunk->starts[strip + 1], error));
+    return c->piece_count > 0 ? shade_pieces(c, error) : FRAG_OK;
+}
+
+/* Leaves the canvas blank, and the target alone, if no triangle comes near. */
+static frag_status draw_tile(canvas *c, frag_error *error) {
+    c->blank = true;
+    for (int i = 0; i < c->raster->layer_count; i++)
+        FRAG_TRY(draw_layer(c, &c->raster->layers[i], error));
+    if (c->blank) return FRAG_OK;
+    FRAG_TRY(paint_background(c, error));
+    store_canvas(c);
+    return FRAG_OK;
+}
+
+#if FRAG_LAST_TARGET
+static frag_status fill_with_background(const frag_raster *raster, const frag_tile *whole,
+                                        frag_box box, frag_error *error) {
+    if (frag_box_empty(box)) return FRAG_OK;
+    frag_tile tile = frag_instance_tile(&raster->backdrop, frag_tile_part(whole, box));
+    const frag_shader *shader = raster->backdrop.job.shader;
+    if (!shader || shader->flags & FRAG_SHADER_DISCARDS) {
+        frag_vec4 color = raster->background;
+        frag_image area = frag_tile_image(&tile),
+                   corner = frag_image_view(&area, (frag_rect){0, 0, 1, 1});
+        frag_rows_convert(tile.isa, &corner, &(frag_image){&color, 1, 1, .format = FRAG_RGBA32F});
+        frag_rows_fill(tile.isa, &area, corner.pixels);
+    }
+    return shader ? frag_tile_shade(shader, &tile, error) : FRAG_OK;
+}
+
+/* A run of tiles without triangles goes to the background in one piece. */
+static frag_status draw_strip(canvas *c, const frag_tile *tile, frag_error *error) {
+    static frag_status (*const draw[])(canvas *, frag_error *) = FRAG_EACH_TARGET(draw_tile);
+    frag_box rest =
+        frag_box_meet(tile->box, (frag_box){0, c->y, INT32_MAX, c->y + FRAG_STRIP_HEIGHT});
+    for (c->x = rest.x0 & -FRAG_COLUMN_WIDTH; c->x < rest.x1; c->x += FRAG_COLUMN_WIDTH) {
+        frag_box box =
+            frag_box_meet(rest, (frag_box){c->x, 0, c->x + FRAG_COLUMN_WIDTH, INT32_MAX});
+        c->target = frag_tile_part(tile, box);
+        FRAG_TRY(draw[tile->isa](c, error));
+        if (c->blank) continue;
+        FRAG_TRY(fill_with_background(c->raster, tile,
+                                      (frag_box){rest.x0, rest.y0, box.x0, rest.y1}, error));
+        rest.x0 = box.x1;
+    }
+    return fill_with_background(c->raster, tile, rest, error);
+}
+
+frag_status frag_raster_shade(const frag_raster *raster, const frag_tile *tile, frag_error *error) {
+    frag_box box = frag_box_meet(tile->box, raster->region);
+    if (memcmp(&box, &tile->box, sizeof box) != 0)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "the tile lies outside the job's region");
+    canvas *c = aligned_alloc(FRAG_CACHE_LINE, sizeof *c);
+    if (!c) return frag_fail_memory(error);
+    /* Shaders compute on columns that no piece has filled; let those be plain numbers. */
+    memset(c->batch, 0, sizeof c->batch);
+    c->raster = raster;
+    c->triangle_count = c->piece_count = 0;
+    frag_status status = FRAG_OK;
+    for (c->y = box.y0 & -FRAG_STRIP_HEIGHT; c->y < box.y1 && status == FRAG_OK;
+         c->y += FRAG_STRIP_HEIGHT)
+        status = draw_strip(c, tile, error);
+    free(c);
+    return status;
+}
+#endif
+
+#include FRAG_NEXT_TARGET

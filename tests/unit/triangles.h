@@ -1,0 +1,36 @@
+/* What the tests of triangles share. */
+#ifndef TESTS_TRIANGLES_H
+#define TESTS_TRIANGLES_H
+
+#include "check.h"
+
+#include <softfrag/scene.h>
+
+/* A draw's `user` is an array of these, and the colour is its four varyings. */
+typedef struct test_vertex {
+    frag_vec4 position, color;
+} test_vertex;
+
+frag_vec4 place_test_vertex(int vertex, const frag_frame *frame, void *user, float *varyings);
+
+extern const frag_shader show_varyings;
+/* Mixes in every input that a triangle gives, and discards some pixels. */
+extern const frag_shader show_everything;
+
+static inline frag_draw draw_of(const test_vertex *vertices, int count) {
+    return (frag_draw){.vertex_count = count,
+                       .place = place_test_vertex,
+                       .varying_count = 4,
+                       .shader = &show_varyings,
+                       .user = (void *)vertices};
+}
+
+/* Renders into floats, at the size of the job's region if it has one. */
+frag_image render_scene(frag_scene scene, frag_job job);
+
+/* y counts upwards. */
+static inline frag_vec4 pixel_of(const frag_image *image, int x, int y) {
+    return ((const frag_vec4 *)frag_image_row(image, image->height - 1 - y))[x];
+}
+
+#endif
