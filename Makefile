@@ -28,7 +28,7 @@ LINK = $(CC) $(filter-out -Ofast -ffast-math,$(CFLAGS)) $(LDFLAGS) $(OPENMP_FLAG
 LIBS := -lm -pthread -ldl
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
-LIB_OBJECTS := $(call objects,lib/*/*.c lib/*/*/*.c effects/*.c)
+LIB_OBJECTS := $(call objects,lib/*/*.c lib/*/*/*.c effects/*.c effects/*/*.c)
 STATIC := $(BUILD)/libsoftfrag.a
 SHARED_LIB := $(BUILD)/libsoftfrag.so.$(VERSION)
 PROGRAM := $(BUILD)/softfrag

@@ -12,7 +12,8 @@ LANE_FN vmask in_band(vfloat t, frag_vec2 band) { return (t > band.x) & (t < ban
 LANE_FN vec4 shade(fragment *in, const params *p) {
     vec3 color = mix3(lanes3(p->inner), lanes3(p->outer), length2(in->uv));
     vmask on_line = in_band(in->uv.x, p->band) | in_band(in->uv.y, p->band);
-    return with_alpha(select3(on_line, lanes3(p->line), color), 1);
+    if (any(on_line)) color = select3(on_line, lanes3(p->line), color);
+    return with_alpha(color, 1);
 }
 
 FRAG_SHADER(frag_gradient, FRAG_SHADER_OPAQUE, .name = "gradient",

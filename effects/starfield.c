@@ -8,6 +8,8 @@
 
 #define layer LANES(layer)
 #define sky LANES(sky)
+#define note LANES(note)
+#define light_of LANES(light_of)
 #define star_in LANES(star_in)
 #define coverage LANES(coverage)
 
@@ -24,6 +26,13 @@ typedef struct sky {
     float phase;
     layer layers[MAX_LAYERS];
 } sky;
+
+typedef struct note {
+    cell_run run;
+    vec3 stars;
+} note;
+
+_Static_assert(MAX_LAYERS * sizeof(note) <= FRAG_NOTES_SIZE, "the notes fit a patch");
 
 LANE_FN frag_status prepare(frag_setup *setup, frag_error *error) {
     (void)error;
@@ -42,7 +51,7 @@ LANE_FN frag_status prepare(frag_setup *setup, frag_error *error) {
 }
 
 /* The star's place in its cell, and as z its brightness. */
-static vec3 star_in(vec2 cell, const layer *l, float phase, const params *p) {
+LANE_FN vec3 star_in(vec2 cell, const layer *l, float phase, const params *p) {
     vec2 random = hash22(add2(cell, make2(l->shift, l->shift)));
     if (!p->moving) return make3(random.x, random.y, l->brightness);
     vfloat x = 0.5f + p->orbit * precise_sin(phase + TURN * random.x);
@@ -59,43 +68,40 @@ LANE_FN vfloat coverage(vfloat distance, vec2 place, const layer *l, float glow)
     return mix(0.5f * near * near * near * saturate(edge * (4 / l->reach)), 1, disc);
 }
 
+LANE_FN vfloat light_of(vec2 grid, const sky *s, int index, const note *n, const params *p) {
+    const layer *l = &s->layers[index];
+    vec2 cell = floor2(grid), place = sub2(grid, cell);
+    vec3 star;
+    if (n->run.known) {
+        /* The lanes are one row of pixels, and most rows pass all of the noted stars by. */
+        if (!any(abs(place.y - n->stars.y) <= l->reach)) return lanes(0);
+        star = make3(of_cell(&n->run, n->stars.x, cell), of_cell(&n->run, n->stars.y, cell),
+                     of_cell(&n->run, n->stars.z, cell));
+    } else {
+        star = star_in(cell, l, s->phase, p);
+    }
+    vfloat distance = distance2(place, make2(star.x, star.y));
+    if (p->glow > 0) star.z *= coverage(distance, place, l, p->glow);
+    return select(distance < l->reach, star.z, 0);
+}
+
 LANE_FN vec4 shade(fragment *in, const params *p) {
     const sky *s = in->state;
-    vfloat lit = lanes(0);
-    for (int i = 0; i < p->layers; i++) {
-        const layer *l = &s->layers[i];
-        const float *note = &in->notes[4 * i];
-        vec2 grid = mul2(in->uv, lanes2(l->cells)), place = fract2(grid);
-        vec3 star =
-            note[3] != 0 ? make3(note[0], note[1], note[2]) : star_in(floor2(grid), l, s->phase, p);
-        vfloat distance = distance2(place, make2(star.x, star.y));
-        if (p->glow > 0) star.z *= coverage(distance, place, l, p->glow);
-        vfloat light = select(distance < l->reach, star.z, 0);
-        lit = i == 0 ? light : max(lit, light);
-    }
+    const note *notes = in->notes;
+    vfloat lit = light_of(mul2(in->uv, lanes2(s->layers[0].cells)), s, 0, &notes[0], p);
+    for (int i = 1; i < p->layers; i++)
+        lit = max(lit, light_of(mul2(in->uv, lanes2(s->layers[i].cells)), s, i, &notes[i], p));
     return make4(lit, lit, lit, 1);
 }
 
-/* Places each star once for its cell. Away from the stars the sky is plain black. */
+/* Places each star once for its cell, not once for each pixel. */
 static void plan(const frag_tile *tile, frag_patch *patch) {
     const params *p = tile->params;
     const sky *s = tile->state;
-    patch->flat = true;
     for (int i = 0; i < p->layers; i++) {
-        const layer *l = &s->layers[i];
-        float *note = &patch->notes[4 * i];
-        frag_vec2 cell;
-        note[3] = frag_cut_to_cell(tile, patch, l->cells, &cell);
-        if (note[3] == 0) {
-            patch->flat = false;
-            continue;
-        }
-        vec3 star = star_in(lanes2(cell), l, s->phase, p);
-        note[0] = first(star.x), note[1] = first(star.y), note[2] = first(star.z);
-        frag_vec2 center = {cell.x + note[0], cell.y + note[1]}, reach = {l->reach, l->reach};
-        if (frag_cut_around(tile, patch, frag_div2(frag_sub2(center, reach), l->cells),
-                            frag_div2(frag_add2(center, reach), l->cells)))
-            patch->flat = false;
+        note *n = (note *)patch->notes + i;
+        n->run = cut_to_cells(tile, patch, s->layers[i].cells, FRAG_LANES);
+        if (n->run.known) n->stars = star_in(cells_of(&n->run), &s->layers[i], s->phase, p);
     }
 }
 

@@ -67,15 +67,17 @@ typedef struct frag_box {
  * may lower x1 and y1 to where its findings stop holding; the rest comes back to it later. */
 typedef struct frag_patch {
     frag_box box;
-    bool flat;       /* every pixel has one colour: the engine shades one and copies it */
-    float notes[63]; /* for `shade`; not initialised */
+    bool flat;   /* every pixel has one colour: the engine shades one and copies it */
+    void *notes; /* to fill for `shade`: FRAG_NOTES_SIZE bytes, aligned to 64 */
 } frag_patch;
+
+#define FRAG_NOTES_SIZE 2048
 
 /* A rectangle to shade, and where it goes. */
 typedef struct frag_tile {
     const frag_frame *frame;
     const void *params, *state;
-    const float *notes; /* of the patch that this is, if the shader plans */
+    const void *notes; /* of the patch that this is, if the shader plans */
     frag_box box;
     frag_vec2 sample; /* where in a pixel to shade: (0.5, 0.5) unless supersampling */
     void *pixels;     /* at (x0, y0) */
@@ -89,6 +91,7 @@ enum frag_shader_flags {
     FRAG_SHADER_OPAQUE = 1,   /* alpha is 1, whatever the shader returns */
     FRAG_SHADER_QUADS = 2,    /* lanes hold 2x2 quads, for derivatives; otherwise a row */
     FRAG_SHADER_DISCARDS = 4, /* it may leave pixels as they were */
+    FRAG_SHADER_STEPPED = 8,  /* a frame builds on those before it, so going back is slow */
 };
 
 struct frag_quads;

@@ -82,3 +82,5 @@
 #include <softfrag/lanes/pixels.h>
 
 #include <softfrag/lanes/entry.h>
+
+#include <softfrag/lanes/cells.h>

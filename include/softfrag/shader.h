@@ -30,6 +30,4 @@
 
 #include <softfrag/lanes/library.h>
 
-#include <softfrag/lanes/patch.h>
-
 #endif

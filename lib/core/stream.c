@@ -21,7 +21,7 @@ typedef struct slot {
     slot_state state;
     int index;  /* of its band in the run */
     int worker; /* whose cache holds it */
-    char *memory;
+    bool used;
     frag_band band;
 } slot;
 
@@ -30,7 +30,8 @@ struct frag_stream {
     frag_image shape;
     frag_cpu cpu;
     int bands_per_frame, frames_sent;
-    size_t pixel_bytes;
+    size_t pixel_bytes, slot_bytes;
+    char *memory; /* one block for all slots; those never used cost only address space */
 
     frag_band_source *source;
     void *context;
@@ -52,11 +53,17 @@ frag_status frag_stream_open(frag_stream **stream, const frag_sink *sink, const 
     int rows = sink->band_rows ? sink->band_rows : frag_int_max(BAND_BYTES / row_bytes & ~7, 8);
     rows = frag_int_min(rows, shape->height);
     size_t pixel_bytes = frag_round_up((size_t)rows * (size_t)row_bytes, FRAG_CACHE_LINE);
-    int slots = frag_int_clamp((int)(WINDOW_BYTES / (pixel_bytes + sink->scratch_size)),
-                               cpu.threads + 1, cpu.threads * SLOTS_PER_THREAD);
+    size_t slot_bytes = pixel_bytes + frag_round_up(sink->scratch_size, FRAG_CACHE_LINE);
+    int slots = frag_int_clamp((int)(WINDOW_BYTES / slot_bytes), cpu.threads + 1,
+                               cpu.threads * SLOTS_PER_THREAD);
 
     frag_stream *s = *stream = calloc(1, sizeof *s + (size_t)slots * sizeof(slot));
-    if (!s) return frag_fail_memory(error);
+    if (s) s->memory = malloc((size_t)slots * slot_bytes + FRAG_CACHE_LINE);
+    if (!s || !s->memory) {
+        free(s);
+        return frag_fail_memory(error);
+    }
+    s->slot_bytes = slot_bytes;
     s->sink = *sink;
     s->sink.band_rows = rows;
     s->shape = (frag_image){NULL,         shape->width,  shape->height, row_bytes,
@@ -71,7 +78,7 @@ frag_status frag_stream_open(frag_stream **stream, const frag_sink *sink, const 
 }
 
 void frag_stream_close(frag_stream *stream) {
-    for (int i = 0; i < stream->slot_count; i++) free(stream->slots[i].memory);
+    free(stream->memory);
     pthread_mutex_destroy(&stream->lock);
     pthread_cond_destroy(&stream->progress);
     free(stream);
@@ -89,22 +96,19 @@ static slot *claim(frag_stream *s, int index, int worker) {
     for (slot *each = s->slots; !s->failed && each < s->slots + s->slot_count; each++) {
         if (each->state != SLOT_FREE) continue;
         if (!best) best = each;
-        if (each->worker == worker || !each->memory) {
+        if (each->worker == worker || !each->used) {
             best = each;
             break;
         }
     }
-    if (best) *best = (slot){SLOT_FILLING, index, worker, .memory = best->memory};
+    if (best) *best = (slot){SLOT_FILLING, index, worker, .used = true};
     pthread_mutex_unlock(&s->lock);
     return best;
 }
 
 static frag_status fill(frag_stream *s, slot *into, frag_error *error) {
-    if (!into->memory)
-        into->memory = malloc(s->pixel_bytes + s->sink.scratch_size + 2 * FRAG_CACHE_LINE);
-    if (!into->memory) return frag_fail_memory(error);
-    char *pixels = into->memory + FRAG_CACHE_LINE - (uintptr_t)into->memory % FRAG_CACHE_LINE;
-
+    char *aligned = s->memory + FRAG_CACHE_LINE - (uintptr_t)s->memory % FRAG_CACHE_LINE;
+    char *pixels = aligned + (size_t)(into - s->slots) * s->slot_bytes;
     frag_band *band = &into->band;
     band->frame = s->frames_sent + into->index / s->bands_per_frame;
     band->y = into->index % s->bands_per_frame * s->sink.band_rows;

@@ -10,7 +10,7 @@
 #include <softfrag/lanes.h>
 
 #define PIECE_WIDTH 64
-#define PIECE_HEIGHT 32
+#define PIECE_HEIGHT 16
 #define PIECE_PIXELS (PIECE_WIDTH * PIECE_HEIGHT)
 
 #define add_samples LANES(add_samples)

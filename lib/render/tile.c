@@ -67,11 +67,9 @@ static frag_status shade_patch(const frag_shader *shader, frag_isa isa, const fr
 /* Each patch is cut from the lower left of what is left, which leaves a strip beside it and a strip
  * above. Only a patch that lowers the top recurses, so the depth is at most the tile's height. */
 static frag_status shade_patches(const frag_shader *shader, frag_isa isa, const frag_tile *tile,
-                                 frag_box rest, frag_error *error) {
+                                 frag_box rest, void *notes, frag_error *error) {
     while (rest.x0 < rest.x1) {
-        frag_patch patch;
-        patch.box = rest;
-        patch.flat = false;
+        frag_patch patch = {rest, false, notes};
         shader->plan[isa](tile, &patch);
         frag_box done = {rest.x0, rest.y0, frag_int_clamp(patch.box.x1, rest.x0 + 1, rest.x1),
                          frag_int_clamp(patch.box.y1, rest.y0 + 1, rest.y1)};
@@ -81,7 +79,7 @@ static frag_status shade_patches(const frag_shader *shader, frag_isa isa, const 
             rest.x0 = done.x1;
         } else {
             frag_box beside = {done.x1, rest.y0, rest.x1, done.y1};
-            FRAG_TRY(shade_patches(shader, isa, tile, beside, error));
+            FRAG_TRY(shade_patches(shader, isa, tile, beside, notes, error));
             rest.y0 = done.y1;
         }
     }
@@ -90,6 +88,7 @@ static frag_status shade_patches(const frag_shader *shader, frag_isa isa, const 
 
 frag_status frag_tile_shade(const frag_shader *shader, const frag_tile *tile, frag_error *error) {
     frag_isa isa = frag_shader_isa(shader, tile->isa);
-    return shader->plan[isa] ? shade_patches(shader, isa, tile, tile->box, error)
+    _Alignas(FRAG_CACHE_LINE) char notes[FRAG_NOTES_SIZE];
+    return shader->plan[isa] ? shade_patches(shader, isa, tile, tile->box, notes, error)
                              : shader->shade[isa](tile, error);
 }

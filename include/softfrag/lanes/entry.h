@@ -14,8 +14,8 @@ typedef struct fragment {
     vec2 uv;    /* the same over the frame's size */
     vint x, y;  /* the pixel, from the lower left */
     const frag_frame *frame;
-    const void *state;  /* from `prepare` */
-    const float *notes; /* from `plan` */
+    const void *state; /* from `prepare` */
+    const void *notes; /* from `plan` */
     vmask keep;
     const void *surface; /* the triangles under the pixels, or NULL */
 } fragment;
@@ -41,28 +41,72 @@ static __attribute__((noinline, unused)) bool LANES(frag_canary)(void) {
     return !any(wide != 0) && turned.x == 0 && turned.y == 0 && (a + 0x1p24f) - 0x1p24f != a;
 }
 
-/* The loop over a tile, with `shade` inlined. Quads are anchored at the frame's lower left, so that
- * no tiling shows in a derivative. The copies and `restrict` tell the compiler that storing pixels
- * changes nothing that the shader reads, which lets per-frame and per-row work leave the loop. */
-#define FRAG_TILE_ENTRY(flags)                                                                  \
-    LANE_FN void LANES(frag_loop)(const frag_tile *restrict given, const void *restrict values, \
-                                  const void *restrict state, const float *restrict notes) {    \
-        const bool quads = (flags)&FRAG_SHADER_QUADS;                                           \
-        const int width = FRAG_BLOCK_WIDTH(quads), height = FRAG_BLOCK_HEIGHT(quads);           \
-        const frag_frame frame = *given->frame;                                                 \
-        const frag_tile tile = {&frame, values, state, notes, .sample = given->sample};         \
-        const frag_box box = given->box;                                                        \
-        for (int y = (box.y1 - 1) & -height; y + height > box.y0; y -= height)                  \
-            for (int x = quads ? box.x0 & -width : box.x0; x < box.x1; x += width) {            \
-                fragment in = fragment_at(&tile, x + lane_x(quads), y + lane_y(quads));         \
-                vec4 color = shade(&in, values);                                                \
-                store_block(given, x, y, flags, color, in.keep);                                \
-            }                                                                                   \
-    }                                                                                           \
-    static frag_status LANES(frag_shade)(const frag_tile *tile, frag_error *error) {            \
-        (void)error;                                                                            \
-        LANES(frag_loop)(tile, tile->params, tile->state, tile->notes);                         \
-        return FRAG_OK;                                                                         \
+/* A tile is shaded in strips of this many vectors across, which share their columns' divisions. */
+#define FRAG_STRIP (512 / FRAG_LANES)
+
+/* Vectors that could not be stored directly wait here until their row ends: with no call in its
+ * inner loop, the compiler moves per-frame and per-row work out of it. */
+typedef struct {
+    vec4 color;
+    vmask keep;
+    int x;
+} FRAG_(waiting);
+
+typedef vec4 FRAG_(shade_function)(fragment *in, const void *values);
+
+/* `tile` is a private copy, and the other pointers repeat its members, so that `restrict` can say
+ * that storing pixels changes none of them. */
+LANE_FN void FRAG_(shade_strip)(FRAG_(shade_function) * shade_lanes, unsigned flags,
+                                const frag_tile *original, frag_tile tile, int left, int count,
+                                const void *restrict values, const void *restrict state,
+                                const void *restrict notes) {
+    const bool quads = flags & FRAG_SHADER_QUADS;
+    const int width = FRAG_BLOCK_WIDTH(quads), height = FRAG_BLOCK_HEIGHT(quads);
+    const frag_frame frame = *tile.frame;
+    tile.frame = &frame, tile.state = state, tile.notes = notes;
+    vfloat u[FRAG_STRIP];
+    FRAG_(waiting) waiting[FRAG_STRIP];
+    for (int i = 0; i < count; i++)
+        u[i] = fragment_at(&tile, left + i * width + lane_x(quads), 0).uv.x;
+
+    for (int y = (tile.box.y1 - 1) & -height; y + height > tile.box.y0; y -= height) {
+        FRAG_(waiting) *end = waiting;
+        vint xs = left + lane_x(quads);
+        for (int i = 0, x = left; i < count; i++, x += width, xs += width) {
+            fragment in = fragment_at(&tile, xs, y + lane_y(quads));
+            in.uv.x = u[i];
+            vec4 color = shade_lanes(&in, values);
+            if (FRAG_(store_directly)(&tile, x, y, flags, color, in.keep)) continue;
+            end->color = color, end->keep = in.keep, end->x = x;
+            end++;
+        }
+        for (const FRAG_(waiting) *each = waiting; each < end; each++)
+            FRAG_(store_by_call)(original, each->x, y, flags, each->color, each->keep);
+    }
+}
+
+/* Quads are anchored at the frame's lower left, so that no tiling shows in a derivative. */
+LANE_FN void FRAG_(shade_strips)(FRAG_(shade_function) * shade_lanes, unsigned flags,
+                                 const frag_tile *tile) {
+    const int width = FRAG_BLOCK_WIDTH(flags & FRAG_SHADER_QUADS);
+    int left = flags & FRAG_SHADER_QUADS ? tile->box.x0 & -width : tile->box.x0;
+    for (; left < tile->box.x1; left += FRAG_STRIP * width) {
+        int count = (tile->box.x1 - left + width - 1) / width;
+        FRAG_(shade_strip)
+        (shade_lanes, flags, tile, *tile, left, count < FRAG_STRIP ? count : FRAG_STRIP,
+         tile->params, tile->state, tile->notes);
+    }
+}
+
+/* The descriptor's entry, with the file's `shade` inlined. */
+#define FRAG_TILE_ENTRY(flags)                                                       \
+    LANE_FN vec4 LANES(frag_shade_lanes)(fragment * in, const void *values) {        \
+        return shade(in, values);                                                    \
+    }                                                                                \
+    static frag_status LANES(frag_shade)(const frag_tile *tile, frag_error *error) { \
+        (void)error;                                                                 \
+        FRAG_(shade_strips)(LANES(frag_shade_lanes), flags, tile);                   \
+        return FRAG_OK;                                                              \
     }
 
 /* Defines `const frag_shader symbol`. The rest initialises its other members: .name, .summary, and

@@ -152,20 +152,31 @@ FRAG_STORE_ANY(store_any_quads, true)
 #define store_block(tile, x, y, flags, color, keep) \
     FRAG_(store_block)(tile, x, y, flags, color, keep)
 
-LANE_FN void FRAG_(store_block)(const frag_tile *tile, int x, int y, unsigned flags, vec4 color,
-                                vmask keep) {
-    const bool quads = flags & FRAG_SHADER_QUADS, discards = flags & FRAG_SHADER_DISCARDS;
-    if (flags & FRAG_SHADER_OPAQUE) color.w = lanes(1);
-    if (!discards) keep = lanes_int(-1);
+/* The usual case, with no call: a whole vector of RGBA8. Otherwise it returns false. */
+LANE_FN bool FRAG_(store_directly)(const frag_tile *tile, int x, int y, unsigned flags, vec4 color,
+                                   vmask keep) {
+    const bool quads = flags & FRAG_SHADER_QUADS;
     const frag_box box = tile->box;
     bool inside =
         x + FRAG_BLOCK_WIDTH(quads) <= box.x1 &&
         (!quads || (x >= box.x0 && y >= box.y0 && y + FRAG_BLOCK_HEIGHT(quads) <= box.y1));
-    if (__builtin_expect(tile->format == FRAG_RGBA8 && inside && (!discards || all(keep)), 1)) {
-        vfloat words = FRAG_(in_rows)(as_float(pack_rgba8(color)), quads);
-        FRAG_(store_rows)(tile, x, y, quads, 4, &words, (1U << FRAG_LANES) - 1);
-    } else {
-        (quads ? FRAG_(store_any_quads) : FRAG_(store_any_row))(tile, x, y, color.x, color.y,
-                                                                color.z, color.w, keep);
-    }
+    bool whole = inside && (!(flags & FRAG_SHADER_DISCARDS) || all(keep));
+    if (__builtin_expect(tile->format != FRAG_RGBA8 || !whole, 0)) return false;
+    if (flags & FRAG_SHADER_OPAQUE) color.w = lanes(1);
+    vfloat words = FRAG_(in_rows)(as_float(pack_rgba8(color)), quads);
+    FRAG_(store_rows)(tile, x, y, quads, 4, &words, (1U << FRAG_LANES) - 1);
+    return true;
+}
+
+LANE_FN void FRAG_(store_by_call)(const frag_tile *tile, int x, int y, unsigned flags, vec4 color,
+                                  vmask keep) {
+    (flags & FRAG_SHADER_QUADS ? FRAG_(store_any_quads) : FRAG_(store_any_row))(
+        tile, x, y, color.x, color.y, color.z, flags & FRAG_SHADER_OPAQUE ? lanes(1) : color.w,
+        flags & FRAG_SHADER_DISCARDS ? keep : lanes_int(-1));
+}
+
+LANE_FN void FRAG_(store_block)(const frag_tile *tile, int x, int y, unsigned flags, vec4 color,
+                                vmask keep) {
+    if (!FRAG_(store_directly)(tile, x, y, flags, color, keep))
+        FRAG_(store_by_call)(tile, x, y, flags, color, keep);
 }
