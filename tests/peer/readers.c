@@ -1,11 +1,13 @@
-/* The readers against libpng and libjpeg-turbo, on the files under $SHARED/data. */
+/* The readers against libpng, libjpeg-turbo and stb_image, on the files under $SHARED/data and on
+ * random ones. */
 #include "decoders.h"
-#include "tests/unit/check.h"
+#include "tests/unit/specimens.h"
 
 #include "core/file.h"
 #include "image/reader.h"
 
 #include <glob.h>
+#include <stb/stb_image.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -101,3 +103,31 @@ TEST(jpeg_files_decode_exactly_as_with_libjpeg_turbo) {
 TEST(invalid_png_files_are_refused_with_the_cause) {
     for_each_file("pngsuite/x*.png", 14, check_refused);
 }
+
+static void check_specimens(peer_decoder *peer, specimen_maker *make) {
+    for (int i = 0; i < 600; i++) {
+        specimen made = make(i % 50 ? 40 : 300);
+        check_against(peer, "a specimen", made.file.data, made.file.size);
+        specimen_free(&made);
+    }
+}
+
+static specimen upright_jpeg(int largest) { return oriented_jpeg_specimen(largest, 1); }
+
+TEST(random_png_decodes_as_with_libpng) { check_specimens(libpng_decode, png_specimen); }
+TEST(random_jpeg_decodes_as_with_libjpeg_turbo) { check_specimens(libjpeg_decode, upright_jpeg); }
+
+static bool stb_decode_hdr(frag_image *image, const void *data, size_t size) {
+    int width, height, channels;
+    float *pixels = stbi_loadf_from_memory(data, (int)size, &width, &height, &channels, 4);
+    if (!pixels) return false;
+    CHECK_OK(frag_image_create(image, width, height, FRAG_RGBA32F, &test_error));
+    memcpy(image->pixels, pixels, (size_t)(image->stride * height));
+    image->opaque = true;
+    stbi_image_free(pixels);
+    return true;
+}
+
+static void check_hdr(const char *path) { check_file(stb_decode_hdr, path); }
+
+TEST(hdr_decodes_as_with_stb_image) { for_each_file("skies/*/*.hdr", 1, check_hdr); }

@@ -97,12 +97,13 @@ static frag_status read_segment(jpeg *file, int marker, frag_error *error) {
     return FRAG_OK;
 }
 
-/* A file may leave out a band or its lowest bits to save space. But one whose scans never get as
- * far as whole DC coefficients and a first AC one was cut, and then given an end marker. */
+/* The standard lets a progressive file stop after any scan, but writers do not. One that does was
+ * cut and given an end marker, and would come out blurred. */
 static bool is_complete(const jpeg *file) {
     for (int i = 0; i < file->count; i++)
-        if (file->components[i].lowest_bit[0] != 0) return false;
-    return file->count > 0 && file->components[0].lowest_bit[1] >= 0;
+        for (int k = 0; k < 64; k++)
+            if (file->components[i].lowest_bit[k] != 0) return false;
+    return file->count > 0;
 }
 
 static frag_status read_file(jpeg *file, frag_error *error) {
@@ -112,7 +113,10 @@ static frag_status read_file(jpeg *file, frag_error *error) {
         bool is_restart = marker >= JPEG_RST0 && marker < JPEG_SOI; /* some end a scan with one */
         if (!is_restart) FRAG_TRY(read_segment(file, marker, error));
     }
-    if (!is_complete(file)) return frag_fail_cut(error);
+    if (!is_complete(file))
+        return frag_fail(error, FRAG_ERROR_DATA,
+                         "the file is cut short: some of its scans are missing; fetch it again, or "
+                         "keep what it has with `jpegtran FILE > out.jpg`");
     for (int row = 0; !file->streamed && row < file->mcus_down; row++)
         frag_jpeg_finish_row(file, row);
     return FRAG_OK;

@@ -5,6 +5,7 @@
 #include "core/file.h"
 #include "core/util.h"
 #include "image/read/decoder.h"
+#include "image/read/words.h"
 
 #include <stdlib.h>
 
@@ -90,6 +91,14 @@ static frag_status refuse(frag_cursor in, frag_error *error) {
                      "PPM, PGM, PBM or PAM");
 }
 
+/* An editor may put a byte order mark and blank lines before a plain Netpbm file. */
+static void skip_preamble(frag_cursor *in) {
+    (void)FRAG_CURSOR_MATCH(in, "\xef\xbb\xbf");
+    frag_cursor text = *in, word = frag_next_word(&text);
+    bool plain = frag_word_is(word, "P1") || frag_word_is(word, "P2") || frag_word_is(word, "P3");
+    if (plain && !frag_looks_like_tga(*in)) in->at = word.at;
+}
+
 static frag_decoder *find_decoder(frag_cursor in) {
     for (int i = 0; i < FRAG_COUNT(known); i++)
         if (has(in, known[i].signature)) return known[i].decode;
@@ -101,7 +110,7 @@ frag_status frag_read_memory(frag_reading *reading, const void *data, size_t siz
     if (!data || size == 0) return frag_fail(error, FRAG_ERROR_DATA, "the file is empty");
     if (reading->isa == FRAG_ISA_BEST) reading->isa = frag_isa_best();
     frag_cursor in = {data, (const uint8_t *)data + size};
-    (void)FRAG_CURSOR_MATCH(&in, "\xef\xbb\xbf"); /* from an editor, on a plain PPM */
+    skip_preamble(&in);
     frag_decoder *decode = find_decoder(in);
     frag_status status = decode ? decode(reading, in, error) : refuse(in, error);
     if (status == FRAG_OK) return FRAG_OK;

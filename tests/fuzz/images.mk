@@ -1,0 +1,14 @@
+# The image fuzzers start from the unit tests' random files.
+IMAGE_FUZZERS := png jpeg hdr pfm pnm tga
+IMAGE_SEEDS := $(BUILD)/image-seeds
+$(foreach name,$(IMAGE_FUZZERS),$(eval FUZZ_SEEDS_$(name) := $(IMAGE_SEEDS)/$(name)))
+
+$(BUILD)/tests/image-seeds: \
+    $(call objects,tests/fuzz/seeds/images.c tests/unit/specimen*.c tests/unit/check.c) $(STATIC)
+	@mkdir -p $(@D)
+	$(LINK) $^ $(LIBS) -o $@
+
+$(IMAGE_FUZZERS:%=$(IMAGE_SEEDS)/%): $(IMAGE_SEEDS)/written ;
+$(IMAGE_SEEDS)/written: $(BUILD)/tests/image-seeds
+	mkdir -p $(IMAGE_FUZZERS:%=$(IMAGE_SEEDS)/%)
+	SEEDS=$(IMAGE_SEEDS) $< && touch $@

@@ -1,0 +1,277 @@
+#include "specimens.h"
+
+#include "image/png.h"
+#include "image/reader.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* From a block of exactly this size, so that a sanitizer sees any read past the end. */
+static frag_status read_copy(frag_reading *reading, const void *data, size_t size) {
+    void *copy = malloc(size ? size : 1);
+    CHECK(copy);
+    memcpy(copy, data, size);
+    frag_status status = frag_read_memory(reading, copy, size, &test_error);
+    free(copy);
+    CHECK((status == FRAG_OK) == (reading->image.pixels != NULL));
+    return status;
+}
+
+static frag_status try_file(const void *data, size_t size) {
+    frag_reading reading = {0};
+    frag_status status = read_copy(&reading, data, size);
+    frag_image_free(&reading.image);
+    return status;
+}
+#define TRY_TEXT(literal) try_file(literal, sizeof(literal) - 1)
+
+static void check_picture(const frag_image *got, const frag_image *expected, int tolerance) {
+    CHECK(got->width == expected->width && got->height == expected->height);
+    CHECK(got->format == expected->format);
+    CHECK(got->opaque == expected->opaque && got->linear == expected->linear);
+    size_t size = (size_t)got->width * frag_pixel_size(got->format);
+    for (int y = 0; y < got->height; y++) {
+        const uint8_t *a = frag_image_row(got, y), *b = frag_image_row(expected, y);
+        for (size_t i = 0; i < size; i++)
+            CHECK_THAT(abs(a[i] - b[i]) <= tolerance, "%dx%d: row %d, byte %zu is %d, not %d",
+                       got->width, got->height, y, i, a[i], b[i]);
+    }
+}
+
+static void check_specimens(specimen_maker *make, int count, int largest) {
+    while (count-- > 0) {
+        specimen made = make(largest);
+        frag_reading portable = {.isa = FRAG_ISA_PORTABLE};
+        CHECK_OK(read_copy(&portable, made.file.data, made.file.size));
+        check_picture(&portable.image, &made.picture, made.tolerance);
+        for (int isa = FRAG_ISA_PORTABLE + 1; isa < FRAG_ISA_COUNT; isa++) {
+            frag_reading other = {.isa = (frag_isa)isa};
+            if (!frag_isa_supported(other.isa)) continue;
+            CHECK_OK(read_copy(&other, made.file.data, made.file.size));
+            check_picture(&other.image, &portable.image, 0);
+            frag_image_free(&other.image);
+        }
+        frag_image_free(&portable.image);
+        specimen_free(&made);
+    }
+}
+
+TEST(png_of_every_kind_is_read) { check_specimens(png_specimen, 300, 24); }
+TEST(png_larger_than_the_inflate_buffer_is_read) { check_specimens(png_specimen, 10, 500); }
+TEST(jpeg_of_every_kind_is_read) { check_specimens(jpeg_specimen, 200, 36); }
+TEST(jpeg_wider_than_a_group_of_blocks_is_read) { check_specimens(jpeg_specimen, 6, 300); }
+TEST(hdr_of_every_kind_is_read) { check_specimens(hdr_specimen, 100, 40); }
+TEST(pfm_of_every_kind_is_read) { check_specimens(pfm_specimen, 40, 12); }
+TEST(netpbm_of_every_kind_is_read) { check_specimens(pnm_specimen, 200, 24); }
+TEST(tga_of_every_kind_is_read) { check_specimens(tga_specimen, 200, 30); }
+
+enum { UNTOUCHED = 0xa5 };
+
+/* A bottom-up view with a border of one pixel. */
+static frag_status lend_middle(void *context, frag_image *image, frag_error *error) {
+    frag_image *whole = context;
+    CHECK_OK(frag_image_create(whole, image->width + 2, image->height + 2, image->format, error));
+    memset(whole->pixels, UNTOUCHED, (size_t)(whole->stride * whole->height));
+    image->pixels = pixel_at(whole, 1, image->height);
+    image->stride = -whole->stride;
+    return FRAG_OK;
+}
+
+TEST(lent_memory_is_written_only_inside_the_view) {
+    for (int i = 0; i < 20 * SPECIMEN_FORMATS; i++) {
+        specimen made = specimen_formats[i % SPECIMEN_FORMATS].make(20);
+        frag_image whole;
+        frag_reading reading = {.provide = lend_middle, .context = &whole};
+        CHECK_OK(read_copy(&reading, made.file.data, made.file.size));
+        check_picture(&reading.image, &made.picture, made.tolerance);
+        for (int y = 0; y < made.picture.height; y++)
+            memset(frag_image_row(&reading.image, y), UNTOUCHED, (size_t)made.picture.stride);
+        for (ptrdiff_t at = 0; at < whole.stride * whole.height; at++)
+            CHECK(((uint8_t *)whole.pixels)[at] == UNTOUCHED);
+        frag_image_free(&whole);
+        specimen_free(&made);
+    }
+}
+
+TEST(a_file_cut_anywhere_is_refused) {
+    for (int i = 0; i < 10 * SPECIMEN_FORMATS; i++) {
+        specimen made = specimen_formats[i % SPECIMEN_FORMATS].make(10);
+        const uint8_t *data = made.file.data;
+        /* A plain file's last number is still a number without its last digits, and after a CR the
+         * LF may be a pixel. */
+        size_t end = made.file.size - (data[0] == 'P' && data[1] >= '1' && data[1] <= '7' ? 5 : 0);
+        for (size_t size = 0; size < end; size++)
+            CHECK_THAT(try_file(data, size) == FRAG_ERROR_DATA, "%s: %zu bytes of %zu: %s",
+                       specimen_formats[i % SPECIMEN_FORMATS].name, size, made.file.size,
+                       test_error.message);
+        specimen_free(&made);
+    }
+}
+
+TEST(any_changed_bit_of_a_png_file_is_noticed) {
+    specimen made = png_specimen(8);
+    for (size_t bit = 0; bit < 8 * made.file.size; bit++) {
+        made.file.data[bit / 8] ^= (uint8_t)(1 << bit % 8);
+        CHECK(try_file(made.file.data, made.file.size) == FRAG_ERROR_DATA);
+        made.file.data[bit / 8] ^= (uint8_t)(1 << bit % 8);
+    }
+    specimen_free(&made);
+}
+
+/* As tools that mend downloads leave it. Other decoders paint the rest grey, or blur it. */
+TEST(a_cut_jpeg_with_an_end_marker_added_is_refused) {
+    for (int i = 0; i < 100; i++) {
+        specimen made = jpeg_specimen(30);
+        size_t size = (size_t)random_int(2, (int)made.file.size - 8);
+        memcpy(made.file.data + size, "\xff\xd9", 2);
+        CHECK(try_file(made.file.data, size + 2) == FRAG_ERROR_DATA);
+        specimen_free(&made);
+    }
+}
+
+static frag_status refuse_to_lend(void *context, frag_image *image, frag_error *error) {
+    (void)context, (void)image, (void)error;
+    test_fail(__FILE__, __LINE__, "memory was asked for");
+}
+
+static frag_status try_without_memory(buffer file) {
+    frag_status status =
+        read_copy(&(frag_reading){.provide = refuse_to_lend}, file.data, file.size);
+    free(file.data);
+    return status;
+}
+
+/* A PNG file with these fields and filtered rows, and a palette of two colours. */
+static buffer small_png(uint32_t side, int depth, int type, const char *rows, size_t size) {
+    buffer file = {0}, header = {0}, packed = {0};
+    put_bytes(&file, FRAG_PNG_SIGNATURE, FRAG_PNG_SIGNATURE_SIZE);
+    for (int i = 0; i < 2; i++) put_be(&header, side, 4);
+    put_byte(&header, depth);
+    put_le(&header, (uint32_t)type, 4);
+    put_png_chunk(&file, "IHDR", header.data, header.size);
+    put_png_chunk(&file, "PLTE", "abcdef", 6);
+    put_zlib(&packed, &(buffer){(uint8_t *)rows, .size = size});
+    put_png_chunk(&file, "IDAT", packed.data, packed.size);
+    put_png_chunk(&file, "IEND", "", 0);
+    free(header.data);
+    free(packed.data);
+    return file;
+}
+
+static buffer claim(int format, int side) {
+    buffer file = {0};
+    const char *name = specimen_formats[format].name;
+    if (!strcmp(name, "png")) return small_png((uint32_t)side, 1, FRAG_PNG_GRAY, "\0", 2);
+    if (!strcmp(name, "hdr")) put_text(&file, "#?RGBE\n\n-Y %d +X %d\n", side, side);
+    if (!strcmp(name, "pfm")) put_text(&file, "PF\n%d %d\n-1\n", side, side);
+    if (!strcmp(name, "pnm")) put_text(&file, "P1 %d %d\n", side, side);
+    if (!strcmp(name, "tga")) {
+        put_bytes(&file, "\0\0\x0a\0\0\0\0\0\0\0\0\0", 12);
+        put_le(&file, (uint32_t)side * 0x10001, 4);
+        put_le(&file, 24, 2);
+    }
+    if (!strcmp(name, "jpeg")) {
+        specimen made = jpeg_specimen(1);
+        uint8_t *at = made.file.data;
+        while (at[0] != 0xff || (at[1] != 0xc1 && at[1] != 0xc2)) at++;
+        frag_store_be32(at + 5, (uint32_t)side * 0x10001);
+        put_bytes(&file, made.file.data, made.file.size);
+        specimen_free(&made);
+    }
+    put_bytes(&file, (char[100]){0}, 100);
+    return file;
+}
+
+TEST(sizes_are_checked_before_allocating) {
+    for (int format = 0; format < SPECIMEN_FORMATS; format++) {
+        CHECK_FAILS(try_without_memory(claim(format, 60000)), FRAG_ERROR_LIMIT, "60000x60000");
+        CHECK_FAILS(try_without_memory(claim(format, 20000)), FRAG_ERROR_DATA, "save it again");
+    }
+    CHECK_FAILS(TRY_TEXT("P6 262145 1 255\n"), FRAG_ERROR_LIMIT, "262144 pixels a side");
+    CHECK_FAILS(TRY_TEXT("P6 0 1 255\n"), FRAG_ERROR_DATA, "its size is 0x1");
+    CHECK_FAILS(TRY_TEXT("P6 99999999999 1 255\n"), FRAG_ERROR_DATA, "where the width should");
+}
+
+static frag_status try_png(int type, const char *rows, size_t size) {
+    buffer file = small_png(2, 8, type, rows, size);
+    frag_status status = try_file(file.data, file.size);
+    free(file.data);
+    return status;
+}
+
+TEST(png_with_right_checksums_and_wrong_rows_is_refused) {
+    CHECK_OK(try_png(FRAG_PNG_PALETTE, "\0\0\1\0\1\0", 6));
+    CHECK_OK(try_png(FRAG_PNG_GRAY, "\0ab\0cd and more", 15));
+    CHECK_FAILS(try_png(FRAG_PNG_PALETTE, "\0\0\1\0\2\0", 6), FRAG_ERROR_DATA, "colour 2 of");
+    CHECK_FAILS(try_png(FRAG_PNG_GRAY, "\0ab\5cd", 6), FRAG_ERROR_DATA, "row filter 5");
+    CHECK_FAILS(try_png(FRAG_PNG_GRAY, "\0ab\0c", 5), FRAG_ERROR_DATA, "too little data");
+}
+
+static void check_first_pixel(const char *data, size_t size, const char *rgba, bool opaque) {
+    frag_image image;
+    CHECK_OK(frag_image_decode(&image, data, size, &test_error));
+    CHECK(memcmp(image.pixels, rgba, 4) == 0 && image.opaque == opaque);
+    frag_image_free(&image);
+}
+#define CHECK_FIRST_PIXEL(file, rgba, opaque) \
+    check_first_pixel(file, sizeof(file) - 1, rgba, opaque)
+
+TEST(netpbm_is_read_as_people_save_it) {
+    CHECK_FIRST_PIXEL("\xef\xbb\xbfP3\r\n1 1\r\n255\r\n1 2 3", "\1\2\3\xff", true);
+    CHECK_FIRST_PIXEL("\n  P3 1 1 255 1 2 3\n\n", "\1\2\3\xff", true);
+    CHECK_FIRST_PIXEL("P6 1 1 255\r\n\1\2\3", "\1\2\3\xff", true);
+    CHECK_FIRST_PIXEL("P6 1 1 255\r\n\2\3", "\n\2\3\xff", true);
+    CHECK_FIRST_PIXEL("P6 1 1 255\n# \n", "# \n\xff", true);
+    CHECK_FIRST_PIXEL("P6 1 1 255\n\1\2\3P6 1 1 255\n\4\5\6", "\1\2\3\xff", true);
+    CHECK_FAILS(TRY_TEXT("P6 1 1 255\r\n\1\r\n\3"), FRAG_ERROR_DATA, "text mode");
+    CHECK_FAILS(TRY_TEXT("P6 1 1 255\n\n\1\2\3"), FRAG_ERROR_DATA, "4 bytes of pixels");
+    CHECK_FAILS(TRY_TEXT("P2 1 1 9 10"), FRAG_ERROR_DATA, "above the header's maximum of 9");
+    CHECK_FAILS(TRY_TEXT("P2 1 1 9 0.5"), FRAG_ERROR_DATA, "\"0.5\" stands where a sample");
+    CHECK_FAILS(TRY_TEXT("P2 1 1 9 1 2"), FRAG_ERROR_DATA, "more samples");
+    CHECK_FAILS(TRY_TEXT("PF 1 1 0.0\n0123456789ab"), FRAG_ERROR_DATA, "where the scale should");
+}
+
+TEST(tga_padding_is_not_taken_for_alpha) {
+#define ONE_PIXEL "\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\x20"
+    CHECK_FIRST_PIXEL(ONE_PIXEL "\x00\3\2\1\0", "\1\2\3\xff", true);
+    CHECK_FIRST_PIXEL(ONE_PIXEL "\x00\3\2\1\4", "\1\2\3\4", false);
+    CHECK_FIRST_PIXEL(ONE_PIXEL "\x08\3\2\1\0", "\1\2\3\0", false);
+}
+
+TEST(other_formats_are_named_with_a_way_to_convert_them) {
+    CHECK_FAILS(TRY_TEXT("RIFF\1\2\3\4WEBPVP8 "), FRAG_ERROR_UNSUPPORTED, "WebP; convert it with");
+    CHECK_FAILS(TRY_TEXT("v/1\1\2\0\0\0"), FRAG_ERROR_UNSUPPORTED, "OpenEXR");
+    CHECK_FAILS(TRY_TEXT("DDS |\0\0\0"), FRAG_ERROR_UNSUPPORTED, "DDS");
+    CHECK_FAILS(TRY_TEXT("\xabKTX 11\xbb"), FRAG_ERROR_UNSUPPORTED, "KTX");
+    CHECK_FAILS(TRY_TEXT("\xabKTX 20\xbb"), FRAG_ERROR_UNSUPPORTED, "ktx extract");
+    CHECK_FAILS(TRY_TEXT("\0\0\0 ftypavif"), FRAG_ERROR_UNSUPPORTED, "AVIF");
+    CHECK_FAILS(TRY_TEXT("\xff\xd8\xff\xc9\0\2"), FRAG_ERROR_UNSUPPORTED, "arithmetic");
+    CHECK_FAILS(TRY_TEXT("#?RGBE\nFORMAT=32-bit_rle_xyze\n"), FRAG_ERROR_UNSUPPORTED, "XYZ");
+    CHECK_FAILS(TRY_TEXT("<!DOCTYPE html>"), FRAG_ERROR_DATA, "a web page");
+    CHECK_FAILS(TRY_TEXT("version https://git-lfs.github.com"), FRAG_ERROR_DATA, "git lfs pull");
+    CHECK_FAILS(TRY_TEXT("a shopping list, of some length"), FRAG_ERROR_DATA, "not an image");
+    CHECK_FAILS(TRY_TEXT(""), FRAG_ERROR_DATA, "empty");
+}
+
+static const char *save(const char *name, const void *data, size_t size) {
+    const char *path = scratch_path(name);
+    FILE *file = fopen(path, "wb");
+    CHECK(file && fwrite(data, 1, size, file) == size && fclose(file) == 0);
+    return path;
+}
+
+TEST(files_are_told_by_content_and_named_in_errors) {
+    specimen made = jpeg_specimen(20);
+    frag_image image;
+    CHECK_OK(
+        frag_image_load(&image, save("liar.png", made.file.data, made.file.size), &test_error));
+    check_picture(&image, &made.picture, made.tolerance);
+    frag_image_free(&image);
+    const char *cut = save("half.jpg", made.file.data, made.file.size - 1);
+    CHECK_FAILS(frag_image_load(&image, cut, &test_error), FRAG_ERROR_DATA,
+                "half.jpg: the file is cut short");
+    CHECK(frag_image_load(&image, cut, NULL) == FRAG_ERROR_DATA && !image.pixels);
+    CHECK_FAILS(frag_image_load(&image, scratch_path("none.png"), &test_error), FRAG_ERROR_SYSTEM,
+                "none.png");
+    specimen_free(&made);
+}
