@@ -10,6 +10,7 @@
 #ifndef SOFTFRAG_WRITER_H
 #define SOFTFRAG_WRITER_H
 
+#include <softfrag/descriptor.h>
 #include <softfrag/sink.h>
 
 typedef enum frag_file_format {
@@ -39,6 +40,7 @@ typedef struct frag_write_options {
     int depth;                    /* bits a sample in PNG, PPM, PAM and raw files: 8 or 16 (8) */
     frag_compression compression; /* of PNG and APNG */
     frag_cpu cpu;
+    frag_stop cancel; /* asked while waiting for a pipe's reader or for ffmpeg */
 
     /* frag_image_save takes these three from its image. */
     int width, height;

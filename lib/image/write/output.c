@@ -74,6 +74,8 @@ static int open_path(frag_output *output, const char *path) {
 }
 
 static frag_status fail(const frag_output *output, frag_error *error) {
+    if (errno == ECANCELED)
+        return frag_fail(error, FRAG_ERROR_CANCELLED, "%s: cancelled", output->name);
     if (errno == ENOENT)
         return frag_fail(error, FRAG_ERROR_SYSTEM,
                          "cannot write %s: no such folder; create it first", output->name);
@@ -84,15 +86,31 @@ frag_status frag_output_open(frag_output *output, const char *path, frag_error *
     snprintf(output->name, sizeof output->name, "%s", strcmp(path, "-") ? path : "standard output");
     output->temporary[0] = '\0';
     output->file = open_path(output, path);
-    output->open = output->file >= 0;
-    return output->open ? FRAG_OK : fail(output, error);
+    if (output->file < 0) return fail(output, error);
+    struct stat info;
+    output->open = true;
+    output->pipe =
+        fstat(output->file, &info) == 0 && (S_ISFIFO(info.st_mode) || S_ISSOCK(info.st_mode));
+    return FRAG_OK;
 }
 
-static bool write_all(int file, struct iovec *pieces, int count) {
+bool frag_output_cancelled(const frag_output *output) {
+    return output->cancel.requested && output->cancel.requested(output->cancel.user);
+}
+
+static bool wait_for_room(const frag_output *output) {
+    enum { PATIENCE_MS = 50 };
+    poll(&(struct pollfd){.fd = output->file, .events = POLLOUT}, 1, PATIENCE_MS);
+    if (!frag_output_cancelled(output)) return true;
+    errno = ECANCELED;
+    return false;
+}
+
+static bool write_all(const frag_output *output, struct iovec *pieces, int count) {
     while (count > 0) {
-        ssize_t wrote = writev(file, pieces, count);
+        ssize_t wrote = writev(output->file, pieces, count);
         if (wrote < 0 && errno != EINTR && errno != EAGAIN) return false;
-        if (wrote < 0) poll(&(struct pollfd){.fd = file, .events = POLLOUT}, 1, -1);
+        if (wrote < 0 && !wait_for_room(output)) return false;
         size_t done = wrote < 0 ? 0 : (size_t)wrote;
         for (; count > 0 && done >= pieces->iov_len; count--) done -= pieces++->iov_len;
         if (count > 0)
@@ -101,14 +119,18 @@ static bool write_all(int file, struct iovec *pieces, int count) {
     return true;
 }
 
-/* A closed pipe must be an error, and not a SIGPIPE that ends the host program. */
-static bool write_to_pipe(int file, struct iovec *pieces, int count) {
+/* A closed pipe must be an error, and not a SIGPIPE that ends the host program. A full one
+ * must not block, since the signal that cancels the run may go to another thread. */
+static bool write_to_pipe(const frag_output *output, struct iovec *pieces, int count) {
     sigset_t broken, previous, pending;
     sigemptyset(&broken);
     sigaddset(&broken, SIGPIPE);
     pthread_sigmask(SIG_BLOCK, &broken, &previous);
-    bool wrote = write_all(file, pieces, count);
+    int flags = fcntl(output->file, F_GETFL);
+    if (output->cancel.requested) fcntl(output->file, F_SETFL, flags | O_NONBLOCK);
+    bool wrote = write_all(output, pieces, count);
     int cause = errno, taken;
+    fcntl(output->file, F_SETFL, flags);
     if (!wrote && sigpending(&pending) == 0 && sigismember(&pending, SIGPIPE))
         sigwait(&broken, &taken);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
@@ -118,7 +140,7 @@ static bool write_to_pipe(int file, struct iovec *pieces, int count) {
 
 frag_status frag_output_gather(frag_output *output, struct iovec *pieces, int count,
                                frag_error *error) {
-    bool wrote = (output->temporary[0] ? write_all : write_to_pipe)(output->file, pieces, count);
+    bool wrote = (output->pipe ? write_to_pipe : write_all)(output, pieces, count);
     return wrote ? FRAG_OK : fail(output, error);
 }
 

@@ -10,6 +10,8 @@
 typedef struct frag_output {
     bool open;
     int file;
+    bool pipe;
+    frag_stop cancel;              /* ends a wait for the pipe */
     char name[FRAG_MAX_PATH];      /* for messages */
     char target[FRAG_MAX_PATH];    /* past any symbolic links */
     char temporary[FRAG_MAX_PATH]; /* empty when writing directly */
@@ -24,6 +26,8 @@ frag_status frag_output_write(frag_output *output, const void *data, size_t size
 /* Writes several pieces in one go, and uses the array up. */
 frag_status frag_output_gather(frag_output *output, struct iovec *pieces, int count,
                                frag_error *error);
+
+bool frag_output_cancelled(const frag_output *output);
 
 /* Closes the output and gives the file its name. */
 frag_status frag_output_commit(frag_output *output, frag_error *error);

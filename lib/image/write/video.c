@@ -94,7 +94,8 @@ static frag_status start(frag_encoder *encoder, frag_error *error) {
     if (!encoder->ffmpeg.log || pipe(ends) != 0)
         return frag_fail_errno(error, "%s: cannot start ffmpeg", name);
     for (int i = 0; i < 2; i++) fcntl(ends[i], F_SETFD, FD_CLOEXEC);
-    encoder->ffmpeg.input = (frag_output){.open = true, .file = ends[1], .name = "to ffmpeg"};
+    encoder->ffmpeg.input = (frag_output){
+        .open = true, .file = ends[1], .pipe = true, .cancel = encoder->options.cancel};
     int cause = spawn(encoder, ends[0]);
     close(ends[0]);
     if (cause == ENOENT)
@@ -111,7 +112,8 @@ static frag_status start(frag_encoder *encoder, frag_error *error) {
 static int await(frag_encoder *encoder) {
     frag_output_discard(&encoder->ffmpeg.input);
     int status = 0;
-    while (waitpid(encoder->ffmpeg.process, &status, 0) < 0 && errno == EINTR) continue;
+    while (waitpid(encoder->ffmpeg.process, &status, 0) < 0 && errno == EINTR)
+        if (frag_output_cancelled(&encoder->output)) kill(encoder->ffmpeg.process, SIGKILL);
     encoder->ffmpeg.process = 0;
     return status;
 }
@@ -127,11 +129,13 @@ static size_t read_log(const frag_encoder *encoder, char *text, size_t size) {
 /* Some versions of ffmpeg end with status 0 when they cannot write the end of a file, as on a full
  * disk. They do log it. */
 static frag_status conclude(frag_encoder *encoder, bool fed, frag_error *error) {
-    int status = await(encoder);
+    const char *name = encoder->output.name;
+    int status = frag_output_cancelled(&encoder->output) ? 0 : await(encoder);
+    if (frag_output_cancelled(&encoder->output))
+        return frag_fail(error, FRAG_ERROR_CANCELLED, "%s: cancelled", name);
     char said[600];
     bool complained = read_log(encoder, said, sizeof said) > 0;
     if (fed && status == 0 && !strstr(said, "Error")) return FRAG_OK;
-    const char *name = encoder->output.name;
     if (WIFSIGNALED(status))
         return frag_fail(error, FRAG_ERROR_SYSTEM, "%s: ffmpeg was ended by signal %d", name,
                          WTERMSIG(status));

@@ -161,6 +161,7 @@ frag_status frag_writer_open(frag_writer **opened, const char *path,
     writer->sequence = frag_path_is_sequence(path);
     writer->codec = kind->codec;
     writer->encoder.options = settled;
+    writer->encoder.output.cancel = settled.cancel;
     writer->encoder.channels = kind->channels ? kind->channels : settled.opaque ? 3 : 4;
     plan_sink(writer);
 

@@ -1,0 +1,84 @@
+# Where frames go, and what is left when that fails. Video runs against stand-ins for ffmpeg here,
+# and against the real one in tests/peer/writers.test.sh.
+
+only_files() { [ "$(ls -A | xargs)" = "$*" ] || fail "expected only '$*', found: $(ls -A | xargs)"; }
+
+# fake_ffmpeg SCRIPT: $out is the file to write.
+fake_ffmpeg() {
+    mkdir bin
+    printf '#!/bin/sh\nfor out; do :; done\nout=${out#file:}\n%s\n' "$1" >bin/ffmpeg
+    chmod +x bin/ffmpeg
+    PATH=$PWD/bin:$PATH
+}
+
+# Ends a run once it has made a file, and checks that it went promptly.
+terminate_when() {
+    pid=$1
+    shift
+    for _ in $(seq 200); do "$@" && break; sleep 0.02; done
+    sleep 0.1
+    started=$(date +%s)
+    kill -TERM "$pid"
+    if wait "$pid"; then fail "the run claimed success"; fi
+    [ $(($(date +%s) - started)) -lt 5 ] || fail "the run outlived the signal"
+}
+
+test_standard_output_has_the_same_bytes_as_files() {
+    for format in png ppm pam pfm hdr rgb rgba; do
+        softfrag render starfield -s 333x201 --frames 2 -o "f%d.$format"
+        softfrag render starfield -s 333x201 --frames 2 --format $format -o - | cat >piped
+        cat f0.$format f1.$format | cmp - piped
+    done
+}
+
+test_dev_stdout_appends_where_the_shell_says() {
+    printf 'x' >log
+    softfrag render hash -s 2x2 --format rgb -o /dev/stdout >>log
+    [ "$(wc -c <log)" -eq 13 ]
+}
+
+test_new_files_follow_the_umask() {
+    umask 027
+    softfrag render hash -s 2x2 -o a.png
+    [ "$(ls -l a.png | cut -c1-10)" = -rw-r----- ]
+}
+
+test_a_full_disk_leaves_the_old_file() {
+    echo old >a.png
+    (ulimit -f 8 && refuses "cannot write a.png" render gaussian -o a.png)
+    [ "$(cat a.png)" = old ]
+    only_files a.png
+}
+
+test_a_closed_pipe_ends_a_long_run() {
+    { "$SOFTFRAG" render hash --frames 1000000 --format rgb -o - 2>said || echo $? >status; } | head -c 1 >/dev/null
+    [ "$(cat status)" = 2 ]
+    grep -q "standard output" said
+}
+
+test_ffmpeg_gets_every_frame_and_names_stay_text() {
+    fake_ffmpeg 'cat >"$out"'
+    name='-a b;$(touch x):.mp4'
+    softfrag render starfield -s 33x17 --frames 3 -o "./$name"
+    softfrag render starfield -s 33x17 --frames 3 -o raw.rgb
+    cmp "./$name" raw.rgb
+    [ ! -e x ]
+}
+
+test_missing_ffmpeg_says_what_to_install() {
+    if PATH=/nowhere "$SOFTFRAG" render hash -o a.mp4 2>said; then fail "no error"; fi
+    grep -q "install ffmpeg" said
+    only_files said
+}
+
+test_failing_ffmpeg_ends_the_run_with_its_words() {
+    fake_ffmpeg 'echo part >"$out"; echo "Unknown encoder" >&2; exit 1'
+    refuses "a.webm: ffmpeg failed: Unknown encoder" render hash --frames 1000000 -o a.webm
+    only_files bin
+}
+
+test_ffmpeg_failing_at_the_end_leaves_no_file() {
+    fake_ffmpeg 'cat >"$out"; echo "Error writing trailer" >&2'
+    refuses "Error writing trailer" render hash -s 8x8 -o a.mov
+    only_files bin
+}

@@ -1,0 +1,13 @@
+# What we write, as libpng, pngcheck and ffmpeg read it. Debian: libpng-dev pngcheck ffmpeg.
+.PHONY: check-writers
+PEER_CHECKS += check-writers
+
+# The PNG unit tests again, with libpng in place of our own reader.
+$(BUILD)/tests/writers: $(call objects,tests/peer/writers.c tests/peer/decoders.c \
+    tests/unit/write_png.c tests/unit/check.c) $(STATIC)
+	@mkdir -p $(@D)
+	$(LINK) $^ -Wl,--wrap=frag_image_decode -lpng -ljpeg -lz $(LIBS) -o $@
+
+check-writers: $(BUILD)/tests/writers $(PROGRAM)
+	$<
+	sh tests/cli/run.sh $(PROGRAM) tests/peer/writers.test.sh
