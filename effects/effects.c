@@ -12,6 +12,8 @@ static const frag_shader *const effects[] = {
     &frag_starfield,
     &frag_gradient,
     &frag_gaussian,
+    &frag_skybox,
+    &frag_grain,
 };
 
 const frag_shader *frag_effect_at(int index) {

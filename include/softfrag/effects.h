@@ -9,6 +9,8 @@
 #define SOFTFRAG_EFFECTS_H
 
 #include <softfrag/descriptor.h>
+#include <softfrag/effects/grain.h>
+#include <softfrag/effects/skybox.h>
 
 /* The effects in turn from 0, then NULL. */
 FRAG_API const frag_shader *frag_effect_at(int index);

@@ -15,7 +15,7 @@
 
 /* In 32-bit words from the level's first texel. Rows run on through the layers. */
 LANE_FN vint texel_index(frag_format format, ptrdiff_t stride, vint x, vint row) {
-    return row * (int)(stride / 4) + x * (1 << format);
+    return row * (int)(stride / 4) + x * (int)(texel_size(format) / 4);
 }
 
 /* One load a texel, and then a 4x4 transpose within each group of four lanes. */
@@ -63,8 +63,8 @@ typedef struct axis {
 } axis;
 
 LANE_FN axis axis_at(vint position) {
-    vint texel = position >> FRAG_SUBTEXEL_BITS;
-    return (axis){texel, texel + 1, position & (FRAG_SUBTEXELS - 1)};
+    vint index = position >> FRAG_SUBTEXEL_BITS;
+    return (axis){index, index + 1, position & (FRAG_SUBTEXELS - 1)};
 }
 
 /* `backwards` counts texels from the other end. */
@@ -90,7 +90,7 @@ LANE_FN vec4 filter_wide(frag_format format, const frag_texture_level *level, ax
     vint corner = texel_index(format, level->stride, x.first, y.first);
     vec4 color = load_texels(format, texels, corner);
     if (!any((x.share | y.share) != 0)) return color;
-    vint right = (x.second - x.first) * (1 << format);
+    vint right = texel_index(format, 0, x.second - x.first, lanes_int(0));
     vint below = texel_index(format, level->stride, x.first, y.second);
     color = blend(color, load_texels(format, texels, corner + right), x.share);
     vec4 lower = blend(load_texels(format, texels, below),

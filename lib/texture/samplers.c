@@ -2,6 +2,8 @@
  * and filter.h reads one. */
 #include "texture/samplers.h"
 
+#include "texture/texels.h"
+
 #include <string.h>
 
 #include <softfrag/lanes.h>
@@ -23,7 +25,7 @@ LANE_FN void sample_as(frag_format format, frag_texture_kind kind, const frag_te
                        const int *offset, vec4 *io) {
     vec3 p = rgb(*io);
     cube_point at = {0};
-    if (kind == FRAG_TEXTURE_CUBE) at = point_on_cube(texture, p);
+    if (kind == FRAG_TEXTURE_CUBE) at = point_on_map(texture, p);
     bool blends = FRAG_(needs_mipmaps)(texture, io->w);
     FRAG_(level_walk) walk = {0};
     if (blends) {
@@ -70,7 +72,7 @@ LANE_FN vfloat squared_step(const frag_texture *texture, vec3 p, vec3 by) {
     const frag_texture_shape *shape = &texture->shape;
     if (shape->kind == FRAG_TEXTURE_CUBE) {
         /* Take out the part of the step that is along p, which leaves the part in the face. */
-        cube_point at = point_on_cube(texture, p);
+        cube_point at = point_on_cube(p);
         vfloat along = select(at.on_z, flip_sign(by.z, p.z),
                               select(at.on_x, flip_sign(by.x, p.x), flip_sign(by.y, p.y)));
         by = scale3(sub3(by, scale3(p, along * at.reach)), at.reach * ((float)shape->width / 2));

@@ -1,30 +1,32 @@
 /* Cubemaps, inlined. Include this after <softfrag/lanes.h> in a shader that does little else than
- * sample one, where a call to the library would be much of the cost. The bits are the same. */
+ * sample one, where a call to the library would be much of the cost. */
 #include <softfrag/lanes/texels.h>
 
 /* Where a direction meets the cube. */
 #define cube_point FRAG_(cube_point)
 typedef struct cube_point {
     vint face;
-    vfloat s, t;  /* -1..1, to the right and down */
-    vfloat reach; /* the direction times this lies on the cube */
+    vfloat s, t;         /* -1..1, to the right and down */
+    vfloat depth, reach; /* the direction's length along the face's axis, and 1 over that */
     vmask on_x, on_z;
 } cube_point;
 
-#define point_on_cube(texture, direction) FRAG_(point_on_cube)(texture, direction)
-#define sample_cube(texture, direction, point, lod) \
-    FRAG_(sample_cube_inline)(texture, direction, point, lod)
+#define point_on_cube(direction) FRAG_(point_on_cube)(direction)
+#define point_on_map(texture, direction) FRAG_(point_on_map)(texture, direction)
 
-LANE_FN cube_point FRAG_(point_on_cube)(const frag_texture *texture, vec3 d) {
-    if (texture->sampler.flip) d.y = -d.y;
+LANE_FN cube_point FRAG_(point_on_cube)(vec3 d) {
     vec3 size = abs3(d);
     vmask on_z = size.z >= greater(size.x, size.y), on_x = size.x >= size.y;
     vfloat major = select(on_z, d.z, select(on_x, d.x, d.y)), reach = 1 / abs(major);
     vfloat across = select(on_z | on_x, flip_sign(select(on_z, d.x, -d.z), major), d.x);
     vfloat down = select(on_z | on_x, -d.y, flip_sign(d.z, major));
     vint face = select_int(on_z, 4, select_int(on_x, 0, 2)) + (vint)(as_uint(major) >> 31);
-    return (cube_point){face, clamp(across * reach, -1, 1), clamp(down * reach, -1, 1), reach, on_x,
-                        on_z};
+    vfloat s = clamp(across * reach, -1, 1), t = clamp(down * reach, -1, 1);
+    return (cube_point){face, s, t, abs(major), reach, on_x, on_z};
+}
+
+LANE_FN cube_point FRAG_(point_on_map)(const frag_texture *texture, vec3 d) {
+    return point_on_cube(make3(d.x, texture->sampler.flip ? -d.y : d.y, d.z));
 }
 
 /* The inverse: the point s, t of a face, on the cube of side 2. */
@@ -51,8 +53,14 @@ LANE_FN vec4 FRAG_(filter_cube_bytes)(const frag_texture_level *level, cube_poin
                                    at.face * (side * FRAG_SUBTEXELS));
 }
 
-LANE_FN vec4 FRAG_(sample_cube_inline)(const frag_texture *texture, vec3 direction, cube_point at,
-                                       vfloat lod) {
+/* `lod` is the mip level for a direction whose depth is 1. The area that a pixel covers on a face
+ * goes as 1 / depth^3, which gives the level elsewhere without derivatives. */
+#define sample_cube(texture, direction, lod) \
+    FRAG_(sample_cube_inline)(texture, direction, lanes(lod))
+
+LANE_FN vec4 FRAG_(sample_cube_inline)(const frag_texture *texture, vec3 direction, vfloat lod) {
+    cube_point at = point_on_map(texture, direction);
+    lod -= scaled_log2(at.depth, 1.5f);
     if (texture->shape.format != FRAG_RGBA8 || texture->sampler.filter == FRAG_FILTER_NEAREST)
         return frag_texture_lod(texture, direction, lod, NULL);
     if (!FRAG_(needs_mipmaps)(texture, lod)) return FRAG_(filter_cube_bytes)(texture->levels, at);

@@ -135,11 +135,12 @@ LANE_FN void FRAG_(add_level)(FRAG_(level_walk) * walk, vec4 color) {
     walk->sum = select4(walk->weight > 0, add4(walk->sum, scale4(color, walk->weight)), walk->sum);
 }
 
-/* log2 of a positive number to within 0.008, from its bits: enough to choose a mip level. */
+/* Logarithms of a positive number from its bits, good enough to choose a mip level. The first joins
+ * the powers of two by straight lines, up to 0.09 low; the second is within 0.008. */
+#define scaled_log2(x, scale) (to_float((vint)as_uint(x) - (127 << 23)) * ((scale)*0x1p-23f))
 #define rough_log2(x) FRAG_(rough_log2)(lanes(x))
 
 LANE_FN vfloat FRAG_(rough_log2)(vfloat x) {
-    vfloat straight = to_float((vint)as_uint(x) - (127 << 23)) * 0x1p-23f;
     vfloat past = as_float((as_uint(x) & 0x7fffff) | 127 << 23) - 1;
-    return straight + 0.3466f * past * (1 - past);
+    return scaled_log2(x, 1) + 0.3466f * past * (1 - past);
 }

@@ -1,0 +1,49 @@
+/* Film grain over an image. */
+#include <softfrag/effects/grain.h>
+
+#include <softfrag/lanes.h>
+
+#include <softfrag/lanes/tone.h>
+
+#define picture LANES(picture)
+
+typedef frag_grain_params params;
+
+/* The image covers the frame once, so its edges must not wrap round into each other. */
+static inline frag_status prepare(frag_setup *setup, frag_error *error) {
+    (void)error;
+    const params *p = setup->params;
+    frag_texture *image = setup->state;
+    if (p->image) *image = *p->image;
+    image->sampler.wrap = FRAG_WRAP_CLAMP;
+    return FRAG_OK;
+}
+
+/* An HDR image is tone mapped for a file of display values, and the reverse is linearised. */
+LANE_FN vec4 picture(const fragment *in) {
+    const frag_texture *image = in->state;
+    if (image->level_count == 0) return make4(0.5f, 0.5f, 0.5f, 1);
+    float shrink = frag_max((float)image->shape.width / (float)in->frame->width,
+                            (float)image->shape.height / (float)in->frame->height);
+    vec4 color = frag_texture_lod(image, make3(in->uv.x, in->uv.y, 0), frag_log2(shrink), NULL);
+    if (image->shape.linear == in->frame->linear) return color;
+    return with_alpha(in->frame->linear ? to_linear(rgb(color)) : to_display(rgb(color)), color.w);
+}
+
+LANE_FN vec4 shade(fragment *in, const params *p) {
+    vuint x = (vuint)in->x, y = (vuint)in->y;
+    uint32_t seed = frag_draw_bits((uint32_t)in->frame->index, 0, p->seed);
+    vfloat noise = draw_normal(x, y, seed);
+    vec3 grain = p->colored ? make3(noise, draw_normal(x, y, seed + 1), draw_normal(x, y, seed + 2))
+                            : make3(noise, noise, noise);
+    return add4(picture(in), with_alpha(scale3(grain, p->amount), 0));
+}
+
+FRAG_SHADER(frag_grain, FRAG_SHADER_QUADS, .name = "grain", .summary = "film grain over an image",
+            FRAG_PREPARE(frag_texture),
+            FRAG_PARAMS(FRAG_INPUT(image, "the picture; else mid grey", TEXTURE),
+                        FRAG_PARAM(amount, "the noise's standard deviation", 0, 100, 0.05),
+                        FRAG_PARAM(colored, "each channel gets noise of its own", 0, 1, 0),
+                        FRAG_PARAM(seed, "picks another grain", 0, 0, 0)))
+
+#include FRAG_NEXT_TARGET

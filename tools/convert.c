@@ -1,0 +1,233 @@
+#include "command.h"
+#include "core/error.h"
+#include "picture.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef enum layout { EQUIRECT, CROSS, STRIP, FACES, NO_LAYOUT } layout;
+
+typedef struct conversion {
+    const char *input, *output, *format_name;
+    layout layout;
+    picture_options options;
+    frag_image image; /* what is written; for FACES, an upright strip of them */
+    frag_texture cube;
+} conversion;
+
+enum option_id { LAYOUT = 256, FORMAT, DEPTH, COMPRESSION, TONE, EXPOSURE, THREADS };
+
+static frag_status take_option(void *context, int id, const char *name, const char *value,
+                               frag_error *error) {
+    conversion *c = context;
+    frag_write_options *writing = &c->options.writing;
+    int choice = 0;
+    double stops;
+    switch (id) {
+    case 's': return parse_size(value, &writing->width, &writing->height, error);
+    case FORMAT: return frag_file_format_from_name(&writing->format, c->format_name = value, error);
+    case THREADS: return parse_int(name, value, 1, FRAG_MAX_THREADS, &writing->cpu.threads, error);
+    case LAYOUT:
+        FRAG_TRY(parse_choice(name, value, "equirect|cross|strip|faces", &choice, error));
+        c->layout = (layout)choice;
+        return FRAG_OK;
+    case DEPTH:
+        FRAG_TRY(parse_choice(name, value, "8|16", &choice, error));
+        writing->depth = 8 << choice;
+        return FRAG_OK;
+    case COMPRESSION:
+        FRAG_TRY(parse_choice(name, value, "fast|best", &choice, error));
+        writing->compression = (frag_compression)choice;
+        return FRAG_OK;
+    case TONE:
+        FRAG_TRY(parse_choice(name, value, "auto|filmic|srgb|none", &choice, error));
+        c->options.tone = (tone)choice;
+        return FRAG_OK;
+    default:
+        FRAG_TRY(parse_number(name, value, -32, 32, &stops, error));
+        c->options.exposure = (float)stops;
+        return FRAG_OK;
+    }
+}
+
+static bool is_folder(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+static frag_image cell_of(const frag_image *sheet, const frag_cube_layout *cells, int face) {
+    int size = sheet->width / cells->columns;
+    struct frag_cube_cell cell = cells->faces[face];
+    return frag_image_view(sheet, (frag_rect){cell.column * size, cell.row * size, size, size});
+}
+
+static void copy_face(const frag_image *to, const frag_image *from, bool upside_down) {
+    size_t pixel = frag_pixel_size(to->format), last = (size_t)to->width - 1;
+    for (int y = 0; y < to->height; y++) {
+        char *row = frag_image_row(to, y);
+        const char *source = frag_image_row(from, upside_down ? to->height - 1 - y : y);
+        if (!upside_down) memcpy(row, source, (last + 1) * pixel);
+        for (size_t x = 0; upside_down && x <= last; x++)
+            memcpy(row + x * pixel, source + (last - x) * pixel, pixel);
+    }
+}
+
+/* The skybox with no weather, and the sky's own kind of light. */
+static frag_status project(const conversion *c, frag_error *error) {
+    frag_skybox_params p;
+    frag_params_init(&frag_skybox, &p);
+    p.sky = &c->cube, p.linear = c->cube.shape.linear;
+    p.fancy = false, p.fog_height = -2;
+    p.projection = c->layout == EQUIRECT ? FRAG_PROJECTION_EQUIRECT
+                   : c->layout == CROSS  ? FRAG_PROJECTION_CROSS
+                                         : FRAG_PROJECTION_STRIP;
+    frag_job job = {&frag_skybox, &p, .cpu = c->options.writing.cpu, .cancel = c->options.cancel};
+    return frag_render(&job, &c->image, error);
+}
+
+/* Settles the size of what is written: for FACES, that of one. */
+static frag_status choose_size(conversion *c, const frag_cube_layout *cells, frag_error *error) {
+    int columns = c->layout == EQUIRECT ? 4 : c->layout == FACES ? 1 : cells->columns;
+    int rows = c->layout == EQUIRECT ? 2 : c->layout == FACES ? 1 : cells->rows;
+    frag_write_options *to = &c->options.writing;
+    if (to->width == 0)
+        to->width = columns * c->cube.shape.width, to->height = rows * c->cube.shape.width;
+    if (c->layout == EQUIRECT || to->width * rows == to->height * columns) return FRAG_OK;
+    int side = (to->width + columns - 1) / columns;
+    return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                     "-s %dx%d would not give square faces; try -s %dx%d", to->width, to->height,
+                     columns * side, rows * side);
+}
+
+static frag_status lay_out(conversion *c, frag_error *error) {
+    frag_write_options *to = &c->options.writing;
+    const frag_texture_shape *shape = &c->cube.shape;
+    const frag_cube_layout *cells =
+        frag_cubemap_layout(c->layout == CROSS, c->layout == FACES || to->height > to->width);
+    FRAG_TRY(choose_size(c, cells, error));
+    frag_image_free(&c->image);
+    FRAG_TRY(frag_image_create(&c->image, to->width, to->height * (c->layout == FACES ? 6 : 1),
+                               shape->format, error));
+    bool copies = c->layout != EQUIRECT && c->image.width == cells->columns * shape->width;
+    c->image.linear = shape->linear;
+    c->image.opaque = shape->opaque || !copies;
+    if (!copies) return project(c, error);
+    for (int face = 0; face < 6; face++) {
+        frag_image cell = cell_of(&c->image, cells, face),
+                   layer = frag_texture_layer(&c->cube, face);
+        copy_face(&cell, &layer, cells->faces[face].upside_down);
+    }
+    return FRAG_OK;
+}
+
+static frag_status read_input(conversion *c, frag_error *error) {
+    frag_cpu cpu = c->options.writing.cpu;
+    bool folder = is_folder(c->input);
+    if (folder && c->layout == NO_LAYOUT)
+        return frag_fail(
+            error, FRAG_ERROR_ARGUMENT,
+            "%s is a folder; for a cubemap, add --layout equirect, cross, strip or faces",
+            c->input);
+    if (!folder && (c->layout == NO_LAYOUT || c->layout == EQUIRECT)) {
+        FRAG_TRY(frag_image_load(&c->image, c->input, error));
+        /* A panorama that stays one is spared the way through a cube. */
+        if (c->layout == NO_LAYOUT || c->image.width == 2 * c->image.height) return FRAG_OK;
+        frag_status status = frag_cubemap_from_image(&c->cube, &c->image, cpu, error);
+        if (status != FRAG_OK) return frag_error_prefix(error, "%s", c->input), status;
+    } else {
+        FRAG_TRY(frag_cubemap_load(&c->cube, c->input, cpu, error));
+    }
+    return lay_out(c, error);
+}
+
+/* What the options leave open follows the image. */
+static void settle_options(conversion *c) {
+    frag_write_options *to = &c->options.writing;
+    if (to->width == 0) to->width = c->image.width, to->height = c->image.height;
+    to->opaque = c->image.opaque;
+    if (c->options.tone == TONE_AUTO) c->options.tone = tone_for(&c->image, c->options.exposure);
+    frag_file_format format = to->format;
+    if (!format && frag_file_format_from_path(&format, c->output, NULL) != FRAG_OK)
+        format = FRAG_FILE_PNG;
+    if (to->depth == 0 && c->image.format == FRAG_RGBA16 && format <= FRAG_FILE_PAM) to->depth = 16;
+}
+
+/* "sky.png" stands for sky_px.png and so on; any other name is a folder, for px.png and so on. */
+static frag_status write_faces(const conversion *c, const char *extension, frag_error *error) {
+    static const char *const names[] = {"px", "nx", "py", "ny", "pz", "nz"};
+    frag_file_format named;
+    bool in_folder =
+        is_folder(c->output) || frag_file_format_from_path(&named, c->output, NULL) != FRAG_OK;
+    const char *end = in_folder ? strchr(c->output, '\0') : strrchr(c->output, '.');
+    if (!end)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "six faces need a folder, not '%s'",
+                         c->output);
+    if (in_folder && mkdir(c->output, 0777) != 0 && errno != EEXIST)
+        return frag_fail_errno(error, "cannot create the folder %s", c->output);
+    for (int face = 0; face < 6; face++) {
+        char path[FRAG_MAX_PATH];
+        int length = snprintf(path, sizeof path, "%.*s%c%s.%s", (int)(end - c->output), c->output,
+                              in_folder ? '/' : '_', names[face], in_folder ? extension : end + 1);
+        if (length >= FRAG_MAX_PATH)
+            return frag_fail(error, FRAG_ERROR_LIMIT, "the output's path is too long");
+        frag_image cell = cell_of(&c->image, frag_cubemap_layout(false, true), face);
+        FRAG_TRY(write_picture(&cell, path, &c->options, error));
+    }
+    return FRAG_OK;
+}
+
+static frag_status convert(conversion *c, int argc, char **argv, frag_error *error) {
+    static const struct option options[] = {{"size", required_argument, NULL, 's'},
+                                            {"layout", required_argument, NULL, LAYOUT},
+                                            {"format", required_argument, NULL, FORMAT},
+                                            {"depth", required_argument, NULL, DEPTH},
+                                            {"compression", required_argument, NULL, COMPRESSION},
+                                            {"tone", required_argument, NULL, TONE},
+                                            {"exposure", required_argument, NULL, EXPOSURE},
+                                            {"threads", required_argument, NULL, THREADS},
+                                            {0}};
+    static const syntax rules = {"s:", options, take_option, 2, 2, "an input and an output"};
+    const char *paths[2];
+    FRAG_TRY(parse_arguments(argc, argv, &rules, c, paths, error));
+    c->input = paths[0], c->output = paths[1];
+    if (strcmp(c->output, "-") == 0 && isatty(STDOUT_FILENO))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "- would write pixels to the terminal; pipe them");
+    FRAG_TRY(read_input(c, error));
+    frag_texture_free(&c->cube);
+    settle_options(c);
+    c->options.cancel = catch_interrupts();
+    if (c->layout != FACES) return write_picture(&c->image, c->output, &c->options, error);
+    return write_faces(c, c->format_name ? c->format_name : c->image.linear ? "hdr" : "png", error);
+}
+
+static int run(int argc, char **argv) {
+    frag_error error;
+    conversion c = {.layout = NO_LAYOUT};
+    frag_status status = convert(&c, argc, argv, &error);
+    frag_image_free(&c.image);
+    frag_texture_free(&c.cube);
+    return report(status, &error);
+}
+
+const command convert_command = {
+    "convert", "change an image's format or size, or a cubemap's layout",
+    "usage: softfrag convert IN OUT [options]\n"
+    "\n"
+    "IN is a PNG, JPEG, Radiance HDR, PFM, TGA or Netpbm image, or a folder of six faces.\n"
+    "OUT is a file, or - for standard output.\n"
+    "\n"
+    "  --layout NAME           read IN as a sky, and write it as equirect, cross, strip or faces;\n"
+    "                          for faces, OUT is a folder, or sky.png for sky_px.png and so on\n"
+    "  -s WxH                  size, or that of each face; a tall cross or strip stands upright\n"
+    "  --format NAME           png ppm pam pfm hdr rgb rgba (by extension)\n"
+    "  --depth 8|16            bits a channel (as IN has)\n"
+    "  --compression fast|best of PNG (fast)\n"
+    "  --tone NAME             between HDR or PFM and the rest: filmic, srgb, or none to keep the\n"
+    "                          numbers (filmic if IN is brighter than white, else srgb)\n"
+    "  --exposure STOPS        brighten HDR or PFM before that (0)\n"
+    "  --threads N             (all cores)\n",
+    run};
