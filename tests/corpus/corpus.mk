@@ -1,5 +1,28 @@
+# make corpus CORPUS=folder   compares softfrag with llvmpipe on a sample of Shadertoy's JSON files
+#
+# RUN is the command and options for corpus.py. docs/conformance.md has the details.
+
+PYTHON ?= python3
+CORPUS_WORK ?= $(BUILD)/corpus
+RUN ?= check shaders
 CORPUS_REFERENCE := $(BUILD)/tests/corpus-reference
+CORPUS_TOOL = $(PYTHON) -B tests/corpus/corpus.py --corpus $(CORPUS) --build $(BUILD) \
+    --work $(CORPUS_WORK)
 
 $(CORPUS_REFERENCE): $(call objects,tests/corpus/reference.c tests/peer/llvmpipe*.c) $(STATIC)
 	@mkdir -p $(@D)
 	$(LINK) $^ $(LLVMPIPE_LIBS) $(LIBS) -o $@
+
+.PHONY: corpus
+corpus: $(PROGRAM) $(CORPUS_REFERENCE)
+	$(if $(CORPUS),,$(error set CORPUS to a folder of Shadertoy's JSON files))
+	@$(CORPUS_TOOL) $(RUN)
+
+# With CORPUS, the benchmark also times a sample of each kind.
+ifdef CORPUS
+BENCH_SHADERS ?= --first 1000 --count 30
+BENCH_PROJECTS ?= --first 500 --count 10
+bench: $(CORPUS_REFERENCE)
+BENCH_ENVIRONMENT = CORPUS_SHADERS="$$($(CORPUS_TOOL) list shaders $(BENCH_SHADERS))" \
+    CORPUS_PROJECTS="$$($(CORPUS_TOOL) list projects $(BENCH_PROJECTS))"
+endif

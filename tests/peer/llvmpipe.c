@@ -189,9 +189,12 @@ static const char toy_vertex[] =
     "    gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1);\n"
     "}\n";
 
+/* Desktop GPUs ignore low precision. Mesa 26 takes 16-bit floats for it, and at times crashes. */
 static const char toy_header[] =
     "#version 300 es\n"
     "#define HW_PERFORMANCE 1\n"
+    "#define mediump highp\n"
+    "#define lowp highp\n"
     "precision highp float; precision highp int;\n"
     "precision highp sampler2D; precision highp samplerCube; precision highp sampler3D;\n"
     "uniform vec3 iResolution, iChannelResolution[4];\n"

@@ -11,4 +11,4 @@ $(BENCH): $(call objects,tools/bench/*.c tests/peer/llvmpipe*.c) $(STATIC)
 
 .PHONY: bench
 bench: $(BENCH)
-	@$(BENCH) $(SUITES)
+	@$(BENCH_ENVIRONMENT) $(BENCH) $(SUITES)
