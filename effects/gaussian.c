@@ -3,7 +3,10 @@
 
 #include <softfrag/lanes.h>
 
+#define COLUMNS 496
+
 #define scatter LANES(scatter)
+#define columns LANES(columns)
 
 typedef frag_gaussian_params params;
 
@@ -12,6 +15,13 @@ typedef struct scatter {
     float per_pixel; /* of reach, which is 1 at half the shorter side */
     float peak;
 } scatter;
+
+typedef struct columns {
+    float factors[COLUMNS];
+    int left;
+} columns;
+
+_Static_assert(sizeof(columns) <= FRAG_NOTES_SIZE, "the notes fit a patch");
 
 LANE_FN frag_status prepare(frag_setup *setup, frag_error *error) {
     (void)error;
@@ -22,18 +32,35 @@ LANE_FN frag_status prepare(frag_setup *setup, frag_error *error) {
     return FRAG_OK;
 }
 
+/* The density of a distance is a product of one factor for x and one for y, so it takes an
+ * exponential for each column and each row, not for each pixel. These are the columns'. */
+static void plan(const frag_tile *tile, frag_patch *patch) {
+    const params *p = tile->params;
+    const scatter *s = tile->state;
+    columns *noted = patch->notes;
+    noted->left = patch->box.x0;
+    if (patch->box.x1 > noted->left + COLUMNS) patch->box.x1 = noted->left + COLUMNS;
+    for (int x = noted->left; x < patch->box.x1; x += FRAG_LANES) {
+        vfloat across = (to_float(x + lane_index()) - s->center.x) * s->per_pixel;
+        store_lanes(&noted->factors[x - noted->left],
+                    as_uint(normal_density(across, 0, p->sigma) / s->peak));
+    }
+}
+
 LANE_FN vec4 shade(fragment *in, const params *p) {
     const scatter *s = in->state;
-    vec2 pixel = make2(to_float(in->x), to_float(in->y));
-    vfloat reach = distance2(pixel, lanes2(s->center)) * s->per_pixel;
-    vfloat density = normal_density(reach, 0, p->sigma);
+    const columns *noted = in->notes;
+    vec2 offset =
+        scale2(sub2(make2(to_float(in->x), to_float(in->y)), lanes2(s->center)), s->per_pixel);
+    vfloat density = as_float(load_lanes(&noted->factors[in->x[0] - noted->left])) *
+                     normal_density(offset.y, 0, p->sigma);
     vmask drawn = draw_uniform((vuint)in->x, (vuint)in->y, p->seed) * s->peak < density;
     vfloat alpha = density * p->opacity;
-    if (p->edge_fade) alpha *= max(1 - reach, 0);
+    if (p->edge_fade) alpha *= max(1 - length2(offset), 0);
     return select4(drawn, with_alpha(lanes3(p->color), alpha), make4(0, 0, 0, 0));
 }
 
-FRAG_SHADER(frag_gaussian, 0, FRAG_PREPARE(scatter), .name = "gaussian",
+FRAG_SHADER(frag_gaussian, 0, FRAG_PREPARE(scatter), FRAG_PLAN, .name = "gaussian",
             .summary = "A scatter of dots with a normal density, on a transparent ground",
             FRAG_PARAMS(FRAG_PARAM(center, "in uv: x, then y upward", -1000, 1000, 0.5, 0.5),
                         FRAG_PARAM(sigma, "deviation, in halves of the shorter side", 0.001, 1000,

@@ -11,8 +11,8 @@ LANE_FN vmask in_band(vfloat t, frag_vec2 band) { return (t > band.x) & (t < ban
 
 LANE_FN vec4 shade(fragment *in, const params *p) {
     vec3 color = mix3(lanes3(p->inner), lanes3(p->outer), length2(in->uv));
-    vmask on_line = in_band(in->uv.x, p->band) | in_band(in->uv.y, p->band);
-    if (any(on_line)) color = select3(on_line, lanes3(p->line), color);
+    vmask down = in_band(in->uv.x, p->band), across = in_band(in->uv.y, p->band);
+    if (any(across) || any(down)) color = select3(down | across, lanes3(p->line), color);
     return with_alpha(color, 1);
 }
 

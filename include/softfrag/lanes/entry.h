@@ -54,16 +54,13 @@ typedef struct {
 
 typedef vec4 FRAG_(shade_function)(fragment *in, const void *values);
 
-/* `tile` is a private copy, and the other pointers repeat its members, so that `restrict` can say
- * that storing pixels changes none of them. */
+/* `tile` is a private copy of `original`, which no store to a pixel can change. */
 LANE_FN void FRAG_(shade_strip)(FRAG_(shade_function) * shade_lanes, unsigned flags,
-                                const frag_tile *original, frag_tile tile, int left, int count,
-                                const void *restrict values, const void *restrict state,
-                                const void *restrict notes) {
+                                const frag_tile *original, frag_tile tile, int left, int count) {
     const bool quads = flags & FRAG_SHADER_QUADS;
     const int width = FRAG_BLOCK_WIDTH(quads), height = FRAG_BLOCK_HEIGHT(quads);
     const frag_frame frame = *tile.frame;
-    tile.frame = &frame, tile.state = state, tile.notes = notes;
+    tile.frame = &frame;
     vfloat u[FRAG_STRIP];
     FRAG_(waiting) waiting[FRAG_STRIP];
     for (int i = 0; i < count; i++)
@@ -75,7 +72,7 @@ LANE_FN void FRAG_(shade_strip)(FRAG_(shade_function) * shade_lanes, unsigned fl
         for (int i = 0, x = left; i < count; i++, x += width, xs += width) {
             fragment in = fragment_at(&tile, xs, y + lane_y(quads));
             in.uv.x = u[i];
-            vec4 color = shade_lanes(&in, values);
+            vec4 color = shade_lanes(&in, tile.params);
             if (FRAG_(store_directly)(&tile, x, y, flags, color, in.keep)) continue;
             end->color = color, end->keep = in.keep, end->x = x;
             end++;
@@ -87,26 +84,33 @@ LANE_FN void FRAG_(shade_strip)(FRAG_(shade_function) * shade_lanes, unsigned fl
 
 /* Quads are anchored at the frame's lower left, so that no tiling shows in a derivative. */
 LANE_FN void FRAG_(shade_strips)(FRAG_(shade_function) * shade_lanes, unsigned flags,
-                                 const frag_tile *tile) {
+                                 const frag_tile *original, frag_tile tile) {
     const int width = FRAG_BLOCK_WIDTH(flags & FRAG_SHADER_QUADS);
-    int left = flags & FRAG_SHADER_QUADS ? tile->box.x0 & -width : tile->box.x0;
-    for (; left < tile->box.x1; left += FRAG_STRIP * width) {
-        int count = (tile->box.x1 - left + width - 1) / width;
-        FRAG_(shade_strip)
-        (shade_lanes, flags, tile, *tile, left, count < FRAG_STRIP ? count : FRAG_STRIP,
-         tile->params, tile->state, tile->notes);
+    int left = flags & FRAG_SHADER_QUADS ? tile.box.x0 & -width : tile.box.x0;
+    for (; left < tile.box.x1; left += FRAG_STRIP * width) {
+        int count = (tile.box.x1 - left + width - 1) / width;
+        if (count > FRAG_STRIP) count = FRAG_STRIP;
+        FRAG_(shade_strip)(shade_lanes, flags, original, tile, left, count);
     }
 }
 
-/* The descriptor's entry, with the file's `shade` inlined. */
-#define FRAG_TILE_ENTRY(flags)                                                       \
-    LANE_FN vec4 LANES(frag_shade_lanes)(fragment * in, const void *values) {        \
-        return shade(in, values);                                                    \
-    }                                                                                \
-    static frag_status LANES(frag_shade)(const frag_tile *tile, frag_error *error) { \
-        (void)error;                                                                 \
-        FRAG_(shade_strips)(LANES(frag_shade_lanes), flags, tile);                   \
-        return FRAG_OK;                                                              \
+/* The descriptor's entry, with the file's `shade` inlined. `restrict` says that storing pixels
+ * changes nothing that the shader reads; GCC heeds it only on a function that is not inlined. */
+#define FRAG_TILE_ENTRY(flags)                                                          \
+    LANE_FN vec4 LANES(frag_shade_lanes)(fragment * in, const void *values) {           \
+        return shade(in, values);                                                       \
+    }                                                                                   \
+    static __attribute__((noinline)) void LANES(frag_loop)(                             \
+        const frag_tile *tile, const void *restrict values, const void *restrict state, \
+        const void *restrict notes) {                                                   \
+        frag_tile copy = *tile;                                                         \
+        copy.params = values, copy.state = state, copy.notes = notes;                   \
+        FRAG_(shade_strips)(LANES(frag_shade_lanes), flags, tile, copy);                \
+    }                                                                                   \
+    static frag_status LANES(frag_shade)(const frag_tile *tile, frag_error *error) {    \
+        (void)error;                                                                    \
+        LANES(frag_loop)(tile, tile->params, tile->state, tile->notes);                 \
+        return FRAG_OK;                                                                 \
     }
 
 /* Defines `const frag_shader symbol`. The rest initialises its other members: .name, .summary, and
