@@ -152,3 +152,16 @@ TEST(several_frames_to_one_png_are_an_animation_with_exact_delays) {
     }
     frag_image_free(&image);
 }
+
+TEST(runs_of_every_length_come_back) {
+    enum { LONGEST = 2 * 258 + 20, WIDTH = LONGEST * (LONGEST + 1) / 2 / 4 + 1 };
+    frag_image image;
+    CHECK_OK(frag_image_create(&image, WIDTH, 1, FRAG_RGBA8, &test_error));
+    /* The Sub filter turns this back into runs of zeros with single bytes between. */
+    uint8_t *bytes = image.pixels;
+    for (int length = 1, at = 0; length <= LONGEST; at += length++) bytes[at] = 99;
+    for (int at = 4; at < 4 * WIDTH; at++) bytes[at] += bytes[at - 4];
+    CHECK(check_everywhere(&image, FRAG_COMPRESSION_FAST) < 4 * LONGEST);
+    check_everywhere(&image, FRAG_COMPRESSION_BEST);
+    frag_image_free(&image);
+}

@@ -22,7 +22,7 @@ static int sort_symbols(uint64_t *sorted, const uint32_t *counts, int symbols) {
 static int merge_level(uint64_t *weights, uint16_t *symbols_before, const uint64_t *sorted,
                        int used, const uint64_t *below, int below_count) {
     int count = used + below_count / 2, symbol = 0, pair = 0;
-    symbols_before[0] = 0;
+
     for (int i = 0; i < count; i++) {
         uint64_t single = symbol < used ? sorted[symbol] >> SYMBOL_BITS : UINT64_MAX;
         uint64_t package = pair + 1 < below_count ? below[pair] + below[pair + 1] : UINT64_MAX;
@@ -39,7 +39,7 @@ static int merge_level(uint64_t *weights, uint16_t *symbols_before, const uint64
 /* A symbol's size is the number of levels at which it is among the items taken. */
 static void find_sizes(uint8_t *sizes, const uint64_t *sorted, int used, int limit) {
     uint64_t weights[2][MAX_ITEMS];
-    uint16_t symbols_before[MAX_CODE_SIZE][MAX_ITEMS + 1];
+    uint16_t symbols_before[MAX_CODE_SIZE][MAX_ITEMS + 1] = {{0}};
     for (int level = limit - 1, count = 0; level >= 0; level--)
         count = merge_level(weights[level % 2], symbols_before[level], sorted, used,
                             weights[1 - level % 2], count);

@@ -53,6 +53,7 @@ static void *allocate(band_job *job) {
     job->rows[1] = job->rows[0] + row_room;
     job->filtered = job->rows[1] + row_room;
     job->work = job->filtered + filtered_room;
+    memset(job->filtered + size, 0, MARGIN); /* read but not used: this is for memory checkers */
     return memory;
 }
 
