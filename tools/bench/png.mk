@@ -1,0 +1,2 @@
+# Debian: libpng-dev.
+BENCH_LIBS += -lpng
