@@ -1,59 +1,56 @@
-/* Enlarging subsampled components, and converting them to RGBA. A lane loads four samples and works
- * on them in turn, so nothing is widened, and only the results are shuffled into order. */
+/* Enlarging subsampled components, and converting them to RGBA. A 16-bit lane loads two samples and
+ * works on them in turn, so nothing is widened, and only the results are shuffled into order. */
 #include "image/jpeg/kernels.h"
 
-#include <softfrag/lanes.h>
+#include "image/jpeg/levels.h"
 
+#define zip_to LANES(zip_to)
 #define blend_rows LANES(blend_rows)
-#define store_zipped LANES(store_zipped)
 #define enlarge_down LANES(enlarge_down)
 #define enlarge_across LANES(enlarge_across)
 #define enlarge LANES(enlarge)
+#define chroma_term LANES(chroma_term)
 #define from_ycbcr LANES(from_ycbcr)
-#define add_black LANES(add_black)
+#define darken LANES(darken)
 #define to_pixels LANES(to_pixels)
 #define convert_samples LANES(convert_samples)
 #define convert_row LANES(convert_row)
 #define to_rgba LANES(to_rgba)
 
-#define EVEN_BYTES 0x00ff00ffU
-#define BOTH_HALVES 0x00010001U
-#define SAMPLES ((int)sizeof(vuint))
+#define SAMPLES ((int)VBYTES)
 
-LANE_FN void store_zipped(uint8_t *to, vuint a, vuint b) {
+LANE_FN void zip_to(uint8_t *to, vuint a, vuint b) {
     store_lanes(to, shuffle(a, b, FRAG_ZIP_LOW));
     store_lanes(to + sizeof a, shuffle(a, b, FRAG_ZIP_HIGH));
 }
 
 /* A pixel lies a quarter of the way from one sample to the next. This is four times its value, for
- * every other sample from x on, in the halves of each lane. */
-LANE_FN vuint blend_rows(const jpeg_enlarging *row, int x) {
-    return 3 * (load_lanes(row->near + x) & EVEN_BYTES) + (load_lanes(row->far + x) & EVEN_BYTES);
+ * every other sample from x on. */
+LANE_FN vshort blend_rows(const jpeg_enlarging *row, int x) {
+    return 3 * ((vshort)load_lanes(row->near + x) & 255) + ((vshort)load_lanes(row->far + x) & 255);
 }
 
 /* Here and below, halves round up and down by turns, so that the picture gets no lighter. */
 LANE_FN void enlarge_down(uint8_t *out, const jpeg_enlarging *row) {
-    uint32_t bias = (row->lower ? 2 : 1) * BOTH_HALVES;
+    uint16_t bias = row->lower ? 2 : 1;
     for (int x = 0; x < row->width; x += SAMPLES) {
-        vuint even = (blend_rows(row, x) + bias) >> 2, odd = (blend_rows(row, x + 1) + bias) >> 2;
-        store_lanes(out + x, (even & EVEN_BYTES) | (odd & EVEN_BYTES) << 8);
+        vshort even = (blend_rows(row, x) + bias) >> 2, odd = (blend_rows(row, x + 1) + bias) >> 2;
+        store_bytes(out + x, even | odd << 8);
     }
 }
 
 LANE_FN void enlarge_across(uint8_t *out, const jpeg_enlarging *row) {
-    uint32_t left_bias = (row->scale_y == 2 ? 8 : 4) * BOTH_HALVES;
-    uint32_t right_bias = (row->scale_y == 2 ? 7 : 8) * BOTH_HALVES;
+    uint16_t left_bias = row->scale_y == 2 ? 8 : 4, right_bias = row->scale_y == 2 ? 7 : 8;
     for (int x = 0; x < row->width; x += SAMPLES) {
-        vuint pairs[2]; /* of pixels, from the even samples and from the odd ones */
+        vshort pairs[2]; /* of pixels, from the even samples and from the odd ones */
 #pragma GCC unroll 2
         for (int i = 0; i < 2; i++) {
-            vuint middle = 3 * blend_rows(row, x + i);
-            vuint left = (middle + blend_rows(row, x + i - 1) + left_bias) >> 4;
-            vuint right = (middle + blend_rows(row, x + i + 1) + right_bias) >> 4;
-            pairs[i] = (left & EVEN_BYTES) | (right & EVEN_BYTES) << 8;
+            vshort middle = 3 * blend_rows(row, x + i);
+            vshort left = (middle + blend_rows(row, x + i - 1) + left_bias) >> 4;
+            vshort right = (middle + blend_rows(row, x + i + 1) + right_bias) >> 4;
+            pairs[i] = left | right << 8;
         }
-        store_zipped(out + 2 * x, (pairs[0] & 0xffff) | pairs[1] << 16,
-                     pairs[0] >> 16 | (pairs[1] & 0xffff0000));
+        zip_to(out + 2 * x, pair_even(pairs[0], pairs[1]), pair_odd(pairs[0], pairs[1]));
     }
 }
 
@@ -65,38 +62,56 @@ static void enlarge(uint8_t *out, const jpeg_enlarging *given) {
         enlarge_down(out, &row);
 }
 
-/* JFIF's matrix, in 16-bit fixed point. */
-LANE_FN vuint from_ycbcr(vint y, vint cb, vint cr) {
-    cb -= 128, cr -= 128;
-    return pack_levels(y + ((91881 * cr + 32768) >> 16),
-                       y + ((-22554 * cb - 46802 * cr + 32768) >> 16),
-                       y + ((116130 * cb + 32768) >> 16), lanes_int(255));
+/* (cb * by_cb + cr * by_cr) / 65536, rounded. Taking the factors a byte at a time keeps it exact.
+ */
+LANE_FN vsigned chroma_term(vsigned cb, int by_cb, vsigned cr, int by_cr) {
+    vsigned low = cb * (int16_t)(by_cb % 256) + cr * (int16_t)(by_cr % 256);
+    vsigned high = cb * (int16_t)(by_cb / 256) + cr * (int16_t)(by_cr / 256);
+    return (high + (low >> 8) + 128) >> 8;
 }
 
-/* Files hold each ink inverted, as the light that it leaves. So this is rgb * k / 255, rounded. */
-LANE_FN vuint add_black(vuint rgb, vuint k) {
-    vuint red_blue = (rgb & EVEN_BYTES) * k + 128 * BOTH_HALVES, green = (rgb >> 8 & 255) * k + 128;
-    red_blue = (red_blue + (red_blue >> 8 & EVEN_BYTES)) >> 8 & EVEN_BYTES;
-    return red_blue | ((green + (green >> 8)) & 0xff00);
+/* JFIF's matrix: 1.402, -0.34414, -0.71414 and 1.772, each less its nearest whole number. */
+LANE_FN void from_ycbcr(vshort channels[3]) {
+    vsigned y = (vsigned)channels[0];
+    vsigned cb = (vsigned)channels[1] - 128, cr = (vsigned)channels[2] - 128;
+    channels[0] = clamp_levels(y + cr + chroma_term(cb, 0, cr, 26345));
+    channels[1] = clamp_levels(y - cr + chroma_term(cb, -22554, cr, 18734));
+    channels[2] = clamp_levels(y + 2 * cb + chroma_term(cb, -14942, cr, 0));
 }
 
-LANE_FN vuint to_pixels(const vuint *samples, int shift, jpeg_colours colours) {
-    vuint a = samples[0] >> shift & 255, b = samples[1] >> shift & 255;
-    vuint c = samples[2] >> shift & 255, k = samples[3] >> shift & 255;
-    if (colours == JPEG_YCBCR) return from_ycbcr((vint)a, (vint)b, (vint)c);
-    vuint rgb =
-        colours == JPEG_YCCK ? ~from_ycbcr((vint)a, (vint)b, (vint)c) : a | b << 8 | c << 16;
-    return (colours == JPEG_RGB ? rgb : add_black(rgb, k)) | 0xff000000;
+/* Files hold each ink inverted, as the light that it leaves. So this is level * k / 255, rounded.
+ */
+LANE_FN vshort darken(vshort level, vshort k) {
+    vshort product = level * k + 128;
+    return (product + (product >> 8)) >> 8;
+}
+
+/* Every other pixel, in order, from the even samples (a shift of 0) or the odd ones (8). */
+LANE_FN void to_pixels(vuint pixels[2], const uint8_t *const *rows, int x, int shift,
+                       jpeg_colours colours) {
+    vshort channels[4];
+#pragma GCC unroll 4
+    for (int c = 0; c < 4; c++) channels[c] = (vshort)load_lanes(rows[c] + x) >> shift & 255;
+    if (colours == JPEG_YCBCR || colours == JPEG_YCCK) from_ycbcr(channels);
+    if (colours == JPEG_CMYK || colours == JPEG_YCCK) {
+#pragma GCC unroll 3
+        for (int c = 0; c < 3; c++)
+            channels[c] =
+                darken(colours == JPEG_YCCK ? 255 - channels[c] : channels[c], channels[3]);
+    }
+    vshort red_green = channels[0] | channels[1] << 8, blue_alpha = channels[2] | 0xff00;
+    pixels[0] = pair_even(red_green, blue_alpha);
+    pixels[1] = pair_odd(red_green, blue_alpha);
 }
 
 LANE_FN void convert_samples(uint8_t *rgba, const uint8_t *const *rows, int x,
                              jpeg_colours colours) {
-    vuint samples[4] = {load_lanes(rows[0] + x), load_lanes(rows[1] + x), load_lanes(rows[2] + x),
-                        load_lanes(rows[3] + x)};
-    vuint a = to_pixels(samples, 0, colours), b = to_pixels(samples, 8, colours);
-    vuint c = to_pixels(samples, 16, colours), d = to_pixels(samples, 24, colours);
-    store_zipped(rgba, shuffle(a, c, FRAG_ZIP_LOW), shuffle(b, d, FRAG_ZIP_LOW));
-    store_zipped(rgba + 2 * sizeof a, shuffle(a, c, FRAG_ZIP_HIGH), shuffle(b, d, FRAG_ZIP_HIGH));
+    vuint even[2], odd[2];
+    to_pixels(even, rows, x, 0, colours);
+    to_pixels(odd, rows, x, 8, colours);
+    zip_to(rgba, shuffle(even[0], even[1], FRAG_ZIP_LOW), shuffle(odd[0], odd[1], FRAG_ZIP_LOW));
+    zip_to(rgba + 2 * SAMPLES, shuffle(even[0], even[1], FRAG_ZIP_HIGH),
+           shuffle(odd[0], odd[1], FRAG_ZIP_HIGH));
 }
 
 LANE_FN void convert_row(uint8_t *rgba, const uint8_t *const *rows, int width,

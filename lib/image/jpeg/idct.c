@@ -3,22 +3,13 @@
  * damaged file's wrap round alike on every machine. */
 #include "image/jpeg/kernels.h"
 
-#include <softfrag/lanes.h>
+#include "image/jpeg/levels.h"
 
-#define load_coefficients LANES(load_coefficients)
 #define transform8 LANES(transform8)
-#define pack_samples LANES(pack_samples)
 #define transform_blocks LANES(transform_blocks)
 #define transform_row LANES(transform_row)
 
 #define FIXED(x) ((uint32_t)((x)*8192 + 0.5))
-#define WIDENED(i) narrow[i]
-
-LANE_FN vuint load_coefficients(const int16_t *from) {
-    int16_t narrow __attribute__((vector_size(2 * FRAG_LANES)));
-    memcpy(&narrow, from, sizeof narrow);
-    return (vuint)(vint){FRAG_EACH_LANE(WIDENED)};
-}
 
 /* Eight frequencies to eight values, each (value + bias) >> shift. */
 LANE_FN void transform8(vint *out, int out_step, const vuint *in, uint32_t bias, int shift) {
@@ -41,10 +32,6 @@ LANE_FN void transform8(vint *out, int out_step, const vuint *in, uint32_t bias,
     }
 }
 
-LANE_FN vuint pack_samples(const vint *four) {
-    return pack_levels(four[0], four[1], four[2], four[3]);
-}
-
 LANE_FN void transform_blocks(uint8_t *samples, size_t stride, const int16_t *blocks,
                               const uint32_t *quantiser) {
     /* The place in the zigzag of each frequency, by [across][down]. */
@@ -59,13 +46,14 @@ LANE_FN void transform_blocks(uint8_t *samples, size_t stride, const int16_t *bl
 #pragma GCC unroll 8
         for (int y = 0; y < 8; y++)
             column[y] =
-                load_coefficients(blocks + zigzag[x][y] * JPEG_GROUP) * quantiser[zigzag[x][y]];
+                (vuint)load_shorts(blocks + zigzag[x][y] * JPEG_GROUP) * quantiser[zigzag[x][y]];
         transform8(halfway + x, 8, column, 1 << 10, 11);
     }
     for (int y = 0; y < 8; y++, samples += stride) {
         vint row[8];
         transform8(row, 1, (const vuint *)halfway + 8 * y, (128 << 18) + (1 << 17), 18);
-        vuint left = pack_samples(row), right = pack_samples(row + 4);
+        vuint left = pack_levels(row[0], row[1], row[2], row[3]);
+        vuint right = pack_levels(row[4], row[5], row[6], row[7]);
         store_lanes(samples, shuffle(left, right, FRAG_ZIP_LOW));
         store_lanes(samples + sizeof left, shuffle(left, right, FRAG_ZIP_HIGH));
     }

@@ -23,10 +23,6 @@ typedef void jpeg_enlarge(uint8_t *out, const jpeg_enlarging *row);
 typedef void jpeg_to_rgba(uint8_t *rgba, const uint8_t *const rows[JPEG_MAX_COMPONENTS], int width,
                           jpeg_colours colours);
 
-/* For lane code: four vints, each clamped to 0..255, as the bytes of a word. */
-#define as_level(n) lesser(to_float(n), lanes(255))
-#define pack_levels(a, b, c, d) pack_bytes(as_level(a), as_level(b), as_level(c), as_level(d))
-
 extern jpeg_idct *const frag_jpeg_idct[FRAG_ISA_COUNT];
 extern jpeg_enlarge *const frag_jpeg_enlarge[FRAG_ISA_COUNT];
 extern jpeg_to_rgba *const frag_jpeg_to_rgba[FRAG_ISA_COUNT];

@@ -44,12 +44,12 @@ static void start_pass(rows *state, const pass *next) {
     memset(state->above, 0, state->size);
 }
 
-/* Grey of up to 8 bits is looked up too, which scales it and applies the key at no cost. */
+/* Grey of under 8 bits is looked up too, which scales it and applies the key at no cost. */
 static void fill_palette(rows *state) {
     const frag_png_header *header = state->header;
     state->colours = header->colours;
     memcpy(state->palette, header->palette, sizeof state->palette);
-    if (header->indexed || header->channels > 1 || header->depth > 8) return;
+    if (header->indexed || header->channels > 1 || header->depth >= 8) return;
     state->colours = 1 << header->depth;
     for (int i = 0; i < state->colours; i++) {
         memset(state->palette[i], i * 255 / (state->colours - 1), 3);

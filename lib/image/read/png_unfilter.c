@@ -1,70 +1,69 @@
 /* PNG's row filters, undone. A pixel depends on the one to its left, so a vector holds one pixel,
  * of any size: the lanes past its end make rubbish, which the next pixel's store covers. */
 #include "image/read/png.h"
+#include "image/read/vectors.h"
 
-typedef uint8_t bytes __attribute__((vector_size(16)));
-typedef int16_t shorts __attribute__((vector_size(16)));
-typedef uint64_t halves __attribute__((vector_size(16)));
-
-static inline bytes load(const uint8_t *from) {
-    bytes vector;
+static inline u8x16 load(const uint8_t *from) {
+    u8x16 vector;
     memcpy(&vector, from, sizeof vector);
     return vector;
 }
 
-static inline void store(uint8_t *to, bytes vector) { memcpy(to, &vector, sizeof vector); }
+static inline void store(uint8_t *to, u8x16 vector) { memcpy(to, &vector, sizeof vector); }
 
-static inline shorts load_pixel(const uint8_t *from) {
-    return (shorts)__builtin_shufflevector((bytes)(halves){frag_load_le64(from)}, (bytes){0}, 0, 16,
-                                           1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+static inline i16x8 load_pixel(const uint8_t *from) {
+    return zip_bytes(load_half(from), (u8x16){0});
 }
 
-static inline void store_pixel(uint8_t *to, shorts pixel) {
-    bytes low = __builtin_shufflevector((bytes)pixel, (bytes)pixel, 0, 2, 4, 6, 8, 10, 12, 14, 16,
-                                        18, 20, 22, 24, 26, 28, 30);
+static inline void store_pixel(uint8_t *to, i16x8 pixel) {
+    u8x16 low = PICK_LANES((u8x16)pixel, (u8x16)pixel, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22,
+                           24, 26, 28, 30);
     memcpy(to, &low, 8);
 }
 
-/* The high bytes stay zero, so no mask is needed. */
-static inline shorts add_bytes(shorts a, shorts b) { return (shorts)((bytes)a + (bytes)b); }
+/* These wrap round at 256, and leave a lane's high byte zero if both were. */
+static inline i16x8 plus(i16x8 a, i16x8 b) { return (i16x8)((u8x16)a + (u8x16)b); }
+static inline i16x8 minus(i16x8 a, i16x8 b) { return (i16x8)((u8x16)a - (u8x16)b); }
 
-static inline shorts choose(shorts mask, shorts yes, shorts no) {
-    return (yes & mask) | (no & ~mask);
-}
-
-/* Paeth picks whichever neighbour is nearest to left + above - corner. Sorting left and above
- * turns its three distances into two comparisons. */
-static inline shorts paeth(shorts left, shorts above, shorts corner) {
-    shorts threshold = 3 * corner - above - left;
-    shorts swap = (left ^ above) & (left > above), low = left ^ swap, high = above ^ swap;
-    return choose(threshold > low, choose(high > threshold, corner, low), high);
+/* Paeth predicts whichever neighbour is nearest to left + above - corner. As `left` rises, that is
+ * left, then the lower of the other two, then the higher, then left again. The three turning points
+ * do not depend on `left`, so the chain from one pixel to the next is only four operations long. */
+static inline i16x8 add_paeth(i16x8 residual, i16x8 left, i16x8 above, i16x8 corner) {
+    i16x8 rise = above - corner, falls = rise >> 15;
+    i16x8 lower = corner + (rise & falls), higher = above - (rise & falls);
+    i16x8 mirrored = corner - 2 * rise + falls, swap = (mirrored ^ above) & falls;
+    i16x8 first = mirrored ^ swap, second = corner + ((~rise - falls) >> 1), third = above ^ swap;
+    i16x8 by_first = (left > first) & minus(lower, left);
+    i16x8 by_second = (left > second) & (higher - lower);
+    i16x8 by_third = (left > third) & minus(left, higher);
+    return plus(plus(plus(left, residual), by_first), plus(by_second, by_third));
 }
 
 static void undo_sub(uint8_t *row, const uint8_t *filtered, size_t size, size_t step) {
-    bytes left = {0};
+    u8x16 left = {0};
     for (size_t i = 0; i < size; i += step) store(row + i, left += load(filtered + i));
 }
 
 static void undo_up(uint8_t *row, const uint8_t *filtered, const uint8_t *above, size_t size) {
-    for (size_t i = 0; i < size; i += sizeof(bytes))
+    for (size_t i = 0; i < size; i += sizeof(u8x16))
         store(row + i, load(filtered + i) + load(above + i));
 }
 
 static void undo_average(uint8_t *row, const uint8_t *filtered, const uint8_t *above, size_t size,
                          size_t step) {
-    shorts left = {0};
+    i16x8 left = {0};
     for (size_t i = 0; i < size; i += step) {
-        left = add_bytes(load_pixel(filtered + i), (left + load_pixel(above + i)) >> 1);
+        left = plus(load_pixel(filtered + i), (left + load_pixel(above + i)) >> 1);
         store_pixel(row + i, left);
     }
 }
 
 static void undo_paeth(uint8_t *row, const uint8_t *filtered, const uint8_t *above, size_t size,
                        size_t step) {
-    shorts left = {0}, corner = {0};
+    i16x8 left = {0}, corner = {0};
     for (size_t i = 0; i < size; i += step) {
-        shorts up = load_pixel(above + i);
-        left = add_bytes(load_pixel(filtered + i), paeth(left, up, corner));
+        i16x8 up = load_pixel(above + i);
+        left = add_paeth(load_pixel(filtered + i), left, up, corner);
         store_pixel(row + i, left);
         corner = up;
     }
