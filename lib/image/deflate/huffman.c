@@ -57,7 +57,7 @@ static unsigned reverse16(unsigned bits) {
 }
 
 void frag_huffman_build(huffman_code *codes, const uint32_t *counts, int symbols, int limit) {
-    uint64_t sorted[LITERAL_SYMBOLS];
+    uint64_t sorted[LITERAL_SYMBOLS] = {0};
     uint8_t sizes[LITERAL_SYMBOLS] = {0};
     find_sizes(sizes, sorted, sort_symbols(sorted, counts, symbols), limit);
 

@@ -2,6 +2,8 @@
  * so a match is judged by the bits that it saves, and not by its length. */
 #include "image/deflate/block.h"
 
+#include "core/util.h"
+
 enum {
     HASH_BITS = 15,
     HASHED_SIZE = 5,
@@ -108,18 +110,19 @@ static deflate_match settle(search *s, uint32_t at, candidate best) {
     return (deflate_match){at, at + best.length, best.distance};
 }
 
+/* Where matches keep failing to pay, the search first tries fewer and then skips bytes. */
 static void parse_block(search *s, deflate_block *block) {
-    uint32_t at = block->start, literals = 0, misses = 0;
+    uint32_t at = block->start, literals = 0;
     size_t count = 0;
-    while (at < s->size && count < BLOCK_MATCHES && literals < BLOCK_LITERALS) {
-        candidate best = find_match(s, at, (candidate){SHORTEST_MATCH - 1, 0, 0}, MAX_TRIES);
+    for (int misses = 0; at < s->size && count < BLOCK_MATCHES && literals < BLOCK_LITERALS;) {
+        int tries = 2 + (MAX_TRIES >> frag_int_min(misses / 2, 5));
+        candidate best = find_match(s, at, (candidate){SHORTEST_MATCH - 1, 0, 0}, tries);
         if (best.distance) {
             s->matches[count] = settle(s, at, best);
             at = s->matches[count++].end;
             misses = 0;
         } else {
-            uint32_t step = 1 + misses++ / 16; /* hurry through noise */
-            if (step > 7) step = 7;
+            uint32_t step = (uint32_t)frag_int_min(1 + misses++ / 16, 7);
             at += step, literals += step;
         }
     }
