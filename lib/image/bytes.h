@@ -26,7 +26,7 @@ typedef uint64_t vlong __attribute__((vector_size(VBYTES)));
  * equal_bits(a, b)           a word with bit i set where bytes i are equal
  * sum_bytes(a)               a vuint whose lanes add up to the bytes' sum
  * weigh_bytes(a, weights)    the same for the bytes' products with weights of at most 64
- * drop_alpha(a, deep)         each 16 bytes of RGBA8 or RGBA16 pixels as 12 of RGB, then any 4
+ * drop_alpha(a, deep)        each 16 bytes of RGBA8 or RGBA16 pixels as 12 of RGB, then any 4
  * look_up(entries, table, a) fills two vshorts with each byte's entry in a table of 256, which
  *                            prepare_table(table, entries) has laid out in a `lookup_table` */
 #define min_bytes LANES(min_bytes)

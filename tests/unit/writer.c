@@ -221,6 +221,21 @@ TEST(a_named_pipe_is_written_directly) {
     close(reader);
 }
 
+static bool on_third_asking(void *asked) { return ++*(int *)asked >= 3; }
+
+TEST(a_wait_for_a_stalled_reader_can_be_cancelled) {
+    int asked = 0;
+    frag_image large;
+    frag_write_options options = {.cancel = {on_third_asking, &asked}};
+    CHECK_OK(frag_image_create(&large, 1024, 1024, FRAG_RGBA8, &test_error));
+    CHECK(mkfifo(scratch_path("stalled.rgb"), 0600) == 0);
+    int reader = open(scratch_path("stalled.rgb"), O_RDONLY | O_NONBLOCK);
+    CHECK_FAILS(frag_image_save(&large, scratch_path("stalled.rgb"), &options, &test_error),
+                FRAG_ERROR_CANCELLED, "cancelled");
+    close(reader);
+    frag_image_free(&large);
+}
+
 TEST(bad_paths_and_options_are_refused_at_once) {
     const struct {
         const char *name, *words;
