@@ -1,8 +1,10 @@
-/* The back end: from a checked program to a lane shader in C. ir.h describes its stages. */
+/* The back end: from a checked program to a lane shader in C. back/ir.h describes its stages. */
 #ifndef FRAG_GLSL_EMIT_H
 #define FRAG_GLSL_EMIT_H
 
 #include "glsl/tree.h"
+
+enum { GLSL_MAX_TURNS = 1 << 20 }; /* of a loop, each time that a pixel enters it */
 
 typedef struct glsl_emit_options {
     const char *symbol; /* a C identifier, for the frag_shader */

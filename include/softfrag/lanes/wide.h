@@ -10,7 +10,9 @@ LANE_FN vint FRAG_(to_index)(vfloat x) { return __builtin_convertvector(x, vint)
 LANE_FN float FRAG_(first)(vfloat x) { return x[0]; }
 
 /* In this form GCC and Clang both see a blend. */
-LANE_FN vint FRAG_(select_int)(vmask mask, vint yes, vint no) { return no ^ ((no ^ yes) & mask); }
+LANE_FN vint FRAG_(select_int)(vmask mask, vint yes, vint no) {
+    return (mask & yes) | (~mask & no);
+}
 
 LANE_FN vfloat FRAG_(select)(vmask mask, vfloat yes, vfloat no) {
     return (vfloat)select_int(mask, (vint)yes, (vint)no);

@@ -1,0 +1,190 @@
+/* What the GLSL porter's output stands on; code written by hand has no use for it.
+ *
+ * A ported function works on PORTED_VECTORS vectors at once, and gives false to end the run. An
+ * entry reads and writes the rows of a batch (see <softfrag/batch.h>), which the loops at the end
+ * of this file feed from a tile, from quads or from vertices. */
+#include <softfrag/batch.h>
+
+#include <softfrag/lanes/integer.h>
+
+#ifndef SOFTFRAG_LANES_PORTED_H
+#define SOFTFRAG_LANES_PORTED_H
+/* Generated code keeps whatever the shader's author wrote, such as x == x. */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#pragma GCC diagnostic ignored "-Wunused-variable"
+#pragma GCC diagnostic ignored "-Wtautological-compare"
+#pragma GCC diagnostic ignored "-Wdiv-by-zero"
+
+#define PORTED_CALLED static __attribute__((noinline, unused))
+#define PORTED_FUEL (1 << 24) /* instructions between two questions to the engine */
+#define PORTED_STEP (PORTED_VECTORS * FRAG_LANES)
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): these take names */
+#define PORTED_FUNCTION(name)                                                          \
+    PORTED_CALLED bool name(ported_run *restrict run, const per_frame *restrict frame, \
+                            struct name *restrict io)
+#define PORTED_ENTRY(name)                                                                        \
+    LANE_FN bool name(ported_run *restrict run, const per_frame *restrict frame, const float *in, \
+                      float *out)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+#define row_in(row, vector) load_lanes(in + (row)*FRAG_BATCH_STRIDE + (vector)*FRAG_LANES)
+#define row_out(row, vector, x) \
+    store_lanes(out + (row)*FRAG_BATCH_STRIDE + (vector)*FRAG_LANES, (vuint)(x))
+#define vertex_id(vector) ((vuint)(lane_index() + (run->first_vertex + (vector)*FRAG_LANES)))
+
+#define SPEND(cost) (run->fuel -= (cost))
+#define WATCH(cost) \
+    if (__builtin_expect(SPEND(cost) < 0, 0) && !FRAG_(refuel)(run)) return false
+#define COUNT_TURN(turn, message) \
+    if (__builtin_expect((turn) > PORTED_MAX_TURNS, 0)) return run->failure = (message), false
+
+#define lanes_bool(x) lanes_int(-(int32_t)(x))
+#define select_uint(mask, yes, no) ((vuint)FRAG_(select_int)(mask, (vint)(yes), (vint)(no)))
+#define fill_quads(x, mask) FRAG_(fill_quads)(x, mask)
+
+/* Tables that all lanes share, and arrays with a word for each lane. `all` takes one index for all
+ * the lanes, and `each` one for each. */
+#define look_up(table, index) gather(table, (vint)(index))
+#define load_all(words, index) (words)[index]
+#define load_each(words, index) gather(words, (vint)(index)*FRAG_LANES + lane_index())
+#define store_all(words, index, x, mask) FRAG_(store_all)((words) + (index), x, mask)
+#define store_each(words, index, x, mask) FRAG_(store_each)(words, index, x, mask)
+#define clear_words(words, count) __builtin_memset(words, 0, (count) * sizeof(vuint))
+
+#define ported_run FRAG_(ported_run)
+#endif
+
+typedef struct ported_run {
+    const frag_tile *tile;
+    int64_t fuel;
+    const char *failure; /* NULL if the engine asked to stop */
+    int first_vertex;
+    struct {
+        char start;
+        PORTED_MEMORY
+    } memory;
+} ported_run;
+
+PORTED_CALLED __attribute__((cold)) bool FRAG_(refuel)(ported_run *run) {
+    run->fuel = PORTED_FUEL;
+    return !run->tile->stop.requested || !run->tile->stop.requested(run->tile->stop.user);
+}
+
+LANE_FN void FRAG_(start_run)(ported_run *run, const frag_tile *tile) {
+    run->tile = tile;
+    run->fuel = PORTED_FUEL;
+    run->failure = NULL;
+}
+
+LANE_FN frag_status FRAG_(end_run)(const char *failure, frag_error *error) {
+    if (!failure) return FRAG_ERROR_CANCELLED;
+    for (size_t i = 0; (error->message[i] = i + 1 < sizeof error->message ? failure[i] : 0);) i++;
+    return FRAG_ERROR_LIMIT;
+}
+
+LANE_FN void FRAG_(store_all)(vuint *word, vuint x, vmask mask) {
+    *word = select_uint(mask, x, *word);
+}
+
+PORTED_CALLED void FRAG_(store_each)(vuint *words, vuint index, vuint x, vmask mask) {
+    for (unsigned left = mask_bits(mask); left; left &= left - 1) {
+        int lane = __builtin_ctz(left);
+        words[index[lane]][lane] = x[lane];
+    }
+}
+
+/* A derivative must not see what an idle lane happens to hold, so those copy a neighbour. */
+#define FRAG_BESIDE(i) ((i) ^ 1)
+#define FRAG_OVER(i) ((i) ^ 2)
+
+LANE_FN vfloat FRAG_(fill_quads)(vfloat x, vmask running) {
+    x = select(running, x, shuffle(x, x, FRAG_BESIDE));
+    running |= shuffle(running, running, FRAG_BESIDE);
+    return select(running, x, shuffle(x, x, FRAG_OVER));
+}
+
+/* A file declares the library's long functions that it wants out of line: called(sin)(x). */
+#define called(f) FRAG_(called_##f)
+#define PORTED_UNARY(f) \
+    PORTED_CALLED __attribute__((const)) vfloat FRAG_(called_##f)(vfloat x) { return f(x); }
+#define PORTED_BINARY(f)                                                                \
+    PORTED_CALLED __attribute__((const)) vfloat FRAG_(called_##f)(vfloat x, vfloat y) { \
+        return f(x, y);                                                                 \
+    }
+
+/* The vectors of a tile's block lie side by side, and then in two rows, to keep it near square. */
+#define PORTED_ACROSS (PORTED_VECTORS == 4 || (PORTED_VECTORS == 2 && FRAG_LANES != 8) ? 2 : 1)
+#define PORTED_X(vector) ((vector) % PORTED_ACROSS * FRAG_BLOCK_WIDTH(true))
+#define PORTED_Y(vector) ((vector) / PORTED_ACROSS * FRAG_BLOCK_HEIGHT(true))
+
+/* Quads past a tile's end repeat its last, so that no loop is endless in them alone. */
+LANE_FN vint FRAG_(within)(vint at, int end) {
+    vint last = (at & 1) + ((end - 1) & ~1);
+    return select_int(at > last, last, at);
+}
+
+LANE_FN void FRAG_(aim_block)(const frag_tile *tile, int x, int y, float *out) {
+#pragma GCC unroll 4
+    for (int v = 0; v < PORTED_VECTORS; v++) {
+        row_out(FRAG_ROW_X, v, FRAG_(within)(x + PORTED_X(v) + lane_x(true), tile->box.x1));
+        row_out(FRAG_ROW_Y, v, FRAG_(within)(y + PORTED_Y(v) + lane_y(true), tile->box.y1));
+    }
+}
+
+LANE_FN void FRAG_(store_vectors)(const frag_tile *tile, int x, int y, const float *in) {
+    for (int v = 0; v < PORTED_VECTORS; v++) {
+        vec4 color = {as_float(row_in(FRAG_ROW_COLOR, v)), as_float(row_in(FRAG_ROW_COLOR + 1, v)),
+                      as_float(row_in(FRAG_ROW_COLOR + 2, v)),
+                      as_float(row_in(FRAG_ROW_COLOR + 3, v))};
+        vmask keep =
+            PORTED_FLAGS & FRAG_SHADER_DISCARDS ? (vmask)row_in(FRAG_ROW_KEEP, v) : lanes_int(-1);
+        store_block(tile, x + PORTED_X(v), y + PORTED_Y(v), PORTED_FLAGS, color, keep);
+    }
+}
+
+#define PORTED_TILE(entry)                                                                      \
+    static frag_status LANES(ported_tile)(const frag_tile *tile, frag_error *error) {           \
+        const int width = PORTED_ACROSS * FRAG_BLOCK_WIDTH(true), height = PORTED_STEP / width; \
+        _Alignas(64) float rows[FRAG_ROW_VARYINGS * FRAG_BATCH_STRIDE];                         \
+        ported_run run;                                                                         \
+        FRAG_(start_run)(&run, tile);                                                           \
+        for (int y = tile->box.y0 & ~1; y < tile->box.y1; y += height)                          \
+            for (int x = tile->box.x0 & ~1; x < tile->box.x1; x += width) {                     \
+                FRAG_(aim_block)(tile, x, y, rows);                                             \
+                if (!entry(&run, tile->state, rows, rows))                                      \
+                    return FRAG_(end_run)(run.failure, error);                                  \
+                FRAG_(store_vectors)(tile, x, y, rows);                                         \
+            }                                                                                   \
+        return FRAG_OK;                                                                         \
+    }
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): `type` is one */
+#define PORTED_BATCH(name, type, entry, inputs, outputs, first)                          \
+    static frag_status LANES(name)(const type *batch, frag_error *error) {               \
+        ported_run run;                                                                  \
+        FRAG_(start_run)(&run, batch->tile);                                             \
+        for (int i = 0; i < batch->count; i += PORTED_STEP) {                            \
+            run.first_vertex = (first) + i;                                              \
+            if (!entry(&run, batch->tile->state, batch->inputs + i, batch->outputs + i)) \
+                return FRAG_(end_run)(run.failure, error);                               \
+        }                                                                                \
+        return FRAG_OK;                                                                  \
+    }
+/* NOLINTEND(bugprone-macro-parentheses) */
+#define PORTED_QUADS(entry) PORTED_BATCH(ported_quads, frag_quads, entry, rows, rows, 0)
+#define PORTED_VERTICES(entry) \
+    PORTED_BATCH(ported_vertices, frag_vertices, entry, inputs, outputs, batch->first)
+
+#define PORTED_PREPARE                                                                  \
+    LANE_FN void ported_work(per_frame *frame, const frag_frame *now, const params *p); \
+    static frag_status ported_prepare(frag_setup *setup, frag_error *error) {           \
+        ported_work(setup->state, setup->frame, setup->params);                         \
+        return FRAG_OK;                                                                 \
+    }                                                                                   \
+    LANE_FN void ported_work(per_frame *frame, const frag_frame *now, const params *p)
+
+#define PORTED_SHADER                                                                          \
+    .version = FRAG_SHADER_VERSION, .flags = PORTED_FLAGS, .params = param_table,              \
+    .params_size = sizeof(params), .state_size = sizeof(per_frame), .prepare = ported_prepare, \
+    .canary = FRAG_EACH_TARGET(frag_canary)

@@ -1,0 +1,201 @@
+/* Lowers calls. Most are inlined. A large function with several callers stays a function, to spare
+ * the C compiler: the globals that it uses become more parameters and results. */
+#include "glsl/back/lower.h"
+
+enum {
+    MOST_PASSED = 256,   /* scalars that are worth copying for a call */
+    EAGER_WORK = 1 << 20 /* how long to go on inlining in the hope of per-frame results */
+};
+
+/* The scalars that cross a call are its parameters' and then its globals'. */
+typedef struct instance {
+    ir_function *function;
+    scalars fixed; /* for each that goes in, the per-frame value that it has here, or NULL */
+} instance;
+
+scalars frag_lower_inline(lowering *l, const glsl_function *function, scalars *arguments) {
+    int height = l->stack.count;
+    for (int i = 0; i < function->parameters.count; i++)
+        frag_lower_declare(l, function->parameters.items[i], arguments[i]);
+
+    /* A hash turns on its last bits, which authors see unfused at least as often as fused. */
+    activation outer = l->in;
+    label end;
+    binding *result = frag_lower_temporary(l, function->result);
+    result->name = function->name;
+    l->in = (activation){.on_return = &end, .result = result};
+    l->in.fuse = !l->precise && !l->functions[function->id].body.hashes;
+    frag_lower_open_scope(l, &end);
+    frag_lower_statements(l, function->body);
+    frag_lower_close_scope(l, &end);
+    l->in = outer;
+
+    for (int i = 0; i < function->parameters.count; i++) {
+        const glsl_variable *parameter = function->parameters.items[i];
+        place whole = {.variable = &l->bindings[parameter->id], .type = parameter->type};
+        if (parameter->out) arguments[i] = frag_lower_read(l, &whole);
+    }
+    l->stack.count = height;
+    frag_lower_bind(l, result, result->value);
+    return result->value;
+}
+
+static void append(lowering *l, ir_nodes *list, scalars value, const glsl_type *type) {
+    for (int i = 0; i < type->size; i++) GLSL_PUSH(l->context, *list, value[i]);
+    l->work += type->size;
+}
+
+/* Gives the next value from a flat list. */
+static scalars take(scalars *from, const glsl_type *type) {
+    *from += type->size;
+    return *from - type->size;
+}
+
+/* The binding of a global that a call passes by value, or NULL. */
+static binding *passed(const lowering *l, const glsl_variable *global) {
+    binding *known = &l->bindings[global->id];
+    return known->memory ? NULL : known;
+}
+
+static void append_globals(lowering *l, ir_nodes *list, const variable_list *globals) {
+    for (int i = 0; i < globals->count; i++) {
+        const binding *known = passed(l, globals->items[i]);
+        if (known) append(l, list, known->value, known->type);
+    }
+}
+
+static void take_globals(lowering *l, scalars from, const variable_list *globals) {
+    for (int i = 0; i < globals->count; i++) {
+        binding *known = passed(l, globals->items[i]);
+        if (known) frag_lower_bind(l, known, take(&from, known->type));
+    }
+}
+
+/* Lowers the body with `inputs` flat, and lists its results likewise. */
+static ir_nodes lower_flat(lowering *l, const glsl_function *function, scalars inputs) {
+    const survey *body = &l->functions[function->id].body;
+    glsl_variable **parameters = function->parameters.items;
+    scalars *arguments = GLSL_NEW(l->context, scalars, function->parameters.count);
+    for (int i = 0; i < function->parameters.count; i++)
+        if (parameters[i]->in) arguments[i] = take(&inputs, parameters[i]->type);
+    take_globals(l, inputs, &body->used);
+    for (int i = 0; i < body->written.count; i++)
+        if (passed(l, body->written.items[i]))
+            GLSL_PUSH(l->context, l->stack, passed(l, body->written.items[i]));
+
+    ir_nodes results = {0};
+    append(l, &results, frag_lower_inline(l, function, arguments), function->result);
+    for (int i = 0; i < function->parameters.count; i++)
+        if (parameters[i]->out) append(l, &results, arguments[i], parameters[i]->type);
+    append_globals(l, &results, &body->written);
+    return results;
+}
+
+static ir_function *lower_function(lowering *l, const glsl_function *function,
+                                   const ir_nodes *inputs, scalars fixed) {
+    lowering outer = *l;
+    ir_function *made = frag_lower_open_function(l, function->name);
+    scalars values = frag_lower_scalars(l, inputs->count);
+    for (int i = 0; i < inputs->count; i++)
+        values[i] = fixed[i] ? fixed[i] : frag_lower_parameter(l, inputs->items[i]->type, i);
+    frag_lower_close_function(l, lower_flat(l, function, values));
+
+    l->function = outer.function;
+    l->block = outer.block;
+    l->unreachable = outer.unreachable;
+    l->stack.count = outer.stack.count;
+    l->base = outer.base;
+    l->copies = outer.copies;
+    return made;
+}
+
+static bool fits(const instance *candidate, const ir_nodes *inputs) {
+    for (int i = 0; i < inputs->count; i++)
+        if (candidate->fixed[i] && candidate->fixed[i] != inputs->items[i]) return false;
+    return true;
+}
+
+/* The inputs from `first_global` on are globals. Those with per-frame values are built in, so that
+ * work on them is still done once a frame. */
+static ir_function *find_instance(lowering *l, const glsl_function *function,
+                                  const ir_nodes *inputs, int first_global) {
+    function_facts *facts = &l->functions[function->id];
+    for (int i = 0; i < facts->instances.count; i++)
+        if (fits(facts->instances.items[i], inputs)) return facts->instances.items[i]->function;
+
+    instance *made = GLSL_NEW(l->context, instance, 1);
+    made->fixed = frag_lower_scalars(l, inputs->count);
+    for (int i = first_global; i < inputs->count; i++) {
+        bool steady = inputs->items[i]->rate <= IR_FRAME;
+        for (int k = 0; k < facts->instances.count; k++)
+            steady = steady && facts->instances.items[k]->fixed[i] == inputs->items[i];
+        if (steady) made->fixed[i] = inputs->items[i];
+    }
+    made->function = lower_function(l, function, inputs, made->fixed);
+    take_globals(l, inputs->items + first_global, &facts->body.used);
+    GLSL_PUSH(l->context, facts->instances, made);
+    return made->function;
+}
+
+/* Makes the call, and gives its results flat. Those that the callee merely passes on are known. */
+static scalars call_function(lowering *l, ir_function *callee, const ir_nodes *inputs) {
+    scalars operands = frag_lower_scalars(l, callee->parameters.count);
+    for (int i = 0; i < callee->parameters.count; i++)
+        operands[i] = inputs->items[callee->parameters.items[i]->value.i];
+    ir_node *call = frag_lower_pin(l, &(ir_node){.op = IR_CALL,
+                                                 .type = IR_NO_TYPE,
+                                                 .count = callee->parameters.count,
+                                                 .operands = operands,
+                                                 .function = callee});
+    const ir_nodes *inside = &callee->last->arguments;
+    scalars results = frag_lower_scalars(l, inside->count);
+    for (int i = 0; i < inside->count; i++) {
+        ir_node *result = inside->items[i];
+        ir_node model = {.op = IR_RESULT, .type = result->type, .value.i = i, .call = call};
+        results[i] = result->rate <= IR_FRAME     ? result
+                     : result->op == IR_PARAMETER ? inputs->items[result->value.i]
+                                                  : frag_lower_pin(l, &model);
+    }
+    return results;
+}
+
+static bool should_inline(const lowering *l, const function_facts *facts, const ir_nodes *inputs) {
+    int changing = 0;
+    for (int i = 0; i < inputs->count; i++) changing += inputs->items[i]->rate > IR_FRAME;
+    return changing > MOST_PASSED || (!changing && !facts->body.loops && l->work < EAGER_WORK);
+}
+
+static scalars call_or_inline(lowering *l, const glsl_function *function, scalars *arguments) {
+    const function_facts *facts = &l->functions[function->id];
+    if (facts->inlined) return frag_lower_inline(l, function, arguments);
+    glsl_variable **parameters = function->parameters.items;
+    ir_nodes inputs = {0};
+    for (int i = 0; i < function->parameters.count; i++)
+        if (parameters[i]->in) append(l, &inputs, arguments[i], parameters[i]->type);
+    int first_global = inputs.count;
+    append_globals(l, &inputs, &facts->body.used);
+    if (first_global > MOST_PASSED || should_inline(l, facts, &inputs))
+        return frag_lower_inline(l, function, arguments);
+
+    scalars results = call_function(l, find_instance(l, function, &inputs, first_global), &inputs);
+    scalars result = take(&results, function->result);
+    for (int i = 0; i < function->parameters.count; i++)
+        if (parameters[i]->out) arguments[i] = take(&results, parameters[i]->type);
+    take_globals(l, results, &facts->body.written);
+    return result;
+}
+
+scalars frag_lower_call(lowering *l, const glsl_expression *call) {
+    glsl_variable **parameters = call->function->parameters.items;
+    scalars *arguments = GLSL_NEW(l->context, scalars, call->count);
+    place *places = GLSL_NEW(l->context, place, call->count);
+    for (int i = 0; i < call->count; i++) {
+        places[i] = frag_lower_place(l, call->operands[i]);
+        if (parameters[i]->in) arguments[i] = frag_lower_read(l, &places[i]);
+    }
+    if (l->unreachable) return frag_lower_zero(l, call->type);
+    scalars result = call_or_inline(l, call->function, arguments);
+    for (int i = 0; i < call->count; i++)
+        if (parameters[i]->out) frag_lower_write(l, &places[i], arguments[i]);
+    return result;
+}

@@ -1,0 +1,221 @@
+/* Folds constants with the very functions that the emitted code calls, and applies the identities
+ * that hold for every operand. So folding never shows in a pixel. */
+#include "glsl/back/ir.h"
+
+#include <softfrag/shader.h>
+
+#include <softfrag/lanes/integer.h>
+
+static float fold_float(ir_op op, glsl_value a, glsl_value b, glsl_value c) {
+#define UNARY(X, name, cost, f_)                \
+    case IR_##name: return frag_##f_(a.f);      \
+        #define BINARY(X, name, cost, f_)       \
+    case IR_##name: return frag_##f_(a.f, b.f); \
+        #define TERNARY(X, name, cost, f_)      \
+    case IR_##name: return frag_##f_(a.f, b.f, c.f);
+    switch (op) {
+        IR_LONG_UNARY(_, UNARY)
+        IR_SHORT_UNARY(_, UNARY)
+        IR_LONG_BINARY(_, BINARY)
+        IR_SHORT_BINARY(_, BINARY)
+        IR_SHORT_TERNARY(_, TERNARY)
+    case IR_ADD: return a.f + b.f;
+    case IR_SUB: return a.f - b.f;
+    case IR_MUL: return a.f * b.f;
+    case IR_DIV: return a.f / b.f;
+    case IR_NEG: return -a.f;
+    case IR_FROM_INT: return (float)a.i;
+    case IR_FROM_UINT: return frag_from_unsigned(a.u);
+    default: return 0; /* a derivative */
+    }
+}
+
+static uint32_t fold_bits(ir_op op, glsl_value a, glsl_value b) {
+    switch (op) {
+    case IR_LT: return a.f < b.f;
+    case IR_LE: return a.f <= b.f;
+    case IR_EQ: return a.f == b.f;
+    case IR_ILT: return a.i < b.i;
+    case IR_ULT: return a.u < b.u;
+    case IR_IEQ: return a.u == b.u;
+    case IR_IADD: return a.u + b.u;
+    case IR_ISUB: return a.u - b.u;
+    case IR_IMUL: return a.u * b.u;
+    case IR_IDIV: return frag_signed_quotient(a.u, b.u);
+    case IR_UDIV: return frag_unsigned_quotient(a.u, b.u);
+    case IR_AND:
+    case IR_IAND: return a.u & b.u;
+    case IR_OR:
+    case IR_IOR: return a.u | b.u;
+    case IR_XOR:
+    case IR_IXOR: return a.u ^ b.u;
+    case IR_NOT: return !a.u;
+    case IR_SHL: return a.u << b.u;
+    case IR_SHR: return a.u >> b.u;
+    case IR_SAR: return (uint32_t)(a.i >> b.u);
+    case IR_TO_INT: return (uint32_t)frag_to_int(a.f);
+    default: return a.u; /* to or from bits */
+    }
+}
+
+static ir_node *fold(ir_module *module, const ir_node *model) {
+    glsl_value in[3] = {0}, out;
+    for (int i = 0; i < model->count; i++) in[i] = model->operands[i]->value;
+    if (model->type == IR_FLOAT && model->op != IR_FROM_BITS)
+        out.f = frag_tidy_nan(fold_float(model->op, in[0], in[1], in[2]));
+    else
+        out.u = fold_bits(model->op, in[0], in[1]);
+    return frag_ir_constant(module, model->type, out);
+}
+
+enum { FLOAT_ONE = 0x3f800000, MANTISSA = 0x7fffff };
+#define MINUS 0x80000000U
+
+static bool is(const ir_node *node, uint32_t bits) {
+    return ir_is_constant(node) && node->value.u == bits;
+}
+
+static bool is_number(const ir_node *node) {
+    return ir_is_constant(node) && !frag_is_nan(node->value.f);
+}
+
+/* True for a power of two, well inside the range. */
+static bool has_exact_inverse(const ir_node *node) {
+    float size = frag_abs(node->value.f);
+    return ir_is_constant(node) && !(node->value.u & MANTISSA) && size > 0x1p-99f && size < 0x1p99f;
+}
+
+#define OP(op, a, b, c) frag_ir_operate(module, IR_##op, a, b, c)
+#define CONSTANT(type, member, x) frag_ir_constant(module, type, (glsl_value){.member = (x)})
+
+static ir_node *simplify_fma(ir_module *module, ir_node *a, ir_node *b, ir_node *c) {
+    if (is(b, FLOAT_ONE)) return OP(ADD, a, c, NULL);
+    if (is(b, FLOAT_ONE | MINUS)) return OP(SUB, c, a, NULL);
+    return NULL;
+}
+
+static ir_node *simplify_float(ir_module *module, ir_op op, ir_node *a, ir_node *b, ir_node *c) {
+    switch (op) {
+    case IR_ADD: return is(b, MINUS) ? a : NULL; /* adding +0 would change -0 */
+    case IR_SUB: return is(b, 0) ? a : NULL;
+    case IR_MUL:
+        return is(b, FLOAT_ONE) ? a : is(b, FLOAT_ONE | MINUS) ? OP(NEG, a, NULL, NULL) : NULL;
+    case IR_DIV:
+        return has_exact_inverse(b) ? OP(MUL, a, CONSTANT(IR_FLOAT, f, 1 / b->value.f), NULL)
+                                    : NULL;
+    case IR_FMA: return simplify_fma(module, a, b, c);
+    case IR_NEG: return a->op == IR_NEG ? a->operands[0] : NULL;
+    case IR_ABS: return a->op == IR_ABS ? a : NULL;
+    case IR_FLOOR: return a->op == IR_FLOOR || a->op == IR_FROM_INT ? a : NULL;
+    case IR_MIN: return is_number(b) ? OP(LESSER, a, b, NULL) : NULL;
+    case IR_MAX: return is_number(b) ? OP(GREATER, a, b, NULL) : NULL;
+    case IR_FROM_BITS: return a->op == IR_TO_BITS ? a->operands[0] : NULL;
+    case IR_DFDX:
+    case IR_DFDY: return a->rate <= IR_FRAME ? CONSTANT(IR_FLOAT, f, 0) : NULL;
+    default: return NULL;
+    }
+}
+
+static ir_node *simplify_division(ir_module *module, ir_op op, ir_node *a, ir_node *b) {
+    if (!ir_is_constant(b) || b->value.i <= 0) return NULL;
+    if (b->value.i == 1) return a;
+    return frag_ir_operate(module, op == IR_IDIV ? IR_IDIV_BY : IR_UDIV_BY, a, b, NULL);
+}
+
+static ir_node *simplify_int(ir_module *module, ir_op op, ir_node *a, ir_node *b) {
+    switch (op) {
+    case IR_IADD:
+    case IR_ISUB:
+    case IR_IOR:
+    case IR_IXOR:
+    case IR_SHL:
+    case IR_SHR:
+    case IR_SAR: return is(b, 0) ? a : NULL;
+    case IR_IMUL: return is(b, 1) ? a : is(b, 0) ? b : NULL;
+    case IR_IAND: return is(b, 0) ? b : NULL;
+    case IR_IDIV:
+    case IR_UDIV: return simplify_division(module, op, a, b);
+    case IR_TO_BITS: return a->op == IR_FROM_BITS ? a->operands[0] : NULL;
+    default: return NULL;
+    }
+}
+
+static ir_node *simplify_bool(ir_module *module, ir_op op, ir_node *a, ir_node *b) {
+    switch (op) {
+    case IR_AND: return is(b, 0) ? b : is(b, 1) || a == b ? a : NULL;
+    case IR_OR: return is(b, 1) ? b : is(b, 0) || a == b ? a : NULL;
+    case IR_XOR: return is(b, 0) ? a : is(b, 1) ? OP(NOT, a, NULL, NULL) : NULL;
+    case IR_NOT: return a->op == IR_NOT ? a->operands[0] : NULL;
+    case IR_IEQ: return a == b ? CONSTANT(IR_BOOL, u, 1) : NULL;
+    case IR_ILT:
+    case IR_ULT: return a == b || (op == IR_ULT && is(b, 0)) ? CONSTANT(IR_BOOL, u, 0) : NULL;
+    default: return NULL;
+    }
+}
+
+static ir_node *simplify_select(ir_module *module, ir_node *test, ir_node *yes, ir_node *no) {
+    if (ir_is_constant(test)) return test->value.u ? yes : no;
+    if (yes == no) return yes;
+    if (test->op == IR_NOT) return OP(SELECT, test->operands[0], no, yes);
+    if (yes->type != IR_BOOL) return NULL;
+    if (is(no, 0)) return OP(AND, test, yes, NULL);
+    if (is(yes, 1)) return OP(OR, test, no, NULL);
+    if (is(no, 1)) return OP(OR, OP(NOT, test, NULL, NULL), yes, NULL);
+    if (is(yes, 0)) return OP(AND, OP(NOT, test, NULL, NULL), no, NULL);
+    return NULL;
+}
+
+static bool commutes(ir_op op) {
+    static const ir_op all[] = {IR_ADD, IR_MUL,  IR_FMA, IR_EQ,  IR_IADD, IR_IMUL, IR_IAND,
+                                IR_IOR, IR_IXOR, IR_IEQ, IR_AND, IR_OR,   IR_XOR};
+    for (size_t i = 0; i < sizeof all / sizeof *all; i++)
+        if (all[i] == op) return true;
+    return false;
+}
+
+ir_node *frag_ir_operate(ir_module *module, ir_op op, ir_node *a, ir_node *b, ir_node *c) {
+#define TYPE(name, type, ...) [IR_##name] = (type),
+    static const ir_type types[] = {IR_OPERATIONS(TYPE)};
+    /* The faster-changing operand goes first, so constants are found on the right. */
+    if (b && commutes(op) && (b->rate > a->rate || (b->rate == a->rate && b->id < a->id)))
+        return frag_ir_operate(module, op, b, a, c);
+
+    ir_node *operands[] = {a, b, c}, *simpler;
+    ir_node model = {.op = op, .type = types[op], .count = c ? 3 : b ? 2 : 1, .operands = operands};
+    bool constant = true;
+    for (int i = 0; i < model.count; i++) constant = constant && ir_is_constant(operands[i]);
+    if (op == IR_SELECT && b && c) {
+        model.type = b->type;
+        simpler = simplify_select(module, a, b, c);
+    } else if (constant) {
+        simpler = fold(module, &model);
+    } else {
+        simpler = model.type == IR_FLOAT ? simplify_float(module, op, a, b, c)
+                  : model.type == IR_INT ? simplify_int(module, op, a, b)
+                                         : simplify_bool(module, op, a, b);
+    }
+    return simpler ? simpler : frag_ir_share(module, &model);
+}
+
+enum { LONGEST_CHAIN = 4 }; /* of selects, beyond which a table is faster */
+
+ir_node *frag_ir_pick(ir_module *module, ir_node **values, int count, ir_node *index) {
+    if (ir_is_constant(index)) return values[index->value.u];
+    int equal = 1;
+    while (equal < count && values[equal] == values[0]) equal++;
+    if (equal == count) return values[0];
+
+    ir_type type = values[0]->type;
+    if (count <= LONGEST_CHAIN || type == IR_BOOL || type == IR_SAMPLER) {
+        ir_node *picked = values[0];
+        for (int i = equal; i < count; i++) {
+            ir_node *chosen = OP(IEQ, index, CONSTANT(IR_INT, i, i), NULL);
+            picked = OP(SELECT, chosen, values[i], picked);
+        }
+        return picked;
+    }
+    ir_node table = {.op = IR_TABLE, .type = type, .count = count, .operands = values};
+    ir_node *operands[] = {frag_ir_share(module, &table), index};
+    return frag_ir_share(
+        module, &(ir_node){.op = IR_LOOKUP, .type = type, .count = 2, .operands = operands});
+}

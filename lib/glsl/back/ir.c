@@ -1,0 +1,133 @@
+/* Making nodes and blocks. */
+#include "glsl/back/ir.h"
+
+#include <string.h>
+
+int frag_ir_cost(const ir_node *node) {
+#define COST(name, type, cost, ...) [IR_##name] = (cost),
+    static const int costs[IR_CLEAR + 1] = {[IR_LOOKUP] = 8, [IR_CALL] = 200, [IR_LOAD] = 8,
+                                            [IR_STORE] = 8,  [IR_CLEAR] = 20, IR_OPERATIONS(COST)};
+    return node->op == IR_TABLE ? node->count : costs[node->op];
+}
+
+static ir_node *add_node(ir_module *module, const ir_node *model) {
+    if (module->nodes.count == IR_MAX_NODES)
+        GLSL_LIMIT(module->context, (glsl_place){0},
+                   "the shader is too large: it has more than %d operations", IR_MAX_NODES);
+    ir_node *node = GLSL_NEW(module->context, ir_node, 1);
+    *node = *model;
+    node->id = module->nodes.count;
+    node->born = module->block_count;
+    node->operands = GLSL_NEW(module->context, ir_node *, model->count + 1); /* room for a mask */
+    for (int i = 0; i < model->count; i++) {
+        ir_node *operand = node->operands[i] = model->operands[i];
+        if (operand->rate > node->rate) node->rate = operand->rate;
+        if (operand->early && (!node->early || operand->early->depth > node->early->depth))
+            node->early = operand->early;
+    }
+    GLSL_PUSH(module->context, module->nodes, node);
+    if (node->rate > IR_FRAME) module->cost += frag_ir_cost(node);
+    return node;
+}
+
+ir_node *frag_ir_pin(ir_module *module, ir_block *block, const ir_node *model) {
+    ir_node *node = add_node(module, model);
+    if (node->rate < IR_UNIFORM) node->rate = IR_UNIFORM;
+    node->early = node->block = block;
+    GLSL_PUSH(module->context, block->nodes, node);
+    return node;
+}
+
+static uint32_t hash(const ir_node *node) {
+    uint32_t sum = (node->op * 8 + node->type) * 0x85ebca6bU + node->value.u;
+    for (int i = 0; i < node->count; i++) sum = sum * 0x01000193U + (uint32_t)node->operands[i]->id;
+    if (node->op == IR_SETTING)
+        for (const char *c = node->text; *c; c++) sum = sum * 31 + (uint8_t)*c;
+    sum = (sum ^ sum >> 16) * 0x9e3779b1U;
+    return sum ^ sum >> 15;
+}
+
+static bool same(const ir_node *a, const ir_node *b) {
+    if (a->op != b->op || a->type != b->type || a->value.u != b->value.u || a->count != b->count)
+        return false;
+    for (int i = 0; i < a->count; i++)
+        if (a->operands[i] != b->operands[i]) return false;
+    return a->op != IR_SETTING || strcmp(a->text, b->text) == 0;
+}
+
+static ir_node **bucket(const ir_module *module, const ir_node *node) {
+    return &module->buckets[hash(node) & (uint32_t)(module->bucket_count - 1)];
+}
+
+static ir_node *insert(ir_module *module, ir_node *node) {
+    ir_node **first = bucket(module, node);
+    node->same_hash = *first;
+    return *first = node;
+}
+
+static void grow_buckets(ir_module *module) {
+    do module->bucket_count = module->bucket_count ? module->bucket_count * 4 : 16;
+    while (module->bucket_count <= module->nodes.count);
+    module->buckets = GLSL_NEW(module->context, ir_node *, module->bucket_count);
+    for (int i = 0; i < module->nodes.count; i++)
+        if (!ir_is_pinned(module->nodes.items[i])) insert(module, module->nodes.items[i]);
+}
+
+ir_node *frag_ir_share(ir_module *module, const ir_node *model) {
+    if (module->nodes.count >= module->bucket_count) grow_buckets(module);
+    for (ir_node *node = *bucket(module, model); node; node = node->same_hash)
+        if (same(node, model)) return node;
+    return insert(module, add_node(module, model));
+}
+
+ir_node *frag_ir_constant(ir_module *module, ir_type type, glsl_value value) {
+    return frag_ir_share(module, &(ir_node){.op = IR_CONSTANT, .type = type, .value = value});
+}
+
+ir_block *frag_ir_block(ir_module *module, ir_block *previous) {
+    ir_block *block = GLSL_NEW(module->context, ir_block, 1);
+    block->id = module->block_count++;
+    block->previous = previous;
+    block->leap = previous ? previous : block;
+    if (!previous) return block;
+    block->depth = previous->depth + 1;
+    /* Two leaps of one length make a longer one, so any block before is a few leaps away. */
+    ir_block *far = previous->leap;
+    if (previous->depth - far->depth == far->depth - far->leap->depth) block->leap = far->leap;
+    return block;
+}
+
+ir_block *frag_ir_meet(ir_block *a, ir_block *b) {
+    if (a->depth < b->depth) return frag_ir_meet(b, a);
+    while (a->depth > b->depth) a = a->leap->depth >= b->depth ? a->leap : a->previous;
+    while (a != b) {
+        bool apart = a->leap != b->leap;
+        a = apart ? a->leap : a->previous;
+        b = apart ? b->leap : b->previous;
+    }
+    return a;
+}
+
+ir_node *frag_ir_phi(ir_module *module, ir_block *label, ir_type type) {
+    ir_node model = {.op = IR_PHI, .type = type, .value.i = label->phis.count, .label = label};
+    ir_node *phi = frag_ir_pin(module, label->flow == IR_LOOP ? label->body : label->next, &model);
+    GLSL_PUSH(module->context, label->phis, phi);
+    return phi;
+}
+
+static void list_blocks(ir_module *module, ir_function *function, ir_block *first,
+                        ir_block *parent) {
+    for (ir_block *block = first; block; block = block->next) {
+        block->parent = parent;
+        block->loops = parent ? parent->loops + (parent->flow == IR_LOOP) : 0;
+        GLSL_PUSH(module->context, function->blocks, block);
+        if (block->body) list_blocks(module, function, block->body, block);
+    }
+}
+
+void frag_ir_add_function(ir_module *module, ir_function *function) {
+    list_blocks(module, function, function->first, NULL);
+    function->id = module->functions.count;
+    function->needed = GLSL_NEW(module->context, bool, function->last->arguments.count);
+    GLSL_PUSH(module->context, module->functions, function);
+}

@@ -1,0 +1,197 @@
+/* The back end's picture of a shader: what one pixel does, as scalars in SSA form.
+ *
+ *     survey    what each function of the tree costs, reads and writes
+ *     lower     runs the tree symbolically, which inlines, unrolls, folds and shares
+ *     live      finds what the colour depends on
+ *     uniform   finds what differs between pixels, and where their paths part
+ *     mask      gives each block the mask of the lanes that run it
+ *     schedule  places each value out of loops, and into the branch that needs it
+ *     print     writes the C
+ *
+ * Arithmetic belongs to no block until it is scheduled, and equal nodes are one object. Control
+ * flow is a tree of lists of blocks: every list ends in a jump to a scope or a loop around it. */
+#ifndef FRAG_GLSL_BACK_IR_H
+#define FRAG_GLSL_BACK_IR_H
+
+#include "glsl/back/operations.h"
+#include "glsl/emit.h"
+
+enum {
+    IR_MAX_NODES = 1 << 20,
+    IR_MAX_MEMORY = 1 << 14 /* scalars, in all the arrays that are written by a computed index */
+};
+
+/* An integer has no sign: the operations that care come in two kinds. */
+typedef enum ir_type { IR_FLOAT, IR_INT, IR_BOOL, IR_SAMPLER, IR_NO_TYPE } ir_type;
+
+/* How often a value changes. Uniform is the same in all the lanes that are running. */
+typedef enum ir_rate { IR_NEVER, IR_FRAME, IR_UNIFORM, IR_VARYING } ir_rate;
+
+#define IR_ENUMERATOR(name, ...) IR_##name,
+typedef enum ir_op {
+    IR_OPERATIONS(IR_ENUMERATOR) //
+    IR_CONSTANT,                 /* `value` */
+    IR_SETTING,                  /* the C expression `text`, which is fixed for a frame */
+    IR_TABLE,                    /* its operands, for lookups */
+    IR_LOOKUP,                   /* table[index] */
+    IR_PART,                     /* channel `value` of a texel */
+    IR_IN_QUAD,                  /* its operand, filled in for idle lanes; `mask` adds their mask */
+    /* These stay in the block where they are made. */
+    IR_PARAMETER,
+    IR_INPUT,  /* an entry's: the C expression `text`, with $ for the number of the vector */
+    IR_PHI,    /* takes argument `value` of each jump to `label` */
+    IR_CALL,   /* `function`; `mask` adds a last operand */
+    IR_RESULT, /* result `value` of `call` */
+    IR_LOAD,   /* memory[index + value] */
+    IR_STORE,  /* memory[index + value] = second operand; `mask` adds a third */
+    IR_CLEAR,  /* zeroes `memory` */
+} ir_op;
+
+typedef struct ir_node ir_node;
+typedef struct ir_block ir_block;
+typedef struct ir_function ir_function;
+typedef GLSL_LIST(ir_node *) ir_nodes;
+
+/* An array of 32-bit words for each pixel. */
+typedef struct ir_memory {
+    const char *name;
+    int id, size;
+} ir_memory;
+
+struct ir_node {
+    ir_op op;
+    ir_type type;
+    ir_rate rate;
+    int id, count; /* operands are older, but for the masks that come last */
+    ir_node **operands;
+    glsl_value value;
+    union {
+        const char *text;
+        ir_block *label;
+        ir_function *function;
+        ir_node *call;
+        ir_memory *memory;
+    };
+    const char *name; /* the author's, or NULL */
+    ir_block *early;  /* the first block that can have it, or NULL if the frame can */
+    ir_block *block;  /* where it is worked out */
+    ir_node *same_hash;
+    bool live;
+    bool kept;    /* per-frame work that the pixels read */
+    bool spelled; /* has a variable in C, where others are part of their one user's expression */
+    bool printed;
+    int born; /* how many blocks there were when it was made */
+    int uses, waiting, height;
+    int loops; /* that are round it, in its callers too */
+};
+
+/* What follows a block's nodes. */
+typedef enum ir_flow {
+    IR_END,   /* return `arguments` */
+    IR_PLAIN, /* `next` */
+    IR_IF,    /* `body` if `condition`, else `next` */
+    IR_SCOPE, /* `body`; a jump to this block goes on at `next` */
+    IR_LOOP,  /* `body`, its phis starting at `arguments`; a jump to this block runs it again */
+    IR_JUMP,  /* to `target`, whose phis take `arguments` */
+} ir_flow;
+
+struct ir_block {
+    ir_flow flow;
+    int id;
+    ir_block *next, *body, *target;
+    ir_node *condition;
+    ir_nodes nodes, arguments, phis;
+    GLSL_LIST(ir_block *) jumps; /* to here, in order */
+    ir_block *previous, *leap;   /* the nearest block that always runs before; a farther one */
+    ir_block *parent;            /* the one whose body this is in */
+    int depth, loops;            /* how many blocks run before it; how many loops are round it */
+    int turns;                   /* about the most that a loop makes, or 0 if it might not end */
+    glsl_place at;               /* of a loop */
+    bool live;
+
+    bool splits;    /* an `if` that some lanes may take and others not */
+    bool partial;   /* a jump that leaves lanes waiting on its way to the target */
+    bool divergent; /* a scope that a partial jump ends */
+    bool escaped;   /* a scope or loop that a jump passes out of */
+    bool narrowed;  /* the same, while other lanes go on inside */
+
+    /* After `mask`, the condition of an `if` that splits is the body's mask, or NULL if the body is
+     * too cheap to skip. */
+    ir_node *mask;  /* of the lanes that run this block; NULL for all */
+    ir_node *lanes; /* a phi: those that have reached a narrowed scope's end or loop's start */
+    ir_node *blend; /* a jump's mask, if other lanes' values may be in the phis */
+    ir_node *rest;  /* the mask of `next`, if that is worth skipping when it is empty */
+    double cost;    /* of the rest of its list, with one turn of each loop that might not end */
+    bool endless;   /* such a loop is there */
+    bool named;     /* a `goto` names the end of its body */
+};
+
+struct ir_function {
+    const char *name;
+    int id;
+    ir_block *first, *last;
+    ir_nodes parameters;
+    ir_nodes calls;               /* to it */
+    GLSL_LIST(ir_block *) blocks; /* in the order of the text */
+    bool *needed;                 /* for each result */
+    const char **outputs;         /* an entry's: the row that each result goes to */
+    bool live;
+    bool effects; /* it stores, or may not end */
+    int loops;    /* the most that are round a call to it */
+};
+
+typedef struct ir_module {
+    glsl_context *context;
+    ir_nodes nodes;
+    ir_node **buckets;
+    int bucket_count, block_count;
+    long cost;                          /* of all the per-pixel nodes so far */
+    GLSL_LIST(ir_function *) functions; /* each after all that it calls */
+    GLSL_LIST(ir_memory *) memories;
+    ir_nodes frame; /* the per-frame work, and the tables of constants */
+} ir_module;
+
+/* ir.c */
+
+/* The node with the model's op, type, operands, value and text, made if there is none. */
+ir_node *frag_ir_share(ir_module *module, const ir_node *model);
+
+/* A node that is like no other and stays in `block`. */
+ir_node *frag_ir_pin(ir_module *module, ir_block *block, const ir_node *model);
+
+ir_node *frag_ir_constant(ir_module *module, ir_type type, glsl_value value);
+ir_block *frag_ir_block(ir_module *module, ir_block *previous);
+
+/* Lists a finished function's blocks, gives each its parent, and adds it to the module. */
+void frag_ir_add_function(ir_module *module, ir_function *function);
+
+/* About how many instructions a node takes. */
+int frag_ir_cost(const ir_node *node);
+
+static inline bool ir_is_pinned(const ir_node *node) { return node->op >= IR_PARAMETER; }
+static inline bool ir_is_constant(const ir_node *node) { return node->op == IR_CONSTANT; }
+static inline bool ir_is_varying(const ir_node *node) { return node->rate == IR_VARYING; }
+static inline bool ir_is_long(const ir_node *node) { return node->op <= IR_POW; }
+
+/* A phi of a scope or a loop. The caller adds its arguments. */
+ir_node *frag_ir_phi(ir_module *module, ir_block *label, ir_type type);
+
+/* The last block that always runs before both. */
+ir_block *frag_ir_meet(ir_block *a, ir_block *b);
+
+/* fold.c */
+
+/* An operation on up to three operands, the rest NULL, or something simpler with the same bits. */
+ir_node *frag_ir_operate(ir_module *module, ir_op op, ir_node *a, ir_node *b, ir_node *c);
+
+/* values[index], for an index that is known to be in range. */
+ir_node *frag_ir_pick(ir_module *module, ir_node **values, int count, ir_node *index);
+
+/* The stages after `lower`, in order. */
+
+void frag_ir_find_live(ir_module *module); /* may be run again, as may frag_ir_schedule */
+void frag_ir_find_uniform(ir_module *module);
+void frag_ir_add_masks(ir_module *module);
+void frag_ir_schedule(ir_module *module);
+
+#endif

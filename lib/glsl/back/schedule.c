@@ -1,0 +1,156 @@
+/* Gives each live node a block, after Click's global code motion: the last one that comes before
+ * all its uses, lifted out of every loop that it does not depend on. Then it adds up the costs. */
+#include "glsl/back/ir.h"
+
+enum {
+    TALLEST_EXPRESSION = 4, /* in the C, so that the vectors' work is finely interleaved */
+    LOOP_COST = 100         /* so that no loop is entered, or goes round, with no lanes */
+};
+
+typedef struct scheduler {
+    ir_module *module;
+    ir_nodes ready; /* their users all have places */
+    bool counting;
+} scheduler;
+
+/* `at` is NULL for a use in the per-frame work. */
+static void use(scheduler *s, ir_node *node, ir_block *at) {
+    if (!node) return;
+    if (s->counting) {
+        node->waiting = ++node->uses;
+    } else if (node->rate <= IR_FRAME) {
+        node->kept |= at != NULL;
+    } else if (!ir_is_pinned(node)) {
+        node->block = node->block ? frag_ir_meet(node->block, at) : at;
+        if (--node->waiting == 0) GLSL_PUSH(s->module->context, s->ready, node);
+    }
+}
+
+static void use_operands(scheduler *s, const ir_node *node) {
+    for (int i = 0; i < node->count; i++)
+        if (node->op != IR_CALL || node->function->parameters.items[i]->live)
+            use(s, node->operands[i], node->block);
+}
+
+static void use_arguments(scheduler *s, ir_block *block, const ir_block *label) {
+    bool any = false;
+    for (int i = 0; i < label->phis.count; i++) {
+        if (!label->phis.items[i]->live) continue;
+        use(s, block->arguments.items[i], block);
+        /* A loop's phis all change at once, so their new values cannot be worked out in turn. */
+        if (block != label && label->flow == IR_LOOP) block->arguments.items[i]->spelled = true;
+        any = true;
+    }
+    if (any) use(s, block->blend, block);
+}
+
+static void use_in_flow(scheduler *s, const ir_function *function) {
+    for (int b = 0; b < function->blocks.count; b++) {
+        ir_block *block = function->blocks.items[b];
+        if (!block->live) continue;
+        use(s, block->condition, block);
+        use(s, block->rest, block);
+        if (block->flow == IR_LOOP) use_arguments(s, block, block);
+        if (block->flow == IR_JUMP) use_arguments(s, block, block->target);
+    }
+    for (int i = 0; i < function->last->arguments.count; i++)
+        if (function->needed[i]) use(s, function->last->arguments.items[i], function->last);
+}
+
+/* The uses whose blocks are known from the start. While counting, it is all of them. */
+static void use_fixed(scheduler *s) {
+    const ir_module *module = s->module;
+    for (int n = 0; n < module->nodes.count; n++) {
+        const ir_node *node = module->nodes.items[n];
+        if (node->live && (s->counting || ir_is_pinned(node) || node->rate <= IR_FRAME))
+            use_operands(s, node);
+    }
+    for (int f = 0; f < module->functions.count; f++)
+        if (module->functions.items[f]->live) use_in_flow(s, module->functions.items[f]);
+}
+
+/* Whether `block` runs whenever the one before it does. */
+static bool always_follows(const ir_block *block) {
+    const ir_block *before = block->previous;
+    if (before->next != block) return before->flow == IR_SCOPE;
+    return before->flow == IR_PLAIN || (before->flow == IR_SCOPE && !before->escaped);
+}
+
+static ir_block *choose_block(const ir_node *node) {
+    ir_block *best = node->block;
+    for (ir_block *around = best->parent; around; around = around->parent)
+        if (around->flow == IR_LOOP && around->depth >= node->early->depth) best = around;
+    /* Where waiting saves no work, it only keeps the operands in registers for longer. */
+    while (best->id >= node->born && best->depth > node->early->depth && always_follows(best))
+        best = best->previous;
+    return best;
+}
+
+static void forget(ir_module *module) {
+    for (int n = 0; n < module->nodes.count; n++) {
+        ir_node *node = module->nodes.items[n];
+        if (node->block) node->block->nodes.count = 0;
+        if (!ir_is_pinned(node)) node->block = NULL;
+        node->uses = 0;
+        node->kept = node->spelled = false;
+    }
+    module->frame.count = 0;
+}
+
+/* Decides which nodes have a variable of their own, and lists each in its block. */
+static void list_nodes(ir_module *module) {
+    for (int n = 0; n < module->nodes.count; n++) {
+        ir_node *node = module->nodes.items[n];
+        if (!node->live || ir_is_constant(node)) continue;
+        node->height = 1;
+        for (int i = 0; i < node->count; i++) {
+            ir_node *operand = node->operands[i];
+            operand->spelled |= operand->block != node->block || node->op == IR_TABLE;
+            if (!operand->spelled && operand->height >= node->height)
+                node->height = operand->height + 1;
+        }
+        node->spelled |= ir_is_pinned(node) || node->uses > 1 || node->kept || node->name ||
+                         node->height >= TALLEST_EXPRESSION || frag_ir_cost(node) > 8 ||
+                         node->op == IR_TABLE;
+        GLSL_PUSH(module->context, *(node->block ? &node->block->nodes : &module->frame), node);
+    }
+}
+
+static void add_cost(ir_block *block, const ir_block *part, double times) {
+    block->cost += part->cost * times;
+    block->endless |= part->endless;
+}
+
+static void find_cost(ir_block *block) {
+    block->cost = block->arguments.count;
+    block->endless = block->live && block->flow == IR_LOOP && !block->turns;
+    for (int i = 0; i < block->nodes.count; i++) {
+        const ir_node *node = block->nodes.items[i];
+        block->cost += frag_ir_cost(node);
+        if (node->op == IR_CALL) add_cost(block, node->function->first, 1);
+    }
+    if (block->next) add_cost(block, block->next, 1);
+    if (!block->live) return;
+    if (block->body) add_cost(block, block->body, block->turns ? block->turns : 1);
+    if (block->flow == IR_LOOP || (block->flow == IR_JUMP && block->target->flow == IR_LOOP))
+        block->cost += LOOP_COST;
+}
+
+void frag_ir_schedule(ir_module *module) {
+    forget(module);
+    scheduler s = {.module = module, .counting = true};
+    use_fixed(&s);
+    s.counting = false;
+    use_fixed(&s);
+    while (s.ready.count) {
+        ir_node *node = s.ready.items[--s.ready.count];
+        ir_block *best = choose_block(node);
+        node->spelled |= best != node->block;
+        node->block = best;
+        use_operands(&s, node);
+    }
+    list_nodes(module);
+    for (int f = 0; f < module->functions.count; f++)
+        for (int b = module->functions.items[f]->blocks.count - 1; b >= 0; b--)
+            find_cost(module->functions.items[f]->blocks.items[b]);
+}

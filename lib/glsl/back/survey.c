@@ -1,0 +1,148 @@
+/* Looks over the tree before it is lowered: what is read and written, what is worth inlining, and
+ * which arrays need memory. */
+#include "glsl/back/lower.h"
+
+enum {
+    CALL_WEIGHT = 12,
+    SMALL_FUNCTION = 30,   /* is inlined however often it is called */
+    INLINE_GROWTH = 150,   /* that the copies of a larger one may add */
+    MAX_WEIGHT = 1 << 24,  /* against overflow */
+    LONGEST_UNSTORED = 8,  /* array that takes a computed store by selects */
+    LARGEST_UNSTORED = 512 /* variable that is copied when a part of it changes */
+};
+
+typedef struct surveyor {
+    lowering *l;
+    survey found;
+    int stamp;
+} surveyor;
+
+static void weigh(surveyor *s, int weight) {
+    s->found.weight += weight;
+    if (s->found.weight > MAX_WEIGHT) s->found.weight = MAX_WEIGHT;
+}
+
+static void note(surveyor *s, const glsl_variable *variable, bool written) {
+    binding *known = &s->l->bindings[variable->id];
+    if (known->used_stamp != s->stamp) GLSL_PUSH(s->l->context, s->found.used, variable);
+    known->used_stamp = s->stamp;
+    if (!written) return;
+    if (known->written_stamp != s->stamp) GLSL_PUSH(s->l->context, s->found.written, variable);
+    known->written_stamp = s->stamp;
+}
+
+/* Keeps a variable that is declared within the survey out of its lists. */
+static void ignore(surveyor *s, const glsl_variable *variable) {
+    binding *known = &s->l->bindings[variable->id];
+    known->used_stamp = known->written_stamp = s->stamp;
+}
+
+static void give_memory(lowering *l, const glsl_variable *variable) {
+    binding *known = &l->bindings[variable->id];
+    if (known->memory || variable->type->opaque) return;
+    int id = l->module->memories.count, total = variable->type->size;
+    for (int i = 0; i < id; i++) total += l->module->memories.items[i]->size;
+    if (total > IR_MAX_MEMORY)
+        GLSL_LIMIT(l->context, variable->at,
+                   "the arrays that a pixel writes hold more than %d numbers", IR_MAX_MEMORY);
+    known->memory = GLSL_NEW(l->context, ir_memory, 1);
+    *known->memory = (ir_memory){variable->name, id, variable->type->size};
+    GLSL_PUSH(l->context, l->module->memories, known->memory);
+}
+
+static void survey_target(surveyor *s, const glsl_expression *target) {
+    bool part = target->kind != GLSL_VARIABLE, computed = false;
+    for (; target->kind != GLSL_VARIABLE; target = target->operands[0])
+        computed |= target->kind == GLSL_INDEX && !target->operands[1]->constant &&
+                    target->operands[0]->type->length > LONGEST_UNSTORED;
+    if (computed || (part && target->type->size > LARGEST_UNSTORED))
+        give_memory(s->l, target->variable);
+    note(s, target->variable, true);
+}
+
+static void survey_call(surveyor *s, const glsl_expression *call) {
+    const function_facts *callee = &s->l->functions[call->function->id];
+    for (int i = 0; i < call->count; i++)
+        if (call->function->parameters.items[i]->out) survey_target(s, call->operands[i]);
+    for (int i = 0; i < callee->body.used.count; i++) note(s, callee->body.used.items[i], false);
+    for (int i = 0; i < callee->body.written.count; i++)
+        note(s, callee->body.written.items[i], true);
+    s->found.discards |= callee->body.discards;
+    s->found.loops |= callee->body.loops;
+    weigh(s, callee->inlined ? callee->body.weight : CALL_WEIGHT);
+}
+
+static int builtin_weight(const glsl_expression *call) {
+    int size = call->operands[0]->type->size;
+    if (glsl_is_lookup(call->builtin)) return 12;
+    if (call->builtin >= GLSL_FN_sin && call->builtin <= GLSL_FN_log2) return 6 * size;
+    return call->builtin == GLSL_FN_smoothstep ? 6 * call->type->size : 2 * size;
+}
+
+static void survey_expression(surveyor *s, const glsl_expression *e) {
+    if (!e) return;
+    for (int i = 0; i < e->count; i++) survey_expression(s, e->operands[i]);
+    if (e->kind == GLSL_VARIABLE) note(s, e->variable, false);
+    if (e->kind == GLSL_CALL) survey_call(s, e);
+    if (e->kind == GLSL_ASSIGN || e->kind == GLSL_UPDATE || e->kind == GLSL_POSTFIX)
+        survey_target(s, e->operands[0]);
+    if (e->constant) return;
+    if (e->kind == GLSL_BUILTIN) {
+        s->found.hashes |= e->builtin == GLSL_FN_fract;
+        weigh(s, builtin_weight(e));
+    } else if (e->kind == GLSL_BINARY || e->kind == GLSL_UPDATE || e->kind == GLSL_POSTFIX) {
+        weigh(s, e->type->size * (e->op == GLSL_PRODUCT ? e->operands[1]->type->rows : 1));
+    } else if (e->kind == GLSL_CHOICE || e->kind == GLSL_CONVERT || e->kind == GLSL_UNARY) {
+        weigh(s, e->type->size);
+    }
+}
+
+static void survey_statements(surveyor *s, const glsl_statement *list) {
+    for (const glsl_statement *at = list; at; at = at->next) {
+        if (at->kind == GLSL_DECLARE) {
+            ignore(s, at->variable);
+            survey_expression(s, at->variable->initializer);
+        }
+        bool loop = at->kind == GLSL_LOOP || at->kind == GLSL_DO;
+        if (loop || at->kind == GLSL_IF || at->kind == GLSL_CASE) weigh(s, 6);
+        s->found.loops |= loop;
+        s->found.discards |= at->kind == GLSL_DISCARD;
+        survey_expression(s, at->expression);
+        survey_expression(s, at->step);
+        survey_statements(s, at->body);
+        survey_statements(s, at->otherwise);
+    }
+}
+
+survey frag_survey(lowering *l, const glsl_statement *list, const glsl_expression *expression) {
+    surveyor s = {.l = l, .stamp = ++l->stamp};
+    survey_statements(&s, list);
+    survey_expression(&s, expression);
+    return s.found;
+}
+
+static void survey_function(lowering *l, const glsl_function *function) {
+    surveyor s = {.l = l, .stamp = ++l->stamp};
+    for (int i = 0; i < function->parameters.count; i++) ignore(&s, function->parameters.items[i]);
+    survey_statements(&s, function->body);
+
+    function_facts *facts = &l->functions[function->id];
+    facts->body = s.found;
+    /* A discard jumps to the end of the entry function, so must be a part of it. */
+    facts->inlined = s.found.discards || s.found.weight <= SMALL_FUNCTION ||
+                     (long)s.found.weight * (facts->call_count - 1) <= INLINE_GROWTH;
+}
+
+void frag_survey_program(lowering *l, const glsl_program *program) {
+    l->bindings = GLSL_NEW(l->context, binding, program->variable_count);
+    l->functions = GLSL_NEW(l->context, function_facts, program->function_count);
+    for (int i = 0; i < program->functions.count; i++) {
+        const glsl_function *caller = program->functions.items[i];
+        for (int k = 0; k < caller->calls.count; k++)
+            l->functions[caller->calls.items[k]->function->id].call_count++;
+    }
+    for (int i = 0; i < program->functions.count; i++)
+        survey_function(l, program->functions.items[i]);
+    for (int i = 0; i < program->globals.count; i++)
+        frag_survey(l, NULL, program->globals.items[i]->initializer);
+}

@@ -1,0 +1,125 @@
+/* Gives uniforms their values: the usual ones from the frame, and the rest from parameters. */
+#include "glsl/back/lower.h"
+
+#include <string.h>
+
+static ir_node *setting(lowering *l, ir_type type, const char *text) {
+    return frag_ir_share(
+        l->module, &(ir_node){.op = IR_SETTING, .type = type, .rate = IR_FRAME, .text = text});
+}
+
+static const glsl_type *innermost(const glsl_type *type) {
+    return type->base == GLSL_ARRAY ? innermost(type->element) : type;
+}
+
+/* Both stages may declare one uniform. */
+static ir_param *find_param(lowering *l, const char *name) {
+    for (int i = 0; i < l->shader->params.count; i++)
+        if (strcmp(l->shader->params.items[i].name, name) == 0) return &l->shader->params.items[i];
+    return NULL;
+}
+
+enum { MAX_PARAMS = 4096 };
+
+static ir_param *add_param(lowering *l, const char *name, const glsl_type *type,
+                           const glsl_value *initial, glsl_place at) {
+    ir_param *known = find_param(l, name);
+    if (known && strcmp(known->type->name, type->name) != 0)
+        GLSL_ERROR(l->context, at, "the uniform '%s' is a %s here, but a %s in the other stage",
+                   name, type->name, known->type->name);
+    if (known) return known;
+    if (l->shader->params.count == MAX_PARAMS)
+        GLSL_LIMIT(l->context, at, "there are more than %d uniforms", MAX_PARAMS);
+
+    const char *word = name + strspn(name, "_");
+    int length = (int)strcspn(word, ".["), number = l->shader->params.count;
+    ir_param param = {name,
+                      frag_glsl_format(l->context, "u%d_%.*s", number, length, word),
+                      type,
+                      initial,
+                      frag_lower_scalars(l, type->size),
+                      false};
+    for (int i = 0; i < type->size; i++) {
+        ir_type scalar = frag_lower_type_at(type, i);
+        const char *cast = scalar == IR_INT ? "(uint32_t)" : "";
+        param.value[i] =
+            setting(l, scalar, frag_glsl_format(l->context, "%sp->%s[%d]", cast, param.member, i));
+    }
+    GLSL_PUSH(l->context, l->shader->params, param);
+    return &l->shader->params.items[number];
+}
+
+/* Structs, and arrays of them or of samplers, give a parameter for each part. */
+static void bind_params(lowering *l, const char *name, const glsl_type *type,
+                        const glsl_value *initial, glsl_place at, scalars value) {
+    if (type->base != GLSL_STRUCT && (type->base != GLSL_ARRAY || innermost(type)->rows)) {
+        const ir_param *param = add_param(l, name, type, initial, at);
+        for (int i = 0; i < type->size; i++) value[i] = param->value[i];
+        return;
+    }
+    for (int i = 0; i < type->length; i++) {
+        const glsl_field *field = type->base == GLSL_STRUCT ? &type->fields[i] : NULL;
+        int offset = field ? field->offset : i * type->element->size;
+        const char *part = field ? frag_glsl_format(l->context, "%s.%s", name, field->name)
+                                 : frag_glsl_format(l->context, "%s[%d]", name, i);
+        bind_params(l, part, field ? field->type : type->element, initial ? initial + offset : NULL,
+                    at, value + offset);
+    }
+}
+
+/* A channel's size may be read where its sampler is not. */
+static void channel_size(lowering *l, const char *prefix, int channel, int count, scalars size) {
+    static const glsl_type flat = {.name = "sampler2D", .base = GLSL_SAMPLER, .size = 1};
+    const char *name = frag_glsl_format(l->context, "%s%d", prefix, channel);
+    ir_param *param = find_param(l, name);
+    if (!param) {
+        param = add_param(l, name, &flat, NULL, (glsl_place){0});
+        param->optional = true;
+    }
+    for (int i = 0; i < count; i++)
+        size[i] = param->type->base != GLSL_SAMPLER
+                      ? FLOAT(0)
+                      : OP1(FROM_INT, frag_lower_texture_size(l, param->value[0], i, INT(0)));
+}
+
+ir_node *frag_lower_resolution(lowering *l, int axis) {
+    static const char *const sizes[] = {"(float)now->width", "(float)now->height"};
+    return axis < 2 ? setting(l, IR_FLOAT, sizes[axis]) : FLOAT(1);
+}
+
+static ir_node *frame_scalar(lowering *l, const glsl_variable *uniform, int i) {
+    switch (uniform->role) {
+    case GLSL_RESOLUTION:
+        return frag_lower_convert(l, frag_lower_resolution(l, i), GLSL_FLOAT, uniform->type->base);
+    case GLSL_TIME: return setting(l, IR_FLOAT, "now->time");
+    case GLSL_TIME_DELTA: return setting(l, IR_FLOAT, "(float)(1 / now->fps)");
+    case GLSL_FRAME_RATE: return setting(l, IR_FLOAT, "(float)now->fps");
+    case GLSL_FRAME:
+        return frag_lower_convert(l, setting(l, IR_INT, "(uint32_t)now->index"), GLSL_INT,
+                                  uniform->type->base);
+    case GLSL_SAMPLE_RATE: return FLOAT(44100);
+    case GLSL_CHANNEL_TIMES: return FLOAT(0);
+    default: return NULL;
+    }
+}
+
+scalars frag_lower_uniform(lowering *l, const glsl_variable *uniform) {
+    static const glsl_value first_date[4] = {{.f = 2020}, {.f = 0}, {.f = 1}, {.f = 0}};
+    const glsl_type *type = uniform->type;
+    scalars value = frag_lower_scalars(l, type->size);
+    if (uniform->role == GLSL_CHANNEL_RESOLUTIONS) {
+        for (int i = 0; i < GLSL_CHANNELS; i++) channel_size(l, "iChannel", i, 3, value + 3 * i);
+    } else if (uniform->role == GLSL_CHANNEL_RESOLUTION) {
+        channel_size(l, "u_tex", uniform->channel, type->size, value);
+    } else if (uniform->role == GLSL_DATE) { /* its clock starts with the animation */
+        bind_params(l, uniform->name, type, first_date, uniform->at, value);
+        value[3] = OP2(ADD, value[3], setting(l, IR_FLOAT, "now->time"));
+    } else if (frame_scalar(l, uniform, 0)) {
+        for (int i = 0; i < type->size; i++) value[i] = frame_scalar(l, uniform, i);
+    } else {
+        const glsl_expression *initial = uniform->initializer;
+        bind_params(l, uniform->name, type,
+                    initial ? frag_glsl_evaluate(l->context, initial) : NULL, uniform->at, value);
+    }
+    return value;
+}
