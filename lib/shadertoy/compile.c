@@ -1,0 +1,70 @@
+/* Compiling the passes, several at once. */
+#include "shadertoy/project.h"
+
+#include "core/cpu.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct compilation {
+    frag_project *project;
+    frag_glsl base;
+} compilation;
+
+static frag_glsl_source source_of(const toy_code *code) {
+    return (frag_glsl_source){code->name, code->text, code->size};
+}
+
+static void find_channels(toy_stage *stage) {
+    for (int i = 0; i < TOY_CHANNELS; i++) {
+        char name[] = "iChannel#";
+        *strchr(name, '#') = (char)('0' + i);
+        const frag_param *param = frag_param_find(stage->shader, name, NULL);
+        if (param && param->type >= FRAG_PARAM_TEXTURE) stage->channels[i] = param;
+    }
+}
+
+static frag_status compile_pass(void *context, int index, int worker, frag_error *error) {
+    (void)worker;
+    const compilation *job = context;
+    const toy_outline *outline = &job->project->outline;
+    const toy_pass *pass = &outline->passes[index];
+    toy_stage *stage = &job->project->stages[index];
+    if (stage->history == TOY_UNREAD || !pass->code.text) return FRAG_OK;
+
+    frag_glsl glsl = job->base;
+    glsl.source = source_of(&pass->code);
+    glsl.common = pass->includes_common ? (frag_glsl_source){0} : source_of(&outline->common);
+    glsl.vertex = (frag_glsl_source){0};
+    glsl.cubemap = pass->role == TOY_CUBEMAP;
+    glsl.alpha |= pass->role != TOY_IMAGE;
+    for (int i = 0; i < TOY_CHANNELS; i++) glsl.channels[i] = pass->inputs[i].kind;
+    FRAG_TRY(frag_glsl_compile(&stage->shader, &glsl, error));
+    find_channels(stage);
+    return FRAG_OK;
+}
+
+/* The caller's include folders, after `first` if there is one. */
+static const char **folder_list(const char *first, const char *const *rest) {
+    size_t count = 0;
+    while (rest && rest[count]) count++;
+    const char **list = calloc(count + 2, sizeof *list);
+    if (!list) return NULL;
+    list[0] = first;
+    for (size_t i = 0; i < count; i++) list[i + (first != NULL)] = rest[i];
+    return list;
+}
+
+frag_status frag_toy_compile(frag_project *project, const frag_project_options *options,
+                             frag_error *error) {
+    const toy_outline *outline = &project->outline;
+    const char **folders =
+        folder_list(outline->loose ? outline->folder : NULL, options->glsl.folders);
+    if (!folders) return frag_fail_memory(error);
+    compilation job = {project, options->glsl};
+    job.base.folders = folders;
+    frag_status status =
+        frag_parallel_for(outline->pass_count, options->threads, compile_pass, &job, error);
+    free(folders);
+    return status;
+}

@@ -1,0 +1,219 @@
+/* A project as loose files. Each pass wires its own channels, in lines that compilers ignore:
+ *
+ *     #pragma iChannel0 buffer_a.glsl nearest repeat
+ */
+#include "shadertoy/outline.h"
+#include "shadertoy/paths.h"
+
+#include "core/file.h"
+#include "core/util.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define BLANK " \t"
+#define LINE_END "\r\n"
+
+static const struct {
+    const char *word;
+    toy_origin origin;
+} devices[] = {{"keyboard", TOY_KEYBOARD}, {"audio", TOY_AUDIO}, {"video", TOY_VIDEO}};
+
+/* The directives of a GLSL text, outside comments. */
+typedef struct directives {
+    const char *at;
+    int line;
+} directives;
+
+static directives directives_of(const char *text) {
+    return (directives){text + (strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0), 1};
+}
+
+static bool starts(const char *text, const char *with) {
+    return strncmp(text, with, strlen(with)) == 0;
+}
+
+/* Moves to just after the next "#name", and any blanks. */
+static bool next_directive(directives *scan, const char *name) {
+    for (bool in_comment = false; *scan->at; scan->at++) {
+        const char *at = scan->at;
+        scan->line += *at == '\n' || (*at == '\r' && at[1] != '\n');
+        if (starts(at, in_comment ? "*/" : "/*")) {
+            in_comment = !in_comment;
+            scan->at++;
+        } else if (!in_comment && starts(at, "//")) {
+            scan->at += strcspn(at, LINE_END) - 1;
+        } else if (!in_comment && *at == '#' && starts(at += 1 + strspn(at + 1, BLANK), name)) {
+            scan->at = at + strlen(name) + strspn(at + strlen(name), BLANK);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool next_wiring(directives *scan) {
+    while (next_directive(scan, "pragma"))
+        if (starts(scan->at, "iChannel")) return true;
+    return false;
+}
+
+bool frag_toy_has_wiring(const char *text) {
+    directives scan = directives_of(text);
+    return next_wiring(&scan);
+}
+
+/* Reads a word of the line, or what stands in quotes. It is empty at the line's end. */
+static const char *next_word(directives *scan, toy_path *word) {
+    const char *at = scan->at + strspn(scan->at, BLANK);
+    bool quoted = *at == '"', comment = starts(at, "//") || starts(at, "/*");
+    at += quoted;
+    size_t length = comment ? 0 : strcspn(at, quoted ? "\"" LINE_END : BLANK LINE_END);
+    scan->at = at + length + (quoted && at[length] == '"');
+    word->text[0] = '\0';
+    return strncat(word->text, at, length < PATH_MAX ? length : PATH_MAX - 1);
+}
+
+static bool includes(const char *text, const char *file) {
+    toy_path word;
+    for (directives scan = directives_of(text); next_directive(&scan, "include");)
+        if (strcmp(frag_toy_base_name(next_word(&scan, &word)), frag_toy_base_name(file)) == 0)
+            return true;
+    return false;
+}
+
+static frag_status read_code(toy_code *code, const char *path, frag_error *error) {
+    frag_bytes contents;
+    FRAG_TRY(frag_file_read(path, FRAG_MAX_PROJECT_FILE, &contents, error));
+    *code = (toy_code){strdup(path), contents.data, contents.size};
+    return code->name ? FRAG_OK : frag_fail_memory(error);
+}
+
+/* Adds the file as a pass, unless it is one already. */
+static frag_status need_pass(toy_outline *outline, toy_role role, const char *path, toy_pass **pass,
+                             frag_error *error) {
+    toy_path key;
+    if (!realpath(path, key.text)) return frag_fail_errno(error, "cannot read %s", path);
+    int known = frag_toy_find_pass(outline, key.text);
+    if (known >= 0) {
+        *pass = &outline->passes[known];
+        return FRAG_OK;
+    }
+    FRAG_TRY(frag_toy_add_pass(outline, role, key.text, pass, error));
+    return read_code(&(*pass)->code, path, error);
+}
+
+static frag_status wire_pass(toy_outline *outline, toy_pass *reader, toy_input *input,
+                             const char *name, frag_error *error) {
+    toy_pass *pass = reader;
+    toy_path path;
+    if (strcmp(name, "self") != 0) {
+        if (!frag_toy_find(&path, outline->folder, name, outline->folder))
+            return frag_fail(error, FRAG_ERROR_DATA, "no file '%s' under %s", name,
+                             outline->folder);
+        FRAG_TRY(need_pass(outline, TOY_BUFFER, path.text, &pass, error));
+    }
+    if (pass->role == TOY_IMAGE)
+        return frag_fail(error, FRAG_ERROR_DATA,
+                         "the Image pass cannot be read; move its code to a buffer's file");
+    if (input->kind == FRAG_TEXTURE_CUBE) pass->role = TOY_CUBEMAP;
+    input->name = strdup(pass->key);
+    return input->name ? FRAG_OK : frag_fail_memory(error);
+}
+
+/* With the samplers that the site starts each kind with. */
+static toy_input input_named(const char *name) {
+    const frag_sampler plain = {FRAG_FILTER_BILINEAR, .wrap = FRAG_WRAP_CLAMP};
+    for (int i = 0; i < FRAG_COUNT(devices); i++)
+        if (strcmp(name, devices[i].word) == 0)
+            return (toy_input){devices[i].origin, .sampler = plain};
+    if (strcmp(name, "self") == 0 || frag_toy_has_extension(name, ".glsl") ||
+        frag_toy_has_extension(name, ".frag") || frag_toy_has_extension(name, ".fs"))
+        return (toy_input){TOY_PASS, .sampler = plain};
+    return (toy_input){TOY_FILE, .kind = frag_toy_has_extension(name, ".bin") ? FRAG_TEXTURE_3D
+                                                                              : FRAG_TEXTURE_2D};
+}
+
+static frag_status take_option(toy_input *input, const char *word, frag_error *error) {
+    static const char *const filters[] = {"mipmap", "linear", "nearest"};
+    static const char *const wraps[] = {"repeat", "clamp", "mirror"};
+    int filter = 0, wrap = 0;
+    while (filter < FRAG_COUNT(filters) && strcmp(word, filters[filter]) != 0) filter++;
+    while (wrap < FRAG_COUNT(wraps) && strcmp(word, wraps[wrap]) != 0) wrap++;
+    if (filter < FRAG_COUNT(filters))
+        input->sampler.filter = (frag_filter)filter;
+    else if (wrap < FRAG_COUNT(wraps))
+        input->sampler.wrap = (frag_wrap)wrap;
+    else if (strcmp(word, "flip") == 0)
+        input->sampler.flip = true;
+    else if (strcmp(word, "cube") == 0 && (input->origin == TOY_PASS || input->origin == TOY_FILE))
+        input->kind = FRAG_TEXTURE_CUBE;
+    else
+        return frag_fail(error, FRAG_ERROR_DATA,
+                         "'%s' is not nearest, linear, mipmap, repeat, clamp, mirror, flip or, "
+                         "for a file, cube; a name with spaces goes in double quotes",
+                         word);
+    return FRAG_OK;
+}
+
+static frag_status read_wiring(toy_outline *outline, toy_pass *pass, directives *scan,
+                               frag_error *error) {
+    toy_path name, word;
+    const char *number = next_word(scan, &word) + strlen("iChannel");
+    if (strlen(number) != 1 || !strchr("0123", *number) || !*next_word(scan, &name))
+        return frag_fail(error, FRAG_ERROR_DATA,
+                         "expected iChannel0 to iChannel3, then a file, self, keyboard, audio or "
+                         "video");
+    toy_input *input = &pass->inputs[*number - '0'];
+    free(input->name);
+    *input = input_named(name.text);
+    while (*next_word(scan, &word)) FRAG_TRY(take_option(input, word.text, error));
+    if (input->origin == TOY_PASS) return wire_pass(outline, pass, input, name.text, error);
+    input->name = strdup(name.text);
+    return input->name ? FRAG_OK : frag_fail_memory(error);
+}
+
+static frag_status wire(toy_outline *outline, toy_pass *pass, const toy_code *code,
+                        frag_error *error) {
+    for (directives scan = directives_of(code->text); next_wiring(&scan);) {
+        frag_status status = read_wiring(outline, pass, &scan, error);
+        if (status == FRAG_OK) continue;
+        frag_error_prefix(error, "%s:%d", code->name, scan.line);
+        return status;
+    }
+    return FRAG_OK;
+}
+
+static bool find_either(toy_path *path, const char *folder, const char *name, const char *other) {
+    return frag_toy_find(path, folder, name, "/") || frag_toy_find(path, folder, other, "/");
+}
+
+static frag_status read_image_and_common(toy_outline *outline, const char *path,
+                                         frag_error *error) {
+    toy_path image, common;
+    bool is_folder = frag_toy_is_folder(path);
+    outline->folder = is_folder ? strdup(path) : frag_toy_folder_of(path);
+    if (!outline->folder) return frag_fail_memory(error);
+    if (is_folder && !find_either(&image, path, "image.glsl", "Image.glsl"))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "%s: a project's folder needs an image.glsl; or name one of its files",
+                         path);
+    toy_pass *pass;
+    FRAG_TRY(need_pass(outline, TOY_IMAGE, is_folder ? image.text : path, &pass, error));
+    if (!find_either(&common, outline->folder, "common.glsl", "Common.glsl")) return FRAG_OK;
+    return read_code(&outline->common, common.text, error);
+}
+
+frag_status frag_toy_read_files(toy_outline *outline, const char *path, frag_error *error) {
+    outline->loose = true;
+    FRAG_TRY(read_image_and_common(outline, path, error));
+    /* The list grows as passes name others. */
+    for (toy_pass *pass = outline->passes; pass < outline->passes + outline->pass_count; pass++) {
+        if (outline->common.text) {
+            pass->includes_common = includes(pass->code.text, outline->common.name);
+            FRAG_TRY(wire(outline, pass, &outline->common, error));
+        }
+        FRAG_TRY(wire(outline, pass, &pass->code, error));
+    }
+    frag_toy_link(outline, true);
+    return FRAG_OK;
+}

@@ -1,0 +1,86 @@
+/* Giving each channel that is read its texture. A file that several read is loaded once. */
+#include "shadertoy/media.h"
+#include "shadertoy/project.h"
+
+#include "core/cpu.h"
+
+#include <string.h>
+
+/* An input is numbered by its stage and then its channel. */
+typedef struct loading {
+    frag_project *project;
+    toy_shelf shelf;
+    int inputs[TOY_MAX_PASSES * TOY_CHANNELS], count;
+    bool stood_in[TOY_MAX_PASSES * TOY_CHANNELS];
+} loading;
+
+static const toy_input *input_at(const frag_project *project, int number) {
+    return &project->outline.passes[number / TOY_CHANNELS].inputs[number % TOY_CHANNELS];
+}
+
+static frag_texture *media_at(frag_project *project, int number) {
+    return &project->stages[number / TOY_CHANNELS].media[number % TOY_CHANNELS];
+}
+
+static bool alike(const toy_input *a, const toy_input *b) {
+    return a->origin == b->origin && a->kind == b->kind && strcmp(a->name, b->name) == 0;
+}
+
+static const frag_texture *plan_to_load(loading *job, int number) {
+    for (int i = 0; i < job->count; i++)
+        if (alike(input_at(job->project, job->inputs[i]), input_at(job->project, number)))
+            return media_at(job->project, job->inputs[i]);
+    job->inputs[job->count++] = number;
+    return media_at(job->project, number);
+}
+
+static const frag_texture *source_for(loading *job, const frag_project_options *options,
+                                      int number) {
+    const toy_input *input = input_at(job->project, number);
+    switch (input->origin) {
+    case TOY_NOTHING: return NULL;
+    case TOY_PASS: return &job->project->stages[input->pass].drawn;
+    case TOY_GIVEN: return options->channels[number % TOY_CHANNELS];
+    default: return plan_to_load(job, number);
+    }
+}
+
+static frag_status load_input(void *context, int index, int worker, frag_error *error) {
+    (void)worker;
+    loading *job = context;
+    int number = job->inputs[index], channel = number % TOY_CHANNELS;
+    const toy_input *input = input_at(job->project, number);
+    frag_status status = FRAG_ERROR_UNSUPPORTED;
+    if (input->origin == TOY_VIDEO && !job->shelf.stand_ins)
+        frag_error_set(error,
+                       "this is a video or a webcam; give it a still with --channel%d FILE, or "
+                       "noise with --stand-ins",
+                       channel);
+    else
+        status = frag_toy_media_load(media_at(job->project, number), input, &job->shelf,
+                                     &job->stood_in[index], error);
+    if (status != FRAG_OK)
+        frag_error_prefix(error, "%s: iChannel%d",
+                          job->project->outline.passes[number / TOY_CHANNELS].code.name, channel);
+    return status;
+}
+
+frag_status frag_toy_load_inputs(frag_project *project, const frag_project_options *options,
+                                 frag_error *error) {
+    loading job = {project, .shelf = {{options->media, project->outline.folder},
+                                      options->stand_ins,
+                                      {options->threads, options->glsl.isa}}};
+    for (int stage = 0; stage <= project->image; stage++)
+        for (int channel = 0; channel < TOY_CHANNELS; channel++)
+            if (frag_toy_reads(project, stage, channel))
+                project->stages[stage].sources[channel] =
+                    source_for(&job, options, stage * TOY_CHANNELS + channel);
+    FRAG_TRY(frag_parallel_for(job.count, options->threads, load_input, &job, error));
+
+    int stand_ins = 0;
+    for (int i = 0; i < job.count; i++) stand_ins += job.stood_in[i];
+    if (stand_ins)
+        frag_toy_note(&project->outline, "noise stands in for %d missing input%s", stand_ins,
+                      stand_ins > 1 ? "s" : "");
+    return FRAG_OK;
+}

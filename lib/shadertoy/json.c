@@ -1,0 +1,118 @@
+/* Finding and decoding values in text that has passed the check. */
+#include "shadertoy/json.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define SPACE " \t\r\n"
+
+enum { LONGEST_CHARACTER = 4, REPLACEMENT_CHARACTER = 0xfffd };
+
+static bool starts(json value, char first) { return value && *(const char *)value == first; }
+
+bool frag_json_is_object(json value) { return starts(value, '{'); }
+bool frag_json_is_array(json value) { return starts(value, '['); }
+bool frag_json_is_string(json value) { return starts(value, '"'); }
+
+static const char *end_of_string(const char *at) {
+    for (at++; *at != '"'; at++) at += *at == '\\';
+    return at + 1;
+}
+
+static const char *end_of(json value) {
+    const char *at = (const char *)value;
+    if (!strchr("\"{[", *at)) return at + strcspn(at, SPACE ",]}");
+    int depth = 0;
+    do {
+        depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
+        at = *at == '"' ? end_of_string(at) : at + 1;
+    } while (depth > 0);
+    return at;
+}
+
+/* What comes next in an array or an object, where names and values count alike. */
+static json value_from(const char *at) {
+    at += strspn(at, SPACE ",:");
+    return strchr("]}", *at) ? NULL : (json)at;
+}
+
+json frag_json_next(json item) { return item ? value_from(end_of(item)) : NULL; }
+
+json frag_json_first(json array) {
+    return frag_json_is_array(array) ? value_from((const char *)array + 1) : NULL;
+}
+
+json frag_json_member(json object, const char *name) {
+    if (!frag_json_is_object(object)) return NULL;
+    for (json key = value_from((const char *)object + 1); key;) {
+        json value = frag_json_next(key);
+        if (frag_json_is(key, name)) return value;
+        key = frag_json_next(value);
+    }
+    return NULL;
+}
+
+/* The number in \uXXXX, or 0 if something else is at `at`. */
+static unsigned code_unit(const char *at) {
+    if (at[0] != '\\' || at[1] != 'u') return 0;
+    return (unsigned)strtoul((char[]){at[2], at[3], at[4], at[5], 0}, NULL, 16);
+}
+
+/* A zero would end the text early, and half a surrogate pair has no UTF-8. */
+static unsigned read_code_point(const char **at) {
+    unsigned high = code_unit(*at), low = code_unit(*at += 6);
+    if (high >> 10 == 0x36 && low >> 10 == 0x37) {
+        *at += 6;
+        return 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff));
+    }
+    return high == 0 || high >> 11 == 0x1b ? REPLACEMENT_CHARACTER : high;
+}
+
+static char *write_utf8(char *to, unsigned code) {
+    static const unsigned leads[] = {0, 0xc0, 0xe0, 0xf0};
+    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    *to++ = (char)(leads[more] | code >> 6 * more);
+    while (more--) *to++ = (char)(0x80 | (code >> 6 * more & 0x3f));
+    return to;
+}
+
+static char unescaped(char letter) {
+    static const char letters[] = "bfnrt", meanings[] = "\b\f\n\r\t";
+    const char *found = strchr(letters, letter);
+    return found ? meanings[found - letters] : letter;
+}
+
+static void decode(json value, char *to, size_t room) {
+    const char *full = to + room - 1 - LONGEST_CHARACTER, *at = (const char *)value;
+    if (frag_json_is_string(value)) {
+        for (at++; *at != '"' && to <= full;) {
+            if (*at != '\\')
+                *to++ = *at++;
+            else if (at[1] == 'u')
+                to = write_utf8(to, read_code_point(&at));
+            else
+                *to++ = unescaped(at[1]), at += 2;
+        }
+    } else if (value && !strchr("{[n", *at)) {
+        for (const char *end = end_of(value); at < end && to <= full;) *to++ = *at++;
+    }
+    *to = '\0';
+}
+
+char *frag_json_text(json value) {
+    size_t room =
+        (value ? (size_t)(end_of(value) - (const char *)value) : 0) + LONGEST_CHARACTER + 1;
+    char *text = malloc(room);
+    if (text) decode(value, text, room);
+    return text;
+}
+
+json_word frag_json_word(json value) {
+    json_word word;
+    decode(value, word.text, sizeof word.text);
+    return word;
+}
+
+bool frag_json_is(json value, const char *word) {
+    return strcmp(frag_json_word(value).text, word) == 0;
+}

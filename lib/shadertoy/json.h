@@ -1,0 +1,37 @@
+/* JSON, read in place. The text is checked once; a value is then a pointer to its first character,
+ * and nothing is allocated until a string is wanted. Every function takes NULL as a value that is
+ * absent, and treats one of the wrong type the same way. */
+#ifndef FRAG_SHADERTOY_JSON_H
+#define FRAG_SHADERTOY_JSON_H
+
+#include <softfrag/base.h>
+
+enum { JSON_MAX_DEPTH = 64 };
+
+typedef const struct json_value *json;
+
+/* A zero byte must follow the text. The message starts with "LINE:COLUMN: ". */
+frag_status frag_json_check(json *root, const char *text, size_t size, frag_error *error);
+
+bool frag_json_is_object(json value);
+bool frag_json_is_array(json value);
+bool frag_json_is_string(json value);
+
+/* These take time in proportion to the text that they pass over. */
+json frag_json_member(json object, const char *name);
+json frag_json_first(json array);
+json frag_json_next(json item);
+
+/* A string's contents as UTF-8, or a number, true or false as written; otherwise "". The caller
+ * frees it. NULL if memory ran out. */
+char *frag_json_text(json value);
+
+/* The same, cut to fit. */
+typedef struct json_word {
+    char text[128];
+} json_word;
+
+json_word frag_json_word(json value);
+bool frag_json_is(json value, const char *word);
+
+#endif

@@ -1,0 +1,118 @@
+/* From a path to a project, and back to nothing. */
+#include "shadertoy/paths.h"
+#include "shadertoy/project.h"
+
+#include "core/cpu.h"
+#include "core/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* No GLSL starts with a bracket. */
+static bool is_json(const char *path, const char *text) {
+    char first = text[strspn(text, "\xef\xbb\xbf \t\r\n")];
+    return first == '{' || first == '[' || frag_toy_has_extension(path, ".json");
+}
+
+bool frag_is_project(const char *path) {
+    if (is_json(path, "") || frag_toy_is_folder(path)) return true;
+    frag_bytes file; /* reading a pipe would use it up */
+    if (!frag_toy_is_regular(path) || frag_file_read(path, FRAG_MAX_PROJECT_FILE, &file, NULL))
+        return false;
+    bool found = is_json(path, file.data) || frag_toy_has_wiring(file.data);
+    free(file.data);
+    return found;
+}
+
+static frag_status read_contents(toy_outline *outline, const char *path, frag_bytes file,
+                                 const char *pick, frag_error *error) {
+    if (!is_json(path, file.data)) return frag_toy_read_files(outline, path, error);
+    outline->folder = frag_toy_folder_of(path);
+    if (!outline->folder) return frag_fail_memory(error);
+    return frag_toy_read_json(outline, path, file.data, file.size, pick, error);
+}
+
+static frag_status read_outline(toy_outline *outline, const char *path,
+                                const frag_project_options *options, frag_error *error) {
+    if (options->json) {
+        size_t size = strlen(options->json);
+        if (size > FRAG_MAX_PROJECT_FILE)
+            return frag_fail(error, FRAG_ERROR_LIMIT, "%s: larger than the limit of %d MB", path,
+                             FRAG_MAX_PROJECT_FILE >> 20);
+        return frag_toy_read_json(outline, path, options->json, size, options->pick, error);
+    }
+    if (frag_toy_is_folder(path)) return frag_toy_read_files(outline, path, error);
+    frag_bytes file;
+    FRAG_TRY(frag_file_read(path, FRAG_MAX_PROJECT_FILE, &file, error));
+    frag_status status = read_contents(outline, path, file, options->pick, error);
+    free(file.data);
+    return status;
+}
+
+/* The wiring says which passes to compile; their code then says which of them are really read. */
+static frag_status build(frag_project *project, const frag_project_options *options,
+                         frag_error *error) {
+    for (int i = 0; i < TOY_CHANNELS; i++)
+        if (options->channels[i])
+            FRAG_TRY(frag_toy_give(&project->outline, i, options->channels[i], error));
+    frag_toy_schedule(project);
+    FRAG_TRY(frag_toy_compile(project, options, error));
+    frag_toy_schedule(project);
+    FRAG_TRY(frag_toy_load_inputs(project, options, error));
+    FRAG_TRY(frag_toy_merge_uniforms(project, error));
+    frag_toy_describe(project);
+    return FRAG_OK;
+}
+
+static frag_status load(frag_project *project, const char *path,
+                        const frag_project_options *options, frag_error *error) {
+    FRAG_TRY(frag_cpu_resolve(&(frag_cpu){options->threads, options->glsl.isa}, error));
+    if (options->media && !frag_toy_is_folder(options->media))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "%s: there is no such folder of media",
+                         options->media);
+    project->name = strdup(path);
+    if (!project->name) return frag_fail_memory(error);
+    FRAG_TRY(read_outline(&project->outline, path, options, error));
+    frag_status status = build(project, options, error);
+    if (status != FRAG_OK && !project->outline.loose) frag_error_prefix(error, "%s", path);
+    return status;
+}
+
+frag_status frag_project_load(frag_project **project, const char *path,
+                              const frag_project_options *options, frag_error *error) {
+    *project = NULL;
+    if (!path) return frag_fail(error, FRAG_ERROR_ARGUMENT, "a project needs a path or a name");
+    frag_project *made = calloc(1, sizeof *made);
+    if (!made) return frag_fail_memory(error);
+    frag_status status = load(made, path, options ? options : &(frag_project_options){0}, error);
+    if (status == FRAG_OK)
+        *project = made;
+    else
+        frag_project_free(made);
+    return status;
+}
+
+const frag_shader *frag_project_shader(const frag_project *project) { return &project->shader; }
+
+const char *frag_project_notes(const frag_project *project) {
+    return project->outline.notes.message;
+}
+
+void frag_project_rewind(frag_project *project) { project->valid = false; }
+
+void frag_project_free(frag_project *project) {
+    if (!project) return;
+    frag_toy_free_buffers(project);
+    for (toy_stage *stage = project->stages; stage < project->stages + TOY_MAX_PASSES; stage++) {
+        for (int i = 0; i < TOY_CHANNELS; i++) frag_texture_free(&stage->media[i]);
+        frag_glsl_free(stage->shader);
+        free(stage->links);
+        free(stage->params);
+    }
+    frag_toy_outline_free(&project->outline);
+    free((void *)project->shader.params);
+    free(project->params);
+    free(project->stepped_params);
+    free(project->name);
+    free(project);
+}

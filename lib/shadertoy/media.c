@@ -1,0 +1,121 @@
+#include "shadertoy/media.h"
+#include "shadertoy/paths.h"
+
+#include "core/cpu.h"
+#include "core/file.h"
+#include "core/util.h"
+#include "texture/texture.h"
+
+#include <softfrag/reader.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FACES = 6 };
+
+/* A mirror of the site has the whole path, and a flat folder only the file's name. */
+static bool find(toy_path *path, const toy_shelf *shelf, const char *name) {
+    const char *const *folders = shelf->folders, *names[] = {name, frag_toy_base_name(name)};
+    for (int folder = 0; folder < 2; folder++)
+        for (int i = 0; i < 2 && folders[folder]; i++)
+            for (int root = 0; root < 2; root++)
+                if (folders[root] && frag_toy_find(path, folders[folder], names[i], folders[root]))
+                    return true;
+    return false;
+}
+
+static frag_status missing(const toy_shelf *shelf, const char *name, frag_error *error) {
+    const char *media = shelf->folders[0], *own = shelf->folders[1];
+    return frag_fail(error, FRAG_ERROR_DATA,
+                     "no file '%.300s'%s%s%s%s; put it there, name its folder with --media, or "
+                     "take noise in its place with --stand-ins",
+                     name, media || own ? " under " : "", media ? media : "",
+                     media && own ? " or " : "", own ? own : "");
+}
+
+static void keep_red(const frag_image *image) {
+    for (int y = 0; y < image->height; y++) {
+        uint8_t *pixel = frag_image_row(image, y);
+        for (int x = 0; x < image->width; x++, pixel += 4) memcpy(pixel + 1, "\0\0\xff", 3);
+    }
+}
+
+static frag_status load_image(frag_texture *texture, const char *path, const char *name,
+                              frag_cpu cpu, frag_error *error) {
+    FRAG_TRY(frag_texture_load(texture, path, cpu, error));
+    if (frag_toy_stock(name, FRAG_TEXTURE_2D).channels > 1 || texture->shape.format != FRAG_RGBA8)
+        return FRAG_OK;
+    frag_image image = frag_texture_layer(texture, 0);
+    keep_red(&image);
+    return frag_texture_finish(texture, FRAG_OK, cpu, error);
+}
+
+static frag_status load_volume(frag_texture *texture, const char *path, frag_cpu cpu,
+                               frag_error *error) {
+    frag_bytes file;
+    FRAG_TRY(frag_file_read(path, FRAG_MAX_IMAGE_FILE, &file, error));
+    frag_status status = frag_toy_volume_decode(texture, file.data, file.size, cpu, error);
+    free(file.data);
+    if (status != FRAG_OK) frag_error_prefix(error, "%s", path);
+    return status;
+}
+
+typedef struct face_load {
+    const toy_shelf *shelf;
+    const char *name;
+    frag_image faces[FACES];
+} face_load;
+
+static frag_status load_face(void *context, int face, int worker, frag_error *error) {
+    (void)worker;
+    face_load *load = context;
+    const char *dot = strrchr(frag_toy_base_name(load->name), '.');
+    if (!dot) dot = strchr(load->name, '\0');
+    toy_path name, path;
+    snprintf(name.text, sizeof name.text, "%.*s%s%s", (int)(dot - load->name), load->name,
+             face ? (char[]){'_', (char)('0' + face), '\0'} : "", dot);
+    if (!find(&path, load->shelf, name.text)) return missing(load->shelf, name.text, error);
+    return frag_image_load(&load->faces[face], path.text, error);
+}
+
+static frag_status load_faces(frag_texture *texture, const toy_shelf *shelf, const char *name,
+                              frag_error *error) {
+    face_load load = {shelf, .name = name};
+    frag_status status = frag_parallel_for(FACES, shelf->cpu.threads, load_face, &load, error);
+    if (status == FRAG_OK) {
+        status = frag_texture_from_images(texture, FRAG_TEXTURE_CUBE, load.faces, FACES, shelf->cpu,
+                                          error);
+        if (status != FRAG_OK) frag_error_prefix(error, "the faces of %.300s", name);
+    }
+    for (int face = 0; face < FACES; face++) frag_image_free(&load.faces[face]);
+    return status;
+}
+
+/* No key is down. Of silence's two rows, the spectrum is zero and the waveform at its middle. */
+static frag_status make_device(frag_texture *texture, bool audio, frag_cpu cpu, frag_error *error) {
+    frag_texture_shape shape = {
+        .width = audio ? 512 : 256, .height = audio ? 2 : 3, .mipmaps = true};
+    FRAG_TRY(frag_texture_create(texture, shape, error));
+    frag_image image = frag_texture_layer(texture, 0);
+    if (audio) memset(image.pixels, 128, 4 * (size_t)image.width);
+    keep_red(&image);
+    return frag_texture_finish(texture, FRAG_OK, cpu, error);
+}
+
+frag_status frag_toy_media_load(frag_texture *texture, const toy_input *input,
+                                const toy_shelf *shelf, bool *stood_in, frag_error *error) {
+    if (input->origin == TOY_KEYBOARD || input->origin == TOY_AUDIO)
+        return make_device(texture, input->origin == TOY_AUDIO, shelf->cpu, error);
+    toy_path path;
+    if (input->origin != TOY_VIDEO && find(&path, shelf, input->name)) {
+        if (input->origin == TOY_FACES) return load_faces(texture, shelf, input->name, error);
+        if (input->kind == FRAG_TEXTURE_2D)
+            return load_image(texture, path.text, input->name, shelf->cpu, error);
+        return (input->kind == FRAG_TEXTURE_3D ? load_volume : frag_cubemap_load)(
+            texture, path.text, shelf->cpu, error);
+    }
+    if (!shelf->stand_ins) return missing(shelf, input->name, error);
+    *stood_in = true;
+    return frag_toy_stand_in(texture, input->name, input->kind, shelf->cpu, error);
+}

@@ -1,0 +1,34 @@
+/* The textures behind inputs that are not passes. */
+#ifndef FRAG_SHADERTOY_MEDIA_H
+#define FRAG_SHADERTOY_MEDIA_H
+
+#include "shadertoy/outline.h"
+
+typedef struct toy_shelf {
+    const char *folders[2]; /* either may be NULL */
+    bool stand_ins;
+    frag_cpu cpu;
+} toy_shelf;
+
+/* media.c. `stood_in` is set if the texture is made-up noise. */
+frag_status frag_toy_media_load(frag_texture *texture, const toy_input *input,
+                                const toy_shelf *shelf, bool *stood_in, frag_error *error);
+
+/* volume.c: the contents of a .bin file. */
+frag_status frag_toy_volume_decode(frag_texture *texture, const void *data, size_t size,
+                                   frag_cpu cpu, frag_error *error);
+
+/* stock.c: what shaders assume of the site's own files. */
+typedef struct toy_stock {
+    int side;
+    int channels;     /* with one, the site gives red alone */
+    bool white_noise; /* rather than a picture */
+} toy_stock;
+
+toy_stock frag_toy_stock(const char *file, frag_texture_kind kind);
+
+/* stand_in.c: noise that is the same for the same file name. */
+frag_status frag_toy_stand_in(frag_texture *texture, const char *file, frag_texture_kind kind,
+                              frag_cpu cpu, frag_error *error);
+
+#endif

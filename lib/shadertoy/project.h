@@ -1,0 +1,79 @@
+/* A loaded project. It comes about, and then draws, in this order:
+ *
+ *     from_json.c, from_files.c   the outline: passes and their inputs, as written
+ *     compile.c                   a shader for each pass that matters
+ *     schedule.c                  which passes matter, and over how many frames
+ *     inputs.c, media.c           their textures
+ *     uniforms.c                  one table of parameters for them all
+ *     buffers.c                   stepping the buffers up to a frame
+ *     shader.c                    the descriptor, which shades with the Image pass
+ */
+#ifndef FRAG_SHADERTOY_PROJECT_H
+#define FRAG_SHADERTOY_PROJECT_H
+
+#include "shadertoy/outline.h"
+
+#include <softfrag/render.h>
+
+#include <limits.h>
+#include <stdatomic.h>
+
+enum { TOY_UNREAD = -1, TOY_ALL_FRAMES = INT_MAX };
+
+/* What it takes to run one of the outline's passes. */
+typedef struct toy_stage {
+    const frag_shader *shader;                 /* NULL if the pass is never drawn */
+    const frag_param *channels[TOY_CHANNELS];  /* NULL for one that the shader does not use */
+    const frag_texture *sources[TOY_CHANNELS]; /* what each reads, whatever the sampler */
+    frag_texture media[TOY_CHANNELS];          /* those of them that this stage owns */
+    int *links;   /* for each of the shader's parameters, the project's, or -1 */
+    void *params; /* room for them, if it draws to a buffer */
+
+    int history; /* how many frames before the one shown it must start; or one of the above */
+    bool mipmaps, reads_itself;
+    frag_texture drawn;
+    frag_texture *spare; /* if it must not draw over `drawn`: its own, or one that it shares */
+    frag_texture own_spare;
+} toy_stage;
+
+struct frag_project {
+    frag_shader shader;
+    char *name;
+    toy_outline outline;
+    toy_stage stages[TOY_MAX_PASSES];
+    int image;   /* the last stage */
+    int history; /* the longest of any stage that is drawn */
+    bool has_buffers;
+
+    /* What the buffers hold. */
+    atomic_flag in_use;
+    bool valid;
+    frag_frame frame;
+    void *params, *stepped_params; /* of that frame, and room for those of another */
+};
+
+frag_status frag_toy_compile(frag_project *project, const frag_project_options *options,
+                             frag_error *error);
+
+/* Sets each stage's history, and what follows from who reads it. Until a pass is compiled, it is
+ * taken to read all that is wired to it. */
+void frag_toy_schedule(frag_project *project);
+bool frag_toy_reads(const frag_project *project, int stage, int channel);
+
+frag_status frag_toy_load_inputs(frag_project *project, const frag_project_options *options,
+                                 frag_error *error);
+
+frag_status frag_toy_merge_uniforms(frag_project *project, frag_error *error);
+
+/* Fills a stage's parameters from the project's. They point to `views`. */
+void frag_toy_bind(const frag_project *project, int stage, const void *project_params, void *params,
+                   frag_texture views[TOY_CHANNELS]);
+
+/* Brings the buffers to the frame being prepared. */
+frag_status frag_toy_step(frag_project *project, const frag_setup *setup, frag_error *error);
+void frag_toy_free_buffers(frag_project *project);
+
+/* Completes the descriptor, once it has its parameters. */
+void frag_toy_describe(frag_project *project);
+
+#endif

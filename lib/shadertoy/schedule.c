@@ -1,0 +1,54 @@
+#include "shadertoy/project.h"
+
+#include "core/util.h"
+
+static bool discards(const toy_stage *stage) {
+    return stage->shader && stage->shader->flags & FRAG_SHADER_DISCARDS;
+}
+
+bool frag_toy_reads(const frag_project *project, int stage, int channel) {
+    const toy_stage *reader = &project->stages[stage];
+    return reader->history != TOY_UNREAD && (!reader->shader || reader->channels[channel]);
+}
+
+/* Passes the reader's needs on to the pass that it reads, and says if they grew. A chain longer
+ * than the passes are many has come round to where it began, which is feedback. */
+static bool pass_on(frag_project *project, int reader, const toy_input *input) {
+    toy_stage *read = &project->stages[input->pass];
+    int needed = project->stages[reader].history;
+    if (needed != TOY_ALL_FRAMES) needed += input->pass >= reader;
+    /* A discarded pixel keeps what an earlier frame left. */
+    if (needed > TOY_MAX_PASSES || discards(read)) needed = TOY_ALL_FRAMES;
+    read->mipmaps |= input->sampler.filter == FRAG_FILTER_TRILINEAR;
+    read->reads_itself |= input->pass == reader;
+    if (needed <= read->history) return false;
+    read->history = needed;
+    return true;
+}
+
+static bool spread(frag_project *project) {
+    bool grew = false;
+    for (int reader = project->image; reader >= 0; reader--)
+        for (int channel = 0; channel < TOY_CHANNELS; channel++) {
+            const toy_input *input = &project->outline.passes[reader].inputs[channel];
+            if (input->origin == TOY_PASS && frag_toy_reads(project, reader, channel))
+                grew |= pass_on(project, reader, input);
+        }
+    return grew;
+}
+
+void frag_toy_schedule(frag_project *project) {
+    project->image = project->outline.pass_count - 1;
+    for (toy_stage *stage = project->stages; stage < project->stages + project->image; stage++) {
+        stage->history = TOY_UNREAD;
+        stage->mipmaps = stage->reads_itself = false;
+    }
+    while (spread(project)) continue;
+
+    project->history = 0;
+    project->has_buffers = false;
+    for (toy_stage *stage = project->stages; stage < project->stages + project->image; stage++) {
+        project->has_buffers |= stage->history != TOY_UNREAD;
+        if (stage->shader) project->history = frag_int_max(project->history, stage->history);
+    }
+}

@@ -1,0 +1,89 @@
+/* The project's parameters are its passes' uniforms, with those of one name made one. */
+#include "shadertoy/project.h"
+
+#include "core/util.h"
+#include "render/params.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Always there, so that one command line suits any project. */
+static const frag_param mouse = {"iMouse", "the pointer in pixels, and where its press began",
+                                 FRAG_PARAM_FLOAT, .count = 4};
+
+static size_t size_of(const frag_param *param) {
+    if (!frag_param_is_numeric(param)) return sizeof(void *);
+    return (size_t)param->count * (param->type == FRAG_PARAM_BOOL ? sizeof(bool) : sizeof(int));
+}
+
+static bool is_wired(const frag_project *project, int stage, const frag_param *param) {
+    for (int i = 0; i < TOY_CHANNELS; i++)
+        if (param == project->stages[stage].channels[i]) return true;
+    return project->outline.passes[stage].role == TOY_CUBEMAP && strcmp(param->name, "iFace") == 0;
+}
+
+static int find_or_add(frag_shader *shader, frag_param *table, const frag_param *param) {
+    for (int i = 0; i < shader->param_count; i++)
+        if (strcmp(table[i].name, param->name) == 0) return i;
+    table[shader->param_count] = *param;
+    table[shader->param_count].offset = shader->params_size;
+    shader->params_size += frag_round_up(size_of(param), sizeof(void *));
+    return shader->param_count++;
+}
+
+static frag_status link_stage(frag_project *project, int index, frag_param *table,
+                              frag_error *error) {
+    toy_stage *stage = &project->stages[index];
+    stage->links = calloc((size_t)stage->shader->param_count + 1, sizeof *stage->links);
+    stage->params = malloc(stage->shader->params_size + 1);
+    if (!stage->links || !stage->params) return frag_fail_memory(error);
+    for (int i = 0; i < stage->shader->param_count; i++) {
+        const frag_param *param = &stage->shader->params[i];
+        int link =
+            is_wired(project, index, param) ? -1 : find_or_add(&project->shader, table, param);
+        stage->links[i] = link;
+        if (link >= 0 && (table[link].type != param->type || table[link].count != param->count))
+            return frag_fail(error, FRAG_ERROR_DATA,
+                             "%s: the uniform %s has another type in another pass; rename one",
+                             project->outline.passes[index].code.name, param->name);
+    }
+    return FRAG_OK;
+}
+
+static bool is_drawn(const toy_stage *stage) {
+    return stage->shader && stage->history != TOY_UNREAD;
+}
+
+frag_status frag_toy_merge_uniforms(frag_project *project, frag_error *error) {
+    size_t most = 1;
+    for (int i = 0; i <= project->image; i++)
+        if (is_drawn(&project->stages[i])) most += (size_t)project->stages[i].shader->param_count;
+    frag_param *table = calloc(most, sizeof *table);
+    if (!table) return frag_fail_memory(error);
+    project->shader.params = table;
+    find_or_add(&project->shader, table, &mouse);
+    for (int i = project->image; i >= 0; i--)
+        if (is_drawn(&project->stages[i])) FRAG_TRY(link_stage(project, i, table, error));
+
+    project->params = malloc(project->shader.params_size);
+    project->stepped_params = malloc(project->shader.params_size);
+    return project->params && project->stepped_params ? FRAG_OK : frag_fail_memory(error);
+}
+
+void frag_toy_bind(const frag_project *project, int stage, const void *project_params, void *params,
+                   frag_texture views[TOY_CHANNELS]) {
+    const toy_stage *bound = &project->stages[stage];
+    frag_params_init(bound->shader, params);
+    for (int i = 0; i < bound->shader->param_count; i++) {
+        if (bound->links[i] < 0) continue;
+        const frag_param *from = &project->shader.params[bound->links[i]];
+        memcpy((char *)params + bound->shader->params[i].offset,
+               (const char *)project_params + from->offset, size_of(from));
+    }
+    for (int i = 0; i < TOY_CHANNELS; i++) {
+        if (!bound->sources[i]) continue;
+        views[i] = *bound->sources[i];
+        views[i].sampler = project->outline.passes[stage].inputs[i].sampler;
+        *(const frag_texture **)((char *)params + bound->channels[i]->offset) = &views[i];
+    }
+}
