@@ -40,14 +40,14 @@ SKY_RARE vec3 day_sky(vec3 ray, vfloat lod) {
     cloud_layer here = cloud_at(add2(p, origin), step, 7);
 
     vec3 color = clear_sky(height);
-    vfloat cover = smoothstep(0.02f, 0.2f, here.density) * smoothstep(0, 0.14f, height);
+    vfloat cover = smoothstep(0, 0.17f, here.density) * smoothstep(0, 0.14f, height);
     if (any(cover > 0)) {
         /* Light comes from above, so cloud with more cloud above it is in shade. */
         cloud_layer above = cloud_at(add2(scale2(p, 0.955f), origin), step, 4);
         vfloat shadow =
-            smoothstep(-0.25f, 0.6f, 1.5f * above.bulk - 0.8f * here.bulk + 0.35f * here.density);
+            smoothstep(-0.08f, 0.62f, 1.5f * above.bulk - 0.8f * here.bulk + 0.35f * here.density);
         vec3 cloud = mix3(make3(1, 0.985f, 0.96f), make3(0.50f, 0.57f, 0.70f), shadow);
-        color = select3(cover > 0, mix3(color, cloud, cover * (1 - 0.12f * far)), color);
+        color = select3(cover > 0, mix3(color, cloud, cover * (1.08f - 0.1f * far)), color);
     }
     /* Water mirrors the sky at a glance, and shows its own colour from above. */
     vfloat glance = 1 - saturate(-d.y);

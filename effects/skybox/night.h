@@ -33,40 +33,40 @@ LANE_FN vec3 galaxy(vec3 d, vfloat step, vfloat *crowding) {
     vfloat off = dot3(d, make3(0.60f, 0.768f, 0.224f)); /* from the band's plane */
     vec2 in_plane = {dot3(d, make3(0.8f, -0.576f, -0.168f)), dot3(d, make3(0, -0.28f, 0.96f))};
     /* A stereographic map from the band's pole: seamless wherever the band shows. */
-    vec2 p = scale2(in_plane, 4 / greater(1 + off, 0.3f));
+    vec2 p = scale2(in_plane, 6 / greater(1 + off, 0.3f));
     vfloat glow = lanes(0), dust = lanes(0);
     float height = 0.5f;
-    step *= 4;
+    step *= 6;
     for (int i = 0; i < 6; i++) {
         vfloat noise = smooth_noise(p) * (height * sharpness(step));
         glow += noise, dust += i % 2 ? noise : -noise;
-        p = next_octave(p), step *= 2, height *= 0.62f;
+        p = next_octave(p), step *= 2, height *= 0.68f;
     }
-    vfloat bulge = smoothstep(0.3f, 1, 0.9f * in_plane.y - 0.43f * in_plane.x);
+    vfloat bulge = smoothstep(0.3f, 1, 0.8f * in_plane.y - 0.6f * in_plane.x);
     vfloat band = saturate(1 - off * off * 4);
     band *= band, band *= band;
     vfloat spine = band * band * band * band * band * band;
-    vfloat lane = off * 11 + dust * 1.3f;
-    vfloat clear = 1 - 0.85f * smoothstep(0.1f, 1.1f, 1 / (1 + lane * lane) + dust * 0.6f) * band;
-    vfloat light = greater(0.6f + 0.55f * glow, 0) * clear;
+    vfloat lane = off * 24 + dust * 2.6f;
+    vfloat clear = 1 - 0.8f * smoothstep(0.15f, 1.1f, 0.8f / (1 + lane * lane) + dust * 0.55f) * band;
+    vfloat light = greater(0.75f + 0.5f * glow, 0) * clear;
     *crowding = band * light;
     vec3 halo = scale3(make3(0.12f, 0.13f, 0.27f), band * light);
-    vec3 core = mix3(make3(0.13f, 0.16f, 0.20f), make3(0.56f, 0.41f, 0.29f), bulge * bulge);
+    vec3 core = mix3(make3(0.16f, 0.20f, 0.22f), make3(0.66f, 0.50f, 0.33f), bulge * bulge);
     return add3(halo, scale3(core, spine * light));
 }
 
 SKY_RARE vec3 night_sky(vec3 ray, vfloat lod) {
     vfloat length = length3(ray), step = step_of(lod, length), crowding;
-    vec3 d = scale3(ray, 1 / length);
+    vec3 d = scale3(make3(ray.x, abs(ray.y), ray.z), 1 / length);
     vec3 light = galaxy(d, step, &crowding);
     cube_point at = point_on_cube(d);
-    light = add3(light, star_layer(at, step, 11, 0.0042f, lanes(2.2f)));
-    light = add3(light, star_layer(at, step, 47, 0.0022f, lanes(1.1f)));
+    light = add3(light, star_layer(at, step, 11, 0.0036f, lanes(2.2f)));
+    light = add3(light, star_layer(at, step, 47, 0.0022f, lanes(1.4f)));
     light = add3(light, star_layer(at, step, 131, 0.0014f, 0.3f + 1.5f * crowding));
 
     /* The air glows near the horizon and dims the stars there, and below it lies the same sea. */
-    vfloat low = 1 / (1 + 7 * abs(d.y));
+    vfloat low = 1 / (1 + 7 * d.y);
     vec3 air = mix3(make3(0.004f, 0.008f, 0.035f), make3(0.09f, 0.14f, 0.26f), low);
-    vfloat glance = 1 - saturate(-d.y);
-    return scale3(add3(air, scale3(light, 1 - low * low)), 0.2f + 0.8f * glance * glance * glance);
+    vfloat glance = 1 - saturate(-ray.y / length);
+    return scale3(add3(air, scale3(light, 1 - low * low)), 0.15f + 0.85f * glance * glance * glance * glance);
 }
