@@ -44,7 +44,7 @@ LANE_FN vec3 ghosts(vec2 screen, frag_vec2 sun) {
     return sum;
 }
 
-SKY_RARE vec3 lens_flare(const sky_weather *weather, vec2 coord) {
+SKY_STEP vec3 lens_flare(const sky_weather *weather, vec2 coord) {
     frag_vec2 centre = weather->camera.centre;
     vec2 screen = scale2(sub2(coord, lanes2(centre)), 1 / centre.y);
     vec2 from_sun = sub2(screen, lanes2(weather->flare.sun));

@@ -31,23 +31,26 @@ LANE_FN vec3 star_layer(cube_point at, vfloat step, float cells, float size, vfl
 /* Sets `crowding`, 0 to 1, for the faint stars. */
 LANE_FN vec3 galaxy(vec3 d, vfloat step, vfloat *crowding) {
     vfloat off = dot3(d, make3(0.60f, 0.768f, 0.224f)); /* from the band's plane */
+    vfloat band = saturate(1 - off * off * 4);
+    *crowding = lanes(0);
+    if (!any(band > 0)) return make3(0, 0, 0);
     vec2 in_plane = {dot3(d, make3(0.8f, -0.576f, -0.168f)), dot3(d, make3(0, -0.28f, 0.96f))};
     /* A stereographic map from the band's pole: seamless wherever the band shows. */
-    vec2 p = scale2(in_plane, 6 / greater(1 + off, 0.3f));
+    octave at = {scale2(in_plane, 6 / greater(1 + off, 0.3f)), 6 * step};
     vfloat glow = lanes(0), dust = lanes(0);
     float height = 0.5f;
-    step *= 6;
+#pragma GCC unroll 2
     for (int i = 0; i < 6; i++) {
-        vfloat noise = smooth_noise(p) * (height * sharpness(step));
+        vfloat noise = smooth_noise(at.p) * (height * sharpness(at));
         glow += noise, dust += i % 2 ? noise : -noise;
-        p = next_octave(p), step *= 2, height *= 0.68f;
+        at = next_octave(at), height *= 0.68f;
     }
     vfloat bulge = smoothstep(0.3f, 1, 0.8f * in_plane.y - 0.6f * in_plane.x);
-    vfloat band = saturate(1 - off * off * 4);
     band *= band, band *= band;
     vfloat spine = band * band * band * band * band * band;
     vfloat lane = off * 24 + dust * 2.6f;
-    vfloat clear = 1 - 0.8f * smoothstep(0.15f, 1.1f, 0.8f / (1 + lane * lane) + dust * 0.55f) * band;
+    vfloat clear =
+        1 - 0.8f * smoothstep(0.15f, 1.1f, 0.8f / (1 + lane * lane) + dust * 0.55f) * band;
     vfloat light = greater(0.75f + 0.5f * glow, 0) * clear;
     *crowding = band * light;
     vec3 halo = scale3(make3(0.12f, 0.13f, 0.27f), band * light);
@@ -55,7 +58,7 @@ LANE_FN vec3 galaxy(vec3 d, vfloat step, vfloat *crowding) {
     return add3(halo, scale3(core, spine * light));
 }
 
-SKY_RARE vec3 night_sky(vec3 ray, vfloat lod) {
+SKY_STEP vec3 night_sky(vec3 ray, vfloat lod) {
     vfloat length = length3(ray), step = step_of(lod, length), crowding;
     vec3 d = scale3(make3(ray.x, abs(ray.y), ray.z), 1 / length);
     vec3 light = galaxy(d, step, &crowding);
@@ -68,5 +71,6 @@ SKY_RARE vec3 night_sky(vec3 ray, vfloat lod) {
     vfloat low = 1 / (1 + 7 * d.y);
     vec3 air = mix3(make3(0.004f, 0.008f, 0.035f), make3(0.09f, 0.14f, 0.26f), low);
     vfloat glance = 1 - saturate(-ray.y / length);
-    return scale3(add3(air, scale3(light, 1 - low * low)), 0.15f + 0.85f * glance * glance * glance * glance);
+    return scale3(add3(air, scale3(light, 1 - low * low)),
+                  0.15f + 0.85f * glance * glance * glance * glance);
 }

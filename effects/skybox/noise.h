@@ -2,12 +2,13 @@
 #define corner_slope LANES(corner_slope)
 #define smooth_noise LANES(smooth_noise)
 #define next_octave LANES(next_octave)
+#define octave LANES(octave)
 #define sharpness LANES(sharpness)
 
 /* The height, at x and y from it, of a random slope through a lattice point. */
 LANE_FN vfloat corner_slope(vuint point, vfloat x, vfloat y) {
     vuint bits = (point ^ point >> 15) * 0x2c1b3c6dU;
-    return to_float((vint)bits) * x + to_float((vint)(bits << 12)) * y;
+    return fma(to_float((vint)bits), x, to_float((vint)(bits << 12)) * y);
 }
 
 /* Gradient noise, mostly within -1..1, with features about a unit across. */
@@ -18,15 +19,22 @@ LANE_FN vfloat smooth_noise(vec2 p) {
     vfloat a = corner_slope(point, f.x, f.y), b = corner_slope(point + right, f.x - 1, f.y);
     vfloat c = corner_slope(point + up, f.x, f.y - 1);
     vfloat d = corner_slope(point + (right + up), f.x - 1, f.y - 1);
-    vfloat u = f.x * f.x * (3 - 2 * f.x), v = f.y * f.y * (3 - 2 * f.y);
-    vfloat low = a + (b - a) * u, high = c + (d - c) * u;
-    return (low + (high - low) * v) * 0x1p-30f;
+    vfloat u = f.x * f.x * fma(f.x, -2, 3), v = f.y * f.y * fma(f.y, -2, 3);
+    vfloat low = fma(b - a, u, a), high = fma(d - c, u, c);
+    return fma(high - low, v, low) * 0x1p-30f;
 }
+
+typedef struct octave {
+    vec2 p;
+    vfloat step; /* from one sample's p to the next's */
+} octave;
 
 /* Twice as fine, and turned so that the lattices never line up. */
-LANE_FN vec2 next_octave(vec2 p) {
-    return make2(1.6f * p.x - 1.2f * p.y + 5.3f, 1.2f * p.x + 1.6f * p.y + 1.7f);
+LANE_FN octave next_octave(octave at) {
+    vec2 p = {fma(at.p.x, 1.6f, fma(at.p.y, -1.2f, 5.3f)),
+              fma(at.p.x, 1.2f, fma(at.p.y, 1.6f, 1.7f))};
+    return (octave){p, 2 * at.step};
 }
 
-/* How much to keep of an octave whose samples are `step` apart: none once it would shimmer. */
-LANE_FN vfloat sharpness(vfloat step) { return saturate(1.5f - 2.5f * step); }
+/* How much of an octave to keep: none once it would shimmer. */
+LANE_FN vfloat sharpness(octave at) { return saturate(fma(at.step, -2.5f, 1.5f)); }

@@ -147,7 +147,7 @@ const frag_shader frag_skybox = {
     FRAG_SHADER_VERSION,
     "skybox",
     "a weather sky: two turning cubemaps, fog, a sun and its flare",
-    FRAG_SHADER_OPAQUE | FRAG_SHADER_QUADS,
+    SKY_FLAGS,
     .state_size = sizeof(frame_state),
     .prepare = prepare,
     .release = release,

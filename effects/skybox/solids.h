@@ -19,10 +19,13 @@ LANE_FN sphere_hit hit_sphere(frag_vec4 sphere, vec3 d, float pixel_step) {
     return (sphere_hit){cover, depth, normalize3(sub3(scale3(d, depth), centre))};
 }
 
-/* Turned towards the camera, since a model need not be closed. */
+/* Turned to the side that is seen, since a model need not be closed, nor wound one way. */
 LANE_FN vec3 model_normal(const fragment *in) {
-    vec3 normal = varying3(in, SKY_NORMAL);
-    return scale3(normal, select(front_facing(in), 1, -1) / greater(length3(normal), 1e-20f));
+    vec3 normal = varying3(in, SKY_NORMAL), p = varying3(in, SKY_POSITION);
+    vec3 facing =
+        cross(make3(dfdy(p.x), dfdy(p.y), dfdy(p.z)), make3(dfdx(p.x), dfdx(p.y), dfdx(p.z)));
+    return scale3(normal,
+                  select(dot3(normal, facing) < 0, -1, 1) / greater(length3(normal), 1e-20f));
 }
 
 /* Paint lit by the sun and the sky, under a varnish that reflects more at a glance (Schlick). */

@@ -46,6 +46,7 @@ typedef struct sky_weather {
 
 /* Its params are a sky_weather. On triangles it shades the mesh, from these varyings. */
 extern const frag_shader frag_sky_painter;
+#define SKY_FLAGS (FRAG_SHADER_OPAQUE | FRAG_SHADER_QUADS)
 enum { SKY_POSITION = 0, SKY_NORMAL = 3, SKY_VARYINGS = 6 };
 
 /* A mesh, where it stands and how it is seen. */

@@ -107,10 +107,11 @@ LANE_FN vec4 filter_layer(frag_format format, const frag_texture_level *level, a
     int rows = level->height * level->layers;
     if (rows < 1 << 21 && all((x.second > x.first) & (y.second > y.first))) {
         FRAG_(plane) plane = {level->texels, level->stride, level->width, rows};
-        return FRAG_(filter_bytes)(plane, x.first * FRAG_SUBTEXELS + x.share,
-                                   y.first * FRAG_SUBTEXELS + y.share);
+        FRAG_(position)
+        position = {{x.first * FRAG_SUBTEXELS + x.share}, {y.first * FRAG_SUBTEXELS + y.share}};
+        return filter_bytes(plane, &position);
     }
-    FRAG_(footprint) at = {.right_share = x.share, .second_share = y.share};
+    FRAG_(footprint) at = {.right_share = to_float(x.share), .second_share = to_float(y.share)};
     for (int i = 0; i < 2; i++) {
         vint row = texel_index(format, level->stride, lanes_int(0), i ? y.second : y.first);
         at.rows[i].left = gather(level->texels, row + x.first);
@@ -128,7 +129,10 @@ LANE_FN vec4 filter_cube(frag_format format, const frag_texture *texture, int in
         vint x = nearest_on(at.s * 0.5f + 0.5f, size), y = nearest_on(at.t * 0.5f + 0.5f, size);
         return load_texels(format, level->texels, texel_index(format, level->stride, x, top + y));
     }
-    if (format == FRAG_RGBA8) return FRAG_(filter_cube_bytes)(level, at);
+    if (format == FRAG_RGBA8) {
+        FRAG_(position) position = position_on_faces(level, at.face, at.s, at.t);
+        return filter_bytes(plane_of_faces(level), &position);
+    }
     return filter_wide(format, level, axis_at(FRAG_(face_position)(at.s, size) - FRAG_SUBTEXELS),
                        axis_at(FRAG_(face_position)(at.t, size) + (top - 1) * FRAG_SUBTEXELS));
 }

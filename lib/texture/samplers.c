@@ -14,11 +14,48 @@
 
 #include "texture/filter.h"
 
+#define level_walk LANES(level_walk)
+#define needs_mipmaps LANES(needs_mipmaps)
+#define walk_levels LANES(walk_levels)
+#define next_level LANES(next_level)
+#define add_level LANES(add_level)
 #define sample_as LANES(sample_as)
 #define squared_step LANES(squared_step)
 #define level_for LANES(level_for)
 #define has_mipmaps LANES(has_mipmaps)
 #define fetch_level LANES(fetch_level)
+
+/* Visits the mip levels that any lane needs, in order, so that a level is the same for all lanes:
+ *     for (walk = walk_levels(t, lod); next_level(&walk);) add_level(&walk, sample(walk.level)); */
+typedef struct level_walk {
+    vfloat lod, weight;
+    int level;
+    vec4 sum;
+} level_walk;
+
+LANE_FN bool needs_mipmaps(const frag_texture *texture, vfloat lod) {
+    return texture->sampler.filter == FRAG_FILTER_TRILINEAR && any(lod > 0);
+}
+
+LANE_FN level_walk walk_levels(const frag_texture *texture, vfloat lod) {
+    lod = clamp(lod, 0, (float)(texture->level_count - 1));
+    int level = (int)first(lod);
+    while (any(lod < (float)level)) level--;
+    /* Adding to -0 changes nothing, so a lane that needs one level gets just its bits. */
+    return (level_walk){lod, lanes(0), level - 1, make4(-0.0f, -0.0f, -0.0f, -0.0f)};
+}
+
+LANE_FN bool next_level(level_walk *walk) {
+    while (any(walk->lod > (float)walk->level)) {
+        walk->weight = 1 - abs(walk->lod - (float)++walk->level);
+        if (any(walk->weight > 0)) return true;
+    }
+    return false;
+}
+
+LANE_FN void add_level(level_walk *walk, vec4 color) {
+    walk->sum = select4(walk->weight > 0, add4(walk->sum, scale4(color, walk->weight)), walk->sum);
+}
 
 /* `io` holds the position and the mip level, and gets the colour. */
 LANE_FN void sample_as(frag_format format, frag_texture_kind kind, const frag_texture *texture,
@@ -26,11 +63,11 @@ LANE_FN void sample_as(frag_format format, frag_texture_kind kind, const frag_te
     vec3 p = rgb(*io);
     cube_point at = {0};
     if (kind == FRAG_TEXTURE_CUBE) at = point_on_map(texture, p);
-    bool blends = FRAG_(needs_mipmaps)(texture, io->w);
-    FRAG_(level_walk) walk = {0};
+    bool blends = needs_mipmaps(texture, io->w);
+    level_walk walk = {0};
     if (blends) {
-        walk = FRAG_(walk_levels)(texture, io->w);
-        FRAG_(next_level)(&walk);
+        walk = walk_levels(texture, io->w);
+        next_level(&walk);
     }
     do {
         vec4 color = kind == FRAG_TEXTURE_CUBE
@@ -40,8 +77,8 @@ LANE_FN void sample_as(frag_format format, frag_texture_kind kind, const frag_te
             *io = color;
             return;
         }
-        FRAG_(add_level)(&walk, color);
-    } while (FRAG_(next_level)(&walk));
+        add_level(&walk, color);
+    } while (next_level(&walk));
     *io = walk.sum;
 }
 

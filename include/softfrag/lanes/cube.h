@@ -1,5 +1,4 @@
-/* Cubemaps, inlined. Include this after <softfrag/lanes.h> in a shader that does little else than
- * sample one, where a call to the library would be much of the cost. */
+/* Between directions and a cubemap's faces. Include this after <softfrag/lanes.h>. */
 #include <softfrag/lanes/texels.h>
 
 /* Where a direction meets the cube. */
@@ -41,31 +40,21 @@ LANE_FN vec3 FRAG_(face_direction)(vint face, vfloat s, vfloat t) {
 /* From -1..1 to subtexels past the centre of the border's texel. */
 LANE_FN vint FRAG_(face_position)(vfloat s, int size) {
     float half = (float)size * (FRAG_SUBTEXELS / 2.0f);
-    return to_index(s * half + (half + (FRAG_SUBTEXELS + 1) / 2.0f));
+    return to_index(fma(s, half, half + (FRAG_SUBTEXELS + 1) / 2.0f));
 }
 
-/* A level is one tall plane of six faces, each in its border. */
-LANE_FN vec4 FRAG_(filter_cube_bytes)(const frag_texture_level *level, cube_point at) {
+/* For filter_bytes, an RGBA8 level is one tall plane of six faces, each in its border. */
+#define plane_of_faces(level) FRAG_(plane_of_faces)(level)
+#define position_on_faces(level, face, s, t) FRAG_(position_on_faces)(level, face, s, t)
+
+LANE_FN FRAG_(plane) FRAG_(plane_of_faces)(const frag_texture_level *level) {
     int side = level->width + 2;
-    FRAG_(plane) plane = {level->texels - level->stride - 4, level->stride, side, 6 * side};
-    return FRAG_(filter_bytes)(plane, FRAG_(face_position)(at.s, level->width),
-                               FRAG_(face_position)(at.t, level->width) +
-                                   at.face * (side * FRAG_SUBTEXELS));
+    return (FRAG_(plane)){level->texels - level->stride - 4, level->stride, side, 6 * side};
 }
 
-/* `lod` is the mip level for a direction whose depth is 1. The area that a pixel covers on a face
- * goes as 1 / depth^3, which gives the level elsewhere without derivatives. */
-#define sample_cube(texture, direction, lod) \
-    FRAG_(sample_cube_inline)(texture, direction, lanes(lod))
-
-LANE_FN vec4 FRAG_(sample_cube_inline)(const frag_texture *texture, vec3 direction, vfloat lod) {
-    cube_point at = point_on_map(texture, direction);
-    lod -= scaled_log2(at.depth, 1.5f);
-    if (texture->shape.format != FRAG_RGBA8 || texture->sampler.filter == FRAG_FILTER_NEAREST)
-        return frag_texture_lod(texture, direction, lod, NULL);
-    if (!FRAG_(needs_mipmaps)(texture, lod)) return FRAG_(filter_cube_bytes)(texture->levels, at);
-    FRAG_(level_walk) walk = FRAG_(walk_levels)(texture, lod);
-    while (FRAG_(next_level)(&walk))
-        FRAG_(add_level)(&walk, FRAG_(filter_cube_bytes)(&texture->levels[walk.level], at));
-    return walk.sum;
+LANE_FN FRAG_(position)
+    FRAG_(position_on_faces)(const frag_texture_level *level, vint face, vfloat s, vfloat t) {
+    vint top = face * ((level->width + 2) * FRAG_SUBTEXELS);
+    return (FRAG_(position)){{FRAG_(face_position)(s, level->width)},
+                             {FRAG_(face_position)(t, level->width) + top}};
 }

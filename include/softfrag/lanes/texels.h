@@ -1,4 +1,4 @@
-/* Bilinear filtering of RGBA8 texels: the core of the library's samplers, and of cube.h.
+/* Bilinear filtering of RGBA8 texels: the core of the library's samplers, and of the skybox.
  *
  * As on a GPU, a position is rounded to 1/256 of a texel. Every product and sum here is then a
  * whole number below 2^24 and so exact, which lets each way of loading the texels add them in its
@@ -13,6 +13,18 @@ typedef struct FRAG_(plane) {
     int width, height;
 } FRAG_(plane);
 
+/* Indices to read one at a time. Through memory is cheaper than out of a wide register, which is
+ * what a compiler would do unless they were read as volatile. */
+typedef union FRAG_(indices) {
+    vint together;
+    int32_t each[FRAG_LANES];
+} FRAG_(indices);
+
+/* In subtexels from the first texel's centre, and short of the last one's. */
+typedef struct FRAG_(position) {
+    FRAG_(indices) x, y;
+} FRAG_(position);
+
 typedef struct FRAG_(texel_pair) {
     vuint left, right;
 } FRAG_(texel_pair);
@@ -20,7 +32,7 @@ typedef struct FRAG_(texel_pair) {
 /* The 2x2 texels around a position, with the rows in either order. Shares are in subtexels. */
 typedef struct FRAG_(footprint) {
     FRAG_(texel_pair) rows[2];
-    vint right_share, second_share;
+    vfloat right_share, second_share;
 } FRAG_(footprint);
 
 LANE_FN vfloat FRAG_(exact_mad)(vfloat a, vfloat b, vfloat c) {
@@ -43,8 +55,8 @@ LANE_FN vfloat FRAG_(blend_byte)(const FRAG_(footprint) * at, const vfloat weigh
 }
 
 LANE_FN vec4 FRAG_(blend_bytes)(FRAG_(footprint) at) {
-    vfloat right = to_float(at.right_share), left = FRAG_SUBTEXELS - right;
-    vfloat second = to_float(at.second_share), other = FRAG_SUBTEXELS - second;
+    vfloat right = at.right_share, left = FRAG_SUBTEXELS - right;
+    vfloat second = at.second_share, other = FRAG_SUBTEXELS - second;
     const vfloat weights[4] = {left * other, right * other, left * second, right * second};
     return (vec4){FRAG_(blend_byte)(&at, weights, 0), FRAG_(blend_byte)(&at, weights, 1),
                   FRAG_(blend_byte)(&at, weights, 2), FRAG_(blend_byte)(&at, weights, 3)};
@@ -73,66 +85,28 @@ LANE_FN FRAG_(texel_pair) FRAG_(load_pairs)(const char *texels, const volatile i
                                shuffle(low, high, FRAG_ODD_LANE)};
 }
 
-/* Indices to read one at a time. Through memory is cheaper than out of a wide register, which is
- * what a compiler would do if they were not volatile. */
-typedef union FRAG_(indices) {
-    vint together;
-    volatile int32_t each[FRAG_LANES];
-} FRAG_(indices);
-
 LANE_FN FRAG_(footprint) FRAG_(load_scattered)(FRAG_(plane) plane, vint x, vint y) {
     FRAG_(indices)
     index = {(y >> FRAG_SUBTEXEL_BITS) * (int)(plane.stride / 4) + (x >> FRAG_SUBTEXEL_BITS)};
     return (FRAG_(footprint)){{FRAG_(load_pairs)(plane.texels, index.each),
                                FRAG_(load_pairs)(plane.texels + plane.stride, index.each)},
-                              x & (FRAG_SUBTEXELS - 1),
-                              y & (FRAG_SUBTEXELS - 1)};
+                              to_float(x & (FRAG_SUBTEXELS - 1)),
+                              to_float(y & (FRAG_SUBTEXELS - 1))};
 }
 
 #if FRAG_LANES > 4
 #include <softfrag/lanes/window.h>
 #endif
 
-/* x and y are in subtexels from the first texel's centre, and short of the last one's. */
-LANE_FN vec4 FRAG_(filter_bytes)(FRAG_(plane) plane, vint x, vint y) {
+#define filter_bytes(plane, position) FRAG_(filter_bytes)(plane, position)
+
+LANE_FN vec4 FRAG_(filter_bytes)(FRAG_(plane) plane, const FRAG_(position) * position) {
     FRAG_(footprint) at;
 #if FRAG_LANES > 4
-    if (!__builtin_expect(FRAG_(load_window)(&at, plane, x, y), 1))
+    if (!__builtin_expect(FRAG_(load_window)(&at, plane, position), 1))
 #endif
-        at = FRAG_(load_scattered)(plane, x, y);
+        at = FRAG_(load_scattered)(plane, position->x.together, position->y.together);
     return FRAG_(blend_bytes)(at);
-}
-
-/* Visits the mip levels that any lane needs, in order, so that a level is the same for all lanes:
- *     for (walk = walk_levels(t, lod); next_level(&walk);) add_level(&walk, sample(walk.level)); */
-typedef struct FRAG_(level_walk) {
-    vfloat lod, weight;
-    int level;
-    vec4 sum;
-} FRAG_(level_walk);
-
-LANE_FN bool FRAG_(needs_mipmaps)(const frag_texture *texture, vfloat lod) {
-    return texture->sampler.filter == FRAG_FILTER_TRILINEAR && any(lod > 0);
-}
-
-LANE_FN FRAG_(level_walk) FRAG_(walk_levels)(const frag_texture *texture, vfloat lod) {
-    lod = clamp(lod, 0, (float)(texture->level_count - 1));
-    int level = (int)first(lod);
-    while (any(lod < (float)level)) level--;
-    /* Adding to -0 changes nothing, so a lane that needs one level gets just its bits. */
-    return (FRAG_(level_walk)){lod, lanes(0), level - 1, make4(-0.0f, -0.0f, -0.0f, -0.0f)};
-}
-
-LANE_FN bool FRAG_(next_level)(FRAG_(level_walk) * walk) {
-    while (any(walk->lod > (float)walk->level)) {
-        walk->weight = 1 - abs(walk->lod - (float)++walk->level);
-        if (any(walk->weight > 0)) return true;
-    }
-    return false;
-}
-
-LANE_FN void FRAG_(add_level)(FRAG_(level_walk) * walk, vec4 color) {
-    walk->sum = select4(walk->weight > 0, add4(walk->sum, scale4(color, walk->weight)), walk->sum);
 }
 
 /* Logarithms of a positive number from its bits, good enough to choose a mip level. The first joins

@@ -41,7 +41,7 @@ LANE_FN vuint FRAG_(load_rows)(const char *row, ptrdiff_t stride) {
 
 /* Where a window of `size` texels starts, if centred on the block. The first and last lanes are at
  * opposite corners. */
-LANE_FN int FRAG_(window_start)(vint position, int size, int limit) {
+LANE_FN int FRAG_(window_start)(const volatile int32_t *position, int size, int limit) {
     int sum = position[0] + position[FRAG_LANES - 1];
     int start = (sum - (size - 2) * FRAG_SUBTEXELS) >> (FRAG_SUBTEXEL_BITS + 1);
     start = start > limit - size ? limit - size : start;
@@ -56,21 +56,23 @@ LANE_FN FRAG_(texel_pair) FRAG_(pairs_in_window)(const char *row, ptrdiff_t stri
 }
 
 /* False if some lane's texels lie outside the window. */
-LANE_FN bool FRAG_(load_window)(FRAG_(footprint) * at, FRAG_(plane) plane, vint x, vint y) {
+LANE_FN bool FRAG_(load_window)(FRAG_(footprint) * at, FRAG_(plane) plane,
+                                const FRAG_(position) * position) {
     if (plane.width < FRAG_WINDOW_WIDTH || plane.height < FRAG_WINDOW_HEIGHT) return false;
-    int left = FRAG_(window_start)(x, FRAG_WINDOW_WIDTH, plane.width);
-    int top = FRAG_(window_start)(y, FRAG_WINDOW_HEIGHT, plane.height);
-    vint column = (x >> FRAG_SUBTEXEL_BITS) - left, row = (y >> FRAG_SUBTEXEL_BITS) - top;
-    if (any(((vuint)column > FRAG_WINDOW_WIDTH - 2) | ((vuint)row > FRAG_WINDOW_HEIGHT - 2)))
-        return false;
+    int left = FRAG_(window_start)(position->x.each, FRAG_WINDOW_WIDTH, plane.width);
+    int top = FRAG_(window_start)(position->y.each, FRAG_WINDOW_HEIGHT, plane.height);
+    vint x = position->x.together - left * FRAG_SUBTEXELS,
+         y = position->y.together - top * FRAG_SUBTEXELS;
+    vint right = (FRAG_WINDOW_WIDTH - 1) * FRAG_SUBTEXELS - 1 - x;
+    vint below = (FRAG_WINDOW_HEIGHT - 1) * FRAG_SUBTEXELS - 1 - y;
+    if (mask_bits(x | y | right | below) != 0) return false; /* x86 reads only the signs */
 
+    /* Eight words for every two rows. A lane on an odd row takes the even row after it. */
+    vint column = x >> FRAG_SUBTEXEL_BITS, rows = y >> (FRAG_SUBTEXEL_BITS - 2);
     const char *corner = plane.texels + top * plane.stride + left * (ptrdiff_t)4;
-    vint odd = row & 1, down = y & (FRAG_SUBTEXELS - 1);
-    vint in_odd_rows = (row - odd) * (FRAG_WINDOW_WIDTH / 2) + column;
-    at->rows[0] =
-        FRAG_(pairs_in_window)(corner, plane.stride, in_odd_rows + odd * FRAG_WINDOW_WIDTH);
-    at->rows[1] = FRAG_(pairs_in_window)(corner + plane.stride, plane.stride, in_odd_rows);
-    at->right_share = x & (FRAG_SUBTEXELS - 1);
-    at->second_share = select_int(odd != 0, FRAG_SUBTEXELS - down, down);
+    at->rows[0] = FRAG_(pairs_in_window)(corner + plane.stride, plane.stride, (rows & ~7) | column);
+    at->rows[1] = FRAG_(pairs_in_window)(corner, plane.stride, ((rows + 4) & ~7) | column);
+    at->right_share = to_float(x & (FRAG_SUBTEXELS - 1));
+    at->second_share = abs(to_float(y & (2 * FRAG_SUBTEXELS - 1)) - FRAG_SUBTEXELS);
     return true;
 }

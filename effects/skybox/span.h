@@ -1,0 +1,65 @@
+/* A span is a row of blocks of pixels, a vector each, and what the steps know of them so far. */
+#define view LANES(view)
+#define span LANES(span)
+#define step_of LANES(step_of)
+#define coord_of LANES(coord_of)
+#define add_share(sum, color, share) LANES(add_share)(sum, color, lanes(share))
+#define first_span LANES(first_span)
+#define next_span LANES(next_span)
+#define store_span LANES(store_span)
+
+/* Not inlined, so that each step has the registers to itself. */
+#define SKY_STEP static __attribute__((noinline))
+
+#define SPAN_VECTORS (256 / FRAG_LANES)
+#define BLOCK_WIDTH FRAG_BLOCK_WIDTH(true)
+#define BLOCK_HEIGHT FRAG_BLOCK_HEIGHT(true)
+
+typedef struct view {
+    vec3 ray;   /* of any length */
+    vfloat lod; /* log2 of the angle between samples, times that length^1.5 */
+} view;
+
+typedef struct span {
+    int x, y, count;
+    frag_vec2 sample;
+    view at[SPAN_VECTORS];
+    vec3 color[SPAN_VECTORS];
+} span;
+
+/* The angle between samples, from a view's two parts. */
+LANE_FN vfloat step_of(vfloat lod, vfloat length) { return exp2(lod) / (length * sqrt(length)); }
+
+LANE_FN vec3 LANES(add_share)(vec3 sum, vec3 color, vfloat share) {
+    return (vec3){fma(color.x, share, sum.x), fma(color.y, share, sum.y),
+                  fma(color.z, share, sum.z)};
+}
+
+LANE_FN vec2 coord_of(const span *all, int i) {
+    return (vec2){to_float(all->x + i * BLOCK_WIDTH + lane_x(true)) + all->sample.x,
+                  to_float(all->y + lane_y(true)) + all->sample.y};
+}
+
+/* Spans run from the tile's top down, and `count` is 0 after the last. */
+LANE_FN void next_span(span *all, const frag_tile *tile) {
+    all->x += all->count * BLOCK_WIDTH;
+    if (all->x >= tile->box.x1) all->x = tile->box.x0 & -BLOCK_WIDTH, all->y -= BLOCK_HEIGHT;
+    int left = (tile->box.x1 - all->x + BLOCK_WIDTH - 1) / BLOCK_WIDTH;
+    all->count = all->y + BLOCK_HEIGHT <= tile->box.y0 ? 0
+                 : left < SPAN_VECTORS                 ? left
+                                                       : SPAN_VECTORS;
+}
+
+LANE_FN void first_span(span *all, const frag_tile *tile) {
+    all->x = tile->box.x0 & -BLOCK_WIDTH;
+    all->y = (tile->box.y1 - 1) & -BLOCK_HEIGHT;
+    all->count = 0;
+    all->sample = tile->sample;
+    next_span(all, tile);
+}
+
+SKY_STEP void store_span(const span *restrict all, const frag_tile *restrict tile) {
+    for (int i = 0; i < all->count; i++)
+        store_block(tile, all->x + i * BLOCK_WIDTH, all->y, SKY_FLAGS, with_alpha(all->color[i], 1),
+                    lanes_int(-1));
+}
