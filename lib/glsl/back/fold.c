@@ -6,13 +6,13 @@
 
 #include <softfrag/lanes/integer.h>
 
+/* clang-format off */
+#define UNARY(X, name, cost, f_) case IR_##name: return frag_##f_(a.f);
+#define BINARY(X, name, cost, f_) case IR_##name: return frag_##f_(a.f, b.f);
+#define TERNARY(X, name, cost, f_) case IR_##name: return frag_##f_(a.f, b.f, c.f);
+/* clang-format on */
+
 static float fold_float(ir_op op, glsl_value a, glsl_value b, glsl_value c) {
-#define UNARY(X, name, cost, f_)                \
-    case IR_##name: return frag_##f_(a.f);      \
-        #define BINARY(X, name, cost, f_)       \
-    case IR_##name: return frag_##f_(a.f, b.f); \
-        #define TERNARY(X, name, cost, f_)      \
-    case IR_##name: return frag_##f_(a.f, b.f, c.f);
     switch (op) {
         IR_LONG_UNARY(_, UNARY)
         IR_SHORT_UNARY(_, UNARY)
