@@ -9,10 +9,7 @@
 #include <string.h>
 
 static const command *const commands[] = {
-    &list_command,
-    &render_command,
-    &compare_command,
-    &test_command,
+    &list_command, &render_command, &compare_command, &test_command, &port_command,
 };
 
 int report(frag_status status, const frag_error *error) {
