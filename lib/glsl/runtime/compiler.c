@@ -1,6 +1,7 @@
 /* Running the system's C compiler. No shell is involved. */
 #include "glsl/runtime/runtime.h"
 
+#include "core/clock.h"
 #include "core/file.h"
 #include "core/util.h"
 #include "glsl/emit.h"
@@ -93,16 +94,10 @@ static frag_status start(const frag_glsl *glsl, const char *folder, pid_t *child
     return errno ? frag_fail_errno(error, "cannot run the C compiler '%s'", *arguments) : FRAG_OK;
 }
 
-static double seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 static frag_status reason_to_stop(const frag_glsl *glsl, double deadline, frag_error *error) {
     if (glsl->cancel.requested && glsl->cancel.requested(glsl->cancel.user))
         return frag_fail(error, FRAG_ERROR_CANCELLED, "cancelled");
-    if (glsl->timeout > 0 && seconds() > deadline)
+    if (glsl->timeout > 0 && frag_seconds() > deadline)
         return frag_fail(error, FRAG_ERROR_TIMEOUT,
                          "the timeout of %g s passed while the C compiler ran", glsl->timeout);
     return FRAG_OK;
@@ -110,7 +105,7 @@ static frag_status reason_to_stop(const frag_glsl *glsl, double deadline, frag_e
 
 /* If the host program reaps its children itself, `outcome` is lost, and stays as it was. */
 static frag_status finish(const frag_glsl *glsl, pid_t child, int *outcome, frag_error *error) {
-    double deadline = seconds() + glsl->timeout;
+    double deadline = frag_seconds() + glsl->timeout;
     while (waitpid(child, outcome, WNOHANG) == 0) {
         frag_status status = reason_to_stop(glsl, deadline, error);
         if (status != FRAG_OK) {

@@ -1,0 +1,137 @@
+# Rendering and porting GLSL files.
+
+# pixels ARGUMENT...: renders, and prints the bytes on one line.
+pixels() { softfrag render "$@" --format rgba -o - | od -An -v -tu1 | xargs; }
+gives() {
+    expected=$1
+    shift
+    [ "$(pixels "$@")" = "$expected" ] || fail "render $*: expected $expected, got $(pixels "$@")"
+}
+image() { echo "void mainImage(out vec4 c, vec2 p) { $1 }"; }
+# Red and green over blue and white.
+photo() { printf 'P6 2 2 255\n\377\0\0\0\377\0\0\0\377\377\377\377' >photo.ppm; }
+
+test_main_image_is_opaque_unless_asked() {
+    image 'c = vec4(p / iResolution.xy, iTime, .2);' >a.glsl
+    gives '64 128 255 255 191 128 255 255' a.glsl -s 2x1 --time 1
+    gives '128 128 0 51' a.glsl -s 1x1 --alpha
+}
+
+test_other_dialects_get_their_uniforms() {
+    cat >a.frag <<'END'
+precision mediump float;
+uniform vec2 u_resolution, u_mouse;
+uniform float time;
+uniform vec3 tint;
+void main() { gl_FragColor = vec4(u_resolution.x / 5., time, tint.y, u_mouse.x); }
+END
+    gives '51 102 153 255' a.frag -s 1x1 --time .4 -p tint=0,.6,0 -p u_mouse=1,0
+    says 'tint=0,0,0' list a.frag
+    refuses 'tint' render a.frag -p tnit=1 -o a.png
+}
+
+test_a_filter_is_one_command() {
+    photo
+    cat >invert.frag <<'END'
+uniform sampler2D picture;
+varying vec2 st;
+void main() { gl_FragColor = vec4(1. - texture2D(picture, st).rgb, 1); }
+END
+    inverted='0 255 255 255 255 0 255 255 255 255 0 255 0 0 0 255'
+    gives "$inverted" invert.frag -p picture=photo.ppm -s input
+    gives "$inverted" invert.frag --channel0 photo.ppm -s input
+    says 'picture has no image' render invert.frag -s 1x1 -o a.png
+}
+
+test_channels_have_sampler_options() {
+    photo
+    image 'c = texture(iChannel1, vec2(1.25, .75));' >a.glsl
+    gives '255 0 0 255' a.glsl -s 1x1 --channel1 photo.ppm
+    gives '0 255 0 255' a.glsl -s 1x1 --channel1 photo.ppm:clamp
+    gives '0 0 255 255' a.glsl -s 1x1 --channel1 photo.ppm:nearest:flip
+}
+
+test_a_channel_is_a_cubemap_if_one_is_bound() {
+    echo 'void main() { gl_FragColor = vec4(.2, .4, .6, 1); }' >flat.frag
+    softfrag render flat.frag -s 16x8 -o sky.png
+    image 'c = texture(iChannel0, vec3(p, 1));' >a.glsl
+    gives '51 102 153 255' a.glsl -s 1x1 --channel0 sky.png:cube
+    refuses 'if this channel is a cubemap' render a.glsl --channel0 sky.png -o a.png
+}
+
+test_the_cache_follows_includes_and_options() {
+    mkdir art shared
+    { echo '#include "red.glsl"'; image 'c.rg = vec2(RED, GREEN);'; } >art/a.glsl
+    echo '#define RED .2' >shared/red.glsl
+    refuses "no file 'red.glsl'" render art/a.glsl -o a.png
+    gives '51 0 0 255' art/a.glsl -s 1x1 -I shared -D GREEN=0
+    gives '51 255 0 255' art/a.glsl -s 1x1 -I shared -D GREEN
+    echo '#define RED .4' >art/red.glsl
+    gives '102 255 0 255' art/a.glsl -s 1x1 -I shared -D GREEN
+    echo '#include "../shared/red.glsl"' >art/red.glsl
+    refuses 'art/red.glsl:1:10: no file' render art/a.glsl -o a.png
+}
+
+test_a_cached_shader_needs_no_compiler() {
+    image 'c.b = 1.;' >a.glsl
+    printf '#!/bin/sh\necho >>calls\nexec %s "$@"\n' "${CC:-cc}" >'my cc'
+    chmod +x 'my cc'
+    export CC="$PWD/my cc" XDG_CACHE_HOME="$PWD/cache"
+    gives '0 0 255 255' a.glsl -s 1x1
+    gives '0 0 255 255' a.glsl -s 1x1
+    [ "$(wc -l <calls)" -eq 1 ]
+    for entry in cache/softfrag/*; do echo damaged >"$entry"; done
+    gives '0 0 255 255' a.glsl -s 1x1
+    export CC=missing-cc
+    refuses "'missing-cc' is not installed. Install GCC or Clang" render a.glsl -o a.png
+}
+
+test_the_timeout_covers_the_compiler() {
+    image '' >a.glsl
+    printf '#!/bin/sh\nsleep 60\n' >slow
+    chmod +x slow
+    export CC="$PWD/slow"
+    refuses 'timeout' render a.glsl --timeout .1 -o a.png
+}
+
+test_an_endless_loop_is_an_error() {
+    image 'while (p.x > 0.) c.x = 1. - c.x;' >a.glsl
+    refuses 'loop' render a.glsl -s 8x8 -o a.png
+    [ ! -e a.png ]
+}
+
+test_errors_show_the_place() {
+    printf 'void main() {\n  vec3 v = vec2(1);\n}' >a.glsl
+    refuses 'a.glsl:2:12: the initializer must be vec3, not vec2' render a.glsl -o a.png
+    refuses '      vec3 v = vec2(1);' port a.glsl -o a.c
+    refuses 'cannot read missing.glsl' render missing.glsl -o a.png
+    [ ! -e a.c ]
+}
+
+test_names_and_comments_stay_text() {
+    name='*\/ "$(x)" ??/
+#error.glsl'
+    mkdir -p "$(dirname "$name")"
+    cat >"$name" <<'END'
+#line 5 "*/ broken"
+#pragma GCC error "broken"
+uniform float auto, linux, FRAG_LANES;
+struct vfloat { float register, NULL; };
+float select(vfloat static) { return static.register + static.NULL; } // */ broken
+void mainImage(out vec4 error, vec2 tile) {
+    for (int __LINE = 0; float(__LINE) < tile.x; __LINE++)
+        error.x += select(vfloat(auto, linux + FRAG_LANES));
+}
+END
+    gives '153 0 0 255' "$name" -s 1x1 -p auto=.2 -p linux=.4
+}
+
+test_a_port_builds_with_a_plain_compiler() {
+    image 'c = vec4(sin(p), iTime, 1);' >2-waves.glsl
+    softfrag port 2-waves.glsl -o waves.c
+    grep -q 'const frag_shader glsl_2_waves_shader' waves.c
+    ${CC:-cc} -O2 -Wall -Wextra -Werror -I"$ROOT/include" -c waves.c
+    says 'const frag_shader sea' port 2-waves.glsl --name sea -o -
+    refuses 'would replace' port 2-waves.glsl -o ./2-waves.glsl
+    refuses 'say where' port 2-waves.glsl
+}
