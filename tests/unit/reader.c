@@ -158,6 +158,13 @@ static buffer small_png(uint32_t side, int depth, int type, const char *rows, si
     return file;
 }
 
+/* Where the marker is first found. */
+static uint8_t *find_marker(const specimen *made, int marker) {
+    for (uint8_t *at = made->file.data; at + 1 < made->file.data + made->file.size; at++)
+        if (at[0] == 0xff && at[1] == marker) return at;
+    return NULL;
+}
+
 static buffer claim(int format, int side) {
     buffer file = {0};
     const char *name = specimen_formats[format].name;
@@ -172,8 +179,8 @@ static buffer claim(int format, int side) {
     }
     if (!strcmp(name, "jpeg")) {
         specimen made = jpeg_specimen(1);
-        uint8_t *at = made.file.data;
-        while (at[0] != 0xff || (at[1] != 0xc1 && at[1] != 0xc2)) at++;
+        uint8_t *at = find_marker(&made, find_marker(&made, 0xc1) ? 0xc1 : 0xc2);
+        CHECK(at);
         frag_store_be32(at + 5, (uint32_t)side * 0x10001);
         put_bytes(&file, made.file.data, made.file.size);
         specimen_free(&made);
@@ -220,6 +227,7 @@ TEST(netpbm_is_read_as_people_save_it) {
     CHECK_FIRST_PIXEL("\xef\xbb\xbfP3\r\n1 1\r\n255\r\n1 2 3", "\1\2\3\xff", true);
     CHECK_FIRST_PIXEL("\n  P3 1 1 255 1 2 3\n\n", "\1\2\3\xff", true);
     CHECK_FIRST_PIXEL("P6 1 1 255\r\n\1\2\3", "\1\2\3\xff", true);
+    CHECK_FIRST_PIXEL("P6 1 1 255  \n\1  ", "\1  \xff", true);
     CHECK_FIRST_PIXEL("P6 1 1 255\r\n\2\3", "\n\2\3\xff", true);
     CHECK_FIRST_PIXEL("P6 1 1 255\n# \n", "# \n\xff", true);
     CHECK_FIRST_PIXEL("P6 1 1 255\n\1\2\3P6 1 1 255\n\4\5\6", "\1\2\3\xff", true);
@@ -273,5 +281,39 @@ TEST(files_are_told_by_content_and_named_in_errors) {
     CHECK(frag_image_load(&image, cut, NULL) == FRAG_ERROR_DATA && !image.pixels);
     CHECK_FAILS(frag_image_load(&image, scratch_path("none.png"), &test_error), FRAG_ERROR_SYSTEM,
                 "none.png");
+    specimen_free(&made);
+}
+
+TEST(jpeg_with_a_wrong_restart_marker_is_refused) {
+    for (int tried = 0; tried < 10;) {
+        specimen made = jpeg_specimen(30);
+        uint8_t *marker = find_marker(&made, 0xd0);
+        if (marker) {
+            marker[1]++, tried++;
+            CHECK_FAILS(try_file(made.file.data, made.file.size), FRAG_ERROR_DATA,
+                        "restart marker 1");
+        }
+        specimen_free(&made);
+    }
+}
+
+static frag_status try_with_tail(const specimen *made, const char *tail, size_t size) {
+    buffer file = {0};
+    put_bytes(&file, made->file.data, made->file.size - 2);
+    while (file.data[file.size - 1] == 0xff) file.size--;
+    put_bytes(&file, tail, size);
+    frag_status status = try_file(file.data, file.size);
+    free(file.data);
+    return status;
+}
+#define TRY_WITH_TAIL(made, literal) try_with_tail(made, literal, sizeof(literal) - 1)
+
+TEST(jpeg_may_end_as_cameras_end_it) {
+    specimen made = jpeg_specimen(20);
+    CHECK_OK(TRY_WITH_TAIL(&made, "\xff\xd9 a second picture or a video"));
+    CHECK_OK(TRY_WITH_TAIL(&made, "ab\xff\xd9"));
+    CHECK_OK(TRY_WITH_TAIL(&made, "\0\0\0\0\0\0\0\0\0\xff\xd9"));
+    CHECK_OK(TRY_WITH_TAIL(&made, "\xff\xd3\xff\xd9"));
+    CHECK_FAILS(TRY_WITH_TAIL(&made, "more blocks\xff\xd9"), FRAG_ERROR_DATA, "11 bytes");
     specimen_free(&made);
 }

@@ -31,7 +31,8 @@ static frag_status lay_out(jpeg *file, frag_error *error) {
     for (int i = 0; i < file->count; i++) {
         jpeg_component *component = &file->components[i];
         if (columns % component->mcu_columns || rows % component->mcu_rows)
-            return frag_fail_foreign(error, "JPEG with fractional subsampling", JPEG_CONVERT);
+            return frag_fail_foreign(error, "JPEG with fractional subsampling",
+                                     FRAG_CONVERT_TO_PNG);
         component->scale_x = columns / component->mcu_columns;
         component->scale_y = rows / component->mcu_rows;
         component->width = frag_div_up(file->width, component->scale_x);
@@ -46,9 +47,11 @@ frag_status frag_jpeg_read_frame(jpeg *file, frag_cursor segment, frag_error *er
     if (file->count) return frag_fail_damaged(error, "it has two frame headers");
     if (!field || field[5] == 0 || frag_cursor_left(&segment) != 3 * (size_t)field[5])
         return frag_fail_damaged(error, "its frame header has the wrong length");
-    if (field[0] != 8) return frag_fail_foreign(error, "JPEG of more than 8 bits", JPEG_CONVERT);
+    if (field[0] != 8)
+        return frag_fail_foreign(error, "JPEG of more than 8 bits", FRAG_CONVERT_TO_PNG);
     if (field[5] == 2 || field[5] > JPEG_MAX_COMPONENTS)
-        return frag_fail_foreign(error, "JPEG that is not grey, colour or CMYK", JPEG_CONVERT);
+        return frag_fail_foreign(error, "JPEG that is not grey, colour or CMYK",
+                                 FRAG_CONVERT_TO_PNG);
     file->height = frag_load_be16(field + 1);
     file->width = frag_load_be16(field + 3);
     FRAG_TRY(frag_claimed_size_check(file->width, file->height, error));

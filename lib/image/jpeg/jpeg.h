@@ -39,8 +39,6 @@ enum {
     JPEG_SOF_LS = 0xf7,
 };
 
-#define JPEG_CONVERT "ffmpeg -i FILE out.png"
-
 typedef enum jpeg_colours { JPEG_YCBCR, JPEG_RGB, JPEG_CMYK, JPEG_YCCK } jpeg_colours;
 
 /* An MCU is the rectangle of the picture that an interleaved scan codes at a time. */

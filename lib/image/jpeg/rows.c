@@ -58,8 +58,8 @@ static const uint8_t *full_row(const jpeg *file, const jpeg_component *component
 }
 
 static void convert_row(const jpeg *file, int y, uint8_t *rgba) {
-    const uint8_t *rows[JPEG_MAX_COMPONENTS];
-    for (int i = 0; i < JPEG_MAX_COMPONENTS; i++)
+    const uint8_t *rows[JPEG_MAX_COMPONENTS] = {full_row(file, file->components, y)};
+    for (int i = 1; i < JPEG_MAX_COMPONENTS; i++)
         rows[i] = i < file->count ? full_row(file, &file->components[i], y) : rows[0];
     frag_jpeg_to_rgba[file->reading->isa](rgba, rows, file->width, file->colours);
 }

@@ -72,7 +72,7 @@ static frag_status read_frame(jpeg *file, int marker, frag_cursor segment, frag_
     if (marker <= JPEG_SOF0 + 2) return frag_jpeg_read_frame(file, segment, error);
     if (marker >= JPEG_SOF0 + 9)
         return frag_fail_foreign(error, "arithmetic-coded JPEG", "jpegtran FILE > out.jpg");
-    return frag_fail_foreign(error, "lossless or hierarchical JPEG", JPEG_CONVERT);
+    return frag_fail_foreign(error, "lossless or hierarchical JPEG", FRAG_CONVERT_TO_PNG);
 }
 
 static frag_status read_segment(jpeg *file, int marker, frag_error *error) {
@@ -89,7 +89,7 @@ static frag_status read_segment(jpeg *file, int marker, frag_error *error) {
     case JPEG_DQT: return read_quantisers(file, segment, error);
     case JPEG_DRI: return read_restart_interval(file, segment, error);
     case JPEG_SOS: return read_scan(file, segment, error);
-    case JPEG_SOF_LS: return frag_fail_foreign(error, "JPEG-LS", JPEG_CONVERT);
+    case JPEG_SOF_LS: return frag_fail_foreign(error, "JPEG-LS", FRAG_CONVERT_TO_PNG);
     default: break;
     }
     if (marker < JPEG_RST0) return read_frame(file, marker, segment, error);

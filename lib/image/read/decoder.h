@@ -32,7 +32,7 @@ void frag_error_damaged(frag_error *error);
 #define frag_fail_foreign(error, what, command)                                                 \
     frag_fail(error, FRAG_ERROR_UNSUPPORTED, "softfrag does not read %s; convert it with `%s`", \
               what, command)
-#define FRAG_CONVERT_TO_PNG "magick FILE out.png"
+#define FRAG_CONVERT_TO_PNG "ffmpeg -i FILE -frames:v 1 out.png"
 
 /* Refuses a size that a header claims, if it is empty or past the limits. */
 frag_status frag_claimed_size_check(int64_t width, int64_t height, frag_error *error);

@@ -3,8 +3,6 @@
 #include "image/read/orient.h"
 #include "image/read/words.h"
 
-#include <stdlib.h>
-
 enum { MAX_PIXELS_PER_BYTE = 64 }; /* an old-style run of 255 pixels takes four bytes */
 
 typedef struct hdr {
@@ -156,11 +154,12 @@ frag_status frag_hdr_decode(frag_reading *reading, frag_cursor in, frag_error *e
         return frag_fail_cut(error);
     FRAG_TRY(frag_reading_allocate(reading, shape, error));
 
-    float *memory = malloc(length * (4 * sizeof(float) + 4));
-    if (!memory) return frag_fail_memory(error);
-    for (size_t c = 0; c < 4; c++) file.planes[c] = (uint8_t *)(memory + 4 * length) + c * length;
-    frag_image scanline = {memory, file.length, 1, .format = FRAG_RGBA32F};
+    frag_image memory; /* a row of floats, and one for the planes */
+    FRAG_TRY(frag_image_create(&memory, file.length, 2, FRAG_RGBA32F, error));
+    for (size_t c = 0; c < 4; c++)
+        file.planes[c] = (uint8_t *)frag_image_row(&memory, 1) + c * length;
+    frag_image scanline = frag_image_view(&memory, (frag_rect){0, 0, file.length, 1});
     frag_status status = read_pixels(&file, in, &scanline, &reading->image, error);
-    free(memory);
+    frag_image_free(&memory);
     return status;
 }

@@ -93,8 +93,7 @@ static frag_status read_rows(const pnm *file, frag_cursor in, uint8_t *scaled,
         else
             frag_widen8(frag_image_row(image, y), row, file->width, file->channels);
     }
-    frag_skip_blanks(&in);
-    if (in.at == in.end || *in.at == 'P') return FRAG_OK;
+    if (frag_is_picture_end(in)) return FRAG_OK;
     return frag_fail_damaged(error, "it has more samples than %dx%d pixels take", file->width,
                              file->height);
 }

@@ -44,19 +44,28 @@ frag_status frag_next_number(frag_cursor *in, const char *what, int *number, fra
     return frag_unexpected_word(word, what, error);
 }
 
+/* The format ends a header with exactly one blank, since pixels may look like blanks. Yet writers
+ * leave spaces or a CR before the LF, and the file's size shows that. */
+static bool skip_long_line_end(frag_cursor *in, size_t size) {
+    frag_cursor rest = *in;
+    while (rest.at < rest.end && is_blank(*rest.at) && *rest.at != '\n') rest.at++;
+    if (!FRAG_CURSOR_MATCH(&rest, "\n") || frag_cursor_left(&rest) != size) return false;
+    *in = rest;
+    return true;
+}
+
 frag_status frag_start_raster(frag_cursor *in, size_t size, frag_error *error) {
     if (FRAG_CURSOR_MATCH(in, "#")) frag_skip_line(in);
-    /* After a CR, an LF may be the first pixel or the rest of the line's end. The size tells. */
-    if (frag_cursor_left(in) > size + 1 && FRAG_CURSOR_MATCH(in, "\r\n")) {
-        if (frag_cursor_left(in) == size) return FRAG_OK;
+    if (skip_long_line_end(in, size)) return FRAG_OK;
+    if (frag_cursor_left(in) > size + 1 && FRAG_CURSOR_MATCH(in, "\r\n"))
         return frag_fail_damaged(error, "it was written in text mode, which turns LF into CR LF");
-    }
     if (!frag_cursor_take(in, 1) || frag_cursor_left(in) < size) return frag_fail_cut(error);
-    /* Only blanks or another picture may follow: anything else means that the pixels are shifted.
-     */
-    frag_cursor rest = {in->at + size, in->end};
-    frag_skip_blanks(&rest);
-    if (rest.at == rest.end || *rest.at == 'P') return FRAG_OK;
+    if (frag_is_picture_end((frag_cursor){in->at + size, in->end})) return FRAG_OK;
     return frag_fail_damaged(error, "it has %zu bytes of pixels, and its header calls for %zu",
                              frag_cursor_left(in), size);
+}
+
+bool frag_is_picture_end(frag_cursor rest) {
+    frag_cursor word = frag_next_word(&rest);
+    return word.at == word.end || (frag_cursor_left(&word) == 2 && *word.at == 'P');
 }
