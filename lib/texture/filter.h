@@ -6,6 +6,7 @@
 #define wrapped LANES(wrapped)
 #define nearest_on LANES(nearest_on)
 #define axis_at LANES(axis_at)
+#define position_on LANES(position_on)
 #define axis_for LANES(axis_for)
 #define blend LANES(blend)
 #define filter_wide LANES(filter_wide)
@@ -67,11 +68,15 @@ LANE_FN axis axis_at(vint position) {
     return (axis){index, index + 1, position & (FRAG_SUBTEXELS - 1)};
 }
 
-/* `backwards` counts texels from the other end. */
-LANE_FN axis axis_for(frag_wrap wrap, vfloat unit, int size, bool backwards) {
-    vint position = to_index(unit * ((float)size * FRAG_SUBTEXELS) + 0.5f);
-    if (backwards) position = size * FRAG_SUBTEXELS - position;
-    axis on = axis_at(position - FRAG_SUBTEXELS / 2);
+/* In subtexels from the first texel's centre. `backwards` counts from the other end. */
+LANE_FN vint position_on(vfloat unit, int size, bool backwards) {
+    vint from_edge = to_index(unit * ((float)size * FRAG_SUBTEXELS) + 0.5f);
+    return backwards ? size * FRAG_SUBTEXELS - FRAG_SUBTEXELS / 2 - from_edge
+                     : from_edge - FRAG_SUBTEXELS / 2;
+}
+
+LANE_FN axis axis_for(frag_wrap wrap, vint position, int size) {
+    axis on = axis_at(position);
     bool repeats = wrap == FRAG_WRAP_REPEAT;
     on.first = select_int(on.first < 0, repeats ? size - 1 : 0, on.first);
     on.second = select_int(on.second >= size, repeats ? 0 : size - 1, on.second);
@@ -98,19 +103,20 @@ LANE_FN vec4 filter_wide(frag_format format, const frag_texture_level *level, ax
     return blend(color, lower, y.share);
 }
 
-LANE_FN vec4 filter_layer(frag_format format, const frag_texture_level *level, axis x, axis y,
-                          vint layer) {
+LANE_FN vec4 filter_layer(frag_format format, frag_wrap wrap, const frag_texture_level *level,
+                          vint across, vint down, vint layer) {
     vint top = layer * level->height;
-    y.first += top, y.second += top;
-    if (format != FRAG_RGBA8) return filter_wide(format, level, x, y);
-    /* Positions in subtexels must fit an int, with room to add two. */
-    int rows = level->height * level->layers;
-    if (rows < 1 << 21 && all((x.second > x.first) & (y.second > y.first))) {
+    int rows = level->height * level->layers; /* in subtexels, two must add up within an int */
+    vmask at_edge = ((vuint)across >= (uint32_t)(level->width - 1) * FRAG_SUBTEXELS) |
+                    ((vuint)down >= (uint32_t)(level->height - 1) * FRAG_SUBTEXELS);
+    if (format == FRAG_RGBA8 && rows < 1 << 21 && !any(at_edge)) {
         FRAG_(plane) plane = {level->texels, level->stride, level->width, rows};
-        FRAG_(position)
-        position = {{x.first * FRAG_SUBTEXELS + x.share}, {y.first * FRAG_SUBTEXELS + y.share}};
+        FRAG_(position) position = {{across}, {down + top * FRAG_SUBTEXELS}};
         return filter_bytes(plane, &position);
     }
+    axis x = axis_for(wrap, across, level->width), y = axis_for(wrap, down, level->height);
+    y.first += top, y.second += top;
+    if (format != FRAG_RGBA8) return filter_wide(format, level, x, y);
     FRAG_(footprint) at = {.right_share = to_float(x.share), .second_share = to_float(y.share)};
     for (int i = 0; i < 2; i++) {
         vint row = texel_index(format, level->stride, lanes_int(0), i ? y.second : y.first);
@@ -158,10 +164,10 @@ LANE_FN vec4 filter_flat(frag_format format, frag_texture_kind kind, const frag_
         vint row = layer * level->height + (sampler.flip ? y : level->height - 1 - y);
         return load_texels(format, level->texels, texel_index(format, level->stride, x, row));
     }
-    axis x = axis_for(sampler.wrap, p.x, level->width, false);
-    axis y = axis_for(sampler.wrap, p.y, level->height, !sampler.flip);
-    if (kind != FRAG_TEXTURE_3D) return filter_layer(format, level, x, y, layer);
-    axis z = axis_for(sampler.wrap, p.z, level->layers, false);
-    return blend(filter_layer(format, level, x, y, z.first),
-                 filter_layer(format, level, x, y, z.second), z.share);
+    vint x = position_on(p.x, level->width, false),
+         y = position_on(p.y, level->height, !sampler.flip);
+    if (kind != FRAG_TEXTURE_3D) return filter_layer(format, sampler.wrap, level, x, y, layer);
+    axis z = axis_for(sampler.wrap, position_on(p.z, level->layers, false), level->layers);
+    return blend(filter_layer(format, sampler.wrap, level, x, y, z.first),
+                 filter_layer(format, sampler.wrap, level, x, y, z.second), z.share);
 }

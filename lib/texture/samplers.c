@@ -92,16 +92,18 @@ SAMPLER(sample_2d_bytes, FRAG_RGBA8, FRAG_TEXTURE_2D)
 SAMPLER(sample_2d_floats, FRAG_RGBA32F, FRAG_TEXTURE_2D)
 SAMPLER(sample_cube_bytes, FRAG_RGBA8, FRAG_TEXTURE_CUBE)
 SAMPLER(sample_cube_floats, FRAG_RGBA32F, FRAG_TEXTURE_CUBE)
+SAMPLER(sample_3d_bytes, FRAG_RGBA8, FRAG_TEXTURE_3D)
 SAMPLER(sample_any, texture->shape.format, texture->shape.kind)
 
 static void LANES(by_level)(const frag_texture *texture, const int offset[3], void *vectors) {
-    bool flat = texture->shape.kind == FRAG_TEXTURE_2D, bytes = texture->shape.format == FRAG_RGBA8;
-    if (texture->shape.format == FRAG_RGBA16 || !(flat || texture->shape.kind == FRAG_TEXTURE_CUBE))
-        LANES(sample_any)(texture, offset, vectors);
-    else if (flat)
-        (bytes ? LANES(sample_2d_bytes) : LANES(sample_2d_floats))(texture, offset, vectors);
-    else
-        (bytes ? LANES(sample_cube_bytes) : LANES(sample_cube_floats))(texture, offset, vectors);
+    static void (*const own[][3])(const frag_texture *, const int *, vec4 *) = {
+        [FRAG_TEXTURE_2D] = {LANES(sample_2d_bytes), LANES(sample_any), LANES(sample_2d_floats)},
+        [FRAG_TEXTURE_CUBE] = {LANES(sample_cube_bytes), LANES(sample_any),
+                               LANES(sample_cube_floats)},
+        [FRAG_TEXTURE_3D] = {LANES(sample_3d_bytes), LANES(sample_any), LANES(sample_any)},
+        [FRAG_TEXTURE_ARRAY] = {LANES(sample_any), LANES(sample_any), LANES(sample_any)},
+    };
+    own[texture->shape.kind][texture->shape.format](texture, offset, vectors);
 }
 
 /* How many full-size texels a step from p crosses, squared. */
