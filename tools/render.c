@@ -20,6 +20,7 @@ static frag_status write_frames(const request *asked, const frag_job *job, progr
     options.frames = job->frames;
     options.first_frame = job->first_frame;
     options.fps = job->fps;
+    options.cancel = job->cancel;
 
     frag_writer *writer;
     FRAG_TRY(frag_writer_open(&writer, asked->output, &options, error));

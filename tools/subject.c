@@ -33,11 +33,13 @@ static frag_status open_effect(subject *opened, const request *asked, frag_error
     return subject_adopt(opened, effect, NULL, NULL, error);
 }
 
+bool names_a_file(const char *shader) {
+    return strpbrk(shader, "./") || (!frag_effect_find(shader, NULL) && access(shader, F_OK) == 0);
+}
+
 static frag_status open_shader(subject *opened, const request *asked, frag_error *error) {
     const char *name = asked->shader;
-    bool is_file =
-        strpbrk(name, "./") || (!frag_effect_find(name, NULL) && access(name, F_OK) == 0);
-    if (!is_file) return open_effect(opened, asked, error);
+    if (!names_a_file(name)) return open_effect(opened, asked, error);
     if (asked->vertex || asked->mesh) return open_scene(opened, asked, error);
     return (is_project(name) ? open_project : open_glsl)(opened, asked, error);
 }

@@ -15,6 +15,9 @@ typedef struct subject {
     void (*close)(void *owner);
 } subject;
 
+/* An effect's name means the effect, even beside a file of that name. */
+bool names_a_file(const char *shader);
+
 /* Call subject_close after this, also if it fails. */
 frag_status subject_open(subject *opened, const request *asked, frag_error *error);
 void subject_close(subject *opened);

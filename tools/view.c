@@ -1,0 +1,199 @@
+#include "command.h"
+#include "core/clock.h"
+#include "core/error.h"
+#include "core/util.h"
+#include "subject.h"
+#include "terminal.h"
+#include "watch.h"
+
+#include <math.h>
+#include <string.h>
+
+#define REFRESH_SECONDS (1 / 30.0)
+#define WATCH_SECONDS 0.2
+
+typedef struct viewer {
+    request asked;
+    subject opened; /* the last version that loaded */
+    uint64_t stamp;
+    frag_error trouble; /* shown while its message is not empty */
+    int columns, rows;
+    frag_image picture, shown;
+    int frame;
+    double origin; /* when frame 0 was, on the clock */
+    double render_started;
+    bool paused, stale, redraw_all, quit;
+} viewer;
+
+static bool is_stepped(const viewer *v) {
+    return v->opened.shader && v->opened.shader->flags & FRAG_SHADER_STEPPED;
+}
+
+static void go_to(viewer *v, int frame) {
+    v->frame = frag_int_clamp(frame, 0, FRAG_MAX_FRAMES - 1);
+    v->origin = frag_seconds() - v->frame / v->asked.job.fps;
+    v->stale = true;
+}
+
+/* A shader with feedback starts again, as catching up could take long. */
+static void start_over(viewer *v) {
+    v->stale = v->redraw_all = true;
+    if (is_stepped(v)) go_to(v, v->asked.job.first_frame);
+}
+
+static frag_status reload(viewer *v) {
+    subject fresh;
+    v->stamp = sources_stamp(&v->asked);
+    frag_status status = subject_open(&fresh, &v->asked, &v->trouble);
+    subject_close(status == FRAG_OK ? &v->opened : &fresh);
+    if (status == FRAG_OK) {
+        v->opened = fresh;
+        v->trouble.message[0] = '\0';
+    }
+    start_over(v);
+    return status;
+}
+
+static frag_status follow_size(viewer *v, frag_error *error) {
+    int columns, rows;
+    terminal_size(&columns, &rows);
+    if (columns == v->columns && rows == v->rows) return FRAG_OK;
+    v->columns = v->asked.job.width = columns;
+    v->rows = rows;
+    v->asked.job.height = 2 * frag_int_max(rows - 1, 1);
+    start_over(v);
+    frag_image_free(&v->picture);
+    frag_image_free(&v->shown);
+    FRAG_TRY(frag_image_create(&v->picture, columns, v->asked.job.height, FRAG_RGBA8, error));
+    return frag_image_create(&v->shown, columns, v->asked.job.height, FRAG_RGBA8, error);
+}
+
+/* A slow frame gives way to a key, so that quitting never has to wait. */
+static bool should_give_way(void *user) {
+    const viewer *v = user;
+    return caught_interrupt() ||
+           (frag_seconds() > v->render_started + 0.25 && terminal_has_input());
+}
+
+static void lay_over_checks(const frag_image *image) {
+    for (int y = 0; y < image->height; y++) {
+        uint8_t *pixel = frag_image_row(image, y);
+        for (int x = 0; x < image->width; x++, pixel += 4) {
+            int ground = (x ^ y) & 4 ? 56 : 40;
+            for (int c = 0; c < 3; c++)
+                pixel[c] = (uint8_t)((pixel[c] * pixel[3] + ground * (255 - pixel[3]) + 127) / 255);
+        }
+    }
+}
+
+static frag_status render_picture(viewer *v) {
+    frag_job job;
+    memset(v->picture.pixels, 0, (size_t)v->picture.stride * (size_t)v->picture.height);
+    if (!v->opened.shader) return FRAG_OK;
+    FRAG_TRY(subject_job(&v->opened, &v->asked, &job, &v->trouble));
+    job.first_frame = v->frame;
+    job.cancel = (frag_stop){should_give_way, v};
+    v->render_started = frag_seconds();
+    frag_error error;
+    frag_status status = frag_render(&job, &v->picture, &error);
+    if (status != FRAG_OK && status != FRAG_ERROR_CANCELLED) v->trouble = error;
+    lay_over_checks(&v->picture);
+    return status;
+}
+
+static void draw(viewer *v) {
+    if (render_picture(v) == FRAG_ERROR_CANCELLED) return;
+    terminal_draw(&v->picture, v->redraw_all ? NULL : &v->shown);
+    frag_image drawn = v->picture;
+    v->picture = v->shown;
+    v->shown = drawn;
+    v->stale = v->redraw_all = false;
+
+    terminal_text(0, v->trouble.message);
+    frag_error line; /* a file's name may hold anything, and messages are made printable */
+    frag_error_set(&line, "%s %.2f s, frame %d, %dx%d | space , . 0 q | %s",
+                   v->trouble.message[0] ? "waiting for a save at"
+                   : v->paused           ? "paused at"
+                                         : "playing",
+                   v->asked.job.time + v->frame / v->asked.job.fps, v->frame, drawn.width,
+                   drawn.height, v->asked.shader);
+    terminal_line(v->rows - 1, line.message);
+}
+
+static void take_key(viewer *v, int key) {
+    if (key == 'q' || key == '\033' || key == KEY_CLOSED) v->quit = true;
+    if (key == KEY_RESUMED) v->redraw_all = true;
+    if (key == ' ') v->paused = !v->paused;
+    int step = (key == '.' || key == KEY_RIGHT) - (key == ',' || key == KEY_LEFT);
+    if (step) v->paused = true;
+    if (key != KEY_NONE) go_to(v, key == '0' ? 0 : v->frame + step);
+}
+
+/* Playing follows the clock and drops frames, unless each frame needs the one before. */
+static void advance(viewer *v) {
+    if (v->paused || v->trouble.message[0]) return;
+    double due = fmin((frag_seconds() - v->origin) * v->asked.job.fps, FRAG_MAX_FRAMES - 1);
+    if ((int)due <= v->frame) return;
+    if (is_stepped(v))
+        go_to(v, v->frame + 1);
+    else
+        v->frame = (int)due;
+    v->stale = true;
+}
+
+static frag_status play(viewer *v, frag_error *error) {
+    go_to(v, v->asked.job.first_frame);
+    for (double next_watch = 0; !v->quit && !caught_interrupt(); advance(v)) {
+        double now = frag_seconds();
+        if (now >= next_watch) {
+            uint64_t stamp = sources_stamp(&v->asked);
+            if (stamp && stamp != v->stamp) {
+                reload(v);
+                go_to(v, v->frame);
+            }
+            next_watch = now + WATCH_SECONDS;
+        }
+        FRAG_TRY(follow_size(v, error));
+        if (v->stale) draw(v);
+        take_key(v, terminal_key(now + REFRESH_SECONDS - frag_seconds()));
+    }
+    return FRAG_OK;
+}
+
+static frag_status view(viewer *v, int argc, char **argv, frag_error *error) {
+    FRAG_TRY(request_parse(&v->asked, argc, argv, error));
+    frag_status status = reload(v);
+    /* Only a fault in the source is worth waiting out. */
+    if (status != FRAG_OK && (status != FRAG_ERROR_DATA || !v->stamp))
+        return frag_fail(error, status, "%s", v->trouble.message);
+    catch_interrupts();
+    FRAG_TRY(terminal_enter(error));
+    status = play(v, error);
+    terminal_leave();
+    return status;
+}
+
+static int run(int argc, char **argv) {
+    frag_error error;
+    viewer v = {0};
+    frag_status status = view(&v, argc, argv, &error);
+    frag_image_free(&v.picture);
+    frag_image_free(&v.shown);
+    subject_close(&v.opened);
+    request_free(&v.asked);
+    return report(status, &error);
+}
+
+const command view_command = {
+    "view", "play a shader in the terminal, and reload it on save",
+    "usage: softfrag view SHADER [options]\n"
+    "\n"
+    "Plays an effect, a GLSL file or a project in a true-colour terminal, at two pixels to a\n"
+    "character. Saving the shader reloads it; an error is shown until the next save.\n"
+    "It takes the options of `render`, less those for size and output. Try --aa 3.\n"
+    "\n"
+    "  space                   pause or play\n"
+    "  , and . or arrows       step one frame\n"
+    "  0                       back to the start\n"
+    "  q or Escape             quit\n",
+    run};

@@ -1,0 +1,64 @@
+#include "watch.h"
+
+#include "command.h"
+#include "subject.h"
+
+#include <dirent.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static uint64_t file_stamp(const char *path) {
+    struct stat info;
+    if (!path || stat(path, &info) != 0 || !S_ISREG(info.st_mode)) return 0;
+    /* Editors that save by renaming change the inode. */
+    return ((uint64_t)info.st_mtim.tv_sec * 1000000007U + (uint64_t)info.st_mtim.tv_nsec) * 31 +
+           (uint64_t)info.st_size * 8191 + info.st_ino;
+}
+
+static bool is_source(const char *name) {
+    const char *dot = strrchr(name, '.');
+    int which;
+    return name[0] != '.' && dot &&
+           parse_choice("", dot + 1, "glsl|frag|vert|fs|vs|fsh|vsh|h|inc|glslinc", &which, NULL) ==
+               FRAG_OK;
+}
+
+/* `budget` bounds the entries looked at, for a shader that lies in a huge tree. */
+static uint64_t folder_stamp(const char *path, int depth, int *budget) {
+    uint64_t stamp = 0;
+    DIR *folder = opendir(path);
+    if (!folder) return 0;
+    for (const struct dirent *entry; *budget > 0 && (entry = readdir(folder)); --*budget) {
+        char inner[FRAG_MAX_PATH];
+        if (snprintf(inner, sizeof inner, "%s/%s", path, entry->d_name) >= (int)sizeof inner)
+            continue;
+        if (depth == 0 && is_source(entry->d_name))
+            stamp += file_stamp(inner);
+        else if (depth > 0 && !strchr(entry->d_name, '.'))
+            stamp += folder_stamp(inner, depth - 1, budget);
+    }
+    closedir(folder);
+    return stamp;
+}
+
+static uint64_t tree_stamp(const char *path) {
+    enum { MOST_ENTRIES = 4096, DEEPEST = 3 };
+    uint64_t stamp = 0;
+    for (int depth = 0, budget = MOST_ENTRIES; depth <= DEEPEST; depth++)
+        stamp += folder_stamp(path, depth, &budget);
+    return stamp;
+}
+
+uint64_t sources_stamp(const request *asked) {
+    struct stat info;
+    if (!names_a_file(asked->shader) || stat(asked->shader, &info) != 0) return 0;
+    char path[FRAG_MAX_PATH];
+    snprintf(path, sizeof path, "%s", asked->shader);
+    uint64_t stamp = tree_stamp(S_ISDIR(info.st_mode) ? path : dirname(path));
+    stamp += file_stamp(asked->shader) + file_stamp(asked->vertex) + file_stamp(asked->mesh);
+    for (int i = 0; i < asked->include_folders.count; i++)
+        stamp += tree_stamp(asked->include_folders.items[i]);
+    return stamp ? stamp : 1;
+}
