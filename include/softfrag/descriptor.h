@@ -64,7 +64,7 @@ typedef struct frag_box {
 } frag_box;
 
 /* `plan` does what is the same across a cell. It gets the part of a tile that is still to do, and
- * may lower x1 and y1 to where its findings stop holding; the rest comes back to it later. */
+ * may move x1 and y1 to where its findings stop holding; the rest comes back to it later. */
 typedef struct frag_patch {
     frag_box box;
     bool flat;   /* every pixel has one colour: the engine shades one and copies it */

@@ -1,3 +1,4 @@
+#define _DEFAULT_SOURCE /* for madvise */
 #include "core/image.h"
 
 #include "core/cpu.h"
@@ -6,6 +7,7 @@
 #include "core/util.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 size_t frag_pixel_size(frag_format format) {
     return format == FRAG_RGBA8 ? 4 : format == FRAG_RGBA16 ? 8 : 16;
@@ -34,6 +36,16 @@ frag_status frag_image_check(const frag_image *image, frag_error *error) {
     return FRAG_OK;
 }
 
+void *frag_zeroed(size_t size) {
+    char *block = calloc(size, 1);
+#ifdef MADV_HUGEPAGE
+    const size_t huge = 2 << 20, skip = huge - (uintptr_t)block % huge;
+    if (block && size >= 2 * huge)
+        madvise(block + skip, (size - skip) / huge * huge, MADV_HUGEPAGE);
+#endif
+    return block;
+}
+
 /* calloc gets fresh pages without touching them, but does not align to a cache line. So the pixels
  * start a little way into the block, and the byte before them says how far. */
 frag_status frag_image_create(frag_image *image, int width, int height, frag_format format,
@@ -45,7 +57,7 @@ frag_status frag_image_create(frag_image *image, int width, int height, frag_for
                          "size %dx%d: an image in memory may have at most %d pixels", width, height,
                          FRAG_MAX_PIXELS);
     size_t stride = (size_t)width * frag_pixel_size(format);
-    unsigned char *block = calloc(stride * (size_t)height + 2 * FRAG_CACHE_LINE, 1);
+    unsigned char *block = frag_zeroed(stride * (size_t)height + 2 * FRAG_CACHE_LINE);
     if (!block) return frag_fail_memory(error);
     size_t skip = FRAG_CACHE_LINE - (uintptr_t)block % FRAG_CACHE_LINE;
     block[skip - 1] = (unsigned char)skip;

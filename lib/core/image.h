@@ -13,4 +13,8 @@ frag_status frag_image_check(const frag_image *image, frag_error *error);
 /* The stride, with 0 spelled out. */
 ptrdiff_t frag_image_stride(const frag_image *image);
 
+/* calloc, on huge pages if the block is large: page faults would otherwise take as long as filling
+ * it. Release it with free. */
+void *frag_zeroed(size_t size);
+
 #endif

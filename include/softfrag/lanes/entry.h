@@ -44,17 +44,11 @@ static __attribute__((noinline, unused)) bool LANES(frag_canary)(void) {
 /* A tile is shaded in strips of this many vectors across, which share their columns' divisions. */
 #define FRAG_STRIP (512 / FRAG_LANES)
 
-/* Vectors that could not be stored directly wait here until their row ends: with no call in its
- * inner loop, the compiler moves per-frame and per-row work out of it. */
-typedef struct {
-    vec4 color;
-    vmask keep;
-    int x;
-} FRAG_(waiting);
-
 typedef vec4 FRAG_(shade_function)(fragment *in, const void *values);
 
-/* `tile` is a private copy of `original`, which no store to a pixel can change. */
+/* Each row is shaded and then stored. Two short loops overlap their turns better than one long one,
+ * and with no call in the first, the compiler moves per-frame and per-row work out of it.
+ * `tile` is a private copy of `original`, which no store to a pixel can change. */
 LANE_FN void FRAG_(shade_strip)(FRAG_(shade_function) * shade_lanes, unsigned flags,
                                 const frag_tile *original, frag_tile tile, int left, int count) {
     const bool quads = flags & FRAG_SHADER_QUADS;
@@ -62,23 +56,28 @@ LANE_FN void FRAG_(shade_strip)(FRAG_(shade_function) * shade_lanes, unsigned fl
     const frag_frame frame = *tile.frame;
     tile.frame = &frame;
     vfloat u[FRAG_STRIP];
-    FRAG_(waiting) waiting[FRAG_STRIP];
+    vec4 colors[FRAG_STRIP];
+    vmask keep[FRAG_STRIP];
     for (int i = 0; i < count; i++)
         u[i] = fragment_at(&tile, left + i * width + lane_x(quads), 0).uv.x;
 
     for (int y = (tile.box.y1 - 1) & -height; y + height > tile.box.y0; y -= height) {
-        FRAG_(waiting) *end = waiting;
         vint xs = left + lane_x(quads);
-        for (int i = 0, x = left; i < count; i++, x += width, xs += width) {
+        for (int i = 0; i < count; i++, xs += width) {
             fragment in = fragment_at(&tile, xs, y + lane_y(quads));
             in.uv.x = u[i];
             vec4 color = shade_lanes(&in, tile.params);
-            if (FRAG_(store_directly)(&tile, x, y, flags, color, in.keep)) continue;
-            end->color = color, end->keep = in.keep, end->x = x;
-            end++;
+            colors[i].x = color.x, colors[i].y = color.y, colors[i].z = color.z;
+            if (!(flags & FRAG_SHADER_OPAQUE)) colors[i].w = color.w;
+            if (flags & FRAG_SHADER_DISCARDS) keep[i] = in.keep;
         }
-        for (const FRAG_(waiting) *each = waiting; each < end; each++)
-            FRAG_(store_by_call)(original, each->x, y, flags, each->color, each->keep);
+        for (int i = 0; i < count; i++) {
+            vec4 color = {colors[i].x, colors[i].y, colors[i].z,
+                          flags & FRAG_SHADER_OPAQUE ? lanes(1) : colors[i].w};
+            vmask kept = flags & FRAG_SHADER_DISCARDS ? keep[i] : lanes_int(-1);
+            if (!FRAG_(store_directly)(&tile, left + i * width, y, flags, color, kept))
+                FRAG_(store_by_call)(original, left + i * width, y, flags, color, kept);
+        }
     }
 }
 
