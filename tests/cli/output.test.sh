@@ -82,3 +82,17 @@ test_ffmpeg_failing_at_the_end_leaves_no_file() {
     refuses "Error writing trailer" render hash -s 8x8 -o a.mov
     only_files bin
 }
+
+test_a_signal_ends_the_wait_for_ffmpeg_to_finish() {
+    fake_ffmpeg 'cat >"$out"; touch bin/fed; exec sleep 20'
+    "$SOFTFRAG" render hash -s 8x8 -o a.mp4 &
+    terminate_when $! test -e bin/fed
+    only_files bin
+}
+
+test_a_signal_ends_the_wait_for_a_stalled_reader() {
+    fake_ffmpeg 'touch bin/started; exec sleep 20'
+    "$SOFTFRAG" render hash --frames 100 -o a.mp4 &
+    terminate_when $! test -e bin/started
+    only_files bin
+}
