@@ -39,7 +39,7 @@ static bool lies_under(const char *path, const char *root) {
 
 bool frag_toy_find(toy_path *path, const char *folder, const char *name, const char *root) {
     const char *slash = *frag_toy_base_name(folder) ? "/" : "";
-    name += strspn(name, "/");
+    while (*name == '/' || strncmp(name, "./", 2) == 0) name++;
     if (strcmp(folder, "./") == 0) folder = "";
     int length = snprintf(path->text, sizeof path->text, "%s%s%s", folder, slash, name);
     return length < PATH_MAX && lies_under(path->text, root) &&
