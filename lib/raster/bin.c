@@ -6,93 +6,148 @@
 #include "core/error.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-/* A triangle that may show. */
+#include <softfrag/lanes.h>
+
+#include "raster/outline.h"
+
+#define judge LANES(judge)
+#define clip_and_sift LANES(clip_and_sift)
+#define sift LANES(sift)
+
+#ifndef FRAG_RASTER_BIN_TYPES
+#define FRAG_RASTER_BIN_TYPES
+
+/* A triangle that may show. Each range has its first in the low half and its last in the high. */
 typedef struct survivor {
-    uint32_t triangle, columns;
-    uint16_t first_strip, last_strip;
+    uint32_t triangle, columns, strips;
 } survivor;
 
 typedef struct binner {
     const frag_raster *raster;
-    const frag_layer *layer;
+    frag_layer *layer;
+    frag_chunk *chunk;
     FRAG_LIST(survivor) survivors;
 } binner;
 
-/* The list has room. Most triangles of a fine mesh fail one test or another, in no pattern, so
- * the result is written regardless and then counted or not. */
-static inline void sift(binner *b, uint32_t triangle, const frag_point *p, const frag_point *q,
-                        const frag_point *r) {
+/* What becomes of a group of triangles; the masks have a bit for each. */
+typedef struct verdict {
+    uint64_t shows, needs_clipping;
+    uint32_t columns[FRAG_GROUP], strips[FRAG_GROUP];
+} verdict;
+#endif
+
+LANE_FN void judge(const binner *b, const frag_corners *corners, int start, int count, verdict *v) {
     const frag_viewport *view = &b->layer->viewport;
+    const outline t = load_outline(corners, start);
+    vmask out[3] = {t.x[0] == FRAG_OUTSIDE, t.x[1] == FRAG_OUTSIDE, t.x[2] == FRAG_OUTSIDE};
+    unsigned present = mask_bits(start + lane_index() < count);
+    unsigned crosses = mask_bits(out[0] | out[1] | out[2]);
+    unsigned beyond = mask_bits((out[0] & out[1] & out[2] & t.y[0] & t.y[1] & t.y[2]) != 0);
+    v->needs_clipping |= (uint64_t)(present & crosses & ~beyond) << start;
+
     int reach = b->raster->supersampled ? 1 << (view->bits - 1) : 0;
-    frag_box box = frag_box_meet(frag_pixels_under(p, q, r, view->bits, reach), view->scissor);
-    int64_t area = frag_signed_area(p, q, r);
+    pixel_box box = pixels_under(&t, view->bits, reach, view->scissor);
+    vfloat area = signed_area(&t);
     frag_cull cull = b->layer->draw.cull;
-    bool faces = ((area > 0) & (cull != FRAG_CULL_FRONT)) | ((area < 0) & (cull != FRAG_CULL_BACK));
-    uint32_t left = (uint32_t)box.x0 / FRAG_COLUMN_WIDTH;
-    uint32_t right = (uint32_t)(box.x1 - 1) / FRAG_COLUMN_WIDTH;
-    b->survivors.items[b->survivors.count] =
-        (survivor){triangle, left | right << 16, (uint16_t)frag_strip_at(b->raster, box.y0),
-                   (uint16_t)frag_strip_at(b->raster, box.y1 - 1)};
-    b->survivors.count += faces & !frag_box_empty(box);
+    unsigned faces = (cull == FRAG_CULL_FRONT ? 0 : mask_bits(area > 0)) |
+                     (cull == FRAG_CULL_BACK ? 0 : mask_bits(area < 0));
+    v->shows |= (uint64_t)(present & ~crosses & faces & ~mask_bits(is_empty(box))) << start;
+
+    uint32_t lowest = (uint32_t)b->raster->region.y0 / FRAG_STRIP_HEIGHT;
+    store_lanes(v->columns + start,
+                (vuint)box.x0 / FRAG_COLUMN_WIDTH | (vuint)(box.x1 - 1) / FRAG_COLUMN_WIDTH << 16);
+    store_lanes(v->strips + start, ((vuint)box.y0 / FRAG_STRIP_HEIGHT - lowest) |
+                                       ((vuint)(box.y1 - 1) / FRAG_STRIP_HEIGHT - lowest) << 16);
 }
 
-static bool clip_and_sift(binner *b, const uint32_t vertices[3], frag_chunk *chunk,
-                          size_t to_come) {
-    size_t start = chunk->points.count;
-    if (!frag_clip_triangle(b->layer, vertices, chunk) ||
-        !frag_list_reserve(&b->survivors,
-                           b->survivors.count + (chunk->points.count - start) / 3 + to_come))
-        return false;
-    for (size_t i = start; i < chunk->points.count; i += 3) {
-        const frag_point *p = chunk->points.items + i;
-        sift(b, FRAG_CLIPPED | (uint32_t)(i / 3), p, p + 1, p + 2);
+static bool clip_and_sift(binner *b, uint32_t triangle);
+
+/* Adds the survivors of `count` triangles from `number` on. False if memory ran out. */
+static bool sift(binner *b, const frag_corners *corners, uint32_t number, int count) {
+    verdict v;
+    v.shows = v.needs_clipping = 0;
+    for (int i = 0; i < count; i += FRAG_LANES) judge(b, corners, i, count, &v);
+    for (;;) {
+        if (!frag_list_reserve(&b->survivors, b->survivors.count + FRAG_GROUP)) return false;
+        survivor *next = b->survivors.items + b->survivors.count;
+        uint64_t before_clipping = (v.needs_clipping - 1) & ~v.needs_clipping;
+        for (uint64_t rest = v.shows & before_clipping; rest; rest &= rest - 1) {
+            int i = __builtin_ctzll(rest);
+            *next++ = (survivor){number + (uint32_t)i, v.columns[i], v.strips[i]};
+        }
+        b->survivors.count = (size_t)(next - b->survivors.items);
+        if (!v.needs_clipping) return true;
+        if (!clip_and_sift(b, number + (uint32_t)__builtin_ctzll(v.needs_clipping))) return false;
+        v.shows &= ~before_clipping, v.needs_clipping &= v.needs_clipping - 1;
     }
-    return true;
 }
 
-static frag_status find_survivors(binner *b, uint32_t start, uint32_t end, frag_chunk *chunk,
-                                  frag_error *error) {
-    const frag_draw *draw = &b->layer->draw;
+static bool clip_and_sift(binner *b, uint32_t triangle) {
+    size_t start = b->chunk->points.count;
+    if (!frag_clip_triangle(b->layer, triangle, b->chunk)) return false;
+    frag_corners corners = {{{{0}}}};
+    int count = (int)(b->chunk->points.count - start) / 3;
+    for (int i = 0; i < 3 * count; i++)
+        corners.at[i % 3][i / 3] = b->chunk->points.items[start + (size_t)i];
+    return sift(b, &corners, FRAG_CLIPPED | (uint32_t)(start / 3), count);
+}
+
+#if FRAG_LAST_TARGET
+static frag_status find_survivors(binner *b, uint32_t start, uint32_t end, frag_error *error) {
+    static bool (*const sifters[])(binner *, const frag_corners *, uint32_t, int) =
+        FRAG_EACH_TARGET(sift);
+    const frag_draw draw = b->layer->draw;
     const frag_point *points = b->layer->points;
-    if (!frag_list_reserve(&b->survivors, end - start)) return frag_fail_memory(error);
-    for (uint32_t t = start; t < end; t++) {
-        uint32_t v[3] = {frag_vertex_of(draw, t, 0), frag_vertex_of(draw, t, 1),
-                         frag_vertex_of(draw, t, 2)};
-        uint32_t count = (uint32_t)draw->vertex_count;
-        if (v[0] >= count || v[1] >= count || v[2] >= count)
-            return frag_fail(error, FRAG_ERROR_ARGUMENT,
-                             "triangle %u has the indices %u, %u, %u, and there are %u vertices", t,
-                             v[0], v[1], v[2], count);
-        const frag_point *p = points + v[0], *q = points + v[1], *r = points + v[2];
-        if (p->x != FRAG_OUTSIDE && q->x != FRAG_OUTSIDE && r->x != FRAG_OUTSIDE)
-            sift(b, t, p, q, r);
-        else if (!clip_and_sift(b, (uint32_t[]){v[0], v[1], v[2]}, chunk, end - t))
-            return frag_fail_memory(error);
+    frag_corners corners = {{{{0}}}};
+    for (uint32_t group = start; group < end; group += FRAG_GROUP) {
+        int count = frag_int_min((int)(end - group), FRAG_GROUP);
+        for (uint32_t i = 0; i < (uint32_t)count; i++)
+#pragma GCC unroll 3
+            for (uint32_t k = 0; k < 3; k++) {
+                uint32_t vertex = frag_vertex_of(&draw, group + i, k);
+                if (vertex >= (uint32_t)draw.vertex_count)
+                    return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                                     "triangle %u has the index %u, and there are %d vertices",
+                                     group + i, vertex, draw.vertex_count);
+                corners.at[k][i] = points[vertex];
+            }
+        if (!sifters[b->raster->cpu.isa](b, &corners, group, count)) return frag_fail_memory(error);
     }
     return FRAG_OK;
 }
 
-/* A counting sort. Filling each strip from its end leaves `starts` as it should be. */
-static frag_status sort_by_strip(const binner *b, frag_chunk *chunk, frag_error *error) {
-    const survivor *begin = b->survivors.items, *end = begin + b->survivors.count;
-    if (begin == end) return FRAG_OK;
-    size_t strips = (size_t)b->raster->strip_count, entries = 0;
-    for (const survivor *s = begin; s < end; s++) entries += 1U + s->last_strip - s->first_strip;
-    uint32_t *starts = calloc(strips + 1 + 2 * entries + FRAG_BATCH_STEP, sizeof *starts);
-    if (!starts) return frag_fail_memory(error);
-    chunk->starts = starts;
-    chunk->triangles = starts + strips + 1;
-    chunk->columns = chunk->triangles + entries;
+/* From the layer's pool while that lasts. */
+static uint32_t *allocate_entries(const binner *b, size_t words) {
+    size_t at = atomic_fetch_add(&b->layer->pool_used, words);
+    if (at + words <= b->layer->pool_size) return b->layer->pool + at;
+    return b->chunk->memory = malloc(words * sizeof(uint32_t));
+}
 
+#define FOR_EACH_STRIP(s) \
+    for (uint32_t strip = (s)->strips & 0xffff, last = (s)->strips >> 16; strip <= last; strip++)
+
+/* A counting sort. Filling each strip from its end leaves `starts` as it should be. */
+static frag_status sort_by_strip(const binner *b, frag_error *error) {
+    if (b->survivors.count == 0) return FRAG_OK;
+    const survivor *begin = b->survivors.items, *end = begin + b->survivors.count;
+    size_t strips = (size_t)b->raster->strip_count, entries = 0;
     for (const survivor *s = begin; s < end; s++)
-        for (int strip = s->first_strip; strip <= s->last_strip; strip++) starts[strip]++;
+        entries += 1 + (s->strips >> 16) - (s->strips & 0xffff);
+    /* The columns are read by whole vectors, so something must follow them. */
+    uint32_t *columns = allocate_entries(b, 2 * entries + strips + FRAG_GROUP);
+    if (!columns) return frag_fail_memory(error);
+    uint32_t *triangles = columns + entries, *starts = triangles + entries;
+    memset(starts, 0, (strips + FRAG_GROUP) * sizeof *starts);
+
+    for (const survivor *s = begin; s < end; s++) FOR_EACH_STRIP(s) starts[strip]++;
     for (size_t strip = 0; strip < strips; strip++) starts[strip + 1] += starts[strip];
-    for (const survivor *s = end; s-- > begin;)
-        for (int strip = s->first_strip; strip <= s->last_strip; strip++) {
+    for (size_t i = b->survivors.count; i-- > 0;) FOR_EACH_STRIP(begin + i) {
             uint32_t at = --starts[strip];
-            chunk->triangles[at] = s->triangle, chunk->columns[at] = s->columns;
+            triangles[at] = begin[i].triangle, columns[at] = begin[i].columns;
         }
+    b->chunk->starts = starts, b->chunk->triangles = triangles, b->chunk->columns = columns;
     return FRAG_OK;
 }
 
@@ -100,11 +155,13 @@ static frag_status bin_chunk(void *context, int index, int worker, frag_error *e
     (void)worker;
     binner b = *(const binner *)context;
     if (frag_stopped(b.raster->stop)) return FRAG_ERROR_CANCELLED;
-    frag_chunk *chunk = &b.layer->chunks[index];
+    b.chunk = &b.layer->chunks[index];
     int start = index * FRAG_CHUNK_TRIANGLES;
     int end = frag_int_min(start + FRAG_CHUNK_TRIANGLES, b.layer->draw.triangle_count);
-    frag_status status = find_survivors(&b, (uint32_t)start, (uint32_t)end, chunk, error);
-    if (status == FRAG_OK) status = sort_by_strip(&b, chunk, error);
+    if (!frag_list_reserve(&b.survivors, (size_t)(end - start) + FRAG_GROUP))
+        return frag_fail_memory(error);
+    frag_status status = find_survivors(&b, (uint32_t)start, (uint32_t)end, error);
+    if (status == FRAG_OK) status = sort_by_strip(&b, error);
     free(b.survivors.items);
     return status;
 }
@@ -115,6 +172,9 @@ frag_status frag_bin_triangles(const frag_raster *raster, frag_layer *layer, fra
     layer->chunks = calloc((size_t)count, sizeof *layer->chunks);
     if (!layer->chunks) return frag_fail_memory(error);
     layer->chunk_count = count;
-    return frag_parallel_for(count, raster->cpu.threads, bin_chunk, &(binner){raster, layer, {0}},
-                             error);
+    return frag_parallel_for(count, raster->cpu.threads, bin_chunk,
+                             &(binner){.raster = raster, .layer = layer}, error);
 }
+#endif
+
+#include FRAG_NEXT_TARGET

@@ -11,7 +11,7 @@ enum { PLANES = 6, MAX_CORNERS = 3 + 2 * PLANES };
 typedef struct corner {
     double at[4];            /* in clip space */
     double weight[2];        /* of the triangle's second and third vertices */
-    const frag_point *point; /* if it is one of those vertices */
+    const frag_point *point; /* if it is one of those vertices, and inside */
 } corner;
 
 typedef struct polygon {
@@ -55,7 +55,7 @@ static int32_t snap(double x, float guard, float scale) {
 }
 
 static frag_point project(const frag_viewport *view, const corner *c) {
-    if (c->point && c->point->x != FRAG_OUTSIDE) return *c->point;
+    if (c->point) return *c->point;
     double w = c->at[3];
     return (frag_point){view->centre_x + snap(c->at[0] / w, view->guard.x, view->scale.x),
                         view->centre_y + snap(c->at[1] / w, view->guard.y, view->scale.y),
@@ -64,8 +64,8 @@ static frag_point project(const frag_viewport *view, const corner *c) {
 
 static bool add_vertex(const frag_layer *layer, const uint32_t vertices[3], const corner *c,
                        frag_chunk *chunk) {
-    size_t start = chunk->points.count * layer->stride;
-    if (!frag_list_reserve(&chunk->varyings, start + layer->stride + 1)) return false;
+    size_t start = chunk->points.count * layer->stride; /* varyings are read four at a time */
+    if (!frag_list_reserve(&chunk->varyings, start + layer->stride + 4)) return false;
     float *to = chunk->varyings.items + start;
     const float *from[3];
     for (int i = 0; i < 3; i++) from[i] = layer->varyings + vertices[i] * layer->stride;
@@ -78,20 +78,34 @@ static bool add_vertex(const frag_layer *layer, const uint32_t vertices[3], cons
     return frag_list_add(&chunk->points, project(&layer->viewport, c));
 }
 
+static corner unproject(const frag_viewport *view, const frag_point *p) {
+    double w = 1 / (double)p->inverse_w;
+    return (corner){{(p->x - view->centre_x) / (double)view->scale.x * w,
+                     (p->y - view->centre_y) / (double)view->scale.y * w,
+                     (2 * (double)p->z - 1) * w, w},
+                    .point = p};
+}
+
 /* False for a triangle with an infinity or a NaN, which is not drawn. */
 static bool start_polygon(const frag_layer *layer, const uint32_t vertices[3], polygon *shape) {
     shape->count = 3;
     for (int i = 0; i < 3; i++) {
-        frag_vec4 p = layer->positions[vertices[i]];
-        if (!isfinite(p.x) || !isfinite(p.y) || !isfinite(p.z) || !isfinite(p.w)) return false;
-        shape->corners[i] = (corner){{(double)p.x, (double)p.y, (double)p.z, (double)p.w},
-                                     {i == 1, i == 2},
-                                     &layer->points[vertices[i]]};
+        corner *c = &shape->corners[i];
+        if (layer->points[vertices[i]].x == FRAG_OUTSIDE) {
+            frag_vec4 p = layer->outside[vertices[i]];
+            *c = (corner){.at = {(double)p.x, (double)p.y, (double)p.z, (double)p.w}};
+        } else {
+            *c = unproject(&layer->viewport, &layer->points[vertices[i]]);
+        }
+        if (!isfinite(c->at[0] + c->at[1] + c->at[2] + c->at[3])) return false;
+        c->weight[0] = i == 1, c->weight[1] = i == 2;
     }
     return true;
 }
 
-bool frag_clip_triangle(const frag_layer *layer, const uint32_t vertices[3], frag_chunk *chunk) {
+bool frag_clip_triangle(const frag_layer *layer, uint32_t triangle, frag_chunk *chunk) {
+    uint32_t vertices[3];
+    for (uint32_t i = 0; i < 3; i++) vertices[i] = frag_vertex_of(&layer->draw, triangle, i);
     polygon shape, half_cut;
     if (!start_polygon(layer, vertices, &shape)) return true;
     const double reach[3] = {(double)layer->viewport.guard.x, (double)layer->viewport.guard.y, 1};

@@ -40,7 +40,7 @@ static frag_status check_settings(const frag_draw *draw, frag_error *error) {
 
 static float guard_for(float scale) {
     float guard = 1;
-    while (2 * guard * scale <= FRAG_GUARD_BAND) guard *= 2;
+    while (2 * guard * scale < FRAG_GUARD_BAND) guard *= 2;
     return guard;
 }
 
@@ -127,17 +127,19 @@ frag_status frag_layer_prepare(frag_layer *layer, const frag_raster *raster, fra
     FRAG_TRY(check_settings(&layer->draw, error));
     FRAG_TRY(frag_instance_prepare(&layer->shader, layer->draw.shader, layer->draw.params, setup,
                                    error));
+    FRAG_TRY(frag_layer_allocate(layer, error));
     FRAG_TRY(frag_place_vertices(raster, layer, error));
     return frag_bin_triangles(raster, layer, error);
 }
 
 void frag_layer_release(frag_layer *layer) {
     for (int i = 0; i < layer->chunk_count; i++) {
-        free(layer->chunks[i].starts);
+        free(layer->chunks[i].memory);
         free(layer->chunks[i].points.items);
         free(layer->chunks[i].varyings.items);
     }
     free(layer->chunks);
-    free(layer->positions);
+    free(layer->points);
+    free(layer->outside);
     frag_instance_release(&layer->shader);
 }

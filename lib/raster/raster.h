@@ -13,11 +13,14 @@
 
 #include <softfrag/scene.h>
 
+#include <stdatomic.h>
+
 enum {
     FRAG_STRIP_HEIGHT = 16,
     FRAG_COLUMN_WIDTH = 64, /* a tile is where a strip and a column cross */
     FRAG_CHUNK_TRIANGLES = 8192,
-    /* A snapped vertex is no further than this from its viewport's centre, in subpixels. So an edge
+    FRAG_GROUP = 64,
+    /* A snapped vertex is nearer than this to its viewport's centre, in subpixels. So an edge
      * function changes by less than 2^30 across a tile, and any distance is exact as a float. */
     FRAG_GUARD_BAND = 1 << 22,
 };
@@ -33,11 +36,17 @@ typedef struct frag_viewport {
 
 /* A vertex on the screen. */
 typedef struct frag_point {
-    int32_t x, y; /* x is FRAG_OUTSIDE for one that must be clipped away */
+    int32_t x, y;
     float z, inverse_w;
 } frag_point;
 
-#define FRAG_OUTSIDE INT32_MIN
+/* The x of a point that must be clipped away. Its y has a bit for each plane that it is beyond. */
+#define FRAG_OUTSIDE (1 << 30)
+
+/* A group of triangles, gathered to be loaded into lanes. */
+typedef struct frag_corners {
+    _Alignas(FRAG_CACHE_LINE) frag_point at[3][FRAG_GROUP];
+} frag_corners;
 
 /* A run of a draw's triangles, sorted by strip and otherwise in order. Each has one entry in each
  * strip that it touches, however wide it is. */
@@ -45,6 +54,7 @@ typedef struct frag_chunk {
     uint32_t *starts;    /* of each strip's entries, and of the end; NULL if there are none */
     uint32_t *triangles; /* a number in the draw, or FRAG_CLIPPED plus one in this chunk */
     uint32_t *columns;   /* the first, and the last in the high half */
+    uint32_t *memory;    /* of those three, unless they are in the layer's pool */
     /* What clipping made, three vertices a triangle. */
     FRAG_LIST(frag_point) points;
     FRAG_LIST(float) varyings;
@@ -73,12 +83,15 @@ typedef struct frag_layer {
     frag_attribute inputs[FRAG_MAX_ATTRIBUTES];
     int input_count;
 
-    frag_vec4 *positions; /* for each vertex, in clip space */
-    frag_point *points;
+    frag_point *points; /* for each vertex */
+    frag_vec4 *outside; /* in clip space, and set only where the point is FRAG_OUTSIDE */
     float *varyings;
     size_t stride; /* floats from a vertex's varyings to the next's */
     frag_chunk *chunks;
     int chunk_count;
+    uint32_t *pool; /* enough for the chunks of a fine mesh */
+    size_t pool_size;
+    atomic_size_t pool_used;
 } frag_layer;
 
 struct frag_raster {
@@ -100,23 +113,6 @@ static inline int frag_strip_at(const frag_raster *raster, int y) {
 
 static inline uint32_t frag_vertex_of(const frag_draw *draw, uint32_t triangle, uint32_t corner) {
     return draw->indices ? draw->indices[3 * triangle + corner] : 3 * triangle + corner;
-}
-
-/* Twice the area, and positive for a triangle that is seen from its front. */
-static inline int64_t frag_signed_area(const frag_point *a, const frag_point *b,
-                                       const frag_point *c) {
-    return (int64_t)(b->x - a->x) * (c->y - a->y) - (int64_t)(b->y - a->y) * (c->x - a->x);
-}
-
-/* The pixels whose middles are within `reach` of a triangle's bounding box. */
-static inline frag_box frag_pixels_under(const frag_point *a, const frag_point *b,
-                                         const frag_point *c, int bits, int reach) {
-    int left = frag_int_min(a->x, frag_int_min(b->x, c->x)) - reach;
-    int bottom = frag_int_min(a->y, frag_int_min(b->y, c->y)) - reach;
-    int right = frag_int_max(a->x, frag_int_max(b->x, c->x)) + reach;
-    int top = frag_int_max(a->y, frag_int_max(b->y, c->y)) + reach;
-    return (frag_box){((left - 1) >> bits) + 1, ((bottom - 1) >> bits) + 1, (right >> bits) + 1,
-                      (top >> bits) + 1};
 }
 
 static inline frag_box frag_box_meet(frag_box a, frag_box b) {
@@ -146,11 +142,14 @@ void frag_layer_release(frag_layer *layer);
 /* The mesh's array for an attribute of a usual name. Its `values` are NULL for any other name. */
 frag_attribute frag_mesh_attribute(const frag_mesh *mesh, const char *name);
 
+/* Allocates `outside`, and `points` with the varyings and the pool after them. */
+frag_status frag_layer_allocate(frag_layer *layer, frag_error *error);
+
 frag_status frag_place_vertices(const frag_raster *raster, frag_layer *layer, frag_error *error);
 frag_status frag_bin_triangles(const frag_raster *raster, frag_layer *layer, frag_error *error);
 
 /* Appends to the chunk the triangles that are left of this one. False if memory ran out. */
-bool frag_clip_triangle(const frag_layer *layer, const uint32_t vertices[3], frag_chunk *chunk);
+bool frag_clip_triangle(const frag_layer *layer, uint32_t triangle, frag_chunk *chunk);
 
 /* Runs a frag_callback over quads. Its parameters are the frag_draw. */
 extern const frag_shader frag_surface_callback;

@@ -15,6 +15,7 @@
 
 #define fetch_attribute LANES(fetch_attribute)
 #define store_records LANES(store_records)
+#define planes_beyond LANES(planes_beyond)
 #define project LANES(project)
 #define run_shader LANES(run_shader)
 #define run_callback LANES(run_callback)
@@ -24,8 +25,8 @@
 #define TASK_VERTICES 4096
 
 typedef struct placing {
-    const frag_raster *raster;
     const frag_layer *layer;
+    frag_tile tile;
 } placing;
 
 typedef struct vertex_batch {
@@ -58,13 +59,29 @@ LANE_FN void store_records(void *to, size_t stride, vuint x, vuint y, vuint z, v
         memcpy((uint32_t *)to + i * stride, (char *)records + 16 * i, 16);
 }
 
-LANE_FN void project(const frag_viewport *view, vec4 clip, frag_point *points) {
+LANE_FN vint planes_beyond(vec4 clip) {
+    return ((clip.x > clip.w) & 1) | ((clip.y > clip.w) & 2) | ((clip.z > clip.w) & 4) |
+           ((clip.x < -clip.w) & 8) | ((clip.y < -clip.w) & 16) | ((clip.z < -clip.w) & 32);
+}
+
+/* The clipper needs the position of a vertex that is outside. Most frames have none, and so never
+ * touch that memory. */
+LANE_FN void project(const frag_layer *layer, const float *column, int vertex) {
+    const frag_viewport *view = &layer->viewport;
+    vec4 clip = {as_float(load_row(column, 0)), as_float(load_row(column, 1)),
+                 as_float(load_row(column, 2)), as_float(load_row(column, 3))};
     vfloat x = clip.x / clip.w, y = clip.y / clip.w, z = clip.z / clip.w;
     vmask inside = (abs(x) <= view->guard.x) & (abs(y) <= view->guard.y) & (abs(z) <= 1) &
                    (clip.w > 0) & (clip.w <= FLT_MAX);
     vint snapped_x = view->centre_x + to_index(round(select(inside, x, 0) * view->scale.x));
     vint snapped_y = view->centre_y + to_index(round(select(inside, y, 0) * view->scale.y));
-    store_records(points, 4, (vuint)select_int(inside, snapped_x, FRAG_OUTSIDE), (vuint)snapped_y,
+    if (!all(inside)) {
+        snapped_x = select_int(inside, snapped_x, FRAG_OUTSIDE);
+        snapped_y = select_int(inside, snapped_y, planes_beyond(clip));
+        store_records(layer->outside + vertex, 4, as_uint(clip.x), as_uint(clip.y), as_uint(clip.z),
+                      as_uint(clip.w));
+    }
+    store_records(layer->points + vertex, 4, (vuint)snapped_x, (vuint)snapped_y,
                   as_uint(z * 0.5f + 0.5f), as_uint(1 / clip.w));
 }
 
@@ -73,38 +90,39 @@ static frag_status run_shader(const placing *p, vertex_batch *batch, int start, 
     const frag_layer *layer = p->layer;
     for (int a = 0; a < layer->input_count; a++)
         fetch_attribute(&layer->inputs[a], start, count, batch->inputs + 4 * a * FRAG_BATCH_STRIDE);
-    frag_tile tile = {&p->raster->frame, .isa = p->raster->cpu.isa, .stop = p->raster->stop};
-    tile = frag_instance_tile(&layer->shader, tile);
-    FRAG_TRY(
-        layer->place(&(frag_vertices){&tile, start, count, batch->inputs, batch->outputs}, error));
+    FRAG_TRY(layer->place(&(frag_vertices){&p->tile, start, count, batch->inputs, batch->outputs},
+                          error));
 
+    /* Four rows at a time, of which the last four may overlap those before. */
     const size_t stride = layer->stride;
-    for (int i = 0; i < count; i += FRAG_LANES) {
-        const float *from = batch->outputs + i;
-        for (int row = 0; row < 4 + (int)stride; row += 4) {
-            void *to = row ? layer->varyings + (size_t)(start + i) * stride + row - 4
-                           : (void *)(layer->positions + start + i);
-            store_records(to, row ? stride : 4, load_row(from, row), load_row(from, row + 1),
-                          load_row(from, row + 2), load_row(from, row + 3));
+    for (int i = 0; i < count; i += FRAG_LANES)
+        for (size_t next = 0; next < stride; next += 4) {
+            size_t row = next + 4 <= stride ? next : stride - 4;
+            const float *from = batch->outputs + (4 + row) * FRAG_BATCH_STRIDE + i;
+            store_records(layer->varyings + (size_t)(start + i) * stride + row, stride,
+                          load_row(from, 0), load_row(from, 1), load_row(from, 2),
+                          load_row(from, 3));
         }
-    }
     return FRAG_OK;
 }
 
-static void run_callback(const placing *p, int start, int count) {
+static void run_callback(const placing *p, vertex_batch *batch, int start, int count) {
     const frag_layer *layer = p->layer;
     float *varyings = layer->varyings + (size_t)start * layer->stride;
     memset(varyings, 0, (size_t)count * layer->stride * sizeof *varyings);
-    for (int i = start; i < start + count; i++, varyings += layer->stride)
-        layer->positions[i] = layer->draw.place(i, &p->raster->frame, layer->draw.user, varyings);
-    for (int i = start + count; i % FRAG_LANES; i++) layer->positions[i] = (frag_vec4){0};
+    for (int i = 0; i < count; i++, varyings += layer->stride) {
+        frag_vec4 v = layer->draw.place(start + i, p->tile.frame, layer->draw.user, varyings);
+        float *column = batch->outputs + i;
+        column[0] = v.x, column[FRAG_BATCH_STRIDE] = v.y;
+        column[2 * FRAG_BATCH_STRIDE] = v.z, column[3 * FRAG_BATCH_STRIDE] = v.w;
+    }
 }
 
 static frag_status place_task(void *context, int index, int worker, frag_error *error) {
     (void)worker;
     const placing *p = context;
     const frag_layer *layer = p->layer;
-    if (frag_stopped(p->raster->stop)) return FRAG_ERROR_CANCELLED;
+    if (frag_stopped(p->tile.stop)) return FRAG_ERROR_CANCELLED;
     vertex_batch batch;
     memset(batch.outputs, 0, (4 + layer->stride) * FRAG_BATCH_STRIDE * sizeof(float));
     int end = frag_int_min((index + 1) * TASK_VERTICES, layer->draw.vertex_count);
@@ -113,29 +131,19 @@ static frag_status place_task(void *context, int index, int worker, frag_error *
         if (layer->place)
             FRAG_TRY(run_shader(p, &batch, start, count, error));
         else
-            run_callback(p, start, count);
-        for (int i = start; i < start + count; i += FRAG_LANES)
-            project(&layer->viewport, load_pixels(FRAG_RGBA32F, layer->positions + i),
-                    layer->points + i);
+            run_callback(p, &batch, start, count);
+        for (int i = 0; i < count; i += FRAG_LANES) project(layer, batch.outputs + i, start + i);
     }
     return FRAG_OK;
 }
 
 #if FRAG_LAST_TARGET
 frag_status frag_place_vertices(const frag_raster *raster, frag_layer *layer, frag_error *error) {
-    size_t room = frag_round_up((size_t)layer->draw.vertex_count + 1, FRAG_BATCH_STEP), size;
-    layer->stride = frag_round_up((size_t)layer->draw.varying_count, 4);
-    if (__builtin_mul_overflow(room, (8 + layer->stride) * sizeof(float), &size))
-        return frag_fail_memory(error);
-    layer->positions = aligned_alloc(FRAG_CACHE_LINE, size);
-    if (!layer->positions) return frag_fail_memory(error);
-    layer->points = (frag_point *)(layer->positions + room);
-    layer->varyings = (float *)(layer->points + room);
-
+    frag_tile tile = {&raster->frame, .isa = raster->cpu.isa, .stop = raster->stop};
+    placing work = {layer, frag_instance_tile(&layer->shader, tile)};
     static frag_task *const task[] = FRAG_EACH_TARGET(place_task);
     return frag_parallel_for(frag_div_up(layer->draw.vertex_count, TASK_VERTICES),
-                             raster->cpu.threads, task[raster->cpu.isa], &(placing){raster, layer},
-                             error);
+                             raster->cpu.threads, task[raster->cpu.isa], &work, error);
 }
 #endif
 

@@ -179,7 +179,7 @@ TEST(a_wrong_draw_is_refused) {
     test_vertex v[3];
     const uint32_t indices[] = {0, 1, 3};
     CHECK_REFUSED((draw.indices = indices, draw.triangle_count = 1), FRAG_ERROR_ARGUMENT,
-                  "triangle 0 has the indices 0, 1, 3");
+                  "triangle 0 has the index 3");
     CHECK_REFUSED(draw.triangle_count = 2, FRAG_ERROR_ARGUMENT, "there are 3 vertices");
     CHECK_REFUSED(draw.vertex_count = -1, FRAG_ERROR_ARGUMENT, "below 0");
     CHECK_REFUSED(draw.vertex_count = FRAG_MAX_TRIANGLES + 1, FRAG_ERROR_LIMIT, "at most");

@@ -1,12 +1,15 @@
 /* One tile while it is drawn.
  *
- * Its pixels are grouped in blocks, each a vector of 2x2 quads. cover.h finds the pieces of blocks
- * that triangles cover, and settles their depth. Only then does shade.h pack the quads that still
- * show into batches for the shader, and paint.h blend the results in, in their first order. */
+ * Its pixels are grouped in blocks, each a vector of 2x2 quads. setup.h turns triangles into
+ * edges and planes. cover.h finds the pieces of blocks that they cover, and settles their depth.
+ * Only then does shade.h pack the quads that still show into batches for the shader, and paint.h
+ * blend the results in, in their first order. */
 #ifndef FRAG_RASTER_TILE_CANVAS_H
 #define FRAG_RASTER_TILE_CANVAS_H
 
 #include "raster/raster.h"
+
+#include <string.h>
 
 #define BLOCK_WIDTH FRAG_BLOCK_WIDTH(true)
 #define BLOCK_HEIGHT FRAG_BLOCK_HEIGHT(true)
@@ -14,11 +17,12 @@
 #define BLOCK_COUNT (TILE_PIXELS / FRAG_LANES)
 #define WHOLE_BLOCK ((1U << FRAG_LANES) - 1)
 
-/* A block's lower left pixel, from the tile's. */
-#define block_x(block) ((int)((unsigned)(block) % BLOCKS_ACROSS) * BLOCK_WIDTH)
-#define block_y(block) ((int)((unsigned)(block) / BLOCKS_ACROSS) * BLOCK_HEIGHT)
-#define block_at(x, y) \
-    ((int)((unsigned)(y) / BLOCK_HEIGHT * BLOCKS_ACROSS + (unsigned)(x) / BLOCK_WIDTH))
+/* Between a block of the canvas and its lower left pixel in the frame. */
+#define block_x(c, block) ((c)->x + (int)((unsigned)(block) % BLOCKS_ACROSS) * BLOCK_WIDTH)
+#define block_y(c, block) ((c)->y + (int)((unsigned)(block) / BLOCKS_ACROSS) * BLOCK_HEIGHT)
+#define block_at(x, y)                                                        \
+    ((int)((unsigned)(y) % FRAG_STRIP_HEIGHT / BLOCK_HEIGHT * BLOCKS_ACROSS + \
+           (unsigned)(x) % FRAG_COLUMN_WIDTH / BLOCK_WIDTH))
 
 #define LANE_BIT(i) (1 << (i))
 #define mask_of(bits) (((vint){FRAG_EACH_LANE(LANE_BIT)} & (int)(bits)) != 0)
@@ -27,24 +31,46 @@ enum {
     TILE_PIXELS = FRAG_COLUMN_WIDTH * FRAG_STRIP_HEIGHT,
     MOST_LANES = 16,
     MOST_BLOCKS = TILE_PIXELS / 4,
-    MOST_TRIANGLES = 512,
+    MOST_TRIANGLES = 1024,
     MOST_PIECES = 2048,
+    SLOTS = MOST_TRIANGLES + MOST_LANES,
 };
 
-/* A value that changes linearly across the screen, from its value at a triangle's first vertex. */
-typedef struct incline {
-    float x, y;
-} incline;
+/* An edge of each triangle in a group: its function at the box's corner, and the change from a
+ * pixel to the next. */
+typedef struct edges {
+    int32_t value[FRAG_GROUP], per_x[FRAG_GROUP], per_y[FRAG_GROUP];
+} edges;
 
-typedef struct triangle {
-    frag_vec2 origin;      /* the first vertex, in subpixels from the sample of the tile's corner */
-    incline second, third; /* the weights of the other vertices */
-    incline depth;
+typedef struct bounds {
+    _Alignas(FRAG_CACHE_LINE) int32_t x0[FRAG_GROUP]; /* a block's corner */
+    int32_t y0[FRAG_GROUP], x1[FRAG_GROUP], y1[FRAG_GROUP];
+    edges edges[3];
+} bounds;
+
+/* The change from a subpixel to the next, in each triangle. */
+typedef struct inclines {
+    float x[SLOTS], y[SLOTS];
+} inclines;
+
+/* What is linear on the screen, for each triangle: its value at the first vertex, and its change.
+ */
+typedef struct plane_table {
+    _Alignas(FRAG_CACHE_LINE) int32_t x[SLOTS]; /* in subpixels from the sample of pixel 0, 0 */
+    int32_t y[SLOTS];
+    float z[SLOTS], inverse_w[SLOTS];
+    inclines z_change, inverse_w_change;
+    inclines second, third; /* the other vertices' weights, over their w */
+    int32_t front[SLOTS];   /* a mask */
+    const float *varyings[SLOTS][3];
+} plane_table;
+
+/* One triangle's depth. */
+typedef struct ramp {
+    int x, y;
     float z;
-    float inverse_w[3];
-    int32_t front; /* a mask */
-    const float *varyings[3];
-} triangle;
+    frag_vec2 change;
+} ramp;
 
 typedef struct piece {
     uint16_t triangle, block;
@@ -69,10 +95,14 @@ typedef struct canvas {
 
     /* The draw under way. */
     const frag_layer *layer;
-    frag_box scissor;       /* from the lower left pixel */
-    int sample_x, sample_y; /* that pixel's sample, in subpixels */
+    frag_tile for_shader;
+    frag_box scissor;
+    bool ragged;            /* the scissor cuts through blocks */
+    int sample_x, sample_y; /* in subpixels from a pixel's middle */
+    int waiting;            /* triangles in `corners`, which follow those that are set up */
     int triangle_count, piece_count;
-    triangle triangles[MOST_TRIANGLES];
+    frag_corners corners;
+    plane_table planes;
     piece pieces[MOST_PIECES];
 } canvas;
 
@@ -80,8 +110,26 @@ typedef struct canvas {
 static const int32_t quad_x[2 * MOST_LANES] = {0, 1, 0, 1, 2, 3, 2, 3, 0, 1, 0, 1, 2, 3, 2, 3};
 static const int32_t quad_y[2 * MOST_LANES] = {0, 0, 1, 1, 0, 0, 1, 1, 2, 2, 3, 3, 2, 2, 3, 3};
 
-static inline frag_box within_tile(const canvas *c, frag_box box) {
-    return (frag_box){box.x0 - c->x, box.y0 - c->y, box.x1 - c->x, box.y1 - c->y};
+static inline frag_vec4 *scratch_at(canvas *c, int x, int y) {
+    return c->scratch + (y - c->y) * FRAG_COLUMN_WIDTH + (x - c->x);
+}
+
+static inline frag_vec2 incline_of(const inclines *all, int i) {
+    return (frag_vec2){all->x[i], all->y[i]};
+}
+
+static inline ramp ramp_of(const plane_table *all, int i) {
+    return (ramp){all->x[i], all->y[i], all->z[i], incline_of(&all->z_change, i)};
+}
+
+static inline int lanes_before(piece p) { return __builtin_ctz(p.bits) & ~3; }
+static inline int first_column(const piece *p) { return p->column + lanes_before(*p); }
+
+static inline void subtract_four(float *difference, const float *a, const float *b) {
+    float x __attribute__((vector_size(16))), y __attribute__((vector_size(16)));
+    memcpy(&x, a, sizeof x), memcpy(&y, b, sizeof y);
+    x -= y;
+    memcpy(difference, &x, sizeof x);
 }
 
 static inline bool may_discard(const frag_layer *layer) {

@@ -6,17 +6,18 @@
 #define unpainted_box LANES(unpainted_box)
 #define paint_background LANES(paint_background)
 #define blended LANES(blended)
+#define without_discarded LANES(without_discarded)
 #define paint LANES(paint)
 #define store_canvas LANES(store_canvas)
 
 LANE_FN vec4 *colors_of(canvas *c, int block) { return (vec4 *)c->color + block; }
 
-/* Runs a shader over `box`, which counts from the tile's corner. What it discards is `under`. */
+/* Runs a shader over part of the tile. What it discards is `under`. */
 static frag_status shade_scratch(canvas *c, const frag_instance *shader, frag_box box,
                                  frag_vec4 under, frag_error *error) {
     frag_tile tile = frag_instance_tile(shader, c->target);
-    tile.box = (frag_box){c->x + box.x0, c->y + box.y0, c->x + box.x1, c->y + box.y1};
-    tile.pixels = c->scratch + box.y0 * FRAG_COLUMN_WIDTH + box.x0;
+    tile.box = box;
+    tile.pixels = scratch_at(c, box.x0, box.y0);
     tile.stride = FRAG_COLUMN_WIDTH * sizeof *c->scratch;
     tile.format = FRAG_RGBA32F;
     if (shader->job.shader->flags & FRAG_SHADER_DISCARDS) {
@@ -26,8 +27,8 @@ static frag_status shade_scratch(canvas *c, const frag_instance *shader, frag_bo
     return frag_tile_shade(shader->job.shader, &tile, error);
 }
 
-LANE_FN vec4 scratch_block(const canvas *c, int block) {
-    const frag_vec4 *corner = c->scratch + block_y(block) * FRAG_COLUMN_WIDTH + block_x(block);
+LANE_FN vec4 scratch_block(canvas *c, int block) {
+    const frag_vec4 *corner = scratch_at(c, block_x(c, block), block_y(c, block));
     frag_vec4 rows[BLOCK_HEIGHT][BLOCK_WIDTH];
 #pragma GCC unroll 4
     for (int y = 0; y < BLOCK_HEIGHT; y++)
@@ -39,14 +40,14 @@ LANE_FN vec4 scratch_block(const canvas *c, int block) {
 }
 
 static frag_box unpainted_box(const canvas *c) {
-    frag_box box = {FRAG_COLUMN_WIDTH, FRAG_STRIP_HEIGHT, 0, 0};
+    frag_box box = {INT32_MAX, INT32_MAX, 0, 0};
     for (int block = 0; block < BLOCK_COUNT; block++) {
         if (c->painted[block] == WHOLE_BLOCK) continue;
-        int x = block_x(block), y = block_y(block);
+        int x = block_x(c, block), y = block_y(c, block);
         box = (frag_box){frag_int_min(box.x0, x), frag_int_min(box.y0, y),
                          frag_int_max(box.x1, x + BLOCK_WIDTH), y + BLOCK_HEIGHT};
     }
-    return frag_box_meet(box, within_tile(c, c->target.box));
+    return frag_box_meet(box, c->target.box);
 }
 
 /* This waits until a draw blends or the tile is done, so what triangles hide is never shaded. */
@@ -68,38 +69,46 @@ static frag_status paint_background(canvas *c, frag_error *error) {
     return FRAG_OK;
 }
 
-/* With straight alpha, the fragment's part in the colour is its part in the new alpha. That stays
- * exactly 1 over an opaque pixel, where this is OpenGL's usual blend. */
+/* With straight alpha, the fragment's part in the colour is its part in the new alpha. Over opaque
+ * pixels that alpha is exactly 1, and this is OpenGL's usual blend. */
 LANE_FN vec4 blended(frag_blend blend, vec4 top, vec4 under) {
-    vfloat opacity = saturate(top.w), alpha = under.w + opacity * (1 - under.w);
-    vfloat scale = 1 / greater(alpha, FLT_MIN), share = opacity * scale;
-    vfloat rest = blend == FRAG_BLEND_ADD ? under.w * scale : 1 - share;
+    vfloat share = saturate(top.w), alpha = under.w, rest = alpha;
+    if (any(alpha != 1)) {
+        alpha += share * (1 - alpha);
+        vfloat scale = 1 / greater(alpha, FLT_MIN);
+        share *= scale, rest *= scale;
+    }
+    if (blend == FRAG_BLEND_ALPHA) rest = 1 - share;
     return with_alpha(add3(scale3(rgb(top), share), scale3(rgb(under), rest)), alpha);
 }
 
-/* A shader that may discard has had its depth tested, but not written. */
-LANE_FN void paint(canvas *c, const piece *p, vec4 color, vmask keep) {
+/* For a shader that may discard, depth is written only now, so it is tested again. */
+LANE_FN piece without_discarded(canvas *c, piece p, vmask keep) {
     const frag_layer *layer = c->layer;
-    if (may_discard(layer) && writes_depth(&layer->draw)) {
-        const triangle *t = &c->triangles[p->triangle];
-        vfloat *depth = (vfloat *)c->depth + p->block;
-        vfloat z = depth_at(t, offset_in_block(t, layer->viewport.bits, p->block));
+    keep &= mask_of(p.bits);
+    if (writes_depth(&layer->draw)) {
+        vfloat *depth = (vfloat *)c->depth + p.block,
+               z = depth_of_piece(c, layer->viewport.bits, p);
         keep &= passes(layer->draw.depth, z, *depth);
         *depth = select(keep, z, *depth);
     }
-    vec4 *to = colors_of(c, p->block);
-    if (layer->draw.blend)
-        color = blended(layer->draw.blend, color, *to);
+    p.bits = (uint16_t)mask_bits(keep);
+    return p;
+}
+
+LANE_FN void paint(canvas *c, piece p, vec4 color, frag_blend blend) {
+    vec4 *to = colors_of(c, p.block);
+    if (blend)
+        color = blended(blend, color, *to);
     else
-        c->painted[p->block] |= (uint16_t)mask_bits(keep);
-    *to = select4(keep, color, *to);
+        c->painted[p.block] |= p.bits;
+    *to = select4(mask_of(p.bits), color, *to);
 }
 
 static void store_canvas(canvas *c) {
     const frag_tile target = c->target;
-    const frag_box box = within_tile(c, target.box);
-    for (int y = box.y0 & -BLOCK_HEIGHT; y < box.y1; y += BLOCK_HEIGHT)
-        for (int x = box.x0 & -BLOCK_WIDTH; x < box.x1; x += BLOCK_WIDTH)
-            store_block(&target, c->x + x, c->y + y, FRAG_SHADER_QUADS,
-                        *colors_of(c, block_at(x, y)), lanes_int(-1));
+    for (int y = target.box.y0 & -BLOCK_HEIGHT; y < target.box.y1; y += BLOCK_HEIGHT)
+        for (int x = target.box.x0 & -BLOCK_WIDTH; x < target.box.x1; x += BLOCK_WIDTH)
+            store_block(&target, x, y, FRAG_SHADER_QUADS, *colors_of(c, block_at(x, y)),
+                        lanes_int(-1));
 }

@@ -1,60 +1,75 @@
 /* Shading the queued pieces. Read once for each instruction set. */
 #define interpolate LANES(interpolate)
+#define paint_batch LANES(paint_batch)
 #define shade_batch LANES(shade_batch)
 #define shade_in_batches LANES(shade_in_batches)
 #define shade_as_rectangle LANES(shade_as_rectangle)
 #define drop_hidden LANES(drop_hidden)
 #define shade_pieces LANES(shade_pieces)
 
-/* Fills one vector of the batch, from the piece's lane `skipped` on. What lies past its last quad
- * is marked as helpers, and the next piece writes over it. */
-LANE_FN void interpolate(const canvas *c, const piece *p, int skipped, float *restrict column) {
-    const triangle *t = &c->triangles[p->triangle];
-    const frag_draw *draw = &c->layer->draw;
-    vint x = block_x(p->block) + (vint)load_lanes(quad_x + skipped);
-    vint y = block_y(p->block) + (vint)load_lanes(quad_y + skipped);
-    vec2 offset = from_origin(t, c->layer->viewport.bits, x, y);
+/* Fills in a triangle's columns of the batch from their pixels. The last vector may spill over,
+ * into columns that the next triangle has yet to fill. */
+LANE_FN void interpolate(const frag_layer *layer, const plane_table *all, int triangle,
+                         float *column, const float *end) {
+    const int bits = layer->viewport.bits, count = layer->draw.varying_count;
+    const int smooth = count - layer->draw.flat_count;
+    const float *base = all->varyings[triangle][0], *last = all->varyings[triangle][2];
+    float to_second[FRAG_MAX_VARYINGS], to_third[FRAG_MAX_VARYINGS];
+    for (int i = 0; i < smooth; i += 4) {
+        subtract_four(to_second + i, all->varyings[triangle][1] + i, base + i);
+        subtract_four(to_third + i, last + i, base + i);
+    }
+    const ramp r = ramp_of(all, triangle);
+    const frag_vec2 second = incline_of(&all->second, triangle),
+                    third = incline_of(&all->third, triangle);
+    const frag_vec2 sum = incline_of(&all->inverse_w_change, triangle);
+    const float w0 = all->inverse_w[triangle];
+    const vint front = lanes_int(all->front[triangle]);
 
-    /* Weights on the screen, over w, are proportional to the weights in space. */
-    vfloat second = along(t->second, offset), third = along(t->third, offset);
-    vfloat inverse_w = t->inverse_w[0] + second * (t->inverse_w[1] - t->inverse_w[0]) +
-                       third * (t->inverse_w[2] - t->inverse_w[0]);
-    vfloat w = 1 / inverse_w;
-    second = second * t->inverse_w[1] * w, third = third * t->inverse_w[2] * w;
-
-    store_row(column, FRAG_ROW_X, c->x + x);
-    store_row(column, FRAG_ROW_Y, c->y + y);
-    store_row(column, FRAG_ROW_Z, depth_at(t, offset));
-    store_row(column, FRAG_ROW_W, inverse_w);
-    store_row(column, FRAG_ROW_FRONT, lanes_int(t->front));
-    store_row(column, FRAG_ROW_KEEP, mask_of(p->bits >> skipped));
-
-    const float *v0 = t->varyings[0], *v1 = t->varyings[1], *v2 = t->varyings[2];
-    const int count = draw->varying_count, smooth = count - draw->flat_count;
-    for (int i = 0; i < smooth; i++)
-        store_row(column, FRAG_ROW_VARYINGS + i,
-                  v0[i] + second * (v1[i] - v0[i]) + third * (v2[i] - v0[i]));
-    for (int i = smooth; i < count; i++)
-        store_row(column, FRAG_ROW_VARYINGS + i, lanes_uint(frag_gather(v2, i)));
+    for (; column < end; column += FRAG_LANES) {
+        vec2 offset = from_origin(r, bits, (vint)load_row(column, FRAG_ROW_X),
+                                  (vint)load_row(column, FRAG_ROW_Y));
+        vfloat inverse_w = w0 + along(sum, offset), w = 1 / inverse_w;
+        vfloat u = along(second, offset) * w, v = along(third, offset) * w;
+        store_row(column, FRAG_ROW_Z, depth_at(r, offset));
+        store_row(column, FRAG_ROW_W, inverse_w);
+        store_row(column, FRAG_ROW_FRONT, front);
+        for (int i = 0; i < smooth; i++)
+            store_row(column, FRAG_ROW_VARYINGS + i, base[i] + u * to_second[i] + v * to_third[i]);
+        for (int i = smooth; i < count; i++)
+            store_row(column, FRAG_ROW_VARYINGS + i, lanes_uint(frag_gather(last, i)));
+    }
 }
 
-static frag_status shade_batch(canvas *c, const piece *begin, const piece *end, int count,
-                               frag_error *error) {
-    for (int i = count; i < (count + FRAG_BATCH_STEP - 1) / FRAG_BATCH_STEP * FRAG_BATCH_STEP;
-         i += FRAG_LANES)
-        store_row(c->batch + i, FRAG_ROW_KEEP, lanes_int(0));
-    frag_tile tile = frag_instance_tile(&c->layer->shader, c->target);
-    FRAG_TRY(c->layer->shade_quads(&(frag_quads){&tile, count, c->batch}, error));
+LANE_FN void paint_batch(canvas *c, const piece *p, const piece *end, frag_blend blend) {
+    for (; p < end; p++) {
+        const float *from = c->batch + p->column + FRAG_ROW_COLOR * FRAG_BATCH_STRIDE;
+        paint(c, *p,
+              (vec4){as_float(load_row(from, 0)), as_float(load_row(from, 1)),
+                     as_float(load_row(from, 2)), as_float(load_row(from, 3))},
+              blend);
+    }
+}
 
-    for (const piece *p = begin; p < end; p++) {
-        const float *column = c->batch + p->column;
-        vmask keep = mask_of(p->bits);
-        if (may_discard(c->layer)) keep &= (vmask)load_row(column, FRAG_ROW_KEEP);
-        vec4 color = {as_float(load_row(column, FRAG_ROW_COLOR)),
-                      as_float(load_row(column, FRAG_ROW_COLOR + 1)),
-                      as_float(load_row(column, FRAG_ROW_COLOR + 2)),
-                      as_float(load_row(column, FRAG_ROW_COLOR + 3))};
-        paint(c, p, color, keep);
+static frag_status shade_batch(canvas *c, piece *begin, piece *end, int count, frag_error *error) {
+    const frag_layer *layer = c->layer;
+    for (const piece *p = begin; p < end;) {
+        const piece *run = p;
+        while (p < end && p->triangle == run->triangle) p++;
+        interpolate(layer, &c->planes, run->triangle, c->batch + first_column(run),
+                    c->batch + (p < end ? first_column(p) : count));
+    }
+    for (int i = count; i < (int)frag_round_up((size_t)count, FRAG_BATCH_STEP); i += FRAG_LANES)
+        store_row(c->batch + i, FRAG_ROW_KEEP, lanes_int(0));
+    FRAG_TRY(layer->shade_quads(&(frag_quads){&c->for_shader, count, c->batch}, error));
+
+    if (may_discard(layer))
+        for (piece *p = begin; p < end; p++)
+            *p = without_discarded(c, *p, (vmask)load_row(c->batch + p->column, FRAG_ROW_KEEP));
+    switch (layer->draw.blend) {
+    case FRAG_BLEND_NONE: paint_batch(c, begin, end, FRAG_BLEND_NONE); break;
+    case FRAG_BLEND_ALPHA: paint_batch(c, begin, end, FRAG_BLEND_ALPHA); break;
+    case FRAG_BLEND_ADD: paint_batch(c, begin, end, FRAG_BLEND_ADD); break;
     }
     return FRAG_OK;
 }
@@ -63,15 +78,19 @@ static frag_status shade_batch(canvas *c, const piece *begin, const piece *end, 
 static frag_status shade_in_batches(canvas *c, frag_error *error) {
     piece *begin = c->pieces, *end = c->pieces + c->piece_count;
     int count = 0;
-    for (piece *p = begin; p < end; p++) {
-        int skipped = __builtin_ctz(p->bits) & ~3, used = ((31 - __builtin_clz(p->bits)) | 3) + 1;
-        if (count + used - skipped > FRAG_BATCH_SIZE) {
-            FRAG_TRY(shade_batch(c, begin, p, count, error));
-            begin = p, count = 0;
+    for (piece *next = begin; next < end; next++) {
+        const piece p = *next;
+        int skipped = lanes_before(p), used = ((31 - __builtin_clz(p.bits)) | 3) + 1 - skipped;
+        if (count + used > FRAG_BATCH_SIZE) {
+            FRAG_TRY(shade_batch(c, begin, next, count, error));
+            begin = next, count = 0;
         }
-        interpolate(c, p, skipped, c->batch + count);
-        p->column = (int16_t)(count - skipped);
-        count += used - skipped;
+        float *column = c->batch + count;
+        store_row(column, FRAG_ROW_X, block_x(c, p.block) + (vint)load_lanes(quad_x + skipped));
+        store_row(column, FRAG_ROW_Y, block_y(c, p.block) + (vint)load_lanes(quad_y + skipped));
+        store_row(column, FRAG_ROW_KEEP, mask_of(p.bits >> skipped));
+        next->column = (int16_t)(count - skipped);
+        count += used;
     }
     return shade_batch(c, begin, end, count, error);
 }
@@ -84,7 +103,9 @@ static frag_status shade_as_rectangle(canvas *c, frag_error *error) {
                            (frag_vec4){.w = frag_as_float(untouched)}, error));
     for (const piece *p = c->pieces; p < c->pieces + c->piece_count; p++) {
         vec4 color = scratch_block(c, p->block);
-        paint(c, p, color, mask_of(p->bits) & (as_uint(color.w) != untouched));
+        piece kept =
+            may_discard(c->layer) ? without_discarded(c, *p, as_uint(color.w) != untouched) : *p;
+        paint(c, kept, color, c->layer->draw.blend);
     }
     return FRAG_OK;
 }
@@ -95,8 +116,7 @@ static void drop_hidden(canvas *c) {
     const int bits = c->layer->viewport.bits;
     piece *kept = c->pieces;
     for (piece *p = c->pieces, *end = p + c->piece_count; p < end; p++) {
-        const triangle *t = &c->triangles[p->triangle];
-        vfloat z = depth_at(t, offset_in_block(t, bits, p->block));
+        vfloat z = depth_of_piece(c, bits, *p);
         unsigned shows = p->bits & mask_bits(z == ((vfloat *)c->depth)[p->block]);
         *kept = (piece){p->triangle, p->block, (uint16_t)shows, 0};
         kept += shows != 0;
@@ -112,6 +132,6 @@ static frag_status shade_pieces(canvas *c, frag_error *error) {
         drop_hidden(c);
     if (c->piece_count > 0)
         FRAG_TRY(layer->shade_quads ? shade_in_batches(c, error) : shade_as_rectangle(c, error));
-    c->triangle_count = c->piece_count = 0;
+    c->piece_count = 0;
     return frag_stopped(c->target.stop) ? FRAG_ERROR_CANCELLED : FRAG_OK;
 }

@@ -13,11 +13,16 @@
 
 #include <softfrag/lanes/quads.h>
 
+#include "raster/outline.h"
+
+#include "raster/tile/setup.h"
+
 #include "raster/tile/cover.h"
 #include "raster/tile/paint.h"
 #include "raster/tile/shade.h"
 
 #define clear_canvas LANES(clear_canvas)
+#define cover_group LANES(cover_group)
 #define add_triangle LANES(add_triangle)
 #define add_chunk LANES(add_chunk)
 #define draw_layer LANES(draw_layer)
@@ -29,20 +34,46 @@ static void clear_canvas(canvas *c) {
     c->blank = c->backed = false;
 }
 
+/* Sets up the waiting triangles and queues their pieces, shading whenever a queue is full. */
+static frag_status cover_group(canvas *c, frag_error *error) {
+    if (c->blank) clear_canvas(c);
+    bounds group;
+    uint64_t near = 0;
+    for (int i = 0; i < c->waiting; i += FRAG_LANES) near |= (uint64_t)set_up(c, &group, i) << i;
+
+    const frag_depth test = c->layer->draw.depth;
+    const bool writes = writes_depth(&c->layer->draw) && !may_discard(c->layer);
+    for (; near; near &= near - 1) {
+        if (c->piece_count > MOST_PIECES - BLOCK_COUNT) FRAG_TRY(shade_pieces(c, error));
+        int i = __builtin_ctzll(near);
+        if (test == FRAG_DEPTH_LESS && writes) /* the usual cases get loops of their own */
+            cover(c, &group, i, FRAG_DEPTH_LESS, true);
+        else if (test == FRAG_DEPTH_OFF)
+            cover(c, &group, i, FRAG_DEPTH_OFF, false);
+        else
+            cover(c, &group, i, test, writes);
+    }
+    c->triangle_count += c->waiting, c->waiting = 0;
+    if (c->triangle_count < MOST_TRIANGLES) return FRAG_OK;
+    c->triangle_count = 0;
+    return shade_pieces(c, error);
+}
+
 LANE_FN void add_triangle(canvas *c, const frag_chunk *chunk, uint32_t number) {
     const frag_layer *layer = c->layer;
     const bool clipped = number & FRAG_CLIPPED;
     const frag_point *points = clipped ? chunk->points.items : layer->points;
     const float *varyings = clipped ? chunk->varyings.items : layer->varyings;
-    uint32_t v[3];
+    const uint32_t *indices = clipped ? NULL : layer->draw.indices;
+    const size_t stride = layer->stride, start = 3 * (size_t)(number & ~FRAG_CLIPPED);
+    const int at = c->waiting++, slot = c->triangle_count + at;
 #pragma GCC unroll 3
-    for (uint32_t i = 0; i < 3; i++)
-        v[i] = clipped ? 3 * (number - FRAG_CLIPPED) + i : frag_vertex_of(&layer->draw, number, i);
-    bool shows = cover(c, (const frag_point *[]){points + v[0], points + v[1], points + v[2]});
-#pragma GCC unroll 3
-    for (int i = 0; i < 3; i++)
-        c->triangles[c->triangle_count].varyings[i] = varyings + v[i] * layer->stride;
-    c->triangle_count += shows;
+    for (size_t i = 0; i < 3; i++) {
+        size_t vertex = indices ? indices[start + i] : start + i;
+        c->corners.at[i][at] = points[vertex];
+        c->planes.varyings[slot][i] = varyings + vertex * stride;
+        __builtin_prefetch(varyings + vertex * stride);
+    }
 }
 
 /* Picks this tile's triangles out of its strip's, a vector of them at a time. */
@@ -53,11 +84,9 @@ static frag_status add_chunk(canvas *c, const frag_chunk *chunk, uint32_t start,
         vint columns = (vint)load_lanes(chunk->columns + i);
         vint margins = (column - (columns & 0xffff)) | ((columns >> 16) - column);
         unsigned here = mask_bits((margins | ((int)(end - 1 - i) - lane_index())) >= 0);
-        if (here && c->blank) clear_canvas(c);
         for (; here; here &= here - 1) {
-            if (c->triangle_count == MOST_TRIANGLES || c->piece_count > MOST_PIECES - BLOCK_COUNT)
-                FRAG_TRY(shade_pieces(c, error));
             add_triangle(c, chunk, chunk->triangles[i + (uint32_t)__builtin_ctz(here)]);
+            if (c->waiting == FRAG_GROUP) FRAG_TRY(cover_group(c, error));
         }
     }
     return FRAG_OK;
@@ -66,13 +95,17 @@ static frag_status add_chunk(canvas *c, const frag_chunk *chunk, uint32_t start,
 static frag_status draw_layer(canvas *c, const frag_layer *layer, frag_error *error) {
     const int one = 1 << layer->viewport.bits, strip = frag_strip_at(c->raster, c->y);
     c->layer = layer;
-    c->scissor = within_tile(c, frag_box_meet(c->target.box, layer->viewport.scissor));
-    c->sample_x = c->x * one + (int)frag_round((c->target.sample.x - 0.5f) * (float)one);
-    c->sample_y = c->y * one + (int)frag_round((c->target.sample.y - 0.5f) * (float)one);
+    c->for_shader.params = layer->shader.job.params, c->for_shader.state = layer->shader.state;
+    frag_box box = c->scissor = frag_box_meet(c->target.box, layer->viewport.scissor);
+    c->ragged = (box.x0 | box.x1) & (BLOCK_WIDTH - 1) || (box.y0 | box.y1) & (BLOCK_HEIGHT - 1);
+    c->sample_x = (int)frag_round((c->target.sample.x - 0.5f) * (float)one);
+    c->sample_y = (int)frag_round((c->target.sample.y - 0.5f) * (float)one);
     for (const frag_chunk *chunk = layer->chunks; chunk != layer->chunks + layer->chunk_count;
          chunk++)
         if (chunk->starts && chunk->starts[strip] < chunk->starts[strip + 1])
             FRAG_TRY(add_chunk(c, chunk, chunk->starts[strip], chunk->starts[strip + 1], error));
+    if (c->waiting > 0) FRAG_TRY(cover_group(c, error));
+    c->triangle_count = 0;
     return c->piece_count > 0 ? shade_pieces(c, error) : FRAG_OK;
 }
 
@@ -129,8 +162,11 @@ frag_status frag_raster_shade(const frag_raster *raster, const frag_tile *tile, 
     if (!c) return frag_fail_memory(error);
     /* Shaders compute on columns that no piece has filled; let those be plain numbers. */
     memset(c->batch, 0, sizeof c->batch);
+    memset(&c->corners, 0, sizeof c->corners);
     c->raster = raster;
-    c->triangle_count = c->piece_count = 0;
+    c->for_shader =
+        (frag_tile){tile->frame, .sample = tile->sample, .isa = tile->isa, .stop = tile->stop};
+    c->waiting = c->triangle_count = c->piece_count = 0;
     frag_status status = FRAG_OK;
     for (c->y = box.y0 & -FRAG_STRIP_HEIGHT; c->y < box.y1 && status == FRAG_OK;
          c->y += FRAG_STRIP_HEIGHT)

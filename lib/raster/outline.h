@@ -1,0 +1,66 @@
+/* Triangles on the screen, one in each lane. Read once for each instruction set. */
+#define outline LANES(outline)
+#define pixel_box LANES(pixel_box)
+#define load_outline LANES(load_outline)
+#define int_min LANES(int_min)
+#define int_max LANES(int_max)
+#define pixels_under LANES(pixels_under)
+#define is_empty LANES(is_empty)
+#define wrapped_dot LANES(wrapped_dot)
+#define rough_dot LANES(rough_dot)
+#define signed_area LANES(signed_area)
+
+typedef struct outline {
+    vint x[3], y[3];
+    vfloat z[3], inverse_w[3];
+} outline;
+
+typedef struct pixel_box {
+    vint x0, y0, x1, y1;
+} pixel_box;
+
+LANE_FN outline load_outline(const frag_corners *corners, int start) {
+    outline t;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        vec4 words = load_pixels(FRAG_RGBA32F, corners->at[i] + start);
+        t.x[i] = (vint)words.x, t.y[i] = (vint)words.y, t.z[i] = words.z, t.inverse_w[i] = words.w;
+    }
+    return t;
+}
+
+LANE_FN vint int_min(vint a, vint b) { return select_int(a < b, a, b); }
+LANE_FN vint int_max(vint a, vint b) { return select_int(a > b, a, b); }
+
+/* The pixels of `scissor` whose middles are within `reach` of the bounding box. */
+LANE_FN pixel_box pixels_under(const outline *t, int bits, int reach, frag_box scissor) {
+    vint left = int_min(t->x[0], int_min(t->x[1], t->x[2])) - reach;
+    vint bottom = int_min(t->y[0], int_min(t->y[1], t->y[2])) - reach;
+    vint right = int_max(t->x[0], int_max(t->x[1], t->x[2])) + reach;
+    vint top = int_max(t->y[0], int_max(t->y[1], t->y[2])) + reach;
+    return (pixel_box){int_max(((left - 1) >> bits) + 1, lanes_int(scissor.x0)),
+                       int_max(((bottom - 1) >> bits) + 1, lanes_int(scissor.y0)),
+                       int_min((right >> bits) + 1, lanes_int(scissor.x1)),
+                       int_min((top >> bits) + 1, lanes_int(scissor.y1))};
+}
+
+LANE_FN vmask is_empty(pixel_box box) {
+    return ((box.x1 - 1 - box.x0) | (box.y1 - 1 - box.y0)) < 0;
+}
+
+/* a * b + c * d can need 48 bits, and lanes have 32. So it is worked out twice: roughly, to see if
+ * it fits, and modulo 2^32, which is exact if it does. */
+LANE_FN vint wrapped_dot(vint a, vint b, vint c, vint d) {
+    return (vint)((vuint)a * (vuint)b + (vuint)c * (vuint)d);
+}
+
+LANE_FN vfloat rough_dot(vint a, vint b, vint c, vint d) {
+    return to_float(a) * to_float(b) + to_float(c) * to_float(d);
+}
+
+/* Twice the area. Its sign is exact, and positive for a triangle that is seen from its front. */
+LANE_FN vfloat signed_area(const outline *t) {
+    vint a = t->x[1] - t->x[0], b = t->y[2] - t->y[0], c = t->y[0] - t->y[1], d = t->x[2] - t->x[0];
+    vfloat rough = rough_dot(a, b, c, d);
+    return select(abs(rough) < 0x1p30f, to_float(wrapped_dot(a, b, c, d)), rough);
+}

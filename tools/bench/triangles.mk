@@ -1,0 +1,1 @@
+$(BUILD)/bench: $(call objects,tests/peer/scenes.c)
