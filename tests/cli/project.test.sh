@@ -1,0 +1,106 @@
+CORAL="$ROOT/docs/shaders/coral"
+
+# sampling TYPE FILE VFLIP CODE: a project whose Image pass has that one input.
+sampling() {
+    cat >p.json <<END
+{"Shader": {"renderpass": [{"type": "image", "code": "void mainImage(out vec4 o, vec2 p) { o = $4; }",
+  "inputs": [{"channel": 1, "ctype": "$1", "src": "/media/a/$2",
+              "sampler": {"filter": "nearest", "wrap": "clamp", "vflip": "$3"}}]}]}}
+END
+}
+picture() { sampling "$1" "$2" "$3" 'texture(iChannel1, p / iResolution.xy)'; }
+
+# shows LEVELS ARGUMENT...: the red of each pixel, from the top left.
+shows() {
+    levels=$1
+    shift
+    softfrag render "$@" -o out.rgb
+    got=$(od -An -v -tu1 -w3 out.rgb | awk '{ printf "%s%s", (NR > 1 ? " " : ""), $1 }')
+    [ "$got" = "$levels" ] || fail "$*: expected $levels, got $got"
+}
+
+test_any_frame_or_region_equals_the_whole_run() {
+    softfrag render "$CORAL" -s 48x32 --frames 31 -o 'f%02d.png'
+    softfrag render "$CORAL" -s 48x32 --time 0.504 -o time.png
+    softfrag render "$CORAL/image.glsl" -s 48x32 --first-frame 30 --threads 3 -o first.png
+    cmp f30.png time.png
+    cmp f30.png first.png
+    exits 1 differ compare f29.png f30.png
+    softfrag render "$CORAL" -s 48x32 --time 0.5 --region 0,21,48,11 -o part.rgb
+    softfrag render "$CORAL" -s 48x32 --time 0.5 -o whole.rgb
+    tail -c $((48 * 11 * 3)) whole.rgb | cmp - part.rgb
+}
+
+test_parameters_reach_the_buffers() {
+    says 'feed=0.0545' list "$CORAL"
+    softfrag render "$CORAL" -s 48x32 --time 0.5 -o plain.png
+    for setting in iMouse=20,20,20,20 feed=0.01; do
+        softfrag render "$CORAL" -s 48x32 --time 0.5 -p $setting -o set.png
+        exits 1 differ compare plain.png set.png
+    done
+}
+
+test_media_are_found_and_flipped() {
+    picture texture two.png true
+    refuses "p.json: Image: iChannel1: no file '/media/a/two.png'" render p.json -o out.png
+    says 'noise stands in for 1 missing input' render p.json -s 8x8 --stand-ins -o out.png
+    refuses 'nowhere: there is no such folder' render p.json --media nowhere -o out.png
+    mkdir stock
+    echo 'P2 1 2 255 10 20' >stock/two.png
+    shows '10 20' p.json -s 1x2 --media stock
+    mv stock/two.png .
+    picture texture two.png false
+    shows '20 10' p.json -s 1x2
+}
+
+test_a_video_takes_a_still() {
+    picture video film.webm true
+    echo 'P2 1 2 255 10 20' >still.pgm
+    refuses 'give it a still with --channel1' render p.json -o out.png
+    shows '10 20' p.json -s input --channel1 still.pgm
+    shows '20 10' p.json -s input --channel1 still.pgm:nearest:flip
+}
+
+test_flipping_a_cubemap_swaps_up_and_down() {
+    level=0
+    for face in '' _1 _2 _3 _4 _5; do
+        echo "P2 1 1 255 $((level += 10))" >"sky$face.png"
+    done
+    sampling cubemap sky.png false 'texture(iChannel1, vec3(0, p.y - 1., 0))'
+    shows '30 40' p.json -s 1x2
+    sampling cubemap sky.png true 'texture(iChannel1, vec3(0, p.y - 1., 0))'
+    shows '40 30' p.json -s 1x2
+}
+
+test_the_cubemap_pass_is_read_where_it_was_drawn() {
+    echo 'void mainCubemap(out vec4 o, vec2 p, vec3 from, vec3 to) { o.xyz = to; }' >sky.glsl
+    cat >image.glsl <<'END'
+#pragma iChannel0 sky.glsl cube
+void mainImage(out vec4 o, vec2 p) {
+    vec3 to = vec3(0.2, -0.5, 0.7);
+    to[int(p.x) / 2] = int(p.x) % 2 == 0 ? 1. : -1.;
+    o.r = float(distance(texture(iChannel0, to).xyz, normalize(to)) < 0.002);
+}
+END
+    shows '255 255 255 255 255 255' . -s 6x1
+}
+
+test_a_discarded_pixel_keeps_the_frame_before_last() {
+    echo 'void mainImage(out vec4 o, vec2 p) { if (iFrame > 1) discard; o.r = float(iFrame + 1) / 255.; }' >a.glsl
+    printf '#pragma iChannel0 a.glsl\nvoid mainImage(out vec4 o, vec2 p) { o = texture(iChannel0, p); }' >image.glsl
+    shows '2 1 2' . -s 1x1 --first-frame 5 --frames 3
+}
+
+test_sound_is_skipped_in_one_line() {
+    pass='{"type": "image", "code": "void mainImage(out vec4 o, vec2 p) { o.r = 1.; }"}'
+    echo "[{\"renderpass\": []}, {\"info\": {\"id\": \"b\"}, \"renderpass\": [$pass, {\"type\": \"sound\"}]}]" >all.json
+    shows 255 'all.json#b' -s 1x1 2>said
+    [ "$(cat said)" = 'softfrag: all.json: the sound pass is skipped' ]
+}
+
+test_deep_or_huge_json_is_refused() {
+    head -c 100000 /dev/zero | tr '\0' '[' >deep.json
+    refuses 'deep.json:1:66: the JSON nests deeper' render deep.json -o out.png
+    dd of=huge.json bs=1048576 seek=65 count=0
+    refuses 'huge.json: larger than the limit of 64 MB' render huge.json -o out.png
+}
