@@ -73,6 +73,9 @@ typedef struct frag_patch {
 
 #define FRAG_NOTES_SIZE 2048
 
+struct frag_quads;
+typedef frag_status frag_quads_entry(const struct frag_quads *quads, frag_error *error);
+
 /* A rectangle to shade, and where it goes. */
 typedef struct frag_tile {
     const frag_frame *frame;
@@ -85,6 +88,9 @@ typedef struct frag_tile {
     frag_format format;
     frag_isa isa;
     frag_stop stop;
+    /* The engine's own loop over the tile, for a `shade` that would rather be given quads. */
+    frag_status (*by_quads)(const struct frag_tile *tile, frag_quads_entry *entry, unsigned flags,
+                            frag_error *error);
 } frag_tile;
 
 enum frag_shader_flags {
@@ -93,8 +99,6 @@ enum frag_shader_flags {
     FRAG_SHADER_DISCARDS = 4, /* it may leave pixels as they were */
     FRAG_SHADER_STEPPED = 8,  /* a frame builds on those before it, so going back is slow */
 };
-
-struct frag_quads;
 
 typedef struct frag_shader {
     int version;

@@ -9,7 +9,7 @@
 
 #include <softfrag/descriptor.h>
 
-#ifndef FRAG_FREESTANDING
+#ifndef FRAG_BARE
 #include <math.h> /* these declare names that are about to become macros */
 #include <stdlib.h>
 #endif
@@ -28,6 +28,8 @@
 #define FRAG_LANES 1
 #include <softfrag/lanes/one.h>
 
+#ifndef FRAG_BARE /* ported GLSL includes only the parts that it uses, to compile sooner */
 #include <softfrag/lanes/library.h>
+#endif
 
 #endif

@@ -18,9 +18,12 @@ typedef struct glsl_emit_options {
 const char *frag_glsl_emit(glsl_context *context, const glsl_program *fragment,
                            const glsl_program *vertex, const glsl_emit_options *options);
 
-/* The flags that compile that text soonest. GCC and Clang both take them. */
-#define GLSL_C_FLAGS                                                                       \
-    "-std=c11", "-O1", "-w", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", \
-        "-fno-stack-protector", "-fno-asynchronous-unwind-tables"
+#define GLSL_C_FLAGS "-std=c11", "-O1", "-w", "-ffp-contract=off", "-fno-math-errno"
+
+enum { GLSL_MOST_FLAGS = 32 };
+
+/* Fills in the flags that compile and link that text soonest for one instruction set, and gives
+ * their number. GCC and Clang both take them, after the source's name. */
+int frag_glsl_c_flags(frag_isa isa, const char *flags[GLSL_MOST_FLAGS]);
 
 #endif

@@ -89,6 +89,8 @@ static frag_status shade_patches(const frag_shader *shader, frag_isa isa, const 
 frag_status frag_tile_shade(const frag_shader *shader, const frag_tile *tile, frag_error *error) {
     frag_isa isa = frag_shader_isa(shader, tile->isa);
     _Alignas(FRAG_CACHE_LINE) char notes[FRAG_NOTES_SIZE];
-    return shader->plan[isa] ? shade_patches(shader, isa, tile, tile->box, notes, error)
-                             : shader->shade[isa](tile, error);
+    frag_tile whole = *tile;
+    whole.by_quads = frag_tile_by_quads;
+    return shader->plan[isa] ? shade_patches(shader, isa, &whole, tile->box, notes, error)
+                             : shader->shade[isa](&whole, error);
 }

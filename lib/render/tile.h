@@ -29,7 +29,11 @@ frag_tile frag_tile_part(const frag_tile *tile, frag_box box);
 /* Shades the tile, patch by patch if the shader plans. */
 frag_status frag_tile_shade(const frag_shader *shader, const frag_tile *tile, frag_error *error);
 
-/* The same, averaging aa x aa samples in each pixel. */
+/* Hands the tile to `entry` in batches, and stores the colours. `flags` are the shader's. */
+frag_status frag_tile_by_quads(const frag_tile *tile, frag_quads_entry *entry, unsigned flags,
+                               frag_error *error);
+
+/* As frag_tile_shade, averaging aa x aa samples in each pixel. */
 frag_status frag_tile_supersample(const frag_shader *shader, const frag_tile *tile, int aa,
                                   frag_error *error);
 

@@ -32,14 +32,7 @@ LANE_FN fragment FRAG_(fragment_at)(const frag_tile *tile, vint x, vint y) {
     return (fragment){coord, uv, x, y, tile->frame, tile->state, tile->notes, lanes_int(-1), NULL};
 }
 
-/* Each product here loses its last bit unless it is fused, in a vector or in a 2D rotation. */
-static __attribute__((noinline, unused)) bool LANES(frag_canary)(void) {
-    static const volatile float hidden[2] = {1 + 0x1p-12f, 1 + 0x1p-11f};
-    float a = hidden[0], b = hidden[0], c = hidden[0], d = hidden[0], square = hidden[1];
-    vfloat wide = lanes(a) * b - square;
-    volatile frag_vec2 turned = {a * b - c * d, a * d + c * -b};
-    return !any(wide != 0) && turned.x == 0 && turned.y == 0 && (a + 0x1p24f) - 0x1p24f != a;
-}
+#include <softfrag/lanes/canary.h>
 
 /* A tile is shaded in strips of this many vectors across, which share their columns' divisions. */
 #define FRAG_STRIP (512 / FRAG_LANES)

@@ -1,8 +1,7 @@
-/* Integer division that cannot trap, and unsigned conversion, for ported GLSL. Words are unsigned,
+/* Integer division that cannot trap, for ported GLSL. Words are unsigned,
  * whatever they stand for. Dividing by zero sets every bit, as on GPUs. */
 #ifndef SOFTFRAG_LANES_INTEGER_H
 #define SOFTFRAG_LANES_INTEGER_H
-LANE_FN float frag_from_unsigned(uint32_t n) { return (float)n; }
 LANE_FN uint32_t frag_unsigned_quotient(uint32_t a, uint32_t b) { return b ? a / b : UINT32_MAX; }
 
 LANE_FN uint32_t frag_signed_quotient(uint32_t a, uint32_t b) {
@@ -11,7 +10,6 @@ LANE_FN uint32_t frag_signed_quotient(uint32_t a, uint32_t b) {
 #endif
 
 #if FRAG_LANES > 1
-#define from_unsigned(n) __builtin_convertvector(n, vfloat)
 #define unsigned_quotient(a, b) FRAG_(unsigned_quotient)(a, b)
 #define signed_quotient(a, b) FRAG_(signed_quotient)(a, b)
 

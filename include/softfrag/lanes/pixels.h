@@ -9,23 +9,7 @@
 #define lane_x(quads) ((quads) ? (vint){FRAG_EACH_LANE(FRAG_QUAD_X)} : lane_index())
 #define lane_y(quads) ((quads) ? (vint){FRAG_EACH_LANE(FRAG_QUAD_Y)} : lanes_int(0))
 
-/* Differences across a quad, for shaders with FRAG_SHADER_QUADS. */
-#define dfdx(x) FRAG_(dfdx)(lanes(x))
-#define dfdy(x) FRAG_(dfdy)(lanes(x))
-#define fwidth(x) FRAG_(fwidth)(lanes(x))
-
-#define FRAG_LEFT(i) ((i) & ~1)
-#define FRAG_RIGHT(i) ((i) | 1)
-#define FRAG_LOWER(i) ((i) & ~2)
-#define FRAG_UPPER(i) ((i) | 2)
-
-LANE_FN vfloat FRAG_(dfdx)(vfloat x) {
-    return shuffle(x, x, FRAG_RIGHT) - shuffle(x, x, FRAG_LEFT);
-}
-LANE_FN vfloat FRAG_(dfdy)(vfloat x) {
-    return shuffle(x, x, FRAG_UPPER) - shuffle(x, x, FRAG_LOWER);
-}
-LANE_FN vfloat FRAG_(fwidth)(vfloat x) { return abs(dfdx(x)) + abs(dfdy(x)); }
+#include <softfrag/lanes/derivatives.h>
 
 #define pack_rgba8(color) FRAG_(pack_rgba8)(color)
 

@@ -2,10 +2,10 @@
  *
  * A ported function works on PORTED_VECTORS vectors at once, and gives false to end the run. An
  * entry reads and writes the rows of a batch (see <softfrag/batch.h>), which the loops at the end
- * of this file feed from a tile, from quads or from vertices. */
+ * of this file feed from quads or from vertices. */
 #include <softfrag/batch.h>
 
-#include <softfrag/lanes/integer.h>
+#include <softfrag/lanes/canary.h>
 
 #ifndef SOFTFRAG_LANES_PORTED_H
 #define SOFTFRAG_LANES_PORTED_H
@@ -41,7 +41,6 @@
 
 #define lanes_bool(x) lanes_int(-(int32_t)(x))
 #define select_uint(mask, yes, no) ((vuint)FRAG_(select_int)(mask, (vint)(yes), (vint)(no)))
-#define fill_quads(x, mask) FRAG_(fill_quads)(x, mask)
 
 /* Tables that all lanes share, and arrays with a word for each lane. `all` takes one index for all
  * the lanes, and `each` one for each. */
@@ -94,16 +93,6 @@ PORTED_CALLED void FRAG_(store_each)(vuint *words, vuint index, vuint x, vmask m
     }
 }
 
-/* A derivative must not see what an idle lane happens to hold, so those copy a neighbour. */
-#define FRAG_BESIDE(i) ((i) ^ 1)
-#define FRAG_OVER(i) ((i) ^ 2)
-
-LANE_FN vfloat FRAG_(fill_quads)(vfloat x, vmask running) {
-    x = select(running, x, shuffle(x, x, FRAG_BESIDE));
-    running |= shuffle(running, running, FRAG_BESIDE);
-    return select(running, x, shuffle(x, x, FRAG_OVER));
-}
-
 /* A file declares the library's long functions that it wants out of line: called(sin)(x). */
 #define called(f) FRAG_(called_##f)
 #define PORTED_UNARY(f) \
@@ -111,52 +100,6 @@ LANE_FN vfloat FRAG_(fill_quads)(vfloat x, vmask running) {
 #define PORTED_BINARY(f)                                                                \
     PORTED_CALLED __attribute__((const)) vfloat FRAG_(called_##f)(vfloat x, vfloat y) { \
         return f(x, y);                                                                 \
-    }
-
-/* The vectors of a tile's block lie side by side, and then in two rows, to keep it near square. */
-#define PORTED_ACROSS (PORTED_VECTORS == 4 || (PORTED_VECTORS == 2 && FRAG_LANES != 8) ? 2 : 1)
-#define PORTED_X(vector) ((vector) % PORTED_ACROSS * FRAG_BLOCK_WIDTH(true))
-#define PORTED_Y(vector) ((vector) / PORTED_ACROSS * FRAG_BLOCK_HEIGHT(true))
-
-/* Quads past a tile's end repeat its last, so that no loop is endless in them alone. */
-LANE_FN vint FRAG_(within)(vint at, int end) {
-    vint last = (at & 1) + ((end - 1) & ~1);
-    return select_int(at > last, last, at);
-}
-
-LANE_FN void FRAG_(aim_block)(const frag_tile *tile, int x, int y, float *out) {
-#pragma GCC unroll 4
-    for (int v = 0; v < PORTED_VECTORS; v++) {
-        row_out(FRAG_ROW_X, v, FRAG_(within)(x + PORTED_X(v) + lane_x(true), tile->box.x1));
-        row_out(FRAG_ROW_Y, v, FRAG_(within)(y + PORTED_Y(v) + lane_y(true), tile->box.y1));
-    }
-}
-
-LANE_FN void FRAG_(store_vectors)(const frag_tile *tile, int x, int y, const float *in) {
-    for (int v = 0; v < PORTED_VECTORS; v++) {
-        vec4 color = {as_float(row_in(FRAG_ROW_COLOR, v)), as_float(row_in(FRAG_ROW_COLOR + 1, v)),
-                      as_float(row_in(FRAG_ROW_COLOR + 2, v)),
-                      as_float(row_in(FRAG_ROW_COLOR + 3, v))};
-        vmask keep =
-            PORTED_FLAGS & FRAG_SHADER_DISCARDS ? (vmask)row_in(FRAG_ROW_KEEP, v) : lanes_int(-1);
-        store_block(tile, x + PORTED_X(v), y + PORTED_Y(v), PORTED_FLAGS, color, keep);
-    }
-}
-
-#define PORTED_TILE(entry)                                                                      \
-    static frag_status LANES(ported_tile)(const frag_tile *tile, frag_error *error) {           \
-        const int width = PORTED_ACROSS * FRAG_BLOCK_WIDTH(true), height = PORTED_STEP / width; \
-        _Alignas(64) float rows[FRAG_ROW_VARYINGS * FRAG_BATCH_STRIDE];                         \
-        ported_run run;                                                                         \
-        FRAG_(start_run)(&run, tile);                                                           \
-        for (int y = tile->box.y0 & ~1; y < tile->box.y1; y += height)                          \
-            for (int x = tile->box.x0 & ~1; x < tile->box.x1; x += width) {                     \
-                FRAG_(aim_block)(tile, x, y, rows);                                             \
-                if (!entry(&run, tile->state, rows, rows))                                      \
-                    return FRAG_(end_run)(run.failure, error);                                  \
-                FRAG_(store_vectors)(tile, x, y, rows);                                         \
-            }                                                                                   \
-        return FRAG_OK;                                                                         \
     }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `type` is one */
@@ -173,6 +116,10 @@ LANE_FN void FRAG_(store_vectors)(const frag_tile *tile, int x, int y, const flo
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 #define PORTED_QUADS(entry) PORTED_BATCH(ported_quads, frag_quads, entry, rows, rows, 0)
+#define PORTED_TILE                                                                   \
+    static frag_status LANES(ported_tile)(const frag_tile *tile, frag_error *error) { \
+        return tile->by_quads(tile, LANES(ported_quads), PORTED_FLAGS, error);        \
+    }
 #define PORTED_VERTICES(entry) \
     PORTED_BATCH(ported_vertices, frag_vertices, entry, inputs, outputs, batch->first)
 
@@ -187,4 +134,4 @@ LANE_FN void FRAG_(store_vectors)(const frag_tile *tile, int x, int y, const flo
 #define PORTED_SHADER                                                                          \
     .version = FRAG_SHADER_VERSION, .flags = PORTED_FLAGS, .params = param_table,              \
     .params_size = sizeof(params), .state_size = sizeof(per_frame), .prepare = ported_prepare, \
-    .canary = FRAG_EACH_TARGET(frag_canary)
+    .shade_quads = FRAG_EACH_TARGET(ported_quads), .canary = FRAG_EACH_TARGET(frag_canary)

@@ -16,3 +16,34 @@ const char *frag_glsl_emit(glsl_context *context, const glsl_program *fragment,
     frag_ir_schedule(module);
     return frag_ir_print(&shader);
 }
+
+int frag_glsl_c_flags(frag_isa isa, const char *flags[GLSL_MOST_FLAGS]) {
+    static const char *const common[] = {"-std=c11",
+                                         "-O1",
+                                         "-w",
+                                         "-shared",
+                                         "-fPIC",
+                                         "-pipe",
+                                         "-DFRAG_BY_FLAGS",
+                                         "-fno-fast-math",
+                                         "-ffp-contract=off",
+                                         "-fno-math-errno",
+                                         "-fno-trapping-math",
+                                         "-fno-tree-vectorize",
+                                         "-fno-tree-slp-vectorize",
+                                         "-fno-stack-protector",
+                                         "-fno-asynchronous-unwind-tables",
+                                         NULL};
+    /* Only the portable code calls libm, for fmaf. */
+    static const char *const by_target[FRAG_ISA_COUNT][12] = {
+        [FRAG_ISA_PORTABLE] = {"-DFRAG_ONLY_TARGET=1", "-lm"},
+        [FRAG_ISA_AVX2] = {"-DFRAG_ONLY_TARGET=2", "-nostdlib", "-mavx2", "-mfma", "-mbmi",
+                           "-mbmi2"},
+        [FRAG_ISA_AVX512] = {"-DFRAG_ONLY_TARGET=3", "-nostdlib", "-mavx512f", "-mavx512bw",
+                             "-mavx512dq", "-mavx512vl", "-mfma", "-mbmi", "-mbmi2"},
+        [FRAG_ISA_NEON] = {"-DFRAG_ONLY_TARGET=4", "-nostdlib"}};
+    int count = 0;
+    for (const char *const *flag = common; *flag; flag++) flags[count++] = *flag;
+    for (const char *const *flag = by_target[isa]; *flag; flag++) flags[count++] = *flag;
+    return count;
+}

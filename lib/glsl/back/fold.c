@@ -25,7 +25,7 @@ static float fold_float(ir_op op, glsl_value a, glsl_value b, glsl_value c) {
     case IR_DIV: return a.f / b.f;
     case IR_NEG: return -a.f;
     case IR_FROM_INT: return (float)a.i;
-    case IR_FROM_UINT: return frag_from_unsigned(a.u);
+    case IR_FROM_UINT: return (float)a.u;
     default: return 0; /* a derivative */
     }
 }

@@ -95,6 +95,31 @@ static void print_memory(printer *p) {
     }
 }
 
+static bool uses(const printer *p, ir_op first, ir_op last) {
+    const ir_nodes *nodes = &p->shader->module.nodes;
+    for (int i = 0; i < nodes->count; i++)
+        if (nodes->items[i]->live && nodes->items[i]->op >= first && nodes->items[i]->op <= last)
+            return true;
+    return false;
+}
+
+/* Reading the whole library would take the C compiler longer than most shaders do. */
+static void print_includes(printer *p) {
+    bool divides = uses(p, IR_IDIV, IR_UDIV), samples = uses(p, IR_TEXTURE, IR_TEXTURE_SIZE);
+    const char *parts[] = {"common",
+                           uses(p, IR_SIN, IR_POW) ? "math" : NULL,
+                           divides || uses(p, IR_PRECISE_SIN, IR_PRECISE_SIN) ? "precise" : NULL,
+                           divides ? "integer" : NULL,
+                           uses(p, IR_DFDX, IR_TEXTURE) ? "derivatives" : NULL,
+                           samples ? "vector" : NULL,
+                           samples ? "sampling" : NULL,
+                           "ported"};
+    frag_print_line(p, "#include <softfrag/lanes.h>\n");
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        if (parts[i]) frag_print_line(p, "#include <softfrag/lanes/%s.h>", parts[i]);
+    frag_print(p, "\n");
+}
+
 static void print_long_functions(printer *p) {
     const ir_nodes *nodes = &p->shader->module.nodes;
     bool printed[IR_POW + 1] = {0};
@@ -139,10 +164,8 @@ static void print_descriptor(printer *p) {
     frag_print_line(p, "const frag_shader %s = {", symbol);
     frag_print_line(p, "    PORTED_SHADER, .name = \"%s\", .param_count = %d,", symbol,
                     param_count);
-    frag_print_line(
-        p, p->shader->vertex
-               ? "    .shade_quads = FRAG_EACH_TARGET(ported_quads), .vertex = &vertex_stage};"
-               : "    .shade = FRAG_EACH_TARGET(ported_tile)};");
+    frag_print_line(p, p->shader->vertex ? "    .vertex = &vertex_stage};"
+                                         : "    .shade = FRAG_EACH_TARGET(ported_tile)};");
 }
 
 enum { MOST_LOOPS = 8, INLINED_COST = 400 };
@@ -185,25 +208,27 @@ const char *frag_ir_print(const ir_shader *shader) {
     printer *p = &(printer){.context = shader->module.context, .shader = shader};
     plan(p);
     frag_print(p, "/* Ported from GLSL by softfrag " FRAG_VERSION ". */\n"
-                  "#ifndef PORTED_VECTORS\n"
-                  "#define FRAG_FREESTANDING\n"
-                  "#include <softfrag/texture.h>\n\n"
-                  "typedef const frag_texture *sampler;\n");
+                  "#ifndef FRAG_BARE\n"
+                  "#define FRAG_BARE\n"
+                  "#include <softfrag/shader.h>\n\n"
+                  "#include <softfrag/lanes/common.h>\n"
+                  "#include <softfrag/lanes/integer.h>\n\n"
+                  "typedef const struct frag_texture *sampler;\n");
     print_memory(p);
     frag_print(p, "\n");
     print_params_struct(p);
-    frag_print(p, "#include <softfrag/shader.h>\n");
     print_frame_struct(p);
-    frag_print(p, "#endif\n\n#include <softfrag/lanes.h>\n\n#include <softfrag/lanes/ported.h>\n");
+    frag_print(p, "#endif\n");
+    print_includes(p);
     print_long_functions(p);
-
     for (int f = 0; f < shader->module.functions.count; f++)
         if (shader->module.functions.items[f]->live)
             frag_print_function(p, shader->module.functions.items[f]);
-    frag_print_line(p, "%s(%s)", shader->vertex ? "PORTED_QUADS" : "PORTED_TILE",
-                    frag_print_function_name(p, shader->fragment));
+    frag_print_line(p, "PORTED_QUADS(%s)", frag_print_function_name(p, shader->fragment));
     if (shader->vertex)
         frag_print_line(p, "PORTED_VERTICES(%s)", frag_print_function_name(p, shader->vertex));
+    else
+        frag_print_line(p, "PORTED_TILE");
 
     frag_print(p, "\n\n#if FRAG_LAST_TARGET");
     print_prepare(p);

@@ -1,0 +1,131 @@
+/* Shades a tile through a shader's entry for quads. Ported GLSL comes this way, so that the C
+ * compiler need not build the loop and the pixel formats again for every shader.
+ *
+ * A batch is a block of 16 x 8 pixels in Morton order. Any run of 4, 8, 16, 32 or 64 lanes is then
+ * near to square, which is where pixels most often take the same branches. */
+#include "render/tile.h"
+
+#include <softfrag/batch.h>
+
+#include <softfrag/lanes.h>
+
+#include <softfrag/lanes/quads.h>
+
+#define BLOCK_WIDTH 16
+#define BLOCK_HEIGHT 8
+#define BATCHES_UNASKED 32 /* a slow batch asks whether to stop by itself */
+#define MORTON_X(i) (((i)&1) | ((i) >> 1 & 2) | ((i) >> 2 & 4) | ((i) >> 3 & 8))
+#define MORTON_Y(i) (((i) >> 1 & 1) | ((i) >> 2 & 2) | ((i) >> 3 & 4))
+
+#define within LANES(within)
+#define start_batch LANES(start_batch)
+#define aim_batch LANES(aim_batch)
+#define color_at LANES(color_at)
+#define store_whole LANES(store_whole)
+#define store_batch LANES(store_batch)
+#define by_quads_loop LANES(by_quads_loop)
+
+/* The rows that only triangles change. */
+LANE_FN void start_batch(float *rows) {
+    for (int i = 0; i < FRAG_BATCH_SIZE; i += FRAG_LANES) {
+        store_row(rows + i, FRAG_ROW_Z, lanes(0.5f));
+        store_row(rows + i, FRAG_ROW_W, lanes(1));
+        store_row(rows + i, FRAG_ROW_FRONT, lanes_int(-1));
+    }
+}
+
+/* Quads past a tile's end repeat its last, so that no loop is endless in them alone. */
+LANE_FN vint within(vint at, int end) {
+    vint last = (at & 1) + ((end - 1) & ~1);
+    return select_int(at > last, last, at);
+}
+
+LANE_FN void aim_batch(float *rows, frag_box box, int x, int y, bool inside, unsigned flags) {
+#pragma GCC unroll 8
+    for (int i = 0; i < FRAG_BATCH_SIZE; i += FRAG_LANES) {
+        vint xs = x + (MORTON_X(i) + lane_x(true)), ys = y + (MORTON_Y(i) + lane_y(true));
+        store_row(rows + i, FRAG_ROW_X, inside ? xs : within(xs, box.x1));
+        store_row(rows + i, FRAG_ROW_Y, inside ? ys : within(ys, box.y1));
+        if (flags & FRAG_SHADER_DISCARDS) store_row(rows + i, FRAG_ROW_KEEP, lanes_int(-1));
+    }
+}
+
+LANE_FN vec4 color_at(const float *column) {
+    return (vec4){as_float(load_row(column, FRAG_ROW_COLOR)),
+                  as_float(load_row(column, FRAG_ROW_COLOR + 1)),
+                  as_float(load_row(column, FRAG_ROW_COLOR + 2)),
+                  as_float(load_row(column, FRAG_ROW_COLOR + 3))};
+}
+
+/* A block that lies inside the tile, with no pixel discarded. The format is constant. */
+LANE_FN void store_whole(const frag_tile *given, int x, int y, const float *rows,
+                         frag_format format) {
+    const frag_tile tile = {.box = given->box, .pixels = given->pixels, .stride = given->stride};
+#pragma GCC unroll 8
+    for (int i = 0; i < FRAG_BATCH_SIZE; i += FRAG_LANES) {
+        vec4 color = color_at(rows + i);
+        vuint words[4];
+        if (format == FRAG_RGBA8) {
+            words[0] = as_uint(FRAG_(in_rows)(as_float(pack_rgba8(color)), true));
+        } else {
+            color = (vec4){FRAG_(in_rows)(color.x, true), FRAG_(in_rows)(color.y, true),
+                           FRAG_(in_rows)(color.z, true), FRAG_(in_rows)(color.w, true)};
+            FRAG_(encode_pixels)(format, color, words);
+        }
+        FRAG_(store_rows)
+        (&tile, x + MORTON_X(i), y + MORTON_Y(i), true, format == FRAG_RGBA8 ? 4 : 16, words,
+         (1U << FRAG_LANES) - 1);
+    }
+}
+
+LANE_FN void store_batch(const frag_tile *tile, int x, int y, const float *rows, int count,
+                         unsigned flags) {
+    for (int i = 0; i < count; i += FRAG_LANES) {
+        vmask keep =
+            flags & FRAG_SHADER_DISCARDS ? (vmask)load_row(rows + i, FRAG_ROW_KEEP) : lanes_int(-1);
+        store_block(tile, x + MORTON_X(i), y + MORTON_Y(i),
+                    FRAG_SHADER_QUADS | FRAG_SHADER_DISCARDS, color_at(rows + i), keep);
+    }
+}
+
+static frag_status by_quads_loop(const frag_tile *tile, frag_quads_entry *entry, unsigned flags,
+                                 frag_error *error) {
+    _Alignas(64) float rows[FRAG_ROW_VARYINGS * FRAG_BATCH_STRIDE];
+    const frag_box box = tile->box;
+    unsigned batches = 0;
+    start_batch(rows);
+    for (int y = box.y0 & ~1; y < box.y1; y += BLOCK_HEIGHT)
+        for (int x = box.x0 & ~1; x < box.x1; x += BLOCK_WIDTH) {
+            bool inside = x >= box.x0 && x + BLOCK_WIDTH <= box.x1 && y >= box.y0 &&
+                          y + BLOCK_HEIGHT <= box.y1;
+            bool whole = inside && !(flags & FRAG_SHADER_DISCARDS);
+            int count = box.x1 - x > BLOCK_WIDTH / 2 ? FRAG_BATCH_SIZE : FRAG_BATCH_SIZE / 2;
+            if (inside)
+                aim_batch(rows, box, x, y, true, flags);
+            else
+                aim_batch(rows, box, x, y, false, flags);
+            if (++batches % BATCHES_UNASKED == 0 && tile->stop.requested &&
+                tile->stop.requested(tile->stop.user))
+                return FRAG_ERROR_CANCELLED;
+            frag_status status = entry(&(frag_quads){tile, count, rows}, error);
+            if (status != FRAG_OK) return status;
+            if (whole && tile->format == FRAG_RGBA8)
+                store_whole(tile, x, y, rows, FRAG_RGBA8);
+            else if (whole && tile->format == FRAG_RGBA32F)
+                store_whole(tile, x, y, rows, FRAG_RGBA32F);
+            else
+                store_batch(tile, x, y, rows, count, flags);
+        }
+    return FRAG_OK;
+}
+
+#if FRAG_LAST_TARGET
+frag_status frag_tile_by_quads(const frag_tile *tile, frag_quads_entry *entry, unsigned flags,
+                               frag_error *error) {
+    static frag_status (*const loops[])(const frag_tile *, frag_quads_entry *, unsigned,
+                                        frag_error *) = FRAG_EACH_TARGET(by_quads_loop);
+    return loops[tile->isa](tile, entry, flags, error);
+}
+#endif
+
+#include FRAG_NEXT_TARGET
