@@ -1,11 +1,177 @@
+/* A GLSL pair with the triangles that it draws. The camera and the draw's settings follow the
+ * uniforms as parameters, so -p sets and animates them, and `softfrag list` shows them. */
 #include "subject.h"
 
 #include "core/error.h"
+#include "raster/raster.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+typedef struct settings {
+    float yaw, pitch, spin, zoom;
+    frag_cull cull;
+    frag_depth depth;
+    frag_blend blend;
+    frag_vec4 background;
+    frag_vec4 constants[FRAG_MAX_ATTRIBUTES]; /* for attributes that the mesh does not have */
+} settings;
+
+#define SETTING(member, kind, size, text, ...) \
+    { "scene." #member, text, FRAG_PARAM_##kind, size, offsetof(settings, member), __VA_ARGS__ }
+
+enum { CAMERA_SETTINGS = 4 };
+
+static const frag_param setting_params[] = {
+    SETTING(yaw, FLOAT, 1, "degrees that the camera stands to the right",
+            .initial = (const double[]){30}),
+    SETTING(pitch, FLOAT, 1, "degrees that it stands above", .initial = (const double[]){20}),
+    SETTING(spin, FLOAT, 1, "degrees a second added to the yaw", .initial = NULL),
+    SETTING(zoom, FLOAT, 1, "magnification", 0.001, 1000, .initial = (const double[]){1}),
+    SETTING(cull, CHOICE, 1, "the faces to leave out", .choices = "none|back|front"),
+    SETTING(depth, CHOICE, 1, "the depth test", .choices = "less|lequal|off"),
+    SETTING(blend, CHOICE, 1, "how alpha is used", .choices = "none|alpha|add"),
+    SETTING(background, FLOAT, 4, "colour and alpha where nothing is drawn", .initial = NULL),
+};
+
+typedef struct scene {
+    frag_shader shader;
+    const frag_shader *pair;
+    const frag_mesh *mesh;
+    size_t settings_at; /* in the parameters, after the pair's */
+    const char *constant_names[FRAG_MAX_ATTRIBUTES];
+    int constant_count;
+    frag_param params[];
+} scene;
+
+/* In the order of a strip, so that a shader that makes its own corners from gl_VertexID works. */
+static const frag_mesh quad = {4,
+                               2,
+                               (frag_vec3[]){{-1, -1, 0}, {1, -1, 0}, {-1, 1, 0}, {1, 1, 0}},
+                               (frag_vec3[]){{0, 0, 1}, {0, 0, 1}, {0, 0, 1}, {0, 0, 1}},
+                               (frag_vec2[]){{0, 0}, {1, 0}, {0, 1}, {1, 1}},
+                               .indices = (uint32_t[]){0, 1, 2, 2, 1, 3}};
+
+static frag_camera camera_for(const scene *s, const settings *set, const frag_frame *frame) {
+    if (s->mesh == &quad)
+        return (frag_camera){frag_mat4_identity(), frag_mat4_identity(), frag_mat4_identity()};
+    frag_camera camera = frag_camera_framing(s->mesh, (float)frame->width / (float)frame->height,
+                                             set->yaw + set->spin * frame->time, set->pitch);
+    camera.projection = frag_mat4_multiply(frag_mat4_scaling((frag_vec3){set->zoom, set->zoom, 1}),
+                                           camera.projection);
+    return camera;
+}
+
+/* A uniform that -p or the shader gave a value keeps it. */
+static void bind_camera(const frag_shader *pair, const frag_camera *camera, const char *given,
+                        char *bound) {
+    memcpy(bound, given, pair->params_size);
+    frag_camera_bind(camera, pair, bound);
+    for (const frag_param *p = pair->params; p < pair->params + pair->param_count; p++)
+        for (int i = 0; p->type == FRAG_PARAM_FLOAT && i < p->count; i++) {
+            if (((const float *)(given + p->offset))[i] == 0) continue;
+            memcpy(bound + p->offset, given + p->offset, (size_t)p->count * sizeof(float));
+            break;
+        }
+}
+
+static frag_status prepare(frag_setup *setup, frag_error *error) {
+    const scene *s = setup->job->shader->data;
+    const settings *set = (const settings *)((const char *)setup->params + s->settings_at);
+    char *uniforms = (char *)setup->state + FRAG_CACHE_LINE;
+    frag_camera camera = camera_for(s, set, setup->frame);
+    bind_camera(s->pair, &camera, setup->params, uniforms);
+
+    frag_attribute constants[FRAG_MAX_ATTRIBUTES];
+    for (int i = 0; i < s->constant_count; i++)
+        constants[i] = (frag_attribute){s->constant_names[i], (const float *)&set->constants[i], 4,
+                                        .constant = true};
+    frag_draw draw = {.mesh = s->mesh,
+                      .attributes = constants,
+                      .attribute_count = s->constant_count,
+                      .shader = s->pair,
+                      .params = uniforms,
+                      .cull = set->cull,
+                      .depth = set->depth,
+                      .blend = set->blend};
+    return frag_raster_create(setup->state, &(frag_scene){&draw, 1, .background = set->background},
+                              setup, error);
+}
+
+static void add_param(scene *s, frag_param param) {
+    param.offset += s->settings_at;
+    s->params[s->shader.param_count++] = param;
+}
+
+/* As in OpenGL, an attribute without an array has one value. It is never meant for the position. */
+static frag_status add_attributes(scene *s, const char *path, frag_error *error) {
+    static const double usual[] = {0, 0, 0, 1}, white[] = {1, 1, 1, 1};
+    const char *unknown = NULL;
+    bool placed = false;
+    for (int i = 0; i < s->pair->vertex->input_count; i++) {
+        frag_stage_input input = s->pair->vertex->inputs[i];
+        frag_attribute fed = frag_mesh_attribute(s->mesh, input.name);
+        placed |= fed.values == (const float *)s->mesh->positions;
+        if (fed.values && !fed.constant) continue;
+        if (!fed.values && !unknown) unknown = input.name;
+        size_t offset =
+            offsetof(settings, constants) + (size_t)s->constant_count * sizeof(frag_vec4);
+        add_param(s, (frag_param){input.name, "an attribute, the same at every vertex",
+                                  FRAG_PARAM_FLOAT, input.size, offset,
+                                  .initial = fed.values ? white : usual});
+        s->constant_names[s->constant_count++] = input.name;
+    }
+    if (placed || !unknown) return FRAG_OK;
+    return frag_fail(
+        error, FRAG_ERROR_ARGUMENT,
+        "%s: no attribute has a usual name for the position; if it is %s, give -D %s=aPosition",
+        path, unknown, unknown);
+}
+
+static frag_status describe(scene *s, const request *asked, frag_error *error) {
+    const frag_shader *pair = s->pair;
+    s->settings_at = frag_round_up(pair->params_size, sizeof(frag_vec4));
+    s->shader = frag_scene_shader(NULL); /* whose state starts with the raster */
+    s->shader.name = pair->name, s->shader.data = s, s->shader.prepare = prepare;
+    s->shader.state_size = FRAG_CACHE_LINE + pair->params_size;
+    s->shader.params = s->params, s->shader.params_size = s->settings_at + sizeof(settings);
+    for (int i = 0; i < pair->param_count; i++)
+        s->params[s->shader.param_count++] = pair->params[i];
+
+    for (int i = s->mesh == &quad ? CAMERA_SETTINGS : 0; i < FRAG_COUNT(setting_params); i++)
+        add_param(s, setting_params[i]);
+    return add_attributes(s, asked->vertex, error);
+}
+
+static void close_scene(void *owner) {
+    frag_glsl_free(((scene *)owner)->pair);
+    free(owner);
+}
+
 frag_status open_scene(subject *opened, const request *asked, frag_error *error) {
-    (void)opened;
-    return frag_fail(error, FRAG_ERROR_UNSUPPORTED,
-                     "%s: this build cannot render meshes and vertex shaders", asked->shader);
+    if (!asked->vertex)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "--mesh needs a vertex shader to place it; give --vertex FILE");
+    const frag_mesh *mesh = &quad;
+    if (asked->mesh) FRAG_TRY(subject_load_mesh(opened, asked->mesh, &mesh, error));
+    FRAG_TRY(open_glsl(opened, asked, error));
+
+    const frag_shader *pair = opened->shader;
+    int most = pair->param_count + FRAG_COUNT(setting_params) + FRAG_MAX_ATTRIBUTES;
+    scene *s = calloc(1, sizeof *s + (size_t)most * sizeof *s->params);
+    if (!s) return frag_fail_memory(error);
+    s->pair = pair, s->mesh = mesh;
+    opened->owner = s, opened->close = close_scene;
+    FRAG_TRY(describe(s, asked, error));
+
+    /* The uniforms so far, which hold the channels' images, carry over. */
+    void *uniforms = opened->params;
+    frag_status status = subject_adopt(opened, &s->shader, s, close_scene, error);
+    if (status == FRAG_OK) {
+        memcpy(opened->params, uniforms, pair->params_size);
+        if (mesh == &quad)
+            ((settings *)((char *)opened->params + s->settings_at))->depth = FRAG_DEPTH_OFF;
+    }
+    free(uniforms);
+    return status;
 }

@@ -84,42 +84,86 @@ static frag_mat4 for_normals(frag_mat4 m) {
     return n;
 }
 
-static bool find_matrix(const frag_camera *camera, const char *name, frag_mat4 *found) {
-    const frag_mat4 model_view = frag_mat4_multiply(camera->view, camera->model);
-    const struct {
-        const char *stems;
-        frag_mat4 value;
-    } usual[] = {
-        /* These two come first, or the M of MV would pass for a prefix. */
-        {"modelviewprojection|modelviewproj|worldviewprojection|worldviewproj|mvp|matrix|transform",
-         frag_mat4_multiply(camera->projection, model_view)},
-        {"modelview|worldview|mv", model_view},
-        {"model|world|m", camera->model},
-        {"view|v", camera->view},
-        {"projection|proj|p", camera->projection},
-        {"viewprojection|viewproj|projectionview|vp",
-         frag_mat4_multiply(camera->projection, camera->view)},
-        {"normal|n", for_normals(model_view)},
-        {"worldinversetranspose|modelinversetranspose", for_normals(camera->model)},
-        {"viewinverse|inverseview", frag_mat4_inverse(camera->view)},
-    };
-    for (int i = 0; i < FRAG_COUNT(usual); i++)
-        if (is_uniform(name, usual[i].stems, "|matrix|mat")) return *found = usual[i].value, true;
+/* The M of MV would pass for a prefix, so the matrices with the model in them are tried first. */
+enum {
+    MODEL_VIEW_PROJECTION,
+    MODEL_VIEW,
+    MODEL,
+    VIEW,
+    PROJECTION,
+    VIEW_PROJECTION,
+    NORMAL,
+    MODEL_NORMAL,
+    VIEW_INVERSE,
+    TEXTURE,
+    MATRIX_COUNT
+};
+
+static const char *const matrix_names[MATRIX_COUNT] = {
+    [MODEL_VIEW_PROJECTION] =
+        "modelviewprojection|modelviewproj|worldviewprojection|worldviewproj|mvp|matrix|transform",
+    [MODEL_VIEW] = "modelview|worldview|mv",
+    [MODEL] = "model|world|m",
+    [VIEW] = "view|v",
+    [PROJECTION] = "projection|proj|p",
+    [VIEW_PROJECTION] = "viewprojection|viewproj|projectionview|projview|vp",
+    [NORMAL] = "normal|n",
+    [MODEL_NORMAL] = "worldinversetranspose|modelinversetranspose",
+    [VIEW_INVERSE] = "viewinverse|inverseview",
+    [TEXTURE] = "texture|tex|st|textransform|uvtransform",
+};
+
+/* MATRIX_COUNT if it is none of them. */
+static int matrix_for(const frag_param *param) {
+    if (param->type != FRAG_PARAM_FLOAT || (param->count != 9 && param->count != 16))
+        return MATRIX_COUNT;
+    int which = 0;
+    while (which < MATRIX_COUNT && !is_uniform(param->name, matrix_names[which], "|matrix|mat"))
+        which++;
+    return which;
+}
+
+static frag_mat4 matrix_of(const frag_camera *camera, int which) {
+    switch (which) {
+    case MODEL_VIEW_PROJECTION:
+        return frag_mat4_multiply(camera->projection, matrix_of(camera, MODEL_VIEW));
+    case MODEL_VIEW: return frag_mat4_multiply(camera->view, camera->model);
+    case MODEL: return camera->model;
+    case VIEW: return camera->view;
+    case PROJECTION: return camera->projection;
+    case VIEW_PROJECTION: return frag_mat4_multiply(camera->projection, camera->view);
+    case NORMAL: return for_normals(matrix_of(camera, MODEL_VIEW));
+    case MODEL_NORMAL: return for_normals(camera->model);
+    case VIEW_INVERSE: return frag_mat4_inverse(camera->view);
+    default: return frag_mat4_identity();
+    }
+}
+
+static bool takes_model_matrix(const frag_shader *shader) {
+    for (int i = 0; i < shader->param_count; i++)
+        if (matrix_for(&shader->params[i]) == MODEL) return true;
     return false;
 }
 
 void frag_camera_bind(const frag_camera *camera, const frag_shader *shader, void *params) {
+    /* Without a model matrix, the shader's world is the mesh's own space. */
+    frag_camera seen = *camera;
+    if (!takes_model_matrix(shader))
+        seen =
+            (frag_camera){frag_mat4_identity(), matrix_of(camera, MODEL_VIEW), camera->projection};
     for (int i = 0; i < shader->param_count; i++) {
         const frag_param *param = &shader->params[i];
-        if (param->type != FRAG_PARAM_FLOAT) continue;
-        float *to = (float *)((char *)params + param->offset);
-        int side = param->count == 16 ? 4 : param->count == 9 ? 3 : 0;
-        frag_mat4 m;
-        if (side && find_matrix(camera, param->name, &m))
-            for (int k = 0; k < param->count; k++) to[k] = m.m[k / side * 4 + k % side];
-        if (param->count == 3 && is_uniform(param->name, "camera|eye|view|cam", "position|pos")) {
-            m = frag_mat4_inverse(camera->view);
-            memcpy(to, m.m + 12, 3 * sizeof *to);
+        char *to = (char *)params + param->offset;
+        int which = matrix_for(param);
+        if (which != MATRIX_COUNT) {
+            size_t side = param->count == 9 ? 3 : 4, bytes = side * sizeof(float);
+            frag_mat4 m = matrix_of(&seen, which);
+            for (size_t column = 0; column < side; column++)
+                memcpy(to + column * bytes, m.m + 4 * column, bytes);
+        } else if (param->type == FRAG_PARAM_FLOAT && param->count == 3 &&
+                   is_uniform(param->name, "camera|cam|eye|view", "position|pos")) {
+            frag_mat4 m = matrix_of(&seen, VIEW_INVERSE);
+            memcpy(to, m.m + 12, sizeof(frag_vec3));
         }
     }
 }

@@ -53,9 +53,10 @@ static float bound_to(const char *name, int count) {
     const frag_camera camera = {frag_mat4_scaling((frag_vec3){-2, 1, 1}),
                                 frag_mat4_scaling((frag_vec3){3, 1, 1}),
                                 frag_mat4_scaling((frag_vec3){5, 1, 1})};
-    frag_param param = {name, .type = FRAG_PARAM_FLOAT, .count = count};
-    float values[16] = {0};
-    frag_camera_bind(&camera, &(frag_shader){.params = &param, .param_count = 1}, values);
+    frag_param params[] = {{name, .type = FRAG_PARAM_FLOAT, .count = count},
+                           {"uModel", .type = FRAG_PARAM_FLOAT, .count = 16, .offset = 64}};
+    float values[32] = {0};
+    frag_camera_bind(&camera, &(frag_shader){.params = params, .param_count = 2}, values);
     return values[0];
 }
 
@@ -78,7 +79,7 @@ TEST(matrices_are_bound_by_their_usual_names) {
                  {"matProjection", 5},
                  {"u_ViewProj", 15},
                  {"uNormalMatrix", -1},
-                 {"uSTMatrix", 0},
+                 {"uSTMatrix", 1},
                  {"lightViewMatrix", 0},
                  {"u", 0}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)

@@ -1,0 +1,92 @@
+# GLSL pairs and meshes.
+
+pixels() { softfrag render "$@" --format rgba -o - | od -An -v -tu1 | xargs; }
+gives() {
+    expected=$1
+    shift
+    got=$(pixels a.frag --vertex a.vert "$@")
+    [ "$got" = "$expected" ] || fail "render $*: expected $expected, got $got"
+}
+# pair DECLARATIONS POSITION COLOUR: writes both shaders in ES 1.00.
+pair() {
+    echo "$1 varying vec4 c; void main() { gl_Position = $2; c = $3; }" >a.vert
+    echo 'precision mediump float; varying vec4 c; void main() { gl_FragColor = c; }' >a.frag
+}
+# Far from the origin, and tiny. It faces +Z.
+square() { printf 'v 90 5 7\nv 90.1 5 7\nv 90.1 5.1 7\nv 90 5.1 7\nf 1 2 3 4\n' >a.obj; }
+CLEAR='0 0 0 0'
+
+test_without_a_mesh_a_quad_fills_the_frame() {
+    pair 'attribute vec4 a_position; attribute vec2 a_texCoord; uniform mat4 uMVPMatrix;' \
+        'uMVPMatrix * a_position' 'vec4(a_texCoord, 0, 1)'
+    gives '64 191 0 255 191 191 0 255 64 64 0 255 191 64 0 255' -s 2x2
+    gives "$CLEAR 64 128 0 255" -s 2x1 -p uMVPMatrix=1,0,0,0,0,1,0,0,0,0,1,0,1,0,0,1
+}
+
+test_es_300_has_vertex_ids_and_flat_integers() {
+    cat >a.vert <<'END'
+#version 300 es
+flat out int id;
+void main() {
+    id = -gl_VertexID;
+    gl_Position = vec4(gl_VertexID & 1, gl_VertexID >> 1, .4, .5) * 4. - vec4(1, 1, 1, 1);
+}
+END
+    cat >a.frag <<'END'
+#version 300 es
+precision highp float;
+flat in int id;
+out vec4 c;
+void main() { c = vec4(float(-id) / 10., gl_FragCoord.zw, gl_FrontFacing); }
+END
+    gives '51 204 255 255' -s 1x1
+}
+
+test_the_camera_frames_the_mesh_under_any_usual_names() {
+    square
+    for matrices in u_modelViewProjectionMatrix 'projectionMatrix * modelViewMatrix' \
+        'projection * view * model' 'uProj * uView' 'u_ViewProj * u_World'; do
+        pair "attribute vec3 position, normal; uniform mat4 $(echo "$matrices" | tr '*' ,);" \
+            "$matrices * vec4(position, 1)" 'vec4(normal, 1)'
+        gives "$CLEAR 0 0 255 255 $CLEAR" --mesh a.obj -s 3x1
+    done
+}
+
+test_scene_parameters_move_the_camera_and_set_the_draw() {
+    square
+    pair 'attribute vec4 aPosition, aColor; uniform mat4 MVP;' 'MVP * aPosition' aColor
+    set -- --mesh a.obj -s 1x1 -p scene.cull=back
+    gives '255 255 255 255' "$@"
+    gives "$CLEAR" "$@" -p scene.yaw=180
+    gives "255 255 255 255 $CLEAR" "$@" -p scene.spin=180 --fps 1 --frames 2
+    gives "$CLEAR 255 255 255 255" "$@" -p scene.yaw=180@0 -p scene.yaw=0@1 --fps 1 --frames 2
+    gives '51 0 204 255' "$@" -p aColor=1,0,0,.2 -p scene.blend=alpha -p scene.background=0,0,1,1
+    gives '255 255 255 255' --mesh a.obj -s 9x9 --region 0,0,1,1 -p scene.zoom=9
+    says 'scene.cull=none' list a.frag --vertex a.vert --mesh a.obj
+}
+
+test_other_uniforms_and_attributes_come_from_p() {
+    pair 'attribute vec2 pos; attribute float aWeight; uniform float uGain, u_time;' \
+        'vec4(pos, 0, 1)' 'vec4(aWeight, uGain, u_time, 1)'
+    gives '51 102 153 255' -s 1x1 -p aWeight=.2 -p uGain=.4 --time .6
+}
+
+test_a_pair_samples_its_channels() {
+    printf 'P6 1 2 255\n\377\0\0\0\0\377' >a.ppm
+    pair 'attribute vec4 aPosition; attribute vec2 uv;' aPosition 'vec4(uv, 0, 0)'
+    echo 'varying highp vec4 c; uniform sampler2D sTexture;
+          void main() { gl_FragColor = texture2D(sTexture, c.xy); }' >a.frag
+    gives '255 0 0 255 0 0 255 255' -s input --channel0 a.ppm
+}
+
+test_mistakes_in_a_scene_name_their_cure() {
+    pair 'attribute vec4 corner;' corner 'vec4(1)'
+    refuses 'if it is corner, give -D corner=aPosition' render a.frag --vertex a.vert -o a.png
+    gives '255 255 255 255' -s 1x1 -D corner=aPosition
+    square
+    refuses 'give --vertex FILE' render a.frag --mesh a.obj -o a.png
+    echo 'f 1 2 9' >>a.obj
+    refuses 'a.obj:6: there is no vertex 9' render a.frag --vertex a.vert --mesh a.obj -o a.png
+    echo 'void main() { gl_Position = vec4(0); }' >a.vert
+    refuses 'a.frag:1' render a.frag --vertex a.vert -o a.png
+}

@@ -1,0 +1,1 @@
+FUZZ_SEEDS_obj := docs/triangles/star.obj
