@@ -75,13 +75,13 @@ static frag_status start(const frag_glsl *glsl, const char *folder, pid_t *child
                          frag_error *error) {
     glsl_path source = frag_glsl_join(folder, "shader.c"), log = frag_glsl_join(folder, "log");
     glsl_path module = frag_glsl_join(folder, "shader.so");
-    char target[32], command[PATH_MAX];
-    snprintf(target, sizeof target, "-DFRAG_ONLY_TARGET=%d", glsl->isa);
+    char command[PATH_MAX];
     snprintf(command, sizeof command, "%s", frag_glsl_compiler(glsl));
-    const char *ours[] = {GLSL_C_FLAGS, target,      "-shared", "-fPIC",     "-pipe", "-I",
-                          folder,       source.text, "-o",      module.text, "-lm",   NULL};
-    const char *arguments[MOST_WORDS + FRAG_COUNT(ours)];
-    memcpy(arguments + split(command, arguments), ours, sizeof ours);
+    const char *files[] = {"-I", folder, source.text, "-o", module.text};
+    const char *arguments[MOST_WORDS + FRAG_COUNT(files) + GLSL_MOST_FLAGS + 1] = {0};
+    const char **after_command = arguments + split(command, arguments);
+    memcpy(after_command, files, sizeof files);
+    frag_glsl_c_flags(glsl->isa, after_command + FRAG_COUNT(files));
 
     errno = spawn(child, arguments, log.text);
     if (errno == ENOENT)
