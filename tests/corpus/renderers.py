@@ -8,7 +8,6 @@ from pathlib import Path
 
 from scores import HEIGHT, WIDTH
 
-FPS = 60
 SOFTFRAG_SECONDS = 60  # of processor time, for the program and for its C compiler
 
 
@@ -52,7 +51,7 @@ class Renderers:
                 result.unlink()
         if not picture.exists() and not reason.exists():
             command = [program, "render", folder / self.kind.file, "-o", picture,
-                       "-s", f"{WIDTH}x{HEIGHT}", "--time", str(self.kind.last_frame / FPS),
+                       "-s", f"{WIDTH}x{HEIGHT}", "--first-frame", str(self.kind.last_frame),
                        *(options or ("--threads", "1"))]
             if self.kind is KINDS["projects"]:
                 command += ["--media", folder.parent.parent / "media"]

@@ -56,6 +56,9 @@ enum { BENCH_MAX_SIDES = 8 };
 /* Milliseconds on a monotonic clock. */
 double bench_now(void);
 
+/* The milliseconds of one run, for work that cannot be repeated. */
+double bench_once(bench_side side);
+
 /* The median milliseconds of each side, after a run to warm up. The sides take turns, so that a
  * change in the machine's speed hits all alike, and each waits for the others' threads to sleep. */
 void bench_time(const bench_side *sides, int count, double *medians);

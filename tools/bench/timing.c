@@ -35,6 +35,13 @@ static void let_threads_sleep(void) {
     }
 }
 
+double bench_once(bench_side side) {
+    let_threads_sleep();
+    double start = bench_now();
+    side.run(side.user);
+    return bench_now() - start;
+}
+
 static void run_burst(bench_side side, samples *taken) {
     let_threads_sleep();
     double start = bench_now(), now = start;
