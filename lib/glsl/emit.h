@@ -18,8 +18,6 @@ typedef struct glsl_emit_options {
 const char *frag_glsl_emit(glsl_context *context, const glsl_program *fragment,
                            const glsl_program *vertex, const glsl_emit_options *options);
 
-#define GLSL_C_FLAGS "-std=c11", "-O1", "-w", "-ffp-contract=off", "-fno-math-errno"
-
 enum { GLSL_MOST_FLAGS = 32 };
 
 /* Fills in the flags that compile and link that text soonest for one instruction set, and gives

@@ -93,11 +93,14 @@ glsl_token frag_glsl_read_raw(glsl_preprocessor *pp) {
     return frag_glsl_read_file(pp);
 }
 
-/* Every token that a macro makes or moves passes here, which bounds both time and memory. */
-static void append(glsl_preprocessor *pp, glsl_tokens *list, glsl_token token) {
+/* Every token that a macro reads, makes or moves is counted, which bounds both time and memory. */
+static void count_work(glsl_preprocessor *pp, glsl_place at) {
     if (++pp->work > GLSL_MAX_MACRO_WORK)
-        GLSL_LIMIT(pp->context, token.at, "macros grow past the limit of %d tokens",
-                   GLSL_MAX_MACRO_WORK);
+        GLSL_LIMIT(pp->context, at, "macros grow past the limit of %d tokens", GLSL_MAX_MACRO_WORK);
+}
+
+static void append(glsl_preprocessor *pp, glsl_tokens *list, glsl_token token) {
+    count_work(pp, token.at);
     GLSL_PUSH(pp->context, *list, token);
 }
 
@@ -175,7 +178,7 @@ static glsl_tokens substitute(glsl_preprocessor *pp, const glsl_token *name,
         if (index >= 0)
             part = joins || joined ? arguments[index].written
                                    : expanded(pp, name->at, &arguments[index]);
-        if (part.count == 0) pp->work++;
+        if (part.count == 0 || joins) count_work(pp, name->at);
         for (int j = 0; j < part.count; j++)
             if (j == 0 && result.count > operand_start)
                 paste(pp, &result.items[result.count - 1], part.items);
