@@ -94,13 +94,13 @@ glsl_token frag_glsl_read_raw(glsl_preprocessor *pp) {
 }
 
 /* Every token that a macro reads, makes or moves is counted, which bounds both time and memory. */
-static void count_work(glsl_preprocessor *pp, glsl_place at) {
-    if (++pp->work > GLSL_MAX_MACRO_WORK)
+static void count_work(glsl_preprocessor *pp, glsl_place at, int work) {
+    if ((pp->work += work) > GLSL_MAX_MACRO_WORK)
         GLSL_LIMIT(pp->context, at, "macros grow past the limit of %d tokens", GLSL_MAX_MACRO_WORK);
 }
 
 static void append(glsl_preprocessor *pp, glsl_tokens *list, glsl_token token) {
-    count_work(pp, token.at);
+    count_work(pp, token.at, 1);
     GLSL_PUSH(pp->context, *list, token);
 }
 
@@ -154,6 +154,7 @@ static glsl_tokens expanded(glsl_preprocessor *pp, glsl_place at, argument *of) 
 static void paste(glsl_preprocessor *pp, glsl_token *left, const glsl_token *right) {
     const char *text = frag_glsl_format(pp->context, "%s%s", left->word->text, right->word->text);
     glsl_source joined = {"##", text, strlen(text)};
+    count_work(pp, left->at, (int)joined.size);
     glsl_lexer lexer = {.words = pp->words, .source = &joined};
     bool lexes = joined.size <= GLSL_MAX_NAME && strcmp(text, "/*") != 0;
     left->word = lexes ? frag_glsl_lex(&lexer).word : NULL;
@@ -178,7 +179,7 @@ static glsl_tokens substitute(glsl_preprocessor *pp, const glsl_token *name,
         if (index >= 0)
             part = joins || joined ? arguments[index].written
                                    : expanded(pp, name->at, &arguments[index]);
-        if (part.count == 0 || joins) count_work(pp, name->at);
+        if (part.count == 0) count_work(pp, name->at, 1);
         for (int j = 0; j < part.count; j++)
             if (j == 0 && result.count > operand_start)
                 paste(pp, &result.items[result.count - 1], part.items);
