@@ -67,7 +67,7 @@ typedef struct match {
 static match match_word(const stem *name, word w, int face, match best) {
     for (const char *at = name->text; *at; at++) {
         if (strncmp(at, w.text, (size_t)w.length) != 0 || is_letter(at[w.length])) continue;
-        bool apart = at == name->text || !is_letter_or_digit(at[-1]);
+        bool apart = at == name->text || !is_letter_or_digit(at[-1]) || !is_letter(*at);
         if (!apart && !name->is_image) continue;
         match found = {face, 1 + apart + 2 * name->is_image, (int)(at - name->text) + w.length};
         if (found.rank > best.rank || (found.rank == best.rank && found.end > best.end))
