@@ -1,5 +1,4 @@
 /* A texture's memory: allocating it, filling it from images, and releasing it. */
-#define _DEFAULT_SOURCE /* for madvise */
 #include "texture/texture.h"
 
 #include "core/cpu.h"
@@ -10,7 +9,6 @@
 #include "texture/texels.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
 static frag_status check_shape(const frag_texture_shape *shape, frag_error *error) {
     if ((unsigned)shape->kind > FRAG_TEXTURE_ARRAY || (unsigned)shape->format > FRAG_RGBA32F)
@@ -58,17 +56,6 @@ static size_t level_bytes(const frag_texture_level *level, int border) {
     return frag_round_up(rows * (size_t)level->stride, FRAG_CACHE_LINE);
 }
 
-/* A row of a large texture is a page of its own, so a walk across rows would miss the TLB at every
- * step. This is only a hint. */
-static void prefer_huge_pages(char *memory, size_t size) {
-#ifdef MADV_HUGEPAGE
-    const size_t huge = 2 << 20, skip = -(uintptr_t)memory % huge;
-    if (size >= skip + huge) madvise(memory + skip, (size - skip) / huge * huge, MADV_HUGEPAGE);
-#else
-    (void)memory, (void)size;
-#endif
-}
-
 /* Allocates the levels from `first` on, in one block. */
 static frag_status allocate(frag_texture *texture, frag_texture_shape shape, int first,
                             frag_error *error) {
@@ -82,9 +69,8 @@ static frag_status allocate(frag_texture *texture, frag_texture_shape shape, int
     int border = texture_border(&shape);
     size_t size = FRAG_CACHE_LINE;
     for (int i = first; i < made.level_count; i++) size += level_bytes(&made.levels[i], border);
-    made.memory = calloc(size, 1);
+    made.memory = frag_zeroed(size); /* huge pages: a turned view crosses a small one a row */
     if (!made.memory) return frag_fail_memory(error);
-    prefer_huge_pages(made.memory, size);
     char *next = (char *)made.memory + -(uintptr_t)made.memory % FRAG_CACHE_LINE;
     for (int i = first; i < made.level_count; i++) {
         frag_texture_level *level = &made.levels[i];
