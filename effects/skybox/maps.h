@@ -4,6 +4,7 @@
 #define map_color LANES(map_color)
 #define is_plain_map LANES(is_plain_map)
 #define map_point LANES(map_point)
+#define prefetch_next_row LANES(prefetch_next_row)
 #define add_map_level LANES(add_map_level)
 #define add_plain_map LANES(add_plain_map)
 
@@ -33,6 +34,18 @@ typedef struct map_point {
     vfloat s, t, lod;
 } map_point;
 
+/* Starts fetching the texels of the block below, whose turn comes after this row's. A turned view
+ * walks across rows of texels, which the processor's own prefetching does not follow. */
+LANE_FN void prefetch_next_row(FRAG_(plane) faces, const FRAG_(position) * at) {
+    enum { LOW = 0, HIGH = FRAG_LANES == 16 ? 10 : 2, STEPS = FRAG_LANES == 16 ? 1 : 4 };
+    const volatile int32_t *x = at->x.each, *y = at->y.each;
+    ptrdiff_t column = (x[LOW] * (1 + STEPS) - x[HIGH] * STEPS) >> FRAG_SUBTEXEL_BITS;
+    ptrdiff_t row = (y[LOW] * (1 + STEPS) - y[HIGH] * STEPS) >> FRAG_SUBTEXEL_BITS;
+    uintptr_t address = (uintptr_t)faces.texels + (uintptr_t)(row * faces.stride + column * 4);
+#pragma GCC unroll 4
+    for (int i = -1; i < 3; i++) __builtin_prefetch((const char *)address + i * faces.stride, 0, 2);
+}
+
 /* With `blends`, each lane takes of this level as much as its own is near it. */
 LANE_FN void add_map_level(span *restrict all, const sky_layer *layer, const map_point *points,
                            int index, bool blends) {
@@ -44,6 +57,7 @@ LANE_FN void add_map_level(span *restrict all, const sky_layer *layer, const map
     for (int i = 0; i < all->count; i++) {
         vfloat weight = blends ? greater(1 - abs(points[i].lod - (float)index), 0) : lanes(1);
         if (blends && !any(weight > 0)) continue;
+        prefetch_next_row(faces, &positions[i]);
         vec3 color = rgb(filter_bytes(faces, &positions[i]));
         all->color[i] = add_share(all->color[i], color, weight * layer->share);
     }
