@@ -24,7 +24,8 @@
 
 #define layer_color LANES(layer_color)
 #define add_layer LANES(add_layer)
-#define add_fog_and_sun LANES(add_fog_and_sun)
+#define add_fog LANES(add_fog)
+#define add_sun LANES(add_sun)
 #define paint_sky LANES(paint_sky)
 #define mirrored LANES(mirrored)
 #define with_occluder LANES(with_occluder)
@@ -46,14 +47,17 @@ SKY_STEP void add_layer(span *restrict all, const params *p, const sky_layer *la
         all->color[i] = add_share(all->color[i], layer_color(p, layer, all->at[i]), layer->share);
 }
 
-SKY_STEP void add_fog_and_sun(span *restrict all, const params *p) {
-    const frag_skybox_params *given = &p->given;
+SKY_STEP void add_fog(span *restrict all, const vec3 *d, const params *p) {
     for (int i = 0; i < all->count; i++) {
-        vec3 d = normalize3(all->at[i].ray);
-        vec3 color =
-            mix3(all->color[i], lanes3(given->fog_color), saturate(given->fog_height - d.y));
-        vfloat glow = clamp(1 / (distance3(lanes3(given->sun), d) * given->sun_falloff), 0.01f, 1);
-        all->color[i] = add_share(color, lanes3(p->sunlight), glow);
+        vfloat fog = saturate(p->given.fog_height - d[i].y);
+        all->color[i] = mix3(all->color[i], lanes3(p->given.fog_color), fog);
+    }
+}
+
+SKY_STEP void add_sun(span *restrict all, const vec3 *d, const params *p) {
+    for (int i = 0; i < all->count; i++) {
+        vfloat glow = 1 / (distance3(lanes3(p->given.sun), d[i]) * p->given.sun_falloff);
+        all->color[i] = add_share(all->color[i], lanes3(p->sunlight), clamp(glow, 0.01f, 1));
     }
 }
 
@@ -65,7 +69,10 @@ LANE_FN void paint_sky(span *all, const params *p) {
         else
             add_layer(all, p, layer);
     }
-    add_fog_and_sun(all, p);
+    vec3 d[SPAN_VECTORS];
+    for (int i = 0; i < all->count; i++) d[i] = normalize3(all->at[i].ray);
+    add_fog(all, d, p);
+    if (p->given.fancy) add_sun(all, d, p);
 }
 
 /* A polished surface, seen along the unit direction d. */

@@ -42,6 +42,10 @@ static frag_status feed(const frag_sink *sink, const frag_image *image,
     const frag_write_options *to = &options->writing;
     params p = {.gain = frag_exp2(options->exposure),
                 .tone = image->linear == sink->linear ? TONE_NONE : options->tone};
+    if (options->exposure != 0 && (p.tone == TONE_NONE || !image->linear))
+        return frag_fail(
+            error, FRAG_ERROR_ARGUMENT,
+            "--exposure is for tone mapping HDR or PFM to another format; leave it out");
     if (p.tone == TONE_NONE && to->width == image->width && to->height == image->height)
         return frag_sink_feed(sink, image, to->cpu, error);
 

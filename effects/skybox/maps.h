@@ -37,13 +37,18 @@ typedef struct map_point {
 /* Starts fetching the texels of the block below, whose turn comes after this row's. A turned view
  * walks across rows of texels, which the processor's own prefetching does not follow. */
 LANE_FN void prefetch_next_row(FRAG_(plane) faces, const FRAG_(position) * at) {
-    enum { LOW = 0, HIGH = FRAG_LANES == 16 ? 10 : 2, STEPS = FRAG_LANES == 16 ? 1 : 4 };
+    /* Go on down the block's left column, from its top lane through lane 0, for three or four
+     * pixels. */
+    enum { TOP = FRAG_LANES == 16 ? 10 : 2, STEPS = FRAG_LANES == 16 ? 1 : 4 };
     const volatile int32_t *x = at->x.each, *y = at->y.each;
-    ptrdiff_t column = (x[LOW] * (1 + STEPS) - x[HIGH] * STEPS) >> FRAG_SUBTEXEL_BITS;
-    ptrdiff_t row = (y[LOW] * (1 + STEPS) - y[HIGH] * STEPS) >> FRAG_SUBTEXEL_BITS;
-    uintptr_t address = (uintptr_t)faces.texels + (uintptr_t)(row * faces.stride + column * 4);
+    ptrdiff_t column = (x[0] * (1 + STEPS) - x[TOP] * STEPS) >> FRAG_SUBTEXEL_BITS;
+    ptrdiff_t row = (y[0] * (1 + STEPS) - y[TOP] * STEPS) >> FRAG_SUBTEXEL_BITS;
+    /* The guess may lie outside the map, which a prefetch does not mind but a pointer would. */
+    uintptr_t address =
+        (uintptr_t)faces.texels + (uintptr_t)((row - 1) * faces.stride + column * 4);
 #pragma GCC unroll 4
-    for (int i = -1; i < 3; i++) __builtin_prefetch((const char *)address + i * faces.stride, 0, 2);
+    for (int i = 0; i < 4; i++, address += (uintptr_t)faces.stride)
+        __builtin_prefetch((const void *)address, 0, 2); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 /* With `blends`, each lane takes of this level as much as its own is near it. */

@@ -43,7 +43,8 @@ static frag_status find_layout(const frag_cube_layout **layout, const frag_image
     *layout = NULL;
     for (int i = 0; i < FRAG_COUNT(layouts); i++)
         if (has_proportions(image, layouts[i].columns, layouts[i].rows)) *layout = &layouts[i];
-    if (*layout || has_proportions(image, 2, 1)) return FRAG_OK;
+    /* A panorama is resampled anyway, so it may be a fiftieth off. */
+    if (*layout || abs(image->width - 2 * image->height) * 50 <= image->width) return FRAG_OK;
     return frag_fail(error, FRAG_ERROR_DATA,
                      "size %dx%d is not a whole sky: give a 2:1 panorama, a 4:3 or 3:4 cross, a "
                      "6:1 or 1:6 strip, or the folder that holds six faces",
