@@ -10,7 +10,7 @@
 typedef frag_grain_params params;
 
 /* The image covers the frame once, so its edges must not wrap round into each other. */
-static inline frag_status prepare(frag_setup *setup, frag_error *error) {
+LANE_FN frag_status prepare(frag_setup *setup, frag_error *error) {
     (void)error;
     const params *p = setup->params;
     frag_texture *image = setup->state;
