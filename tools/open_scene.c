@@ -44,6 +44,11 @@ typedef struct scene {
     frag_param params[];
 } scene;
 
+typedef struct frame_state {
+    frag_raster *raster;
+    _Alignas(max_align_t) char uniforms[];
+} frame_state;
+
 /* In the order of a strip, so that a shader that makes its own corners from gl_VertexID works. */
 static const frag_mesh quad = {4,
                                2,
@@ -78,9 +83,9 @@ static void bind_camera(const frag_shader *pair, const frag_camera *camera, cons
 static frag_status prepare(frag_setup *setup, frag_error *error) {
     const scene *s = setup->job->shader->data;
     const settings *set = (const settings *)((const char *)setup->params + s->settings_at);
-    char *uniforms = (char *)setup->state + FRAG_CACHE_LINE;
+    frame_state *state = setup->state;
     frag_camera camera = camera_for(s, set, setup->frame);
-    bind_camera(s->pair, &camera, setup->params, uniforms);
+    bind_camera(s->pair, &camera, setup->params, state->uniforms);
 
     frag_attribute constants[FRAG_MAX_ATTRIBUTES];
     for (int i = 0; i < s->constant_count; i++)
@@ -90,13 +95,19 @@ static frag_status prepare(frag_setup *setup, frag_error *error) {
                       .attributes = constants,
                       .attribute_count = s->constant_count,
                       .shader = s->pair,
-                      .params = uniforms,
+                      .params = state->uniforms,
                       .cull = set->cull,
                       .depth = set->depth,
                       .blend = set->blend};
-    return frag_raster_create(setup->state, &(frag_scene){&draw, 1, .background = set->background},
-                              setup, error);
+    return frag_raster_create(&state->raster,
+                              &(frag_scene){&draw, 1, .background = set->background}, setup, error);
 }
+
+static frag_status shade(const frag_tile *tile, frag_error *error) {
+    return frag_raster_shade(((const frame_state *)tile->state)->raster, tile, error);
+}
+
+static void release(void *state) { frag_raster_free(((frame_state *)state)->raster); }
 
 static void add_param(scene *s, frag_param param) {
     param.offset += s->settings_at;
@@ -131,10 +142,15 @@ static frag_status add_attributes(scene *s, const char *path, frag_error *error)
 static frag_status describe(scene *s, const request *asked, frag_error *error) {
     const frag_shader *pair = s->pair;
     s->settings_at = frag_round_up(pair->params_size, sizeof(frag_vec4));
-    s->shader = frag_scene_shader(NULL); /* whose state starts with the raster */
-    s->shader.name = pair->name, s->shader.data = s, s->shader.prepare = prepare;
-    s->shader.state_size = FRAG_CACHE_LINE + pair->params_size;
-    s->shader.params = s->params, s->shader.params_size = s->settings_at + sizeof(settings);
+    s->shader = (frag_shader){.version = FRAG_SHADER_VERSION,
+                              .name = pair->name,
+                              .params = s->params,
+                              .params_size = s->settings_at + sizeof(settings),
+                              .state_size = sizeof(frame_state) + pair->params_size,
+                              .data = s,
+                              .prepare = prepare,
+                              .release = release,
+                              .shade[FRAG_ISA_PORTABLE] = shade};
     for (int i = 0; i < pair->param_count; i++)
         s->params[s->shader.param_count++] = pair->params[i];
 

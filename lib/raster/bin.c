@@ -6,7 +6,6 @@
 #include "core/error.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include <softfrag/lanes.h>
 
@@ -19,16 +18,11 @@
 #ifndef FRAG_RASTER_BIN_TYPES
 #define FRAG_RASTER_BIN_TYPES
 
-/* A triangle that may show. Each range has its first in the low half and its last in the high. */
-typedef struct survivor {
-    uint32_t triangle, columns, strips;
-} survivor;
-
 typedef struct binner {
     const frag_raster *raster;
     frag_layer *layer;
     frag_chunk *chunk;
-    FRAG_LIST(survivor) survivors;
+    FRAG_LIST(frag_survivor) survivors;
 } binner;
 
 /* What becomes of a group of triangles; the masks have a bit for each. */
@@ -71,11 +65,11 @@ static bool sift(binner *b, const frag_corners *corners, uint32_t number, int co
     for (int i = 0; i < count; i += FRAG_LANES) judge(b, corners, i, count, &v);
     for (;;) {
         if (!frag_list_reserve(&b->survivors, b->survivors.count + FRAG_GROUP)) return false;
-        survivor *next = b->survivors.items + b->survivors.count;
+        frag_survivor *next = b->survivors.items + b->survivors.count;
         uint64_t before_clipping = (v.needs_clipping - 1) & ~v.needs_clipping;
         for (uint64_t rest = v.shows & before_clipping; rest; rest &= rest - 1) {
             int i = __builtin_ctzll(rest);
-            *next++ = (survivor){number + (uint32_t)i, v.columns[i], v.strips[i]};
+            *next++ = (frag_survivor){number + (uint32_t)i, v.columns[i], v.strips[i]};
         }
         b->survivors.count = (size_t)(next - b->survivors.items);
         if (!v.needs_clipping) return true;
@@ -118,39 +112,6 @@ static frag_status find_survivors(binner *b, uint32_t start, uint32_t end, frag_
     return FRAG_OK;
 }
 
-/* From the layer's pool while that lasts. */
-static uint32_t *allocate_entries(const binner *b, size_t words) {
-    size_t at = atomic_fetch_add(&b->layer->pool_used, words);
-    if (at + words <= b->layer->pool_size) return b->layer->pool + at;
-    return b->chunk->memory = malloc(words * sizeof(uint32_t));
-}
-
-#define FOR_EACH_STRIP(s) \
-    for (uint32_t strip = (s)->strips & 0xffff, last = (s)->strips >> 16; strip <= last; strip++)
-
-/* A counting sort. Filling each strip from its end leaves `starts` as it should be. */
-static frag_status sort_by_strip(const binner *b, frag_error *error) {
-    if (b->survivors.count == 0) return FRAG_OK;
-    const survivor *begin = b->survivors.items, *end = begin + b->survivors.count;
-    size_t strips = (size_t)b->raster->strip_count, entries = 0;
-    for (const survivor *s = begin; s < end; s++)
-        entries += 1 + (s->strips >> 16) - (s->strips & 0xffff);
-    /* The columns are read by whole vectors, so something must follow them. */
-    uint32_t *columns = allocate_entries(b, 2 * entries + strips + FRAG_GROUP);
-    if (!columns) return frag_fail_memory(error);
-    uint32_t *triangles = columns + entries, *starts = triangles + entries;
-    memset(starts, 0, (strips + FRAG_GROUP) * sizeof *starts);
-
-    for (const survivor *s = begin; s < end; s++) FOR_EACH_STRIP(s) starts[strip]++;
-    for (size_t strip = 0; strip < strips; strip++) starts[strip + 1] += starts[strip];
-    for (size_t i = b->survivors.count; i-- > 0;) FOR_EACH_STRIP(begin + i) {
-            uint32_t at = --starts[strip];
-            triangles[at] = begin[i].triangle, columns[at] = begin[i].columns;
-        }
-    b->chunk->starts = starts, b->chunk->triangles = triangles, b->chunk->columns = columns;
-    return FRAG_OK;
-}
-
 static frag_status bin_chunk(void *context, int index, int worker, frag_error *error) {
     (void)worker;
     binner b = *(const binner *)context;
@@ -161,7 +122,9 @@ static frag_status bin_chunk(void *context, int index, int worker, frag_error *e
     if (!frag_list_reserve(&b.survivors, (size_t)(end - start) + FRAG_GROUP))
         return frag_fail_memory(error);
     frag_status status = find_survivors(&b, (uint32_t)start, (uint32_t)end, error);
-    if (status == FRAG_OK) status = sort_by_strip(&b, error);
+    if (status == FRAG_OK &&
+        !frag_sort_by_strip(b.raster, b.layer, b.chunk, b.survivors.items, b.survivors.count))
+        status = frag_fail_memory(error);
     free(b.survivors.items);
     return status;
 }

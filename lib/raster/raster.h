@@ -1,8 +1,8 @@
 /* The rasteriser. A frame takes three steps, each of them in parallel:
  *
  *   vertices.c   places the vertices, and snaps them to fixed point
- *   bin.c        culls the triangles, clips the few that need it (clip.c), and sorts them by strip
- *   tile.c       draws one tile of a strip, all in cache, and stores its pixels once
+ *   bin.c        culls the triangles, clips a few (clip.c), and sorts them by strip (sort.c)
+ *   tile/tile.c  draws one tile of a strip, all in cache, and stores its pixels once
  *
  * Here y counts upwards from the frame's bottom row, as in shaders. */
 #ifndef FRAG_RASTER_RASTER_H
@@ -48,12 +48,17 @@ typedef struct frag_corners {
     _Alignas(FRAG_CACHE_LINE) frag_point at[3][FRAG_GROUP];
 } frag_corners;
 
+/* A triangle that may show. Each range has its first in the low half and its last in the high. */
+typedef struct frag_survivor {
+    uint32_t triangle, columns, strips;
+} frag_survivor;
+
 /* A run of a draw's triangles, sorted by strip and otherwise in order. Each has one entry in each
  * strip that it touches, however wide it is. */
 typedef struct frag_chunk {
     uint32_t *starts;    /* of each strip's entries, and of the end; NULL if there are none */
     uint32_t *triangles; /* a number in the draw, or FRAG_CLIPPED plus one in this chunk */
-    uint32_t *columns;   /* the first, and the last in the high half */
+    uint32_t *columns;   /* a range */
     uint32_t *memory;    /* of those three, unless they are in the layer's pool */
     /* What clipping made, three vertices a triangle. */
     FRAG_LIST(frag_point) points;
@@ -115,6 +120,26 @@ static inline uint32_t frag_vertex_of(const frag_draw *draw, uint32_t triangle, 
     return draw->indices ? draw->indices[3 * triangle + corner] : 3 * triangle + corner;
 }
 
+typedef struct frag_triangle {
+    const frag_point *points[3];
+    const float *varyings[3];
+} frag_triangle;
+
+static inline frag_triangle frag_triangle_at(const frag_layer *layer, const frag_chunk *chunk,
+                                             uint32_t number) {
+    const bool clipped = number & FRAG_CLIPPED;
+    const frag_point *points = clipped ? chunk->points.items : layer->points;
+    const float *varyings = clipped ? chunk->varyings.items : layer->varyings;
+    frag_triangle t;
+#pragma GCC unroll 3
+    for (uint32_t i = 0; i < 3; i++) {
+        size_t vertex =
+            clipped ? 3 * (number - FRAG_CLIPPED) + i : frag_vertex_of(&layer->draw, number, i);
+        t.points[i] = points + vertex, t.varyings[i] = varyings + vertex * layer->stride;
+    }
+    return t;
+}
+
 static inline frag_box frag_box_meet(frag_box a, frag_box b) {
     return (frag_box){frag_int_max(a.x0, b.x0), frag_int_max(a.y0, b.y0), frag_int_min(a.x1, b.x1),
                       frag_int_min(a.y1, b.y1)};
@@ -148,8 +173,11 @@ frag_status frag_layer_allocate(frag_layer *layer, frag_error *error);
 frag_status frag_place_vertices(const frag_raster *raster, frag_layer *layer, frag_error *error);
 frag_status frag_bin_triangles(const frag_raster *raster, frag_layer *layer, frag_error *error);
 
-/* Appends to the chunk the triangles that are left of this one. False if memory ran out. */
+/* These return false if memory ran out. Clipping appends to the chunk what is left of a triangle.
+ */
 bool frag_clip_triangle(const frag_layer *layer, uint32_t triangle, frag_chunk *chunk);
+bool frag_sort_by_strip(const frag_raster *raster, frag_layer *layer, frag_chunk *chunk,
+                        const frag_survivor *survivors, size_t count);
 
 /* Runs a frag_callback over quads. Its parameters are the frag_draw. */
 extern const frag_shader frag_surface_callback;

@@ -160,6 +160,46 @@ TEST(supersampling_finds_a_triangle_that_misses_every_centre) {
     frag_image_free(&image);
 }
 
+/* A vertex stage as the porter would write it, but a column at a time. */
+static frag_status place_columns(const frag_vertices *v, frag_error *error) {
+    (void)error;
+    for (int row = 0; row < 8; row++)
+        for (int i = 0; i < v->count; i++)
+            v->outputs[row * FRAG_BATCH_STRIDE + i] = v->inputs[row * FRAG_BATCH_STRIDE + i];
+    return FRAG_OK;
+}
+
+TEST(attributes_are_fed_by_name_from_a_mesh_or_arrays) {
+    const frag_stage_input inputs[] = {{"a_Position", 4}, {"inColor", 4}};
+    frag_vertex_stage stage = {inputs, 2, .varying_count = 4};
+    for (int isa = 0; isa < FRAG_ISA_COUNT; isa++) stage.place[isa] = place_columns;
+    frag_shader shader = show_varyings;
+    shader.vertex = &stage;
+    frag_mesh mesh = {3, 1, .positions = (frag_vec3[]){{-1, -1, 0}, {3, -1, 0}, {-1, 3, 0}}};
+    frag_draw draw = {.mesh = &mesh, .shader = &shader};
+    CHECK(gives(&draw, 1, (frag_vec4){1, 1, 1, 1}));
+
+    frag_attribute color = {"inColor", (const float[]){4, 0, 9, 0, 4, 9, 0, 8}, 2, .stride = 3};
+    draw.attributes = &color, draw.attribute_count = 1;
+    CHECK(gives(&draw, 1, (frag_vec4){2, 3, 0, 1}));
+    color.constant = true;
+    CHECK(gives(&draw, 1, (frag_vec4){4, 0, 0, 1}));
+}
+
+static bool after_so_many(void *left) { return --*(int *)left < 0; }
+
+TEST(a_scene_can_be_cancelled_at_every_step) {
+    test_vertex v[3];
+    uint32_t pixel;
+    frag_draw draw = sheet(v, 0, red);
+    frag_scene scene = {&draw, .draw_count = 1};
+    frag_shader shader = frag_scene_shader(&scene);
+    for (int step = 0, left = 0; step < 5; left = ++step)
+        CHECK_FAILS(frag_render(&(frag_job){.shader = &shader, .cancel = {after_so_many, &left}},
+                                &(frag_image){&pixel, 1, .height = 1}, &test_error),
+                    FRAG_ERROR_CANCELLED, "cancelled");
+}
+
 static frag_status try_draw(frag_draw draw) {
     uint32_t pixel;
     frag_scene scene = {&draw, .draw_count = 1};

@@ -72,6 +72,13 @@ typedef struct ramp {
     frag_vec2 change;
 } ramp;
 
+/* How a draw tests depth while it finds coverage. */
+typedef struct depth_rule {
+    frag_depth test;
+    bool writes;
+    int bits; /* the viewport's */
+} depth_rule;
+
 typedef struct piece {
     uint16_t triangle, block;
     uint16_t bits;  /* the lanes that it covers */

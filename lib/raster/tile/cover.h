@@ -5,6 +5,9 @@
 #define depth_of_piece LANES(depth_of_piece)
 #define passes LANES(passes)
 #define edge_over_block LANES(edge_over_block)
+#define best_in_cells LANES(best_in_cells)
+#define narrow_row LANES(narrow_row)
+#define test_block LANES(test_block)
 #define cover LANES(cover)
 
 /* The samples of pixels x, y, in subpixels from a triangle's first vertex. These are whole numbers
@@ -33,37 +36,61 @@ LANE_FN vint edge_over_block(const edges *e, int i) {
     return e->value[i] + e->per_x[i] * lane_x(true) + e->per_y[i] * lane_y(true);
 }
 
-/* Queues the pieces of waiting triangle i that pass the depth test. The queue has room. */
-LANE_FN void cover(canvas *c, const bounds *b, int i, frag_depth test, bool writes) {
-    const int bits = c->layer->viewport.bits, number = c->triangle_count + i;
-    const bool ragged = c->ragged;
+/* The edge's greatest value in each cell of the box's row `up`. The cells span the tile. */
+#define CELL_WIDTH (FRAG_COLUMN_WIDTH / FRAG_LANES)
+
+LANE_FN vint best_in_cells(const edges *e, int i, vint left, int up) {
+    int rise = frag_int_max(e->per_x[i], 0) * (CELL_WIDTH - 1) +
+               frag_int_max(e->per_y[i], 0) * (BLOCK_HEIGHT - 1);
+    return e->value[i] + e->per_y[i] * up + rise + e->per_x[i] * left;
+}
+
+/* Cuts a row of blocks down to the cells that the triangle may reach. */
+LANE_FN void narrow_row(const canvas *c, const bounds *b, int i, int up, int *x0, int *x1) {
+    vint left = c->x - b->x0[i] + lane_index() * CELL_WIDTH;
+    unsigned cells =
+        mask_bits((best_in_cells(b->edges, i, left, up) | best_in_cells(b->edges + 1, i, left, up) |
+                   best_in_cells(b->edges + 2, i, left, up)) >= 0);
+    *x0 = frag_int_max(*x0, c->x + __builtin_ctz(cells | 1U << FRAG_LANES) * CELL_WIDTH);
+    *x1 = frag_int_min(*x1, c->x + (31 - __builtin_clz(2 * cells + 1)) * CELL_WIDTH);
+}
+
+/* The lanes of the block at x, y that are inside all the edges and pass the depth test. */
+LANE_FN unsigned test_block(canvas *c, ramp r, int x, int y, vint margin, depth_rule rule) {
+    vint xs = x + lane_x(true), ys = y + lane_y(true);
+    if (__builtin_expect(c->ragged, 0))
+        margin |= (xs - c->scissor.x0) | (c->scissor.x1 - 1 - xs) | (ys - c->scissor.y0) |
+                  (c->scissor.y1 - 1 - ys);
+    if (rule.test == FRAG_DEPTH_OFF) return mask_bits(margin >= 0);
+    vfloat *depth = (vfloat *)c->depth + block_at(x, y),
+           z = depth_at(r, from_origin(r, rule.bits, xs, ys));
+    vmask shows = (margin >= 0) & passes(rule.test, z, *depth);
+    if (rule.writes) *depth = select(shows, z, *depth);
+    return mask_bits(shows);
+}
+
+/* Queues the pieces of waiting triangle i. The queue has room. */
+LANE_FN void cover(canvas *c, const bounds *b, int i, depth_rule rule, bool wide) {
+    const int number = c->triangle_count + i;
     const ramp r = ramp_of(&c->planes, number);
     const edges *e = b->edges;
-    vint row0 = edge_over_block(e, i), row1 = edge_over_block(e + 1, i),
-         row2 = edge_over_block(e + 2, i);
+    vint row[3] = {edge_over_block(e, i), edge_over_block(e + 1, i), edge_over_block(e + 2, i)};
     piece *next = c->pieces + c->piece_count;
     for (int y = b->y0[i]; y < b->y1[i]; y += BLOCK_HEIGHT) {
-        vint d0 = row0, d1 = row1, d2 = row2;
-        for (int x = b->x0[i], block = block_at(x, y); x < b->x1[i]; x += BLOCK_WIDTH, block++) {
-            vint margin = d0 | d1 | d2, xs = x + lane_x(true), ys = y + lane_y(true);
-            if (__builtin_expect(ragged, 0))
-                margin |= (xs - c->scissor.x0) | (c->scissor.x1 - 1 - xs) | (ys - c->scissor.y0) |
-                          (c->scissor.y1 - 1 - ys);
-            vmask shows = margin >= 0;
-            if (test != FRAG_DEPTH_OFF) {
-                vfloat *depth = (vfloat *)c->depth + block;
-                vfloat z = depth_at(r, from_origin(r, bits, xs, ys));
-                shows &= passes(test, z, *depth);
-                if (writes) *depth = select(shows, z, *depth);
-            }
-            unsigned covered = mask_bits(shows);
-            *next = (piece){(uint16_t)number, (uint16_t)block, (uint16_t)covered, 0};
+        int x = b->x0[i], end = b->x1[i];
+        if (wide) narrow_row(c, b, i, y - b->y0[i], &x, &end);
+        const int skipped = x - b->x0[i];
+        vint d0 = row[0] + e[0].per_x[i] * skipped, d1 = row[1] + e[1].per_x[i] * skipped;
+        vint d2 = row[2] + e[2].per_x[i] * skipped;
+        for (; x < end; x += BLOCK_WIDTH) {
+            unsigned covered = test_block(c, r, x, y, d0 | d1 | d2, rule);
+            *next = (piece){(uint16_t)number, (uint16_t)block_at(x, y), (uint16_t)covered, 0};
             next += covered != 0;
             d0 += e[0].per_x[i] * BLOCK_WIDTH, d1 += e[1].per_x[i] * BLOCK_WIDTH;
             d2 += e[2].per_x[i] * BLOCK_WIDTH;
         }
-        row0 += e[0].per_y[i] * BLOCK_HEIGHT, row1 += e[1].per_y[i] * BLOCK_HEIGHT;
-        row2 += e[2].per_y[i] * BLOCK_HEIGHT;
+#pragma GCC unroll 3
+        for (int k = 0; k < 3; k++) row[k] += e[k].per_y[i] * BLOCK_HEIGHT;
     }
     c->piece_count = (int)(next - c->pieces);
 }

@@ -41,17 +41,17 @@ static frag_status cover_group(canvas *c, frag_error *error) {
     uint64_t near = 0;
     for (int i = 0; i < c->waiting; i += FRAG_LANES) near |= (uint64_t)set_up(c, &group, i) << i;
 
-    const frag_depth test = c->layer->draw.depth;
-    const bool writes = writes_depth(&c->layer->draw) && !may_discard(c->layer);
+    const frag_layer *layer = c->layer;
+    const depth_rule rule = {layer->draw.depth, writes_depth(&layer->draw) && !may_discard(layer),
+                             layer->viewport.bits};
     for (; near; near &= near - 1) {
         if (c->piece_count > MOST_PIECES - BLOCK_COUNT) FRAG_TRY(shade_pieces(c, error));
         int i = __builtin_ctzll(near);
-        if (test == FRAG_DEPTH_LESS && writes) /* the usual cases get loops of their own */
-            cover(c, &group, i, FRAG_DEPTH_LESS, true);
-        else if (test == FRAG_DEPTH_OFF)
-            cover(c, &group, i, FRAG_DEPTH_OFF, false);
+        bool wide = group.x1[i] - group.x0[i] > 16;
+        if (!wide && rule.test == FRAG_DEPTH_LESS && rule.writes) /* a fine mesh's own loop */
+            cover(c, &group, i, (depth_rule){FRAG_DEPTH_LESS, true, rule.bits}, false);
         else
-            cover(c, &group, i, test, writes);
+            cover(c, &group, i, rule, wide);
     }
     c->triangle_count += c->waiting, c->waiting = 0;
     if (c->triangle_count < MOST_TRIANGLES) return FRAG_OK;
@@ -59,20 +59,13 @@ static frag_status cover_group(canvas *c, frag_error *error) {
     return shade_pieces(c, error);
 }
 
-LANE_FN void add_triangle(canvas *c, const frag_chunk *chunk, uint32_t number) {
-    const frag_layer *layer = c->layer;
-    const bool clipped = number & FRAG_CLIPPED;
-    const frag_point *points = clipped ? chunk->points.items : layer->points;
-    const float *varyings = clipped ? chunk->varyings.items : layer->varyings;
-    const uint32_t *indices = clipped ? NULL : layer->draw.indices;
-    const size_t stride = layer->stride, start = 3 * (size_t)(number & ~FRAG_CLIPPED);
+LANE_FN void add_triangle(canvas *c, frag_triangle t) {
     const int at = c->waiting++, slot = c->triangle_count + at;
 #pragma GCC unroll 3
-    for (size_t i = 0; i < 3; i++) {
-        size_t vertex = indices ? indices[start + i] : start + i;
-        c->corners.at[i][at] = points[vertex];
-        c->planes.varyings[slot][i] = varyings + vertex * stride;
-        __builtin_prefetch(varyings + vertex * stride);
+    for (int i = 0; i < 3; i++) {
+        c->corners.at[i][at] = *t.points[i];
+        c->planes.varyings[slot][i] = t.varyings[i];
+        __builtin_prefetch(t.varyings[i]);
     }
 }
 
@@ -85,7 +78,8 @@ static frag_status add_chunk(canvas *c, const frag_chunk *chunk, uint32_t start,
         vint margins = (column - (columns & 0xffff)) | ((columns >> 16) - column);
         unsigned here = mask_bits((margins | ((int)(end - 1 - i) - lane_index())) >= 0);
         for (; here; here &= here - 1) {
-            add_triangle(c, chunk, chunk->triangles[i + (uint32_t)__builtin_ctz(here)]);
+            uint32_t number = chunk->triangles[i + (uint32_t)__builtin_ctz(here)];
+            add_triangle(c, frag_triangle_at(c->layer, chunk, number));
             if (c->waiting == FRAG_GROUP) FRAG_TRY(cover_group(c, error));
         }
     }
