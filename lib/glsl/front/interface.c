@@ -4,6 +4,8 @@
 
 #include "core/util.h"
 
+#include <stdio.h>
+
 static const char for_both_stages[] =
     "const int gl_MaxVertexAttribs = 16, gl_MaxVertexUniformVectors = 256,"
     "    gl_MaxVaryingVectors = 15, gl_MaxVertexOutputVectors = 16,"
@@ -67,8 +69,8 @@ static const struct {
 };
 
 static void assign_by_name(glsl_variable *variable) {
-    char pattern[32] = "";
-    strncat(pattern, variable->name, sizeof pattern - 1);
+    char pattern[GLSL_MAX_NAME + 1];
+    snprintf(pattern, sizeof pattern, "%s", variable->name);
     char *digit = strpbrk(pattern, "0123");
     int channel = digit ? *digit - '0' : 0;
     if (digit) *digit = '#';

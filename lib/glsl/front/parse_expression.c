@@ -147,8 +147,8 @@ glsl_expression *frag_glsl_parse_assignment(glsl_parser *p) {
     if (!strchr(sign->word->text, '=') || sign->word->kind != GLSL_PUNCTUATOR) return left;
 
     /* Comparisons have been read by now, so this is an operator and then =. */
-    char text[3] = "";
-    memcpy(text, sign->word->text, strlen(sign->word->text) - 1);
+    const char *both = sign->word->text;
+    char text[] = {both[0], (char)(both[1] == '=' ? 0 : both[1]), 0};
     glsl_operator op = GLSL_ADD;
     frag_glsl_precedence(text, &op);
     p->token++;

@@ -49,7 +49,9 @@ typedef struct glsl_parser {
 #define REFUSE(p, ...) GLSL_ERROR((p)->context, __VA_ARGS__)
 
 static inline bool glsl_accept(glsl_parser *p, const char *text) {
-    return glsl_is(p->token, text) && p->token++;
+    if (!glsl_is(p->token, text)) return false;
+    p->token++;
+    return true;
 }
 
 static inline bool glsl_names(const glsl_token *token, glsl_symbol_kind kind) {
