@@ -1,6 +1,10 @@
-# make [all]   the library, static and shared, and build/softfrag
-# make test    the tests that need only a compiler and make
-# make lint    clang-format and clang-tidy, on all code or on FILES="..."
+# make           the library, static and shared, and build/softfrag
+# make demo      renders every effect into out/
+# make test      the tests that need only a compiler and make
+# make check     the checks against peers; SHARED names the folder of outside images
+# make lint      clang-format and clang-tidy, on all code or on FILES="..."
+# make install   also uninstall and dist; see tools/install/install.mk
+# make bench     see tools/bench/bench.mk
 #
 # CC, CFLAGS, CPPFLAGS and LDFLAGS are honoured. OPENMP=0 builds without threads, WERROR=1 makes
 # warnings errors, and BUILD names another folder to build in.
@@ -8,7 +12,8 @@
 BUILD ?= build
 CFLAGS ?= -O2
 VERSION := $(shell sed -n 's/.*define FRAG_VERSION "\(.*\)"/\1/p' include/softfrag/base.h)
-SONAME := libsoftfrag.so.$(firstword $(subst ., ,$(VERSION)))
+# Until 1.0 each minor version has an interface of its own.
+SONAME := libsoftfrag.so.$(basename $(VERSION))
 
 ifndef OPENMP
 OPENMP := $(shell echo 'int main(void) { return 0; }' | \
@@ -34,12 +39,18 @@ SHARED_LIB := $(BUILD)/libsoftfrag.so.$(VERSION)
 PROGRAM := $(BUILD)/softfrag
 UNIT := $(BUILD)/tests/unit
 
-.PHONY: all test lint format clean
+.PHONY: all demo test check lint format clean always
 .DELETE_ON_ERROR:
 .SECONDARY:
 all: $(STATIC) $(SHARED_LIB) $(PROGRAM)
 
-$(BUILD)/obj/%.o: %.c
+# Changes only when the options do, and then everything is built again.
+OPTIONS := $(subst ','\'',$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(OPENMP_FLAGS))
+$(BUILD)/options: always
+	@mkdir -p $(@D)
+	@echo '$(OPTIONS)' | cmp -s - $@ || echo '$(OPTIONS)' >$@
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/options
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c $< -o $@
 
@@ -59,8 +70,14 @@ $(UNIT): $(call objects,tests/unit/*.c) $(STATIC)
 	@mkdir -p $(@D)
 	$(LINK) $^ $(LIBS) -o $@
 
-test: $(UNIT)
+demo: all
+	@mkdir -p out
+	@for effect in $$($(PROGRAM) list | cut -d ' ' -f 1); do \
+	    $(PROGRAM) render $$effect -o out/$$effect.png && echo out/$$effect.png || exit; done
+
+test: $(UNIT) $(PROGRAM)
 	$(UNIT)
+	sh tests/cli/run.sh $(PROGRAM)
 
 FILES = $(shell find $(wildcard include lib effects tools tests docs) -name '*.[ch]')
 format:
@@ -76,4 +93,6 @@ clean:
 
 # A part that needs rules of its own keeps them beside its code.
 include $(wildcard lib/*/*.mk tools/*.mk tools/*/*.mk tests/*.mk tests/*/*.mk docs/*.mk)
+check: $(PEER_CHECKS)
+
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

@@ -10,6 +10,7 @@
 #include <softfrag/glsl.h>
 #include <softfrag/mesh.h>
 #include <softfrag/noise.h>
+#include <softfrag/project.h>
 #include <softfrag/reader.h>
 #include <softfrag/render.h>
 #include <softfrag/scene.h>

@@ -9,8 +9,8 @@
 #include <string.h>
 
 static const command *const commands[] = {
-    &list_command,    &render_command, &compare_command, &test_command,
-    &convert_command, &port_command,   &view_command,
+    &list_command, &render_command,  &view_command, &compare_command,
+    &test_command, &convert_command, &port_command,
 };
 
 int report(frag_status status, const frag_error *error) {

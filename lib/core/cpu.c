@@ -3,7 +3,6 @@
 #include "core/error.h"
 #include "core/util.h"
 
-#include <fenv.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -61,6 +60,15 @@ frag_status frag_cpu_resolve(frag_cpu *cpu, frag_error *error) {
     return FRAG_OK;
 }
 
+fenv_t frag_floats_enter(void) {
+    fenv_t hosts;
+    fegetenv(&hosts);
+    fesetenv(FE_DFL_ENV);
+    return hosts;
+}
+
+void frag_floats_leave(const fenv_t *hosts) { fesetenv(hosts); }
+
 typedef struct loop {
     frag_task *task;
     void *context;
@@ -81,16 +89,14 @@ static void record_failure(loop *run, int index, frag_status status, const frag_
 }
 
 static void work(loop *run, int worker) {
-    fenv_t callers;
-    fegetenv(&callers);
-    fesetenv(FE_DFL_ENV);
+    fenv_t hosts = frag_floats_enter();
     frag_error error;
     error.message[0] = '\0';
     for (int index = run->next++; index < run->end; index = run->next++) {
         frag_status status = run->task(run->context, index, worker, &error);
         if (status != FRAG_OK) record_failure(run, index, status, &error);
     }
-    fesetenv(&callers);
+    frag_floats_leave(&hosts);
 }
 
 frag_status frag_parallel_for(int count, int threads, frag_task *task, void *context,

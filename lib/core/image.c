@@ -36,13 +36,19 @@ frag_status frag_image_check(const frag_image *image, frag_error *error) {
     return FRAG_OK;
 }
 
-void *frag_zeroed(size_t size) {
-    char *block = calloc(size, 1);
+void frag_prefer_huge_pages(void *block, size_t size) {
 #ifdef MADV_HUGEPAGE
     const size_t huge = 2 << 20, skip = huge - (uintptr_t)block % huge;
     if (block && size >= 2 * huge)
-        madvise(block + skip, (size - skip) / huge * huge, MADV_HUGEPAGE);
+        madvise((char *)block + skip, (size - skip) / huge * huge, MADV_HUGEPAGE);
+#else
+    (void)block, (void)size;
 #endif
+}
+
+void *frag_zeroed(size_t size) {
+    void *block = calloc(size, 1);
+    frag_prefer_huge_pages(block, size);
     return block;
 }
 
@@ -89,19 +95,14 @@ frag_image frag_image_view(const frag_image *image, frag_rect part) {
     return view;
 }
 
-/* A task, for the sake of the rounding mode that tasks get. */
-static frag_status copy_task(void *context, int index, int worker, frag_error *error) {
-    (void)index, (void)worker, (void)error;
-    const frag_image *images = context;
-    frag_rows_convert(frag_isa_best(), &images[0], &images[1]);
-    return FRAG_OK;
-}
-
 frag_status frag_image_copy(const frag_image *to, const frag_image *from, frag_error *error) {
     FRAG_TRY(frag_image_check(to, error));
     FRAG_TRY(frag_image_check(from, error));
     if (to->width != from->width || to->height != from->height)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "cannot copy a %dx%d image into one of %dx%d",
                          from->width, from->height, to->width, to->height);
-    return frag_parallel_for(1, 1, copy_task, (frag_image[]){*to, *from}, error);
+    fenv_t hosts = frag_floats_enter();
+    frag_rows_convert(frag_isa_best(), to, from);
+    frag_floats_leave(&hosts);
+    return FRAG_OK;
 }

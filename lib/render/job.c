@@ -54,7 +54,10 @@ static frag_status resolve_time(frag_job *job, frag_error *error) {
 
 frag_status frag_job_resolve(frag_job *job, frag_error *error) {
     FRAG_TRY(frag_cpu_resolve(&job->cpu, error));
-    FRAG_TRY(resolve_shader(job, error));
+    fenv_t hosts = frag_floats_enter(); /* for the canary */
+    frag_status status = resolve_shader(job, error);
+    frag_floats_leave(&hosts);
+    FRAG_TRY(status);
     FRAG_TRY(resolve_area(job, error));
     return resolve_time(job, error);
 }

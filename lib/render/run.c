@@ -78,10 +78,7 @@ static frag_status prepare_frame(frag_run *run, bool *exclusive, frag_error *err
     return FRAG_OK;
 }
 
-/* A task on this thread alone, for the sake of the rounding mode that tasks get. */
-static frag_status prepare_batch(void *context, int index, int worker, frag_error *error) {
-    (void)index, (void)worker;
-    frag_run *run = context;
+static frag_status prepare_batch(frag_run *run, frag_error *error) {
     int count = frag_int_min(run->capacity, run->job.frames - run->first);
     for (bool exclusive = false; run->count < count && !exclusive;) {
         if (should_stop(run)) return FRAG_ERROR_CANCELLED;
@@ -92,7 +89,10 @@ static frag_status prepare_batch(void *context, int index, int worker, frag_erro
 
 frag_status frag_run_advance(frag_run *run, frag_error *error) {
     release_batch(run);
-    return frag_parallel_for(1, 1, prepare_batch, run, error);
+    fenv_t hosts = frag_floats_enter();
+    frag_status status = prepare_batch(run, error);
+    frag_floats_leave(&hosts);
+    return status;
 }
 
 frag_status frag_run_shade(frag_run *run, int frame, int top, const frag_image *rows,
