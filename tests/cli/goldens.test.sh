@@ -1,0 +1,56 @@
+test_a_golden_is_made_kept_and_missed() {
+    mkdir 'my shaders'
+    echo "'a 100%.png' hash -s 16x9  # a comment" >'my shaders/cases'
+    exits 1 "no golden yet" test 'my shaders/cases'
+    [ -f 'my shaders/a 100%.actual.png' ]
+    says "updated a 100%.png" test 'my shaders/cases' --update
+    says "1 passed, 0 failed" test 'my shaders/cases'
+    [ "$(ls 'my shaders' | wc -l)" -eq 2 ]
+}
+
+test_a_failure_leaves_both_pictures_and_the_golden() {
+    softfrag render hash -s 16x9 -o a.png
+    softfrag render hash -s 16x9 -p cells=3 -o expected.png
+    cp a.png before.png
+    echo "a.png hash -s 16x9 -p cells=3" >cases
+    exits 1 "FAILED  a.png: different" test cases
+    cmp a.png before.png
+    says same compare a.actual.png expected.png
+    [ -s a.diff.png ]
+    echo "a.png hash -s 16x9 -p cells=3 --tolerance 255" >cases
+    says "1 passed" test cases
+    [ ! -e a.diff.png ]
+}
+
+test_a_manifest_as_windows_saves_it_reads_the_same() {
+    softfrag render gradient -s 8x8 -p line=#102030 -p band=0,0.5 -o é.png
+    printf '\357\273\277# \346\265\213\350\257\225\r\n\r\n\té.png\tgradient -s 8x8 -p "line=#102030" -p band=0,0.5' >cases
+    says "1 passed, 0 failed" test cases
+    printf '\377\376a\000' >wide
+    refuses "UTF-8" test wide
+}
+
+test_a_broken_line_is_named_and_the_rest_run() {
+    softfrag render hash -s 4x4 -o a.png
+    printf '%s\n' 'a.png hush' 'a.png "hash' 'a.png hash -o b.png' 'a.jpg hash' 'a.png hash -s 4x4' >cases
+    for words in "cases:1: no effect" "cases:2: the quote" "cases:3: test does not take -o" \
+        "cases:4: a line starts with" "1 passed, 4 failed"; do
+        refuses "$words" test cases
+    done
+    echo '# nothing' >empty
+    refuses "no cases" test empty
+}
+
+# Without this, a manifest could pass on pictures in which nothing can be seen.
+test_no_golden_of_ours_is_nearly_black() {
+    for golden in $(find "$ROOT/tests/golden" -name '*.png'); do
+        size=$(softfrag compare "$golden" "$ROOT/tests/golden/effects/gradient-float.pfm" |
+            sed -n 's/.*sizes are \([0-9x]*\) .*/\1/p')
+        softfrag render gradient -s "${size:-32x18}" -p inner=0 -p outer=0 -p line=0 -o black.png
+        exits 1 "pixels differ" compare "$golden" black.png --tolerance 16 --max-pixels 20
+    done
+}
+
+test_our_own_goldens_hold() {
+    for manifest in "$ROOT"/tests/golden/*.txt; do softfrag test "$manifest"; done
+}
