@@ -1,0 +1,55 @@
+# Other builds, which must all give the same files: compilers, optimisation levels, libcs, Arm and
+# sanitizers. Two are installations. The manual's examples run against a third.
+# Debian: clang libomp-dev libclang-rt-dev musl-tools gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+# qemu-user cmake g++ pkg-config parallel python3-numpy.
+
+BUILD_CHECKS := $(addprefix check-,identical clang unoptimised musl arm sanitizers tarball clone manual)
+.PHONY: $(BUILD_CHECKS)
+PEER_CHECKS += $(BUILD_CHECKS)
+
+# Every instruction set that this machine has.
+ISAS = $$(for isa in portable avx2 avx512 neon; do \
+    $(PROGRAM) render hash -s 1x1 --isa $$isa -o - >/dev/null 2>&1 && printf '%s ' $$isa; done)
+IDENTICAL := sh tests/peer/identical.sh $(PROGRAM)
+
+check-identical: $(PROGRAM)
+	$(IDENTICAL) "$(ISAS)" $(PROGRAM)
+
+# CC also compiles the GLSL goldens.
+check-clang: $(PROGRAM)
+	$(MAKE) BUILD=$(BUILD)/clang CC=clang CFLAGS=-O2 $(BUILD)/clang/softfrag
+	CC=clang $(IDENTICAL) "$(ISAS)" $(BUILD)/clang/softfrag
+
+check-unoptimised: $(PROGRAM)
+	$(MAKE) BUILD=$(BUILD)/O0 CC=clang CFLAGS=-O0 OPENMP=0 $(BUILD)/O0/softfrag
+	$(IDENTICAL) best $(BUILD)/O0/softfrag
+
+check-musl: $(PROGRAM)
+	$(MAKE) BUILD=$(BUILD)/musl CC=musl-gcc CFLAGS=-O0 OPENMP=0 all
+	CC=musl-gcc $(IDENTICAL) best $(BUILD)/musl/softfrag
+
+ARM_CC := aarch64-linux-gnu-gcc
+ARM := qemu-aarch64 -L /usr/aarch64-linux-gnu
+check-arm: $(PROGRAM)
+	$(MAKE) BUILD=$(BUILD)/arm CC=$(ARM_CC) CFLAGS=-O2 $(BUILD)/arm/softfrag
+	CC=$(ARM_CC) $(IDENTICAL) "neon portable" $(ARM) $(BUILD)/arm/softfrag
+
+SANITIZE := -O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+check-sanitizers:
+	$(MAKE) BUILD=$(BUILD)/sanitized CC=clang CFLAGS="$(SANITIZE)" \
+	    $(BUILD)/sanitized/softfrag $(BUILD)/sanitized/tests/unit
+	CC=cc $(BUILD)/sanitized/tests/unit
+	CC=cc sh tests/cli/run.sh $(BUILD)/sanitized/softfrag
+
+INSTALLED := $(abspath $(BUILD))/installed
+check-tarball: $(PROGRAM)
+	+sh tests/peer/install.sh tarball $(INSTALLED)/tarball CC=gcc CFLAGS="-O3 -march=native -ffp-contract=fast"
+	$(IDENTICAL) "$(ISAS)" $(INSTALLED)/tarball/bin/softfrag
+
+check-clone: $(PROGRAM)
+	+sh tests/peer/install.sh clone $(INSTALLED)/clone CC=clang CFLAGS="-O3 -march=native -ffast-math" OPENMP=0
+	$(IDENTICAL) "$(ISAS)" $(INSTALLED)/clone/bin/softfrag
+
+check-manual: all
+	$(MAKE) install PREFIX=$(INSTALLED)/manual >/dev/null
+	sh tests/peer/manual.sh $(INSTALLED)/manual README.md docs/*.md
