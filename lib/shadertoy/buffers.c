@@ -7,6 +7,7 @@
 
 #include "core/util.h"
 #include "render/params.h"
+#include "shadertoy/block_samplers.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,6 +21,12 @@ void frag_toy_free_buffers(frag_project *project) {
         stage->spare = NULL;
     }
     project->valid = false;
+}
+
+static frag_status create(frag_texture *buffer, frag_texture_shape shape, frag_error *error) {
+    FRAG_TRY(frag_texture_create(buffer, shape, error));
+    if (shape.kind == FRAG_TEXTURE_2D) buffer->samplers = &frag_block_samplers;
+    return FRAG_OK;
 }
 
 static bool can_lend_spare(const toy_stage *lender, const frag_texture_shape *shape) {
@@ -36,7 +43,7 @@ static frag_status allocate_spare(frag_project *project, toy_stage *stage, frag_
         if (can_lend_spare(lender, &stage->drawn.shape)) stage->spare = lender->spare;
     if (stage->spare) return FRAG_OK;
     stage->spare = &stage->own_spare;
-    return frag_texture_create(stage->spare, stage->drawn.shape, error);
+    return create(stage->spare, stage->drawn.shape, error);
 }
 
 static frag_status allocate(frag_project *project, const frag_frame *frame, frag_error *error) {
@@ -51,7 +58,7 @@ static frag_status allocate(frag_project *project, const frag_frame *frame, frag
             shape.width = shape.height = CUBE_SIDE;
             shape.half = true;
         }
-        FRAG_TRY(frag_texture_create(&stage->drawn, shape, error));
+        FRAG_TRY(create(&stage->drawn, shape, error));
         FRAG_TRY(allocate_spare(project, stage, error));
     }
     return FRAG_OK;
