@@ -32,7 +32,8 @@ const char lit_fragment[] =
     "    color = vec4(texture(uTexture, uv).rgb * (0.2 + 0.8 * diffuse) + 0.3 * shine, 1.0);\n"
     "}\n";
 
-const char tinted_vertex[] = "#version 100\n" "attribute vec4 aPosition;\n"
+const char tinted_vertex[] = "#version 100\n"
+                             "attribute vec4 aPosition;\n"
                              "attribute vec3 aColor;\n"
                              "attribute vec2 aTexCoord;\n"
                              "varying vec4 tint;\n"
@@ -41,19 +42,25 @@ const char tinted_vertex[] = "#version 100\n" "attribute vec4 aPosition;\n"
                              "    gl_Position = aPosition;\n"
                              "}\n";
 
-const char tinted_fragment[] = "#version 100\n" "precision highp float;\n"
+const char tinted_fragment[] = "#version 100\n"
+                               "precision highp float;\n"
                                "varying vec4 tint;\n"
                                "void main() { gl_FragColor = tint; }\n";
 
 #define TURN 6.2831853f
 
 /* Makes room for `sheets` grids of quads, and fills in their indices. */
-static frag_status make_grids(frag_mesh *mesh, int sheets, int columns, int rows, frag_error *error) {
+static frag_status make_grids(frag_mesh *mesh, int sheets, int columns, int rows,
+                              frag_error *error) {
     uint32_t row = (uint32_t)columns + 1, sheet = row * ((uint32_t)rows + 1);
     size_t count = (size_t)sheets * sheet;
-    *mesh = (frag_mesh){(int)count, 2 * sheets * columns * rows, calloc(count, sizeof(frag_vec3)),
-                        calloc(count, sizeof(frag_vec3)), calloc(count, sizeof(frag_vec2)),
-                        calloc(count, sizeof(frag_vec3)), .indices = calloc(count, 6 * sizeof(uint32_t))};
+    *mesh = (frag_mesh){(int)count,
+                        2 * sheets * columns * rows,
+                        calloc(count, sizeof(frag_vec3)),
+                        calloc(count, sizeof(frag_vec3)),
+                        calloc(count, sizeof(frag_vec2)),
+                        calloc(count, sizeof(frag_vec3)),
+                        .indices = calloc(count, 6 * sizeof(uint32_t))};
     if (!mesh->positions || !mesh->normals || !mesh->texcoords || !mesh->colors || !mesh->indices)
         return frag_fail_memory(error);
     uint32_t *next = mesh->indices;
@@ -74,8 +81,8 @@ frag_status make_ring(frag_mesh *mesh, int around, int across, frag_error *error
         float b = TURN * (float)(row % across) / (float)across;
         float thickness = 0.45f + 0.04f * sinf(5 * a);
         frag_vec3 n = {cosf(a) * cosf(b), sinf(a) * cosf(b), sinf(b)};
-        mesh->positions[i] = (frag_vec3){cosf(a) + thickness * n.x, sinf(a) + thickness * n.y,
-                                         thickness * n.z};
+        mesh->positions[i] =
+            (frag_vec3){cosf(a) + thickness * n.x, sinf(a) + thickness * n.y, thickness * n.z};
         mesh->normals[i] = n;
         mesh->texcoords[i] = (frag_vec2){4 * u, 2 * v};
     }
@@ -131,7 +138,8 @@ static void upload_mesh(peer_scene *s) {
         glEnableVertexAttribArray((GLuint)slot);
     }
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, s->buffers[4]);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, 12L * mesh->triangle_count, mesh->indices, GL_STATIC_DRAW);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, 12L * mesh->triangle_count, mesh->indices,
+                 GL_STATIC_DRAW);
 }
 
 static void set_uniforms(const peer_scene *s, const frag_shader *shader, char *params) {

@@ -35,7 +35,9 @@ static bool weld(welder *w, const frag_model *model) {
     w->others = calloc((size_t)1 << w->hash_bits, sizeof *w->others);
     w->first_at = calloc(model->parts[FRAG_POSITION].count, sizeof *w->first_at);
     w->vertex_of = calloc(model->corners.count, sizeof *w->vertex_of);
-    if (!w->others || !w->first_at || !w->vertex_of) return false;
+    if (!w->others || !w->first_at || !w->vertex_of ||
+        !frag_list_reserve(&w->vertices, model->parts[FRAG_POSITION].count + 1))
+        return false;
     for (size_t i = 0; i < model->corners.count; i++) {
         uint32_t *slot = find_slot(w, model->corners.items[i]);
         if (!*slot) {
@@ -44,7 +46,7 @@ static bool weld(welder *w, const frag_model *model) {
         }
         w->vertex_of[i] = *slot - 1;
     }
-    return true;
+    return w->vertices.count > 0;
 }
 
 static bool allocate(frag_mesh *mesh, size_t vertices, size_t triangles, bool colored) {

@@ -93,7 +93,7 @@ static bool smooth(smoother *s, frag_model *model) {
 
 frag_status frag_model_complete_normals(frag_model *model, frag_error *error) {
     smoother s = {.first = calloc(model->parts[FRAG_POSITION].count, sizeof *s.first)};
-    bool done = s.first && smooth(&s, model);
+    bool done = s.first && frag_list_reserve(&s.patches, 1) && smooth(&s, model);
     free(s.first);
     free(s.patches.items);
     return done ? FRAG_OK : frag_fail_memory(error);

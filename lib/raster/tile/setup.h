@@ -10,7 +10,7 @@
  * more than it can change across a tile. Returns where the whole box lies outside. */
 LANE_FN vmask set_up_edge(bounds *to, int at, const outline *t, int i, vmask front, int bits,
                           pixel_box box) {
-    const int j = (i + 1) % 3, half = 1 << (bits - 1);
+    const int j = (i + 1) % 3, one = 1 << bits, half = one / 2;
     vint per_x = t->y[i] - t->y[j], per_y = t->x[j] - t->x[i];
     per_x = select_int(front, per_x, -per_x), per_y = select_int(front, per_y, -per_y);
     /* A sample right on the edge belongs to the triangle whose top or left edge it is. */
@@ -18,7 +18,7 @@ LANE_FN vmask set_up_edge(bounds *to, int at, const outline *t, int i, vmask fro
 
     vint x = (t->x[i] + half) >> bits, y = (t->y[i] + half) >> bits;
     vint fraction =
-        (wrapped_dot(per_x, x * (1 << bits) - t->x[i], per_y, y * (1 << bits) - t->y[i]) + bias) >>
+        (wrapped_dot(per_x, x * one - t->x[i], per_y, y * one - t->y[i]) + bias) >>
         bits;
     vfloat rough = rough_dot(per_x, box.x0 - x, per_y, box.y0 - y);
     vint value = fraction + select_int(abs(rough) < 0x1p30f,
