@@ -2,6 +2,7 @@
 #include "raster/raster.h"
 
 #include "core/error.h"
+#include "core/image.h"
 #include "render/tile.h"
 
 #include <stdlib.h>
@@ -118,6 +119,27 @@ static frag_status link_shaders(frag_layer *layer, frag_isa isa, frag_error *err
     return draw->place ? FRAG_OK : link_vertex_stage(layer, isa, error);
 }
 
+/* A large mesh's arrays are new in each frame, and faulting them in by small pages would take
+ * longer than drawing it. So they are one block, which malloc can hand out again. */
+static frag_status allocate_arrays(frag_layer *layer, frag_error *error) {
+    /* Whole vectors are stored, and varyings are moved four at a time. */
+    size_t room = frag_round_up((size_t)layer->draw.vertex_count + 1, FRAG_GROUP);
+    int count = layer->draw.varying_count;
+    layer->stride = (size_t)(count ? frag_int_max(count, 4) : 0);
+    layer->pool_size = 2 * (size_t)layer->draw.triangle_count;
+    uint64_t size = (uint64_t)room * (sizeof(frag_point) + layer->stride * sizeof(float)) +
+                    (uint64_t)layer->pool_size * sizeof *layer->pool + sizeof(frag_vec4);
+    if (size > SIZE_MAX / 2) return frag_fail_memory(error);
+
+    layer->points = malloc((size_t)size);
+    layer->outside = malloc(room * sizeof *layer->outside); /* and seldom touched */
+    if (!layer->points || !layer->outside) return frag_fail_memory(error);
+    frag_prefer_huge_pages(layer->points, (size_t)size);
+    layer->varyings = (float *)(layer->points + room);
+    layer->pool = (uint32_t *)(layer->varyings + room * layer->stride);
+    return FRAG_OK;
+}
+
 frag_status frag_layer_prepare(frag_layer *layer, const frag_raster *raster, frag_draw draw,
                                const frag_setup *setup, frag_error *error) {
     layer->draw = draw;
@@ -127,7 +149,7 @@ frag_status frag_layer_prepare(frag_layer *layer, const frag_raster *raster, fra
     FRAG_TRY(check_settings(&layer->draw, error));
     FRAG_TRY(frag_instance_prepare(&layer->shader, layer->draw.shader, layer->draw.params, setup,
                                    error));
-    FRAG_TRY(frag_layer_allocate(layer, error));
+    FRAG_TRY(allocate_arrays(layer, error));
     FRAG_TRY(frag_place_vertices(raster, layer, error));
     return frag_bin_triangles(raster, layer, error);
 }

@@ -88,7 +88,7 @@ typedef struct frag_layer {
     frag_attribute inputs[FRAG_MAX_ATTRIBUTES];
     int input_count;
 
-    frag_point *points; /* for each vertex */
+    frag_point *points; /* for each vertex; the varyings and the pool are in the same block */
     frag_vec4 *outside; /* in clip space, and set only where the point is FRAG_OUTSIDE */
     float *varyings;
     size_t stride; /* floats from a vertex's varyings to the next's */
@@ -166,9 +166,6 @@ void frag_layer_release(frag_layer *layer);
 
 /* The mesh's array for an attribute of a usual name. Its `values` are NULL for any other name. */
 frag_attribute frag_mesh_attribute(const frag_mesh *mesh, const char *name);
-
-/* Allocates `outside`, and `points` with the varyings and the pool after them. */
-frag_status frag_layer_allocate(frag_layer *layer, frag_error *error);
 
 frag_status frag_place_vertices(const frag_raster *raster, frag_layer *layer, frag_error *error);
 frag_status frag_bin_triangles(const frag_raster *raster, frag_layer *layer, frag_error *error);

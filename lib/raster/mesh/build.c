@@ -36,7 +36,7 @@ static bool weld(welder *w, const frag_model *model) {
     w->first_at = calloc(model->parts[FRAG_POSITION].count, sizeof *w->first_at);
     w->vertex_of = calloc(model->corners.count, sizeof *w->vertex_of);
     if (!w->others || !w->first_at || !w->vertex_of ||
-        !frag_list_reserve(&w->vertices, model->parts[FRAG_POSITION].count + 1))
+        !frag_list_reserve(&w->vertices, model->parts[FRAG_POSITION].count) || !w->vertices.items)
         return false;
     for (size_t i = 0; i < model->corners.count; i++) {
         uint32_t *slot = find_slot(w, model->corners.items[i]);

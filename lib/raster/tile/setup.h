@@ -18,8 +18,7 @@ LANE_FN vmask set_up_edge(bounds *to, int at, const outline *t, int i, vmask fro
 
     vint x = (t->x[i] + half) >> bits, y = (t->y[i] + half) >> bits;
     vint fraction =
-        (wrapped_dot(per_x, x * one - t->x[i], per_y, y * one - t->y[i]) + bias) >>
-        bits;
+        (wrapped_dot(per_x, x * one - t->x[i], per_y, y * one - t->y[i]) + bias) >> bits;
     vfloat rough = rough_dot(per_x, box.x0 - x, per_y, box.y0 - y);
     vint value = fraction + select_int(abs(rough) < 0x1p30f,
                                        wrapped_dot(per_x, box.x0 - x, per_y, box.y0 - y),
