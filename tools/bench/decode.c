@@ -1,5 +1,7 @@
 /* Decoding from memory to a new RGBA image, on one thread. The files are under $SHARED/data; the
- * PNG ones are pictures from there, and drawn ones, as libpng writes them by default. */
+ * PNG ones are pictures from there, and drawn ones, as libpng writes them by default.
+ * softfrag, libpng and libjpeg-turbo fill images from frag_image_create, which asks for huge pages;
+ * stb_image and libspng fill memory from malloc. */
 #include "bench.h"
 
 #include "core/file.h"

@@ -1,6 +1,7 @@
 /* A frame's header, the geometry that follows from it, and the memory for decoding it. */
 #include "image/jpeg/jpeg.h"
 
+#include "core/image.h"
 #include "core/util.h"
 
 #include <stdlib.h>
@@ -82,8 +83,8 @@ static bool could_fit(const jpeg *file) {
 static bool allocate_component(const jpeg *file, jpeg_component *component) {
     int rows = component->mcu_rows * (file->streamed ? 1 : file->mcus_down);
     size_t blocks = (size_t)rows * (size_t)component->groups * JPEG_GROUP;
-    component->coefficients = calloc(blocks, 64 * sizeof(int16_t));
-    if (file->progressive) component->nonzero = calloc(blocks, sizeof(uint64_t));
+    component->coefficients = frag_zeroed(blocks * 64 * sizeof(int16_t));
+    if (file->progressive) component->nonzero = frag_zeroed(blocks * sizeof(uint64_t));
     component->samples = calloc(16 * (size_t)component->mcu_rows, jpeg_sample_stride(component));
     component->enlarged = calloc((size_t)file->width + 2 * JPEG_ROW_PADDING, 1);
     return component->coefficients && (component->nonzero || !file->progressive) &&
