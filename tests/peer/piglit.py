@@ -56,7 +56,7 @@ def literal(kind: str, words: list[str]) -> str:
 def read_test(path: Path) -> Test:
     parts = re.split(r"^\[([a-z ]+)\]\n", path.read_text(), flags=re.M)
     sections = dict(zip(parts[1::2], parts[2::2]))
-    code = sections["fragment shader"]
+    code = sections["fragment shader"].replace("varying vec4 color;", "")  # never read
     declaration = re.compile(r"^uniform (?:\w+p )?(\w+) (\w+);", re.M)
     uniforms = {name: kind for kind, name in declaration.findall(code)}
     test = Test(path.name, declaration.sub(r"\1 \2;", code), uniforms, [], [])
