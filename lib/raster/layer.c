@@ -77,9 +77,8 @@ static frag_status find_attribute(const frag_draw *draw, const char *name, frag_
                       "the attribute %s has no data: give it some, or a usual name such as "
                       "aPosition, aNormal, aTexCoord or aColor",
                       name);
-    if (found->size < 1 || found->size > 4 || (unsigned)found->stride > 65536)
-        return refuse(error, "the attribute %s needs a size of 1 to 4, and a stride of 0 to 65536",
-                      name);
+    if (found->size < 1 || found->size > 4 || found->stride < 0)
+        return refuse(error, "the attribute %s needs a size of 1 to 4, and a stride >= 0", name);
     if (!found->stride) found->stride = found->size;
     if (found->constant) found->stride = 0;
     return FRAG_OK;

@@ -35,15 +35,28 @@ typedef struct vertex_batch {
 } vertex_batch;
 #endif
 
-/* Columns past the last vertex repeat it, so a shader never meets a value that is not there. */
-static void fetch_attribute(const frag_attribute *from, int start, int count, float *rows) {
-    const float *values = from->values + (size_t)start * (size_t)from->stride;
-    for (int i = 0; i < (int)frag_round_up((size_t)count, FRAG_BATCH_STEP); i += FRAG_LANES) {
-        vint vertex = i + lane_index();
-        vint at = select_int(vertex < count, vertex, count - 1) * from->stride;
-        for (int c = 0; c < 4; c++)
-            store_row(rows + i, c,
-                      c < from->size ? gather(values + c, at) : as_uint(c == 3 ? 1.0f : 0.0f));
+/* Four floats are copied for each vertex, whatever its size, unless that could pass the array's
+ * end. Columns past the last vertex repeat it, so a shader meets no value that is not there. */
+static void fetch_attribute(frag_attribute from, int start, int left, float *rows) {
+    const size_t stride = (size_t)from.stride;
+    const float *values = from.values + (size_t)start * stride;
+    frag_vec4 records[FRAG_BATCH_SIZE];
+    if (stride > 0 && left >= FRAG_BATCH_SIZE + 3) {
+        for (size_t i = 0; i < FRAG_BATCH_SIZE; i++)
+            memcpy(records + i, values + i * stride, sizeof *records);
+    } else {
+        int count = stride > 0 ? frag_int_min(left, FRAG_BATCH_SIZE) : 1;
+        memset(records, 0, sizeof records);
+        for (size_t i = 0; i < (size_t)count; i++)
+            memcpy(records + i, values + i * stride, (size_t)from.size * sizeof *values);
+        for (int i = count; i < FRAG_BATCH_SIZE; i++) records[i] = records[count - 1];
+    }
+    for (int i = 0; i < FRAG_BATCH_SIZE; i += FRAG_LANES) {
+        vec4 v = load_pixels(FRAG_RGBA32F, records + i);
+        store_row(rows + i, 0, v.x);
+        store_row(rows + i, 1, from.size > 1 ? v.y : lanes(0));
+        store_row(rows + i, 2, from.size > 2 ? v.z : lanes(0));
+        store_row(rows + i, 3, from.size > 3 ? v.w : lanes(1));
     }
 }
 
@@ -89,7 +102,8 @@ static frag_status run_shader(const placing *p, vertex_batch *batch, int start, 
                               frag_error *error) {
     const frag_layer *layer = p->layer;
     for (int a = 0; a < layer->input_count; a++)
-        fetch_attribute(&layer->inputs[a], start, count, batch->inputs + 4 * a * FRAG_BATCH_STRIDE);
+        fetch_attribute(layer->inputs[a], start, layer->draw.vertex_count - start,
+                        batch->inputs + 4 * a * FRAG_BATCH_STRIDE);
     FRAG_TRY(layer->place(&(frag_vertices){&p->tile, start, count, batch->inputs, batch->outputs},
                           error));
 

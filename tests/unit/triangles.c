@@ -248,3 +248,25 @@ TEST(one_draw_is_the_same_as_a_draw_for_each_triangle) {
         frag_image_free(&whole);
     }
 }
+
+/* Other processors and compilers must come to the same bits. Nothing here is random. */
+TEST(a_scene_has_one_digest_everywhere) {
+    test_vertex vertices[3 * 200];
+    float values[8];
+    uint32_t state = 1;
+    for (int i = 0; i < 3 * 200; i++) {
+        for (int k = 0; k < 8; k++)
+            values[k] = (float)((state = state * 747796405 + 1) >> 16) / 32768 - 1;
+        values[3] += 0.875f;
+        memcpy(&vertices[i], values, sizeof values);
+    }
+    frag_draw draws[] = {draw_of(vertices, 3 * 100), draw_of(vertices + 3 * 100, 3 * 100)};
+    draws[1].shader = &show_everything, draws[1].blend = FRAG_BLEND_ALPHA;
+    frag_image image =
+        render_scene((frag_scene){draws, .draw_count = 2}, (frag_job){.width = 90, .height = 50});
+    uint32_t digest = 0;
+    for (int i = 0; i < 90 * 50 * 16; i++)
+        digest = (digest ^ ((uint8_t *)image.pixels)[i]) * 16777619;
+    CHECK_THAT(digest == 0x73be73beU, "the digest is %#x", digest);
+    frag_image_free(&image);
+}

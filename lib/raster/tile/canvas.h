@@ -85,6 +85,11 @@ typedef struct piece {
     int16_t column; /* of its block's first lane in the batch, even if that quad was left out */
 } piece;
 
+typedef struct binned {
+    const frag_chunk *chunk;
+    uint32_t number;
+} binned;
+
 typedef struct canvas {
     /* For each block, a vector of depths, and one of each channel. */
     _Alignas(FRAG_CACHE_LINE) float depth[TILE_PIXELS];
@@ -106,8 +111,9 @@ typedef struct canvas {
     frag_box scissor;
     bool ragged;            /* the scissor cuts through blocks */
     int sample_x, sample_y; /* in subpixels from a pixel's middle */
-    int waiting;            /* triangles in `corners`, which follow those that are set up */
+    int waiting;            /* triangles in `entries`, which follow those that are set up */
     int triangle_count, piece_count;
+    binned entries[FRAG_GROUP];
     frag_corners corners;
     plane_table planes;
     piece pieces[MOST_PIECES];

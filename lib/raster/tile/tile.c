@@ -22,8 +22,8 @@
 #include "raster/tile/shade.h"
 
 #define clear_canvas LANES(clear_canvas)
+#define fetch_corners LANES(fetch_corners)
 #define cover_group LANES(cover_group)
-#define add_triangle LANES(add_triangle)
 #define add_chunk LANES(add_chunk)
 #define draw_layer LANES(draw_layer)
 #define draw_tile LANES(draw_tile)
@@ -34,9 +34,24 @@ static void clear_canvas(canvas *c) {
     c->blank = c->backed = false;
 }
 
+/* A loop with nothing to mispredict, so that its many cache misses overlap. */
+static void fetch_corners(canvas *restrict c) {
+    const frag_layer *restrict layer = c->layer;
+    for (int at = 0; at < c->waiting; at++) {
+        frag_triangle t = frag_triangle_at(layer, c->entries[at].chunk, c->entries[at].number);
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++) {
+            c->corners.at[i][at] = *t.points[i];
+            c->planes.varyings[c->triangle_count + at][i] = t.varyings[i];
+            __builtin_prefetch(t.varyings[i]);
+        }
+    }
+}
+
 /* Sets up the waiting triangles and queues their pieces, shading whenever a queue is full. */
 static frag_status cover_group(canvas *c, frag_error *error) {
     if (c->blank) clear_canvas(c);
+    fetch_corners(c);
     bounds group;
     uint64_t near = 0;
     for (int i = 0; i < c->waiting; i += FRAG_LANES) near |= (uint64_t)set_up(c, &group, i) << i;
@@ -59,27 +74,19 @@ static frag_status cover_group(canvas *c, frag_error *error) {
     return shade_pieces(c, error);
 }
 
-LANE_FN void add_triangle(canvas *c, frag_triangle t) {
-    const int at = c->waiting++, slot = c->triangle_count + at;
-#pragma GCC unroll 3
-    for (int i = 0; i < 3; i++) {
-        c->corners.at[i][at] = *t.points[i];
-        c->planes.varyings[slot][i] = t.varyings[i];
-        __builtin_prefetch(t.varyings[i]);
-    }
-}
-
 /* Picks this tile's triangles out of its strip's, a vector of them at a time. */
 static frag_status add_chunk(canvas *c, const frag_chunk *chunk, uint32_t start, uint32_t end,
                              frag_error *error) {
     const int column = c->x / FRAG_COLUMN_WIDTH;
+    const uint32_t *indices = c->layer->draw.indices;
     for (uint32_t i = start; i < end; i += FRAG_LANES) {
         vint columns = (vint)load_lanes(chunk->columns + i);
         vint margins = (column - (columns & 0xffff)) | ((columns >> 16) - column);
         unsigned here = mask_bits((margins | ((int)(end - 1 - i) - lane_index())) >= 0);
         for (; here; here &= here - 1) {
             uint32_t number = chunk->triangles[i + (uint32_t)__builtin_ctz(here)];
-            add_triangle(c, frag_triangle_at(c->layer, chunk, number));
+            if (indices && !(number & FRAG_CLIPPED)) __builtin_prefetch(indices + 3 * number);
+            c->entries[c->waiting++] = (binned){chunk, number};
             if (c->waiting == FRAG_GROUP) FRAG_TRY(cover_group(c, error));
         }
     }
@@ -94,10 +101,11 @@ static frag_status draw_layer(canvas *c, const frag_layer *layer, frag_error *er
     c->ragged = (box.x0 | box.x1) & (BLOCK_WIDTH - 1) || (box.y0 | box.y1) & (BLOCK_HEIGHT - 1);
     c->sample_x = (int)frag_round((c->target.sample.x - 0.5f) * (float)one);
     c->sample_y = (int)frag_round((c->target.sample.y - 0.5f) * (float)one);
-    for (const frag_chunk *chunk = layer->chunks; chunk != layer->chunks + layer->chunk_count;
-         chunk++)
-        if (chunk->starts && chunk->starts[strip] < chunk->starts[strip + 1])
-            FRAG_TRY(add_chunk(c, chunk, chunk->starts[strip], chunk->starts[strip + 1], error));
+    for (int i = 0; i < layer->chunk_count; i++) {
+        const uint32_t *starts = layer->chunks[i].starts;
+        if (starts && starts[strip] < starts[strip + 1])
+            FRAG_TRY(add_chunk(c, &layer->chunks[i], starts[strip], starts[strip + 1], error));
+    }
     if (c->waiting > 0) FRAG_TRY(cover_group(c, error));
     c->triangle_count = 0;
     return c->piece_count > 0 ? shade_pieces(c, error) : FRAG_OK;
