@@ -81,7 +81,8 @@ def find_cause(renderers: Renderers, sample: Sample, folder: Path, score: scores
         return "Hash noise"
     for copy in renderers.llvmpipe([rewritten(sample, folder, "nudged", rewrites.nudge)]):
         itself = scores.score(folder / "llvmpipe.rgba", copy / "llvmpipe.rgba")
-        if not itself.same and 1 - itself.overall > (1 - score.overall) / 2:
+        as_many = 1 - itself.overall > (1 - score.overall) / 2
+        if as_many and itself.blurred > score.blurred / 3:
             return "Rounding"
     if agree_after("defined", lambda text: rewrites.define_undefined(rewrites.tame_hashes(text))):
         return "Undefined arguments"

@@ -14,6 +14,8 @@ DEFINITIONS = """\
 #define log2(x) log2(max(x, 1e-12))
 #define asin(x) asin(clamp(x, -1.0, 1.0))
 #define acos(x) acos(clamp(x, -1.0, 1.0))
+#define mod(x, y) mod(x, (y) + 64.0 * (1.0 - abs(sign(y))))
+#define smoothstep(a, b, x) smoothstep(a, (b) + 1e-5, x)
 #define normalize(x) normalize((x) + 1e-12)
 """
 

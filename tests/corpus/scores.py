@@ -8,6 +8,7 @@ import numpy as np
 
 WIDTH, HEIGHT = 256, 144
 LEVELS, SHARE = 8, 0.95  # two pictures look the same if SHARE of their pixels are within LEVELS
+BLOCK = 16
 SHEET_ROWS, SHEET_COLUMNS = 8, 2
 
 
@@ -15,6 +16,7 @@ SHEET_ROWS, SHEET_COLUMNS = 8, 2
 class Score:
     overall: float  # the share of pixels within LEVELS
     foreground: float  # the same, of the pixels that are not background in one picture or both
+    blurred: float  # the mean difference in levels, after averaging over blocks
 
     @property
     def same(self) -> bool:
@@ -44,7 +46,9 @@ def score(reference_path: Path, path: Path) -> Score:
     agree = near(reference, picture)
     background = commonest_color(reference)
     foreground = ~(near(reference, background) & near(picture, background))
-    return Score(agree.mean(), agree[foreground].mean() if foreground.any() else 1.0)
+    blocks = (reference - picture).reshape(HEIGHT // BLOCK, BLOCK, WIDTH // BLOCK, BLOCK, 3)
+    return Score(agree.mean(), agree[foreground].mean() if foreground.any() else 1.0,
+                 np.abs(blocks.mean(axis=(1, 3))).mean())
 
 
 def write_sheets(stem: Path, pairs: list[tuple[str, Path, Path]]) -> None:
@@ -53,7 +57,7 @@ def write_sheets(stem: Path, pairs: list[tuple[str, Path, Path]]) -> None:
         old.unlink()
     page_size = SHEET_ROWS * SHEET_COLUMNS
     for start in range(0, len(pairs), page_size):
-        command = ["montage", "-size", f"{3 * WIDTH}x{HEIGHT}", "-depth", "8"]
+        command = ["montage", "-font", "DejaVu-Sans", "-size", f"{3*WIDTH}x{HEIGHT}", "-depth", "8"]
         for label, reference_path, path in pairs[start : start + page_size]:
             reference, picture = load(reference_path), load(path)
             where = np.repeat(~near(reference, picture)[..., None] * 255, 3, axis=2)
