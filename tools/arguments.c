@@ -61,8 +61,8 @@ frag_status parse_arguments(int argc, char **argv, const syntax *rules, void *co
 frag_status parse_number(const char *name, const char *text, double low, double high, double *value,
                          frag_error *error) {
     char *end;
-    *value = strtod(text, &end);
-    if (end != text && *end == '/') *value /= strtod(end + 1, &end); /* as in 30000/1001 */
+    *value = frag_strtod(text, &end);
+    if (end != text && *end == '/') *value /= frag_strtod(end + 1, &end); /* as in 30000/1001 */
     if (end != text && !*end && *value >= low && *value <= high) return FRAG_OK;
     return frag_fail(error, FRAG_ERROR_ARGUMENT, "%s takes a number from %g to %g, not '%s'", name,
                      low, high, text);

@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 
 locale_t frag_locale_enter(void) { return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0)); }
@@ -11,6 +12,13 @@ locale_t frag_locale_enter(void) { return uselocale(newlocale(LC_ALL_MASK, "C", 
 void frag_locale_leave(locale_t previous) {
     locale_t ours = uselocale(previous);
     if (ours != previous) freelocale(ours);
+}
+
+double frag_strtod(const char *text, char **end) {
+    locale_t host = frag_locale_enter();
+    double value = strtod(text, end);
+    frag_locale_leave(host);
+    return value;
 }
 
 enum { LONGEST_NAME = 64 };

@@ -10,6 +10,9 @@
 locale_t frag_locale_enter(void);
 void frag_locale_leave(locale_t previous);
 
+/* strtod with a decimal point, whatever the locale. */
+double frag_strtod(const char *text, char **end);
+
 /* Finds the name that a mistyped word most likely means. Start with {.word = typed}. */
 typedef struct frag_suggestion {
     const char *word;

@@ -26,9 +26,7 @@ static bool read_number(const char *text, size_t length, bool is_switch, double 
         return true;
     }
     char *end;
-    locale_t host = frag_locale_enter();
-    *value = strtod(text, &end);
-    frag_locale_leave(host);
+    *value = frag_strtod(text, &end);
     return end != text && end + strspn(end, " ") == text + length;
 }
 

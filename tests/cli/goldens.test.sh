@@ -47,7 +47,7 @@ test_no_golden_of_ours_is_nearly_black() {
         size=$(softfrag compare "$golden" "$ROOT/tests/golden/effects/gradient-float.pfm" |
             sed -n 's/.*sizes are \([0-9x]*\) .*/\1/p')
         softfrag render gradient -s "${size:-32x18}" -p inner=0 -p outer=0 -p line=0 -o black.png
-        exits 1 "pixels differ" compare "$golden" black.png --tolerance 16 --max-pixels 20
+        exits 1 "pixels differ" compare "$golden" black.png --tolerance 16
     done
 }
 

@@ -4,7 +4,7 @@
 # qemu-user cmake g++ pkg-config parallel python3-numpy.
 
 BUILD_CHECKS := $(addprefix check-,identical clang unoptimised musl arm sanitizers tarball clone manual)
-.PHONY: $(BUILD_CHECKS)
+.PHONY: $(BUILD_CHECKS) sanitized
 PEER_CHECKS += $(BUILD_CHECKS)
 
 # Every instruction set that this machine has.
@@ -35,9 +35,11 @@ check-arm: $(PROGRAM)
 	CC=$(ARM_CC) $(IDENTICAL) "neon portable" $(ARM) $(BUILD)/arm/softfrag
 
 SANITIZE := -O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
-check-sanitizers:
+sanitized:
 	$(MAKE) BUILD=$(BUILD)/sanitized CC=clang CFLAGS="$(SANITIZE)" \
-	    $(BUILD)/sanitized/softfrag $(BUILD)/sanitized/tests/unit
+	    $(addprefix $(BUILD)/sanitized/,softfrag tests/unit tests/faulty)
+
+check-sanitizers: sanitized
 	CC=cc $(BUILD)/sanitized/tests/unit
 	CC=cc sh tests/cli/run.sh $(BUILD)/sanitized/softfrag
 

@@ -1,0 +1,58 @@
+# survives OUTPUT ARGUMENT...: runs the command once for each allocation and write, failing that one.
+# Each run must give the right output or one message, leak nothing, and harm no file.
+survives() {
+    output=$1
+    shift
+    softfrag "$@" >/dev/null
+    cp "$output" expected
+    ls -A >"$scratch/files"
+    for fault in $(seq 100000); do
+        rm -f "$scratch/note"
+        echo old >"$output"
+        status=0
+        FAULT=$fault FAULT_NOTE=$scratch/note "$SOFTFRAG" "$@" >/dev/null 2>"$scratch/said" || status=$?
+        case $status in
+        0) cmp -s "$output" expected ;;
+        2) [ "$(wc -l <"$scratch/said")" = 1 ] && grep -Eqi 'memory|space' "$scratch/said" &&
+            { [ "$(head -c 3 "$output")" = old ] || cmp -s "$output" expected; } ;;
+        *) false ;;
+        esac && ls -A | cmp -s - "$scratch/files" ||
+            fail "softfrag $*: fault $fault gave status $status: $(ls -A; cat "$scratch/said")"
+        [ -e "$scratch/note" ] || break
+    done
+    [ "$fault" -gt 3 ] || fail "softfrag $*: met no fault"
+}
+
+test_writers_survive_faults() {
+    for format in png pam pfm hdr; do
+        survives a.$format render gaussian -s 40x30 -p sigma=1@0 -o a.$format
+    done
+    survives a.png render hash -s 600x300 --frames 2 --compression best -o a.png
+    survives f1.ppm render hash -s 8x8 --frames 2 -o f%d.ppm
+}
+
+test_readers_survive_faults() {
+    softfrag render gradient -s 40x30 -o a.png
+    ffmpeg -v error -i a.png a.jpg a.tga
+    softfrag convert a.png a.hdr
+    for format in png jpg tga hdr; do survives b.ppm convert a.$format b.ppm -s 20x15; done
+    survives d.png compare a.png a.jpg --diff d.png --tolerance 255
+}
+
+test_skies_survive_faults() {
+    softfrag render skybox -p projection=equirect -s 128x64 -o sky.hdr
+    softfrag convert sky.hdr faces --layout faces
+    survives a.png render skybox -s 32x32 -p sky=sky.hdr -p sky2=faces -p fade=0.5 -o a.png
+    survives a.png convert faces a.png --layout cross
+}
+
+test_meshes_survive_faults() {
+    survives a.png render skybox -s 64x64 -p flare=1 -p mesh="$ROOT/docs/triangles/star.obj" -o a.png
+    survives a.png render "$ROOT/docs/triangles/model.frag" -s 64x64 -o a.png \
+        --vertex "$ROOT/docs/triangles/model.vert" --mesh "$ROOT/docs/triangles/star.obj"
+}
+
+test_glsl_survives_faults() {
+    survives a.c port "$ROOT/docs/shaders/terrain.glsl" -D A=1 -o a.c
+    survives a.png render "$ROOT/docs/shaders/coral" -s 16x16 --first-frame 2 -o a.png
+}

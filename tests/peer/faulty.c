@@ -1,0 +1,37 @@
+/* Linked into a copy of the command with --wrap. FAULT=N makes the Nth allocation, write or rename
+ * fail, and creates the file FAULT_NOTE to say that it came to that. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+static bool fails(int cause) {
+    static atomic_long calls;
+    const char *fault = getenv("FAULT"), *note = getenv("FAULT_NOTE");
+    if (!fault || !note || ++calls != strtol(fault, NULL, 10)) return false;
+    close(open(note, O_WRONLY | O_CREAT, 0600));
+    errno = cause;
+    return true;
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): these are parameter lists */
+#define WRAP(type, name, parameters, arguments, cause, failure) \
+    type __real_##name parameters;                              \
+    type __wrap_##name parameters;                              \
+    type __wrap_##name parameters { return fails(cause) ? (failure) : __real_##name arguments; }
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* clang-format off */
+WRAP(void *, malloc, (size_t size), (size), ENOMEM, NULL)
+WRAP(void *, calloc, (size_t count, size_t size), (count, size), ENOMEM, NULL)
+WRAP(void *, realloc, (void *old, size_t size), (old, size), ENOMEM, NULL)
+WRAP(void *, aligned_alloc, (size_t unit, size_t size), (unit, size), ENOMEM, NULL)
+WRAP(char *, strdup, (const char *text), (text), ENOMEM, NULL)
+WRAP(char *, strndup, (const char *text, size_t size), (text, size), ENOMEM, NULL)
+WRAP(ssize_t, write, (int file, const void *data, size_t size), (file, data, size), ENOSPC, -1)
+WRAP(ssize_t, writev, (int file, const struct iovec *parts, int n), (file, parts, n), ENOSPC, -1)
+WRAP(int, rename, (const char *from, const char *to), (from, to), ENOSPC, -1)
+/* clang-format on */

@@ -1,0 +1,20 @@
+# The library in a hostile host: one whose allocations and writes fail, and one whose locale has a
+# decimal comma and a dotless i. Debian: locales ffmpeg.
+.PHONY: check-faults check-locale
+PEER_CHECKS += check-faults check-locale
+
+WRAPPED := malloc calloc realloc aligned_alloc strdup strndup write writev rename
+$(BUILD)/tests/faulty: $(call objects,tools/*.c tests/peer/faulty.c) $(STATIC)
+	@mkdir -p $(@D)
+	$(LINK) $^ $(WRAPPED:%=-Wl,--wrap=%) $(LIBS) -o $@
+
+check-faults: sanitized
+	CC=cc sh tests/cli/run.sh $(BUILD)/sanitized/tests/faulty tests/peer/faults.test.sh
+
+$(BUILD)/tests/turkish: $(call objects,tools/*.c tests/peer/locale.c) $(STATIC)
+	@mkdir -p $(@D) $(BUILD)/locales
+	localedef -i tr_TR -f UTF-8 $(BUILD)/locales/tr_TR.UTF-8
+	$(LINK) $^ $(LIBS) -o $@
+
+check-locale: $(BUILD)/tests/turkish
+	LOCPATH=$(abspath $(BUILD)/locales) sh tests/cli/run.sh $< tests/cli/goldens.test.sh
