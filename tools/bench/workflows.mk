@@ -1,0 +1,2 @@
+bench: $(PROGRAM)
+bench: export SOFTFRAG := $(PROGRAM)
