@@ -5,7 +5,8 @@
  *     schedule.c                  which passes matter, and over how many frames
  *     inputs.c, media.c           their textures
  *     uniforms.c                  one table of parameters for them all
- *     buffers.c                   stepping the buffers up to a frame
+ *     buffers.c, step.c           their buffers, and stepping those up to a frame
+ *     settled.c                   telling when a pass would only draw the same again
  *     shader.c                    the descriptor, which shades with the Image pass
  */
 #ifndef FRAG_SHADERTOY_PROJECT_H
@@ -19,6 +20,13 @@
 #include <stdatomic.h>
 
 enum { TOY_UNREAD = -1, TOY_ALL_FRAMES = INT_MAX };
+
+/* What a buffer was last drawn from. Times count the project's draws from 1; 0 is never. */
+typedef struct toy_record {
+    void *state, *next_state; /* the shader's, as its `prepare` fills it */
+    uint64_t drawn_at, changed_at;
+    uint64_t repeats; /* draws in a row in which only its own last frame was new */
+} toy_record;
 
 /* What it takes to run one of the outline's passes. */
 typedef struct toy_stage {
@@ -34,6 +42,8 @@ typedef struct toy_stage {
     frag_texture drawn;
     frag_texture *spare; /* if it must not draw over `drawn`: its own, or one that it shares */
     frag_texture own_spare;
+    frag_texture views[TOY_CHANNELS];
+    toy_record record;
 } toy_stage;
 
 struct frag_project {
@@ -48,6 +58,7 @@ struct frag_project {
     /* What the buffers hold. */
     atomic_flag in_use;
     bool valid;
+    uint64_t draws;
     frag_frame frame;
     void *params, *stepped_params; /* of that frame, and room for those of another */
 };
@@ -69,9 +80,21 @@ frag_status frag_toy_merge_uniforms(frag_project *project, frag_error *error);
 void frag_toy_bind(const frag_project *project, int stage, const void *project_params, void *params,
                    frag_texture views[TOY_CHANNELS]);
 
+/* Replaces the buffers with zeroed ones for frames of this size. */
+frag_status frag_toy_allocate_buffers(frag_project *project, int width, int height,
+                                      frag_error *error);
+void frag_toy_free_buffers(frag_project *project);
+
+static inline bool frag_toy_discards(const toy_stage *stage) {
+    return stage->shader && stage->shader->flags & FRAG_SHADER_DISCARDS;
+}
+
 /* Brings the buffers to the frame being prepared. */
 frag_status frag_toy_step(frag_project *project, const frag_setup *setup, frag_error *error);
-void frag_toy_free_buffers(frag_project *project);
+
+/* Ask before drawing a stage, with its parameters bound; if it is then drawn, record that. */
+bool frag_toy_is_settled(frag_project *project, int stage, const frag_frame *frame);
+void frag_toy_record_draw(frag_project *project, int stage);
 
 /* Completes the descriptor, once it has its parameters. */
 void frag_toy_describe(frag_project *project);

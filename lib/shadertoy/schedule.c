@@ -2,10 +2,6 @@
 
 #include "core/util.h"
 
-static bool discards(const toy_stage *stage) {
-    return stage->shader && stage->shader->flags & FRAG_SHADER_DISCARDS;
-}
-
 bool frag_toy_reads(const frag_project *project, int stage, int channel) {
     const toy_stage *reader = &project->stages[stage];
     return reader->history != TOY_UNREAD && (!reader->shader || reader->channels[channel]);
@@ -18,7 +14,7 @@ static bool pass_on(frag_project *project, int reader, const toy_input *input) {
     int needed = project->stages[reader].history;
     if (needed != TOY_ALL_FRAMES) needed += input->pass >= reader;
     /* A discarded pixel keeps what an earlier frame left. */
-    if (needed > TOY_MAX_PASSES || discards(read)) needed = TOY_ALL_FRAMES;
+    if (needed > TOY_MAX_PASSES || frag_toy_discards(read)) needed = TOY_ALL_FRAMES;
     read->mipmaps |= input->sampler.filter == FRAG_FILTER_TRILINEAR;
     read->reads_itself |= input->pass == reader;
     if (needed <= read->history) return false;

@@ -49,8 +49,8 @@ static vectors random_places(const frag_texture *buffer, int lanes) {
 }
 
 static void check_same(frag_sampler_entry *quick, frag_sampler_entry *usual,
-                       const frag_texture *buffer, vectors at, int lanes) {
-    vectors expected = at;
+                       const frag_texture *buffer, const vectors *given, int lanes) {
+    vectors at = *given, expected = at;
     quick(buffer, NULL, &at);
     usual(buffer, NULL, &expected);
     for (int i = 0; i < 4 * lanes; i++)
@@ -68,9 +68,9 @@ static void check_places(const frag_texture *buffer, int isa) {
         memcpy(&whole.values[i], &(int){(int)floorf(at.values[i])}, sizeof(int));
     for (int i = 0; i < 2 * lanes; i++)
         at.values[i] /= (float)(i < lanes ? buffer->shape.width : buffer->shape.height);
-    check_same(quick->by_index[isa], usual->by_index[isa], buffer, whole, lanes);
-    check_same(quick->by_level[isa], usual->by_level[isa], buffer, at, lanes);
-    check_same(quick->by_quads[isa], usual->by_quads[isa], buffer, at, lanes);
+    check_same(quick->by_index[isa], usual->by_index[isa], buffer, &whole, lanes);
+    check_same(quick->by_level[isa], usual->by_level[isa], buffer, &at, lanes);
+    check_same(quick->by_quads[isa], usual->by_quads[isa], buffer, &at, lanes);
 }
 
 TEST(blocks_of_texels_read_as_scattered_ones_do) {

@@ -1,0 +1,115 @@
+/* Stepping the buffers from frame to frame. */
+#include "shadertoy/project.h"
+
+#include "core/util.h"
+#include "render/params.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A face's first row is its top one, so it is drawn upside down. */
+static frag_status draw_faces(const frag_job *job, void *params, const frag_texture *cube,
+                              frag_error *error) {
+    const frag_param *number = frag_param_find(job->shader, "iFace", NULL);
+    for (int face = 0; face < cube->shape.layers; face++) {
+        if (number) frag_param_store(number, params, 0, face);
+        frag_image image = frag_texture_layer(cube, face);
+        image.pixels = frag_image_row(&image, image.height - 1);
+        image.stride = -image.stride;
+        FRAG_TRY(frag_render(job, &image, error));
+    }
+    return FRAG_OK;
+}
+
+static frag_status draw(toy_stage *stage, frag_job job, frag_error *error) {
+    frag_texture *target = stage->spare ? stage->spare : &stage->drawn;
+    frag_image image = frag_texture_layer(target, 0);
+    job.shader = stage->shader;
+    job.params = stage->params;
+    FRAG_TRY(target->shape.kind == FRAG_TEXTURE_CUBE
+                 ? draw_faces(&job, stage->params, target, error)
+                 : frag_render(&job, &image, error));
+    frag_texture fresh = *target;
+    *target = stage->drawn;
+    stage->drawn = fresh;
+    return frag_texture_update(&stage->drawn, job.cpu, error);
+}
+
+/* The frame that frag_render will make of the job. */
+static frag_frame frame_for(const frag_job *job, const frag_texture *buffer) {
+    return (frag_frame){buffer->shape.width,
+                        buffer->shape.height,
+                        (float)(job->time + job->first_frame / job->fps),
+                        (int)round(job->time * job->fps) + job->first_frame,
+                        job->fps,
+                        false};
+}
+
+/* Draws the passes that still matter `ahead` frames later. `job` says when, and how to run. */
+static frag_status draw_frame(frag_project *project, const frag_job *job, int ahead,
+                              frag_error *error) {
+    if (job->cancel.requested(job->cancel.user)) return FRAG_ERROR_CANCELLED;
+    for (int i = 0; i < project->image; i++) {
+        toy_stage *stage = &project->stages[i];
+        if (!stage->shader || stage->history < ahead) continue;
+        frag_toy_bind(project, i, project->params, stage->params, stage->views);
+        frag_frame frame = frame_for(job, &stage->drawn);
+        if (frag_toy_is_settled(project, i, &frame)) continue;
+        FRAG_TRY(draw(stage, *job, error));
+        frag_toy_record_draw(project, i);
+    }
+    return FRAG_OK;
+}
+
+static frag_job job_for(const frag_setup *setup) {
+    return (frag_job){.fps = setup->frame->fps, .cpu = setup->cpu, .cancel = setup->stop};
+}
+
+static frag_status step_through(frag_project *project, const frag_setup *setup, int first,
+                                frag_error *error) {
+    frag_job job = job_for(setup);
+    int last = setup->frame->index;
+    for (int n = frag_int_max(first, last - project->history); n <= last; n++) {
+        job.time = n / job.fps;
+        frag_params_at(setup->job, job.time, project->params);
+        FRAG_TRY(draw_frame(project, &job, last - n, error));
+    }
+    return FRAG_OK;
+}
+
+/* With no history, time is as free as a lone shader's. */
+static frag_status draw_now(frag_project *project, const frag_setup *setup, frag_error *error) {
+    frag_job job = job_for(setup);
+    job.time = setup->job->time;
+    job.first_frame = setup->frame->index - (int)round(job.time * job.fps);
+    memcpy(project->params, setup->params, project->shader.params_size);
+    return draw_frame(project, &job, 0, error);
+}
+
+static bool can_go_on(const frag_project *project, const frag_setup *setup) {
+    const frag_frame *held = &project->frame, *wanted = setup->frame;
+    if (!project->valid || held->width != wanted->width || held->height != wanted->height)
+        return false;
+    if (project->history == 0) return true;
+    if (held->fps != wanted->fps) return false;
+    if (held->index != wanted->index) return held->index < wanted->index;
+    frag_params_at(setup->job, wanted->index / wanted->fps, project->stepped_params);
+    return memcmp(project->params, project->stepped_params, project->shader.params_size) == 0;
+}
+
+frag_status frag_toy_step(frag_project *project, const frag_setup *setup, frag_error *error) {
+    if (project->history > 0 && setup->frame->index < 0)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "its buffers start at time 0, so there is no frame before that");
+    bool goes_on = can_go_on(project, setup);
+    if (!goes_on)
+        FRAG_TRY(
+            frag_toy_allocate_buffers(project, setup->frame->width, setup->frame->height, error));
+    project->valid = false;
+    FRAG_TRY(project->history == 0
+                 ? draw_now(project, setup, error)
+                 : step_through(project, setup, goes_on ? project->frame.index + 1 : 0, error));
+    project->frame = *setup->frame;
+    project->valid = true;
+    return FRAG_OK;
+}
