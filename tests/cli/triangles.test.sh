@@ -79,6 +79,14 @@ test_a_pair_samples_its_channels() {
     gives '255 0 0 255 0 0 255 255' -s input --channel0 a.ppm
 }
 
+test_a_loop_meets_only_real_varyings() {
+    square
+    pair 'attribute vec4 position; uniform mat4 mvp;' 'mvp * position' 'vec4(.25)'
+    echo 'varying highp vec4 c; void main() {
+              for (highp float x = 0.; x < 1.; x += c.x) gl_FragColor = vec4(x + .05); }' >a.frag
+    gives '204 204 204 204' --mesh a.obj -s 1x1
+}
+
 test_mistakes_in_a_scene_name_their_cure() {
     pair 'attribute vec4 corner;' corner 'vec4(1)'
     refuses 'if it is corner, give -D corner=aPosition' render a.frag --vertex a.vert -o a.png

@@ -53,8 +53,7 @@ typedef struct inclines {
     float x[SLOTS], y[SLOTS];
 } inclines;
 
-/* What is linear on the screen, for each triangle: its value at the first vertex, and its change.
- */
+/* What is linear on the screen: its value at each triangle's first vertex, and its change. */
 typedef struct plane_table {
     _Alignas(FRAG_CACHE_LINE) int32_t x[SLOTS]; /* in subpixels from the sample of pixel 0, 0 */
     int32_t y[SLOTS];

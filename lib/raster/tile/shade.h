@@ -1,5 +1,7 @@
 /* Shading the queued pieces. Read once for each instruction set. */
 #define interpolate LANES(interpolate)
+#define add_to_batch LANES(add_to_batch)
+#define pad_batch LANES(pad_batch)
 #define paint_batch LANES(paint_batch)
 #define shade_batch LANES(shade_batch)
 #define shade_in_batches LANES(shade_in_batches)
@@ -41,6 +43,32 @@ LANE_FN void interpolate(const frag_layer *layer, const plane_table *all, int tr
     }
 }
 
+/* A shader's loop may not end on made-up values. So a quad that has no fragment, here or in the
+ * padding, is a copy of one that has. */
+#define QUAD_BITS(i) (15 << ((i) & ~3))
+#define IN_FIRST_QUAD(i) ((i)&3)
+
+LANE_FN void add_to_batch(const canvas *c, piece p, int skipped, float *column) {
+    vint x = (vint)load_lanes(quad_x + skipped), y = (vint)load_lanes(quad_y + skipped);
+    const int bits = p.bits >> skipped;
+    vmask real = ((vint){FRAG_EACH_LANE(QUAD_BITS)} & bits) != 0;
+    store_row(column, FRAG_ROW_X,
+              block_x(c, p.block) + select_int(real, x, shuffle(x, x, IN_FIRST_QUAD)));
+    store_row(column, FRAG_ROW_Y,
+              block_y(c, p.block) + select_int(real, y, shuffle(y, y, IN_FIRST_QUAD)));
+    store_row(column, FRAG_ROW_KEEP, mask_of(bits));
+}
+
+LANE_FN void pad_batch(float *batch, int count, int varying_count) {
+    const int end = (int)frag_round_up((size_t)count, FRAG_BATCH_STEP);
+    for (int row = 0; count < end && row < FRAG_ROW_VARYINGS + varying_count; row++) {
+        if (row >= FRAG_ROW_COLOR && row < FRAG_ROW_VARYINGS) continue;
+        vuint words = row == FRAG_ROW_KEEP ? lanes_uint(0) : load_row(batch, row);
+        for (int i = count; i < end; i += FRAG_LANES)
+            store_row(batch + i, row, shuffle(words, words, IN_FIRST_QUAD));
+    }
+}
+
 LANE_FN void paint_batch(canvas *c, const piece *p, const piece *end, frag_blend blend) {
     for (; p < end; p++) {
         const float *from = c->batch + p->column + FRAG_ROW_COLOR * FRAG_BATCH_STRIDE;
@@ -59,8 +87,7 @@ static frag_status shade_batch(canvas *c, piece *begin, piece *end, int count, f
         interpolate(layer, &c->planes, run->triangle, c->batch + first_column(run),
                     c->batch + (p < end ? first_column(p) : count));
     }
-    for (int i = count; i < (int)frag_round_up((size_t)count, FRAG_BATCH_STEP); i += FRAG_LANES)
-        store_row(c->batch + i, FRAG_ROW_KEEP, lanes_int(0));
+    pad_batch(c->batch, count, layer->draw.varying_count);
     FRAG_TRY(layer->shade_quads(&(frag_quads){&c->for_shader, count, c->batch}, error));
 
     if (may_discard(layer))
@@ -85,10 +112,7 @@ static frag_status shade_in_batches(canvas *c, frag_error *error) {
             FRAG_TRY(shade_batch(c, begin, next, count, error));
             begin = next, count = 0;
         }
-        float *column = c->batch + count;
-        store_row(column, FRAG_ROW_X, block_x(c, p.block) + (vint)load_lanes(quad_x + skipped));
-        store_row(column, FRAG_ROW_Y, block_y(c, p.block) + (vint)load_lanes(quad_y + skipped));
-        store_row(column, FRAG_ROW_KEEP, mask_of(p.bits >> skipped));
+        add_to_batch(c, p, skipped, c->batch + count);
         next->column = (int16_t)(count - skipped);
         count += used;
     }
@@ -110,8 +134,7 @@ static frag_status shade_as_rectangle(canvas *c, frag_error *error) {
     return FRAG_OK;
 }
 
-/* Where depth is settled and nothing blends, a fragment shows only if the depth is still its own.
- */
+/* With depth settled and no blending, a fragment shows only if the depth is still its own. */
 static void drop_hidden(canvas *c) {
     const int bits = c->layer->viewport.bits;
     piece *kept = c->pieces;

@@ -162,7 +162,7 @@ frag_status frag_raster_shade(const frag_raster *raster, const frag_tile *tile, 
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "the tile lies outside the job's region");
     canvas *c = aligned_alloc(FRAG_CACHE_LINE, sizeof *c);
     if (!c) return frag_fail_memory(error);
-    /* Shaders compute on columns that no piece has filled; let those be plain numbers. */
+    /* Lanes past the end of these are worked on and dropped; let them hold plain numbers. */
     memset(c->batch, 0, sizeof c->batch);
     memset(&c->corners, 0, sizeof c->corners);
     c->raster = raster;
