@@ -94,8 +94,7 @@ typedef struct canvas {
     _Alignas(FRAG_CACHE_LINE) float depth[TILE_PIXELS];
     float color[4 * TILE_PIXELS];
     frag_vec4 scratch[TILE_PIXELS]; /* rows, for a shader that fills rectangles */
-    /* A piece may start before the batch's first column, hence the margin. */
-    float margin[MOST_LANES], batch[(FRAG_ROW_VARYINGS + FRAG_MAX_VARYINGS) * FRAG_BATCH_STRIDE];
+    float batch[(FRAG_ROW_VARYINGS + FRAG_MAX_VARYINGS) * FRAG_BATCH_STRIDE];
 
     const frag_raster *raster;
     frag_tile target;
@@ -136,6 +135,11 @@ static inline ramp ramp_of(const plane_table *all, int i) {
 
 static inline int lanes_before(piece p) { return __builtin_ctz(p.bits) & ~3; }
 static inline int first_column(const piece *p) { return p->column + lanes_before(*p); }
+
+/* A piece may start before a row's first column, so this is not for the first row. */
+static inline const float *in_batch(const canvas *c, const piece *p, int row) {
+    return c->batch + (row * FRAG_BATCH_STRIDE + p->column);
+}
 
 static inline void subtract_four(float *difference, const float *a, const float *b) {
     float x __attribute__((vector_size(16))), y __attribute__((vector_size(16)));

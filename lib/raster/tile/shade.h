@@ -71,7 +71,7 @@ LANE_FN void pad_batch(float *batch, int count, int varying_count) {
 
 LANE_FN void paint_batch(canvas *c, const piece *p, const piece *end, frag_blend blend) {
     for (; p < end; p++) {
-        const float *from = c->batch + p->column + FRAG_ROW_COLOR * FRAG_BATCH_STRIDE;
+        const float *from = in_batch(c, p, FRAG_ROW_COLOR);
         paint(c, *p,
               (vec4){as_float(load_row(from, 0)), as_float(load_row(from, 1)),
                      as_float(load_row(from, 2)), as_float(load_row(from, 3))},
@@ -92,7 +92,7 @@ static frag_status shade_batch(canvas *c, piece *begin, piece *end, int count, f
 
     if (may_discard(layer))
         for (piece *p = begin; p < end; p++)
-            *p = without_discarded(c, *p, (vmask)load_row(c->batch + p->column, FRAG_ROW_KEEP));
+            *p = without_discarded(c, *p, (vmask)load_lanes(in_batch(c, p, FRAG_ROW_KEEP)));
     switch (layer->draw.blend) {
     case FRAG_BLEND_NONE: paint_batch(c, begin, end, FRAG_BLEND_NONE); break;
     case FRAG_BLEND_ALPHA: paint_batch(c, begin, end, FRAG_BLEND_ALPHA); break;
