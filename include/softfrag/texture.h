@@ -38,8 +38,7 @@ typedef struct frag_texture_shape {
     bool opaque, linear; /* as in frag_image */
 } frag_texture_shape;
 
-/* One mip level, its layers stacked from the top down. A cubemap's faces each have a border of one
- * texel from the faces around them, so that filtering across an edge is no special case. */
+/* One mip level, its layers stacked from the top down. */
 typedef struct frag_texture_level {
     char *texels;     /* the first layer's top left texel, inside any border */
     ptrdiff_t stride; /* bytes from a row to the one below */
@@ -53,6 +52,9 @@ typedef struct frag_texture_level {
 typedef struct frag_texture {
     frag_sampler sampler;
     frag_texture_shape shape;
+    /* 1 if each layer has a border of one texel, so that filtering across an edge is no special
+     * case: a cubemap's comes from the faces around it, and any other's from the opposite edge. */
+    int border;
     int level_count;
     frag_texture_level levels[FRAG_MAX_LEVELS];
     const struct frag_samplers *samplers; /* the library's code, so that shaders need no copy */
@@ -101,7 +103,7 @@ FRAG_API frag_status frag_texture_wrap(frag_texture *texture, const frag_image *
 /* A view of one layer at full size, to read, write or render into. */
 FRAG_API frag_image frag_texture_layer(const frag_texture *texture, int layer);
 
-/* Call this after changing the texels: it rebuilds the mipmaps and a cubemap's borders. */
+/* Call this after changing the texels: it rebuilds the mipmaps and the borders. */
 FRAG_API frag_status frag_texture_update(const frag_texture *texture, frag_cpu cpu,
                                          frag_error *error);
 

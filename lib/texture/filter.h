@@ -10,6 +10,7 @@
 #define axis_for LANES(axis_for)
 #define blend LANES(blend)
 #define filter_wide LANES(filter_wide)
+#define within LANES(within)
 #define filter_layer LANES(filter_layer)
 #define filter_cube LANES(filter_cube)
 #define filter_flat LANES(filter_flat)
@@ -103,15 +104,29 @@ LANE_FN vec4 filter_wide(frag_format format, const frag_texture_level *level, ax
     return blend(color, lower, y.share);
 }
 
-LANE_FN vec4 filter_layer(frag_format format, frag_wrap wrap, const frag_texture_level *level,
-                          vint across, vint down, vint layer) {
-    vint top = layer * level->height;
-    int rows = level->height * level->layers; /* in subtexels, two must add up within an int */
-    vmask at_edge = ((vuint)across >= (uint32_t)(level->width - 1) * FRAG_SUBTEXELS) |
-                    ((vuint)down >= (uint32_t)(level->height - 1) * FRAG_SUBTEXELS);
-    if (format == FRAG_RGBA8 && rows < 1 << 21 && !any(at_edge)) {
-        FRAG_(plane) plane = {level->texels, level->stride, level->width, rows};
-        FRAG_(position) position = {{across}, {down + top * FRAG_SUBTEXELS}};
+/* A position held between the first and the last texel's centre. */
+LANE_FN vint within(vint position, int size) {
+    position = select_int(position < 0, 0, position);
+    vint last = lanes_int((size - 1) * FRAG_SUBTEXELS);
+    return select_int(position > last, last, position);
+}
+
+LANE_FN vec4 filter_layer(frag_format format, const frag_texture *texture,
+                          const frag_texture_level *level, vint across, vint down, vint layer) {
+    const frag_wrap wrap = texture->sampler.wrap;
+    const int border = texture->border, rows = layer_rows(texture, level) * level->layers;
+    vint top = layer * layer_rows(texture, level);
+    /* Two positions must add up within an int. */
+    if (format == FRAG_RGBA8 && rows < 1 << 21 &&
+        (border || !any(((vuint)across >= (uint32_t)(level->width - 1) * FRAG_SUBTEXELS) |
+                        ((vuint)down >= (uint32_t)(level->height - 1) * FRAG_SUBTEXELS)))) {
+        if (wrap != FRAG_WRAP_REPEAT)
+            across = within(across, level->width), down = within(down, level->height);
+        FRAG_(plane)
+        plane = {level->texels - border * (level->stride + 4), level->stride,
+                 level->width + 2 * border, rows};
+        FRAG_(position)
+        position = {{across + border * FRAG_SUBTEXELS}, {down + (top + border) * FRAG_SUBTEXELS}};
         return filter_bytes(plane, &position);
     }
     axis x = axis_for(wrap, across, level->width), y = axis_for(wrap, down, level->height);
@@ -161,13 +176,13 @@ LANE_FN vec4 filter_flat(frag_format format, frag_texture_kind kind, const frag_
                      : to_index(clamp(p.z + 0.5f, 0, (float)(level->layers - 1)));
     if (sampler.filter == FRAG_FILTER_NEAREST) {
         vint x = nearest_on(p.x, level->width), y = nearest_on(p.y, level->height);
-        vint row = layer * level->height + (sampler.flip ? y : level->height - 1 - y);
+        vint row = layer * layer_rows(texture, level) + (sampler.flip ? y : level->height - 1 - y);
         return load_texels(format, level->texels, texel_index(format, level->stride, x, row));
     }
     vint x = position_on(p.x, level->width, false),
          y = position_on(p.y, level->height, !sampler.flip);
-    if (kind != FRAG_TEXTURE_3D) return filter_layer(format, sampler.wrap, level, x, y, layer);
+    if (kind != FRAG_TEXTURE_3D) return filter_layer(format, texture, level, x, y, layer);
     axis z = axis_for(sampler.wrap, position_on(p.z, level->layers, false), level->layers);
-    return blend(filter_layer(format, sampler.wrap, level, x, y, z.first),
-                 filter_layer(format, sampler.wrap, level, x, y, z.second), z.share);
+    return blend(filter_layer(format, texture, level, x, y, z.first),
+                 filter_layer(format, texture, level, x, y, z.second), z.share);
 }

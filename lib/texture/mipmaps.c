@@ -132,9 +132,28 @@ static frag_status update_rows(void *context, int task, int worker, frag_error *
     return FRAG_OK;
 }
 
-static frag_status fill_borders(void *texture, int task, int worker, frag_error *error) {
+static void repeat_into_border(const frag_texture *texture, int index, int layer) {
+    const frag_texture_level *level = &texture->levels[index];
+    size_t size = texel_size(texture->shape.format), length = (size_t)level->width * size;
+    for (int y = 0; y < level->height; y++) {
+        char *row = texel_address(texture, index, layer, 0, y);
+        memcpy(row - size, row + length - size, size);
+        memcpy(row + length, row, size);
+    }
+    char *first = texel_address(texture, index, layer, -1, 0);
+    char *last = texel_address(texture, index, layer, -1, level->height - 1);
+    memcpy(first - level->stride, last, length + 2 * size);
+    memcpy(last + level->stride, first, length + 2 * size);
+}
+
+static frag_status fill_borders(void *context, int level, int worker, frag_error *error) {
     (void)worker, (void)error;
-    frag_cube_fill_borders(texture, task);
+    const frag_texture *texture = context;
+    if (texture->shape.kind == FRAG_TEXTURE_CUBE)
+        frag_cube_fill_borders(texture, level);
+    else
+        for (int layer = 0; layer < texture->levels[level].layers; layer++)
+            repeat_into_border(texture, level, layer);
     return FRAG_OK;
 }
 
@@ -148,7 +167,7 @@ frag_status frag_texture_update(const frag_texture *texture, frag_cpu cpu, frag_
         FRAG_TRY(frag_parallel_for(frag_div_up(job.rows, job.rows_per_task), cpu.threads,
                                    update_rows, &job, error));
     }
-    if (texture->shape.kind != FRAG_TEXTURE_CUBE) return FRAG_OK;
+    if (!texture->border) return FRAG_OK;
     /* Too little work for threads; the loop is here for its rounding mode. */
     return frag_parallel_for(texture->level_count, 1, fill_borders, (void *)texture, error);
 }

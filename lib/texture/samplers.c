@@ -156,7 +156,8 @@ LANE_FN vec4 fetch_level(const frag_texture *texture, int index, const vuint at[
     wanted &= (at[0] < (uint32_t)level->width) & (at[1] < (uint32_t)level->height) &
               (at[2] < (uint32_t)level->layers);
     vint x = (vint)at[0] & wanted, y = (vint)at[1] & wanted, layer = (vint)at[2] & wanted;
-    vint row = layer * level->height + (texture->sampler.flip ? y : level->height - 1 - y);
+    vint row =
+        layer * layer_rows(texture, level) + (texture->sampler.flip ? y : level->height - 1 - y);
     frag_format format = texture->shape.format;
     return select4(wanted,
                    load_texels(format, level->texels, texel_index(format, level->stride, x, row)),

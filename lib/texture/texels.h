@@ -13,14 +13,14 @@ typedef uint16_t texel_shorts __attribute__((vector_size(8)));
 
 static inline size_t texel_size(frag_format format) { return (size_t)4 << format; }
 
-/* Rows and columns of border around each layer. */
-static inline int texture_border(const frag_texture_shape *shape) {
-    return shape->kind == FRAG_TEXTURE_CUBE;
+/* From a layer's first row to the next one's. */
+static inline int layer_rows(const frag_texture *texture, const frag_texture_level *level) {
+    return level->height + 2 * texture->border;
 }
 
 static inline char *texel_address(const frag_texture *texture, int level, int layer, int x, int y) {
     const frag_texture_level *at = &texture->levels[level];
-    int row = layer * (at->height + 2 * texture_border(&texture->shape)) + y;
+    int row = layer * layer_rows(texture, at) + y;
     return at->texels + row * at->stride + x * (ptrdiff_t)texel_size(texture->shape.format);
 }
 

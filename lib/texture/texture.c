@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-static frag_status check_shape(const frag_texture_shape *shape, frag_error *error) {
+static frag_status check_shape(const frag_texture_shape *shape, int border, frag_error *error) {
     if ((unsigned)shape->kind > FRAG_TEXTURE_ARRAY || (unsigned)shape->format > FRAG_RGBA32F)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "the texture has an unknown kind or format");
     FRAG_TRY(frag_size_check(shape->width, shape->height, error));
@@ -21,7 +21,7 @@ static frag_status check_shape(const frag_texture_shape *shape, frag_error *erro
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "size %dx%d: a cubemap's faces are square",
                          shape->width, shape->height);
     /* Samplers count a level's 32-bit words in an int. */
-    int64_t borders = 2 * texture_border(shape);
+    int64_t borders = 2 * border;
     if ((shape->width + borders) * (shape->height + borders) * shape->layers > FRAG_MAX_PIXELS)
         return frag_fail(error, FRAG_ERROR_LIMIT,
                          "size %dx%dx%d: a texture may have at most %d texels", shape->width,
@@ -33,7 +33,7 @@ static int halved(int size) { return frag_int_max(size / 2, 1); }
 
 /* Rows a multiple of 1 kB apart fight over the same few cache sets, so they get a spare line. */
 static ptrdiff_t stride_for(const frag_texture_shape *shape, int width) {
-    size_t bytes = (size_t)(width + 2 * texture_border(shape)) * texel_size(shape->format);
+    size_t bytes = (size_t)width * texel_size(shape->format);
     bool room = (int64_t)shape->width * shape->height * shape->layers <= FRAG_MAX_PIXELS / 2;
     return (ptrdiff_t)(bytes % 1024 == 0 && room ? bytes + FRAG_CACHE_LINE : bytes);
 }
@@ -43,8 +43,8 @@ static void measure_levels(frag_texture *texture) {
     bool volume = shape->kind == FRAG_TEXTURE_3D;
     int width = shape->width, height = shape->height, layers = shape->layers;
     for (;;) {
-        texture->levels[texture->level_count++] =
-            (frag_texture_level){NULL, stride_for(shape, width), width, height, layers};
+        texture->levels[texture->level_count++] = (frag_texture_level){
+            NULL, stride_for(shape, width + 2 * texture->border), width, height, layers};
         if (!shape->mipmaps || (width == 1 && height == 1 && (layers == 1 || !volume))) return;
         width = halved(width), height = halved(height);
         if (volume) layers = halved(layers);
@@ -62,11 +62,13 @@ static frag_status allocate(frag_texture *texture, frag_texture_shape shape, int
     *texture = (frag_texture){0};
     if (shape.kind == FRAG_TEXTURE_2D) shape.layers = 1;
     if (shape.kind == FRAG_TEXTURE_CUBE) shape.layers = 6;
-    FRAG_TRY(check_shape(&shape, error));
-    frag_texture made = {.shape = shape, .samplers = &frag_library_samplers};
+    /* Only the samplers for RGBA8 gain from a border that repeats, and a caller's image has none.
+     */
+    int border = shape.kind == FRAG_TEXTURE_CUBE || (shape.format == FRAG_RGBA8 && first == 0);
+    FRAG_TRY(check_shape(&shape, border, error));
+    frag_texture made = {.shape = shape, .border = border, .samplers = &frag_library_samplers};
     measure_levels(&made);
 
-    int border = texture_border(&shape);
     size_t size = FRAG_CACHE_LINE;
     for (int i = first; i < made.level_count; i++) size += level_bytes(&made.levels[i], border);
     made.memory = frag_zeroed(size); /* huge pages: a turned view crosses a small one a row */
