@@ -14,6 +14,11 @@
 #define filter_layer LANES(filter_layer)
 #define filter_cube LANES(filter_cube)
 #define filter_flat LANES(filter_flat)
+#define needs_mipmaps LANES(needs_mipmaps)
+
+LANE_FN bool needs_mipmaps(const frag_texture *texture, vfloat lod) {
+    return texture->sampler.filter == FRAG_FILTER_TRILINEAR && any(lod > 0);
+}
 
 /* In 32-bit words from the level's first texel. Rows run on through the layers. */
 LANE_FN vint texel_index(frag_format format, ptrdiff_t stride, vint x, vint row) {
@@ -105,9 +110,9 @@ LANE_FN vec4 filter_wide(frag_format format, const frag_texture_level *level, ax
 }
 
 /* A position held between the first and the last texel's centre. */
-LANE_FN vint within(vint position, int size) {
+LANE_FN vint within(vint position, vint size) {
     position = select_int(position < 0, 0, position);
-    vint last = lanes_int((size - 1) * FRAG_SUBTEXELS);
+    vint last = (size - 1) * FRAG_SUBTEXELS;
     return select_int(position > last, last, position);
 }
 
@@ -121,7 +126,8 @@ LANE_FN vec4 filter_layer(frag_format format, const frag_texture *texture,
         (border || !any(((vuint)across >= (uint32_t)(level->width - 1) * FRAG_SUBTEXELS) |
                         ((vuint)down >= (uint32_t)(level->height - 1) * FRAG_SUBTEXELS)))) {
         if (wrap != FRAG_WRAP_REPEAT)
-            across = within(across, level->width), down = within(down, level->height);
+            across = within(across, lanes_int(level->width)),
+            down = within(down, lanes_int(level->height));
         FRAG_(plane)
         plane = {level->texels - border * (level->stride + 4), level->stride,
                  level->width + 2 * border, rows};

@@ -4,8 +4,6 @@
 
 #include "texture/texels.h"
 
-#include <string.h>
-
 #include <softfrag/lanes.h>
 
 #include <softfrag/lanes/cube.h>
@@ -14,8 +12,9 @@
 
 #include "texture/filter.h"
 
+#include "texture/photo.h"
+
 #define level_walk LANES(level_walk)
-#define needs_mipmaps LANES(needs_mipmaps)
 #define walk_levels LANES(walk_levels)
 #define next_level LANES(next_level)
 #define add_level LANES(add_level)
@@ -32,10 +31,6 @@ typedef struct level_walk {
     int level;
     vec4 sum;
 } level_walk;
-
-LANE_FN bool needs_mipmaps(const frag_texture *texture, vfloat lod) {
-    return texture->sampler.filter == FRAG_FILTER_TRILINEAR && any(lod > 0);
-}
 
 LANE_FN level_walk walk_levels(const frag_texture *texture, vfloat lod) {
     lod = clamp(lod, 0, (float)(texture->level_count - 1));
@@ -60,7 +55,7 @@ LANE_FN void add_level(level_walk *walk, vec4 color) {
 /* `io` holds the position and the mip level, and gets the colour. */
 LANE_FN void sample_as(frag_format format, frag_texture_kind kind, const frag_texture *texture,
                        const int *offset, vec4 *io) {
-    vec3 p = rgb(*io);
+    vec3 p = {io->x, io->y, io->z}; /* GCC would copy the whole struct in 16-byte pieces */
     cube_point at = {0};
     if (kind == FRAG_TEXTURE_CUBE) at = point_on_map(texture, p);
     bool blends = needs_mipmaps(texture, io->w);
@@ -96,6 +91,11 @@ SAMPLER(sample_3d_bytes, FRAG_RGBA8, FRAG_TEXTURE_3D)
 SAMPLER(sample_any, texture->shape.format, texture->shape.kind)
 
 static void LANES(by_level)(const frag_texture *texture, const int offset[3], void *vectors) {
+    vec4 *io = vectors;
+    if (is_photo(texture) && !offset) {
+        *io = sample_photo(texture, (vec2){io->x, io->y}, io->w);
+        return;
+    }
     static void (*const own[][3])(const frag_texture *, const int *, vec4 *) = {
         [FRAG_TEXTURE_2D] = {LANES(sample_2d_bytes), LANES(sample_any), LANES(sample_2d_floats)},
         [FRAG_TEXTURE_CUBE] = {LANES(sample_cube_bytes), LANES(sample_any),
@@ -166,8 +166,8 @@ LANE_FN vec4 fetch_level(const frag_texture *texture, int index, const vuint at[
 
 static void LANES(by_index)(const frag_texture *texture, const int offset[3], void *vectors) {
     (void)offset;
-    vuint at[4];
-    memcpy(at, vectors, sizeof at);
+    const vfloat *v = vectors;
+    const vuint at[4] = {as_uint(v[0]), as_uint(v[1]), as_uint(v[2]), as_uint(v[3])};
     vec4 color = make4(0, 0, 0, 0);
     if (!any(at[3] != 0)) {
         color = fetch_level(texture, 0, at, lanes_int(-1), color);

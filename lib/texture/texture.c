@@ -56,6 +56,13 @@ static size_t level_bytes(const frag_texture_level *level, int border) {
     return frag_round_up(rows * (size_t)level->stride, FRAG_CACHE_LINE);
 }
 
+static void tabulate_levels(frag_texture *texture) {
+    for (int i = 0; i < frag_int_min(texture->level_count, FRAG_TABLED_LEVELS); i++) {
+        texture->starts[i] = (int32_t)((texture->levels[i].texels - texture->levels[0].texels) / 4);
+        texture->strides[i] = (int32_t)(texture->levels[i].stride / 4);
+    }
+}
+
 /* Allocates the levels from `first` on, in one block. */
 static frag_status allocate(frag_texture *texture, frag_texture_shape shape, int first,
                             frag_error *error) {
@@ -79,6 +86,7 @@ static frag_status allocate(frag_texture *texture, frag_texture_shape shape, int
         level->texels = next + border * (level->stride + (ptrdiff_t)texel_size(shape.format));
         next += level_bytes(level, border);
     }
+    if (border) tabulate_levels(&made);
     *texture = made;
     return FRAG_OK;
 }

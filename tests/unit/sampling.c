@@ -111,9 +111,11 @@ TEST(samples_follow_the_formulas) {
     int wrong = 0;
     for (int i = 0; i < 600; i++) {
         frag_texture texture = random_texture(kinds[i % 3]);
-        const int offset[3] = {random_int(-8, 7), random_int(-8, 7), random_int(-8, 7)};
+        int offset[3] = {0};
+        for (int axis = 0; i % 2 && axis < 3; axis++) offset[axis] = random_int(-8, 7);
         lane_values in = random_block();
-        lane_values out = run_on_all(texture.samplers->by_level, &texture, offset, &in);
+        lane_values out =
+            run_on_all(texture.samplers->by_level, &texture, i % 2 ? offset : NULL, &in);
         for (int k = 0; k < 64; k++) {
             const float *v = &in.values[k % 16];
             const double p[3] = {(double)v[0], (double)v[16], (double)v[32]};
@@ -147,6 +149,21 @@ TEST(a_lane_does_not_feel_its_neighbours) {
                   alone.w == got[48]);
         }
         frag_texture_free(&texture);
+    }
+}
+
+TEST(an_image_read_in_place_samples_as_its_copy_does) {
+    for (int i = 0; i < 200; i++) {
+        frag_texture copy = random_texture(FRAG_TEXTURE_2D), in_place;
+        frag_image image = frag_texture_layer(&copy, 0);
+        CHECK_OK(frag_texture_wrap(&in_place, &image, true, &test_error));
+        CHECK_OK(frag_texture_update(&in_place, (frag_cpu){0}, &test_error));
+        in_place.sampler = copy.sampler;
+        lane_values in = random_block();
+        lane_values a = run_on_all(copy.samplers->by_level, &copy, NULL, &in);
+        lane_values b = run_on_all(copy.samplers->by_level, &in_place, NULL, &in);
+        for (int k = 0; k < 64; k++) CHECK(fabsf(a.values[k] - b.values[k]) < 1e-6f);
+        frag_texture_free(&copy), frag_texture_free(&in_place);
     }
 }
 

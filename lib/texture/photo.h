@@ -1,0 +1,89 @@
+/* The commonest lookup, for samplers.c: a 2D RGBA8 texture with its border.
+ *
+ * Here each lane reads its own two mip levels. With nothing to branch on, the processor overlaps
+ * them, and it costs no more when a block's lanes are far apart or on many levels. */
+#define is_photo LANES(is_photo)
+#define look_up LANES(look_up)
+#define photo_position LANES(photo_position)
+#define photo_taps LANES(photo_taps)
+#define locate LANES(locate)
+#define locate_on_level LANES(locate_on_level)
+#define load_taps LANES(load_taps)
+#define sample_photo LANES(sample_photo)
+
+LANE_FN bool is_photo(const frag_texture *texture) {
+    return texture->shape.kind == FRAG_TEXTURE_2D && texture->border &&
+           texture->level_count <= FRAG_TABLED_LEVELS;
+}
+
+LANE_FN vint look_up(const int32_t table[FRAG_TABLED_LEVELS], vint level) {
+#if FRAG_LANES > 4
+    const int32_t *rest = table + FRAG_TABLED_LEVELS - FRAG_LANES;
+    return (vint)FRAG_(permute)(load_lanes(table), load_lanes(rest), level);
+#else
+    return (vint)gather(table, level);
+#endif
+}
+
+/* In subtexels from the first texel's centre; `unit` is 0 to 1. */
+LANE_FN vint photo_position(frag_wrap wrap, vfloat unit, vint size, bool backwards) {
+    vint length = size * FRAG_SUBTEXELS, from_edge = to_index(unit * to_float(length) + 0.5f);
+    vint position = (backwards ? length - from_edge : from_edge) - FRAG_SUBTEXELS / 2;
+    return wrap == FRAG_WRAP_REPEAT ? position : within(position, size);
+}
+
+typedef struct photo_taps {
+    FRAG_(indices) upper, lower;
+    vint x, y;
+} photo_taps;
+
+/* `start` and `stride` count words from the full-size level's first texel. */
+LANE_FN void locate(photo_taps *taps, frag_sampler sampler, vec2 uv, vint width, vint height,
+                    vint start, vint stride) {
+    taps->x = photo_position(sampler.wrap, uv.x, width, false);
+    taps->y = photo_position(sampler.wrap, uv.y, height, !sampler.flip);
+    vint index =
+        (taps->y >> FRAG_SUBTEXEL_BITS) * stride + (start + (taps->x >> FRAG_SUBTEXEL_BITS));
+    taps->upper.together = index;
+    taps->lower.together = index + stride;
+}
+
+LANE_FN void locate_on_level(photo_taps *taps, const frag_texture *texture, vec2 uv, vint level) {
+    vint width = lanes_int(texture->shape.width) >> level,
+         height = lanes_int(texture->shape.height) >> level;
+    locate(taps, texture->sampler, uv, select_int(width == 0, 1, width),
+           select_int(height == 0, 1, height), look_up(texture->starts, level),
+           look_up(texture->strides, level));
+}
+
+LANE_FN FRAG_(footprint) load_taps(const frag_texture *texture, const photo_taps *taps) {
+    const char *texels = texture->levels[0].texels;
+    return (FRAG_(footprint)){
+        {FRAG_(load_pairs)(texels, taps->upper.each), FRAG_(load_pairs)(texels, taps->lower.each)},
+        to_float(taps->x & (FRAG_SUBTEXELS - 1)),
+        to_float(taps->y & (FRAG_SUBTEXELS - 1))};
+}
+
+LANE_FN vec4 sample_photo(const frag_texture *texture, vec2 uv, vfloat lod) {
+    uv = (vec2){wrapped(texture->sampler.wrap, uv.x), wrapped(texture->sampler.wrap, uv.y)};
+    if (texture->sampler.filter == FRAG_FILTER_NEAREST) {
+        vint x = nearest_on(uv.x, texture->shape.width),
+             y = nearest_on(uv.y, texture->shape.height);
+        vint row = texture->sampler.flip ? y : texture->shape.height - 1 - y;
+        return load_texels(FRAG_RGBA8, texture->levels[0].texels, row * texture->strides[0] + x);
+    }
+    photo_taps taps[2];
+    if (!needs_mipmaps(texture, lod)) {
+        locate(taps, texture->sampler, uv, lanes_int(texture->shape.width),
+               lanes_int(texture->shape.height), lanes_int(0), lanes_int(texture->strides[0]));
+        return FRAG_(blend_bytes)(load_taps(texture, taps));
+    }
+    const int last = texture->level_count - 1;
+    lod = clamp(lod, 0, (float)last);
+    vint level = to_index(lod);
+    locate_on_level(&taps[0], texture, uv, level);
+    locate_on_level(&taps[1], texture, uv, select_int(level < last, level + 1, last));
+    FRAG_(footprint) fine = load_taps(texture, &taps[0]), coarse = load_taps(texture, &taps[1]);
+    vec4 finer = FRAG_(blend_bytes)(fine), coarser = FRAG_(blend_bytes)(coarse);
+    return add4(finer, scale4(sub4(coarser, finer), lod - to_float(level)));
+}
