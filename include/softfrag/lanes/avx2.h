@@ -18,15 +18,16 @@ LANE_FN vuint FRAG_(gather)(const void *words, vint index) {
 #endif
 }
 
-LANE_FN vfloat FRAG_(fma)(vfloat a, vfloat b, vfloat c) {
-    return __builtin_ia32_vfmaddps256(a, b, c);
-}
+#include <softfrag/lanes/masks.h>
 
-LANE_FN vfloat FRAG_(sqrt)(vfloat x) { return __builtin_ia32_sqrtps256(x); }
-LANE_FN vfloat FRAG_(round)(vfloat x) { return __builtin_ia32_roundps256(x, 8); }
-LANE_FN vfloat FRAG_(floor)(vfloat x) { return __builtin_ia32_roundps256(x, 9); }
-LANE_FN vfloat FRAG_(lesser)(vfloat a, vfloat b) { return __builtin_ia32_minps256(a, b); }
-LANE_FN vfloat FRAG_(greater)(vfloat a, vfloat b) { return __builtin_ia32_maxps256(a, b); }
+/* Macros, as the C compiler takes longer to inline a function than to compile its instruction. */
+#define frag_either_avx2(test, yes, no) __builtin_ia32_blendvps256(no, yes, (vfloat)(test))
+#define frag_fma_avx2 __builtin_ia32_vfmaddps256
+#define frag_sqrt_avx2 __builtin_ia32_sqrtps256
+#define frag_round_avx2(x) __builtin_ia32_roundps256(x, 8)
+#define frag_floor_avx2(x) __builtin_ia32_roundps256(x, 9)
+#define frag_lesser_avx2 __builtin_ia32_minps256
+#define frag_greater_avx2 __builtin_ia32_maxps256
 
 /* NaN converts to the most negative integer, which the saturating packs turn into 0. They leave
  * each four pixels as rrrr gggg bbbb aaaa, for a shuffle to transpose. */

@@ -9,13 +9,17 @@ FRAG_TARGET_PUSH("avx512f,avx512bw,avx512dq,avx512vl,avx2,fma,bmi,bmi2,pclmul")
 /* Builtins that the two compilers name differently. */
 #if defined(__clang__)
 #define FRAG_ALL_16 0xffff
-#define FRAG_SQRT512(x) __builtin_ia32_sqrtps512(x, FRAG_USUAL_ROUNDING)
+#define frag_sqrt_avx512(x) __builtin_ia32_sqrtps512(x, FRAG_USUAL_ROUNDING)
+#define frag_either_avx512 __builtin_ia32_selectps_512
 #define FRAG_PICK512(op, a, b) __builtin_ia32_##op##ps512(a, b, FRAG_USUAL_ROUNDING)
 #define FRAG_PACK512(op, result, a, b) __builtin_ia32_##op##512(a, b)
 #else
 #define FRAG_ALL_16 (-1)
-#define FRAG_SQRT512(x) __builtin_ia32_sqrtps512_mask(x, x, -1, FRAG_USUAL_ROUNDING)
-#define FRAG_PICK512(op, a, b) __builtin_ia32_##op##ps512_mask(a, b, a, -1, FRAG_USUAL_ROUNDING)
+#define frag_sqrt_avx512(x) \
+    __builtin_ia32_sqrtps512_mask(x, (vfloat){0}, FRAG_ALL_16, FRAG_USUAL_ROUNDING)
+#define frag_either_avx512(test, yes, no) __builtin_ia32_blendmps_512_mask(no, yes, test)
+#define FRAG_PICK512(op, a, b) \
+    __builtin_ia32_##op##ps512_mask(a, b, (vfloat){0}, -1, FRAG_USUAL_ROUNDING)
 #define FRAG_PACK512(op, result, a, b) __builtin_ia32_##op##512_mask(a, b, (result){0}, -1)
 #pragma GCC diagnostic push /* GCC's builtins disagree on whether a mask is signed */
 #pragma GCC diagnostic ignored "-Wsign-conversion"
@@ -28,21 +32,42 @@ LANE_FN vuint FRAG_(gather)(const void *words, vint index) {
     return (vuint)__builtin_ia32_gathersiv16si(lanes_int(0), words, index, FRAG_ALL_16, 4);
 }
 
-LANE_FN vfloat FRAG_(fma)(vfloat a, vfloat b, vfloat c) {
-    return __builtin_ia32_vfmaddps512_mask(a, b, c, FRAG_ALL_16, FRAG_USUAL_ROUNDING);
+#define frag_fma_avx512(a, b, c) \
+    __builtin_ia32_vfmaddps512_mask(a, b, c, FRAG_ALL_16, FRAG_USUAL_ROUNDING)
+#define FRAG_ROUND512(x, how) \
+    __builtin_ia32_rndscaleps_mask(x, how, (vfloat){0}, FRAG_ALL_16, FRAG_USUAL_ROUNDING)
+#define frag_round_avx512(x) FRAG_ROUND512(x, 8)
+#define frag_floor_avx512(x) FRAG_ROUND512(x, 9)
+#define frag_lesser_avx512(a, b) FRAG_PICK512(min, a, b)
+#define frag_greater_avx512(a, b) FRAG_PICK512(max, a, b)
+
+typedef unsigned short vbool;
+#define FRAG_COMPARE512(a, b, how) \
+    ((vbool)__builtin_ia32_cmpps512_mask(a, b, how, 0xffff, FRAG_USUAL_ROUNDING))
+#define frag_is_less_avx512(a, b) FRAG_COMPARE512(a, b, 17)
+#define frag_is_at_most_avx512(a, b) FRAG_COMPARE512(a, b, 18)
+#define frag_is_equal_avx512(a, b) FRAG_COMPARE512(a, b, 0)
+#define frag_is_less_int_avx512(a, b) __builtin_ia32_cmpd512_mask(a, b, 1, 0xffff)
+#define frag_is_less_word_avx512(a, b) __builtin_ia32_ucmpd512_mask((vint)(a), (vint)(b), 1, 0xffff)
+#define frag_is_equal_word_avx512(a, b) __builtin_ia32_cmpd512_mask((vint)(a), (vint)(b), 0, 0xffff)
+#define frag_to_bool_avx512 __builtin_ia32_cvtd2mask512
+#define frag_to_mask_avx512 __builtin_ia32_cvtmask2d512
+#define frag_some_avx512(test) ((vbool)(test) != 0)
+
+/* The two halves of exp2 and log2 that math.h otherwise does with bits. */
+LANE_FN vfloat FRAG_(times_power)(vfloat x, vfloat whole) {
+    return __builtin_ia32_scalefps512_mask(x, whole, x, FRAG_ALL_16, FRAG_USUAL_ROUNDING);
 }
 
-LANE_FN vfloat FRAG_(round)(vfloat x) {
-    return __builtin_ia32_rndscaleps_mask(x, 8, x, FRAG_ALL_16, FRAG_USUAL_ROUNDING);
+LANE_FN vfloat FRAG_(split_power)(vfloat x, vfloat *whole) {
+    enum { NAN_IF_NEGATIVE = 3 << 2 };
+    vfloat rest =
+        __builtin_ia32_getmantps512_mask(x, NAN_IF_NEGATIVE, x, FRAG_ALL_16, FRAG_USUAL_ROUNDING);
+    vfloat power = __builtin_ia32_getexpps512_mask(x, x, FRAG_ALL_16, FRAG_USUAL_ROUNDING);
+    vbool high = is_at_most(0x1.6a09e6p0f, rest);
+    *whole = either(high, power + 1, power);
+    return either(high, rest * 0.5f, rest);
 }
-
-LANE_FN vfloat FRAG_(floor)(vfloat x) {
-    return __builtin_ia32_rndscaleps_mask(x, 9, x, FRAG_ALL_16, FRAG_USUAL_ROUNDING);
-}
-
-LANE_FN vfloat FRAG_(sqrt)(vfloat x) { return FRAG_SQRT512(x); }
-LANE_FN vfloat FRAG_(lesser)(vfloat a, vfloat b) { return FRAG_PICK512(min, a, b); }
-LANE_FN vfloat FRAG_(greater)(vfloat a, vfloat b) { return FRAG_PICK512(max, a, b); }
 
 LANE_FN vint FRAG_(nearest_int)(vfloat x) {
     return __builtin_ia32_cvtps2dq512_mask(x, lanes_int(0), FRAG_ALL_16, FRAG_USUAL_ROUNDING);

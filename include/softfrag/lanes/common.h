@@ -32,7 +32,9 @@
 #define FRAG_NAN __builtin_nanf("")
 
 LANE_FN vfloat FRAG_(abs)(vfloat x) { return as_float(as_uint(x) & ~FRAG_SIGN_BIT); }
-LANE_FN vfloat FRAG_(sign)(vfloat x) { return select(x > 0, 1, select(x < 0, -1, 0)); }
+LANE_FN vfloat FRAG_(sign)(vfloat x) {
+    return either(is_less(0, x), 1, either(is_less(x, 0), -1, 0));
+}
 
 /* -x where `by` has its sign bit set. */
 LANE_FN vfloat FRAG_(flip_sign)(vfloat x, vfloat by) {
@@ -50,8 +52,8 @@ LANE_FN vfloat FRAG_(fract)(vfloat x) { return x - floor(x); }
 LANE_FN vfloat FRAG_(mod)(vfloat x, vfloat y) { return mad(-y, floor(x / y), x); }
 
 /* A NaN loses to a number. With a constant b the test folds away. */
-LANE_FN vfloat FRAG_(min)(vfloat a, vfloat b) { return select(is_nan(b), a, lesser(a, b)); }
-LANE_FN vfloat FRAG_(max)(vfloat a, vfloat b) { return select(is_nan(b), a, greater(a, b)); }
+LANE_FN vfloat FRAG_(min)(vfloat a, vfloat b) { return either(is_equal(b, b), lesser(a, b), a); }
+LANE_FN vfloat FRAG_(max)(vfloat a, vfloat b) { return either(is_equal(b, b), greater(a, b), a); }
 
 /* NaN gives `low`. */
 LANE_FN vfloat FRAG_(clamp)(vfloat x, vfloat low, vfloat high) {
@@ -61,7 +63,7 @@ LANE_FN vfloat FRAG_(clamp)(vfloat x, vfloat low, vfloat high) {
 /* Exact at both ends. */
 LANE_FN vfloat FRAG_(mix)(vfloat a, vfloat b, vfloat t) { return mad(b, t, a * (1 - t)); }
 
-LANE_FN vfloat FRAG_(step)(vfloat edge, vfloat x) { return select(x >= edge, 1, 0); }
+LANE_FN vfloat FRAG_(step)(vfloat edge, vfloat x) { return either(is_at_most(edge, x), 1, 0); }
 
 /* With the edges swapped it falls instead of rising. */
 LANE_FN vfloat FRAG_(smoothstep)(vfloat from, vfloat to, vfloat x) {
@@ -71,6 +73,6 @@ LANE_FN vfloat FRAG_(smoothstep)(vfloat from, vfloat to, vfloat x) {
 
 /* Truncates. Values past an int's range give its nearest end, and NaN gives 0. */
 LANE_FN vint FRAG_(to_int)(vfloat x) {
-    vint fitted = to_index(clamp(select(is_nan(x), 0, x), -0x1p31f, 0x1.fffffep30f));
+    vint fitted = to_index(clamp(either(is_equal(x, x), x, 0), -0x1p31f, 0x1.fffffep30f));
     return select_int(x >= 0x1p31f, INT32_MAX, fitted);
 }

@@ -17,7 +17,7 @@ LANE_FN vfloat FRAG_(dfdy)(vfloat x) {
 LANE_FN vfloat FRAG_(fwidth)(vfloat x) { return abs(dfdx(x)) + abs(dfdy(x)); }
 
 /* A derivative must not see what an idle lane happens to hold, so those copy a neighbour. */
-#define fill_quads(x, mask) FRAG_(fill_quads)(x, mask)
+#define fill_quads(x, test) FRAG_(fill_quads)(x, to_mask(test))
 #define FRAG_BESIDE(i) ((i) ^ 1)
 #define FRAG_OVER(i) ((i) ^ 2)
 

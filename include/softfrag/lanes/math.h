@@ -57,9 +57,9 @@ LANE_FN vfloat FRAG_(tan)(vfloat x) { return sin(x) / cos(x); }
 
 /* atan2(0, 0) is 0. */
 LANE_FN vfloat FRAG_(atan2)(vfloat y, vfloat x) {
-    vmask steep = abs(y) > abs(x);
-    vfloat rise = abs(select(steep, x, y)), run = abs(select(steep, y, x));
-    vfloat slope = rise / select(run == 0, 1, run), square = slope * slope;
+    vbool steep = is_less(abs(x), abs(y));
+    vfloat rise = abs(either(steep, x, y)), run = abs(either(steep, y, x));
+    vfloat slope = rise / either(is_equal(run, 0), 1, run), square = slope * slope;
     vfloat p = fma(square, -4.823059e-3f, 2.4736002e-2f);
     p = fma(p, square, -6.020597e-2f);
     p = fma(p, square, 9.968682e-2f);
@@ -67,32 +67,46 @@ LANE_FN vfloat FRAG_(atan2)(vfloat y, vfloat x) {
     p = fma(p, square, 1.9974229e-1f);
     p = fma(p, square, -3.3332393e-1f);
     vfloat angle = fma(p, square * slope, slope);
-    angle = select(steep, FRAG_PI / 2 - angle, angle);
-    return flip_sign(select(x < 0, FRAG_PI - angle, angle), y);
+    angle = either(steep, FRAG_PI / 2 - angle, angle);
+    return flip_sign(either(is_less(x, 0), FRAG_PI - angle, angle), y);
 }
 
 LANE_FN vfloat FRAG_(asin)(vfloat x) { return atan2(x, sqrt(fma(x, -x, 1))); }
 LANE_FN vfloat FRAG_(acos)(vfloat x) { return atan2(sqrt(fma(x, -x, 1)), x); }
 
+#if FRAG_LANES != 16 /* AVX-512 has instructions for these two */
+/* x * 2^whole. Scaling in two halves reaches the denormals and infinity. The bias of both is added
+ * first, and the shifts drop the rounder's own bits. */
+LANE_FN vfloat FRAG_(times_power)(vfloat x, vfloat whole) {
+    vuint both = as_uint(whole + (FRAG_ROUNDER + 2 * 127)), half = both >> 1;
+    return x * as_float(half << 23) * as_float((both - half) << 23);
+}
+
+/* Splits x into sqrt(1/2)..sqrt(2) and 2^whole. Where the logarithm is not finite, `whole` is it.
+ */
+LANE_FN vfloat FRAG_(split_power)(vfloat x, vfloat *whole) {
+    const uint32_t root_half = 0x3f3504f3;
+    vbool denormal = is_less(x, 0x1p-126f);
+    vuint bits = as_uint(either(denormal, x * 0x1p23f, x)) - root_half;
+    vfloat power = to_float((vint)bits >> 23) - select(denormal, 23, 0);
+    vfloat unusual = select(x == 0, -FRAG_INFINITY, FRAG_NAN);
+    *whole = either(is_less(0, x), either(is_less(x, FRAG_INFINITY), power, x), unusual);
+    return as_float((bits & 0x7fffff) + root_half);
+}
+#endif
+
 LANE_FN vfloat FRAG_(exp2)(vfloat x) {
     x = FRAG_(limit)(x, -151, 129);
-    vfloat rounded = x + FRAG_ROUNDER, f = x - (rounded - FRAG_ROUNDER);
+    vfloat whole = x + FRAG_ROUNDER - FRAG_ROUNDER, f = x - whole;
     vfloat p = fma(f, 1.3269406e-3f, 9.671294e-3f);
     p = fma(p, f, 5.5507112e-2f);
     p = fma(p, f, 2.4022247e-1f);
     p = fma(p, f, 6.93147e-1f);
-    /* Scaling in two halves reaches the denormals and infinity. The bias of both is added first,
-     * and the shifts drop the rounder's own bits. */
-    vuint both = as_uint(rounded) + 2 * 127, half = both >> 1;
-    return fma(p, f, 1) * as_float(half << 23) * as_float((both - half) << 23);
+    return FRAG_(times_power)(fma(p, f, 1), whole);
 }
 
 LANE_FN vfloat FRAG_(log2)(vfloat x) {
-    const uint32_t root_half = 0x3f3504f3; /* splits x into sqrt(1/2)..sqrt(2) and a power of 2 */
-    vmask denormal = x < 0x1p-126f;
-    vuint bits = as_uint(select(denormal, x * 0x1p23f, x)) - root_half;
-    vfloat exponent = to_float((vint)bits >> 23) - select(denormal, 23, 0);
-    vfloat f = as_float((bits & 0x7fffff) + root_half) - 1;
+    vfloat whole, f = FRAG_(split_power)(x, &whole) - 1;
     vfloat p = fma(f, 1.2580463e-1f, -2.0678112e-1f);
     p = fma(p, f, 2.1549211e-1f);
     p = fma(p, f, -2.3901615e-1f);
@@ -101,20 +115,21 @@ LANE_FN vfloat FRAG_(log2)(vfloat x) {
     p = fma(p, f, 4.80909e-1f);
     p = fma(p, f, -7.213474e-1f);
     p = fma(p, f, 1.442695f);
-    vfloat finite = select(x < FRAG_INFINITY, fma(p, f, exponent), x);
-    return select(x <= 0, select(x == 0, -FRAG_INFINITY, FRAG_NAN), finite);
+    return fma(p, f, whole);
 }
 
 LANE_FN vfloat FRAG_(exp)(vfloat x) { return exp2(x * FRAG_LOG2E); }
 LANE_FN vfloat FRAG_(log)(vfloat x) { return log2(x) * FRAG_LN2; }
 
 /* As on a GPU, a negative base gives NaN. Anything to the power 0 is 1. */
-LANE_FN vfloat FRAG_(pow)(vfloat x, vfloat y) { return select(y == 0, 1, exp2(y * log2(x))); }
+LANE_FN vfloat FRAG_(pow)(vfloat x, vfloat y) {
+    return either(is_equal(y, 0), 1, exp2(y * log2(x)));
+}
 
 /* Near 0 the usual formulas cancel, so the odd functions switch to x + a x^3 + b x^5 there. */
 LANE_FN vfloat FRAG_(series_near_zero)(vfloat x, float a, float b, vfloat elsewhere) {
     vfloat square = x * x;
-    return select(square < 0.01f, fma(fma(square, b, a), square * x, x), elsewhere);
+    return either(is_less(square, 0.01f), fma(fma(square, b, a), square * x, x), elsewhere);
 }
 
 LANE_FN vfloat FRAG_(cosh)(vfloat x) {

@@ -30,6 +30,14 @@ typedef uint32_t vuint;
 #define select_int(mask, yes, no) FRAG_(select_int)(mask, lanes_int(yes), lanes_int(no))
 #define gather(words, index) FRAG_(gather)(words, index) /* 32-bit words, in bounds */
 
+/* A vbool is the form of a comparison that the processor chooses by fastest: at sixteen lanes, a
+ * bit for each. Combine them with & and |; wide.h has more. */
+#define vbool FRAG_(vbool)
+#define is_less(a, b) FRAG_(is_less)(lanes(a), lanes(b))
+#define is_at_most(a, b) FRAG_(is_at_most)(lanes(a), lanes(b))
+#define is_equal(a, b) FRAG_(is_equal)(lanes(a), lanes(b))
+#define either(test, yes, no) FRAG_(either)(test, lanes(yes), lanes(no))
+
 #define fma(a, b, c) FRAG_(fma)(lanes(a), lanes(b), lanes(c))
 #define sqrt(x) FRAG_(sqrt)(lanes(x))
 #define floor(x) FRAG_(floor)(lanes(x))
@@ -37,6 +45,12 @@ typedef uint32_t vuint;
 /* a < b ? a : b and a > b ? a : b, so b if either is NaN. One instruction on x86. */
 #define lesser(a, b) FRAG_(lesser)(lanes(a), lanes(b))
 #define greater(a, b) FRAG_(greater)(lanes(a), lanes(b))
+
+typedef int32_t vbool;
+#define frag_is_less(a, b) ((a) < (b))
+#define frag_is_at_most(a, b) ((a) <= (b))
+#define frag_is_equal(a, b) ((a) == (b))
+#define frag_either(test, yes, no) frag_select(test, yes, no)
 
 LANE_FN vuint frag_as_uint(float x) {
     vuint bits;

@@ -15,6 +15,11 @@
 #pragma GCC diagnostic ignored "-Wtautological-compare"
 #pragma GCC diagnostic ignored "-Wdiv-by-zero"
 
+/* At -O1 GCC would keep every vector that outlives a call in memory. */
+#if defined(FRAG_BY_FLAGS) && !defined(__clang__)
+#pragma GCC optimize("ipa-ra", "caller-saves")
+#endif
+
 #define PORTED_CALLED static __attribute__((noinline, unused))
 #define PORTED_FUEL (1 << 24) /* instructions between two questions to the engine */
 #define PORTED_STEP (PORTED_VECTORS * FRAG_LANES)
@@ -39,8 +44,7 @@
 #define COUNT_TURN(turn, message) \
     if (__builtin_expect((turn) > PORTED_MAX_TURNS, 0)) return run->failure = (message), false
 
-#define lanes_bool(x) lanes_int(-(int32_t)(x))
-#define select_uint(mask, yes, no) ((vuint)FRAG_(select_int)(mask, (vint)(yes), (vint)(no)))
+#define either_bool(test, yes, no) FRAG_(either_bool)(test, yes, no)
 
 /* Tables that all lanes share, and arrays with a word for each lane. `all` takes one index for all
  * the lanes, and `each` one for each. */
@@ -82,12 +86,16 @@ LANE_FN frag_status FRAG_(end_run)(const char *failure, frag_error *error) {
     return FRAG_ERROR_LIMIT;
 }
 
-LANE_FN void FRAG_(store_all)(vuint *word, vuint x, vmask mask) {
-    *word = select_uint(mask, x, *word);
+LANE_FN vbool FRAG_(either_bool)(vbool test, vbool yes, vbool no) {
+    return (test & yes) | (opposite(test) & no);
 }
 
-PORTED_CALLED void FRAG_(store_each)(vuint *words, vuint index, vuint x, vmask mask) {
-    for (unsigned left = mask_bits(mask); left; left &= left - 1) {
+LANE_FN void FRAG_(store_all)(vuint *word, vuint x, vbool mask) {
+    *word = either_word(mask, x, *word);
+}
+
+PORTED_CALLED void FRAG_(store_each)(vuint *words, vuint index, vuint x, vbool mask) {
+    for (unsigned left = mask_bits(to_mask(mask)); left; left &= left - 1) {
         int lane = __builtin_ctz(left);
         words[index[lane]][lane] = x[lane];
     }

@@ -72,6 +72,7 @@ static void multiply_matrices(lowering *l, operand a, operand b, scalars result)
 
 static ir_node *compare_whole(lowering *l, glsl_operator op, operand a, operand b) {
     ir_node *equal = BOOL(true);
+    frag_lower_spend(l, 2L * a.type->size);
     for (int i = 0; i < a.type->size; i++)
         equal = OP2(AND, equal,
                     frag_lower_operator(l, GLSL_EQUAL, a.type->base, a.value[i], b.value[i]));

@@ -52,6 +52,12 @@ static ir_node *power(lowering *l, ir_node *x, ir_node *y, bool literal) {
     return product;
 }
 
+/* A zero divisor gives x, which authors use to repeat space along only some axes. */
+static ir_node *modulo(lowering *l, ir_node *x, ir_node *y) {
+    ir_node *divisor = OP3(SELECT, OP2(EQ, y, FLOAT(0)), FLOAT(1), y);
+    return frag_lower_multiply_add(l, OP1(NEG, y), OP1(FLOOR, OP2(DIV, x, divisor)), x);
+}
+
 static ir_node *float_builtin(lowering *l, const glsl_expression *call, ir_node *a, ir_node *b,
                               ir_node *c) {
     switch (call->builtin) {
@@ -61,7 +67,7 @@ static ir_node *float_builtin(lowering *l, const glsl_expression *call, ir_node 
     case GLSL_FN_atan: return OP2(ATAN2, a, b ? b : FLOAT(1));
     case GLSL_FN_pow: return power(l, a, b, call->operands[1]->constant);
     case GLSL_FN_inversesqrt: return OP2(DIV, FLOAT(1), OP1(SQRT, a));
-    case GLSL_FN_mod: return frag_lower_multiply_add(l, OP1(NEG, b), OP1(FLOOR, OP2(DIV, a, b)), a);
+    case GLSL_FN_mod: return modulo(l, a, b);
     case GLSL_FN_modf: return OP2(SUB, a, OP1(TRUNC, a));
     /* A literal is cheaper as the second operand. */
     case GLSL_FN_min: return call->operands[0]->constant ? OP2(MIN, b, a) : OP2(MIN, a, b);

@@ -42,7 +42,7 @@ scalars frag_lower_inline(lowering *l, const glsl_function *function, scalars *a
 
 static void append(lowering *l, ir_nodes *list, scalars value, const glsl_type *type) {
     for (int i = 0; i < type->size; i++) GLSL_PUSH(l->context, *list, value[i]);
-    l->work += type->size;
+    frag_lower_spend(l, type->size);
 }
 
 /* Gives the next value from a flat list. */

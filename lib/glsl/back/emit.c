@@ -8,6 +8,7 @@ const char *frag_glsl_emit(glsl_context *context, const glsl_program *fragment,
     frag_lower_shader(&shader, fragment, vertex);
     frag_ir_find_live(module);
     frag_ir_find_uniform(module);
+    frag_ir_tabulate(module);
     frag_ir_schedule(module);
 
     /* Masks depend on what the branches cost, and are then nodes to place like any others. */

@@ -92,13 +92,15 @@ static void declare_global(lowering *l, const glsl_variable *global) {
     if (global->role == GLSL_FRAG_DEPTH && global->written && l->paired)
         frag_glsl_fail(l->context, FRAG_ERROR_UNSUPPORTED, (glsl_place){0},
                        "a shader for triangles cannot set gl_FragDepth");
-    bool unused = !global->used && global->constant;
+    if (!global->used && global->storage == GLSL_GLOBAL &&
+        (global->constant || !global->initializer))
+        return;
+    l->at = global->at;
     scalars value = global->storage == GLSL_UNIFORM ? frag_lower_uniform(l, global)
                     : global->storage == GLSL_INPUT ? read_input(l, global)
-                    : global->constant && !unused
-                        ? frag_lower_constant(l, global->type, global->value)
-                        : NULL;
-    if (!unused) frag_lower_declare(l, global, value);
+                    : global->constant ? frag_lower_constant(l, global->type, global->value)
+                                       : NULL;
+    frag_lower_declare(l, global, value);
 }
 
 /* Samplers go first, as other uniforms hold their sizes. */
@@ -165,6 +167,7 @@ typedef struct outputs {
 } outputs;
 
 static void write_row(lowering *l, outputs *out, const char *row, ir_node *value) {
+    if (value->type == IR_BOOL) value = OP3(SELECT, value, INT(-1), INT(0));
     GLSL_PUSH(l->context, out->values, value);
     GLSL_PUSH(l->context, out->rows, row);
 }
@@ -254,16 +257,33 @@ static void link_varyings(ir_shader *shader, const glsl_program *fragment) {
         }
 }
 
-void frag_lower_shader(ir_shader *shader, const glsl_program *fragment,
-                       const glsl_program *vertex) {
-    lowering start = {.context = shader->module.context,
+static void lower_stages(ir_shader *shader, const glsl_program *const programs[2], bool *stored[2],
+                         bool *again) {
+    if (programs[1]) link_varyings(shader, programs[0]);
+    for (int stage = 0; stage < 2 && programs[stage]; stage++) {
+        lowering l = {.context = shader->module.context,
                       .shader = shader,
                       .module = &shader->module,
                       .precise = shader->options->precise,
-                      .paired = vertex != NULL};
-    lowering l = start;
-    if (vertex) link_varyings(shader, fragment);
-    lower_fragment(&l, fragment);
-    start.vertex = true;
-    if (vertex) lower_vertex(&start, vertex);
+                      .paired = programs[1] != NULL,
+                      .vertex = stage == 1,
+                      .stored = stored[stage],
+                      .again = again};
+        (l.vertex ? lower_vertex : lower_fragment)(&l, programs[stage]);
+    }
+}
+
+/* Which indices stay computed is known only after unrolling, so finding one means starting again.
+ */
+void frag_lower_shader(ir_shader *shader, const glsl_program *fragment,
+                       const glsl_program *vertex) {
+    const glsl_program *programs[] = {fragment, vertex};
+    const ir_shader empty = *shader;
+    bool *stored[2] = {0}, again = false;
+    for (int stage = 0; stage < 2 && programs[stage]; stage++)
+        stored[stage] = GLSL_NEW(empty.module.context, bool, programs[stage]->variable_count);
+    lower_stages(shader, programs, stored, &again);
+    if (!again) return;
+    *shader = empty;
+    lower_stages(shader, programs, stored, NULL);
 }

@@ -6,13 +6,18 @@ enum {
     MAX_WORK = 1 << 25 /* steps and scalars, over all that is inlined and unrolled */
 };
 
+void frag_lower_spend(lowering *l, long work) {
+    if ((l->work += work) > MAX_WORK)
+        GLSL_LIMIT(l->context, l->at,
+                   "the shader is too large once its calls and arrays are expanded");
+}
+
 void frag_lower_enter(lowering *l, glsl_place at) {
     if (++l->recursion > MAX_RECURSION)
         GLSL_LIMIT(l->context, at, "calls, statements and expressions nest more than %d deep here",
                    MAX_RECURSION);
-    if ((l->work += 4) > MAX_WORK)
-        GLSL_LIMIT(l->context, at,
-                   "the shader is too large once its calls and arrays are expanded");
+    l->at = at;
+    frag_lower_spend(l, 4);
 }
 
 scalars frag_lower_constant(lowering *l, const glsl_type *type, const glsl_value *values) {

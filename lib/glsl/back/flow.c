@@ -12,7 +12,7 @@ ir_node *frag_lower_pin(lowering *l, const ir_node *model) {
 }
 
 scalars frag_lower_scalars(lowering *l, int count) {
-    l->work += count;
+    frag_lower_spend(l, count);
     return GLSL_NEW(l->context, ir_node *, count);
 }
 
@@ -68,7 +68,7 @@ binding *frag_lower_temporary(lowering *l, const glsl_type *type) {
 static scalars *take_snapshot(lowering *l, int height) {
     scalars *snapshot = GLSL_NEW(l->context, scalars, height - l->base);
     for (int i = l->base; i < height; i++) snapshot[i - l->base] = l->stack.items[i]->value;
-    l->work += height - l->base;
+    frag_lower_spend(l, height - l->base);
     return snapshot;
 }
 
@@ -165,7 +165,7 @@ static void merge_variables(lowering *l, const label *scope, bool by_selects) {
     for (int slot = 0; slot < scope->height - l->base; slot++) {
         binding *variable = l->stack.items[l->base + slot];
         scalars merged = frag_lower_scalars(l, variable->type->size);
-        l->work += (long)jumps * variable->type->size;
+        frag_lower_spend(l, (long)jumps * variable->type->size);
         for (int i = 0; i < variable->type->size; i++) {
             for (int j = 0; j < jumps; j++) values[j] = scope->snapshots.items[j][slot][i];
             merged[i] = by_selects ? select_among(l, scope->block->body, &(scalars){values})

@@ -75,8 +75,15 @@ static bool is(const ir_node *node, uint32_t bits) {
     return ir_is_constant(node) && node->value.u == bits;
 }
 
+/* True if a value is never NaN. */
 static bool is_number(const ir_node *node) {
-    return ir_is_constant(node) && !frag_is_nan(node->value.f);
+    switch (node->op) {
+    case IR_CONSTANT: return !frag_is_nan(node->value.f);
+    case IR_LESSER:
+    case IR_GREATER: return ir_is_constant(node->operands[1]) && is_number(node->operands[1]);
+    case IR_CLAMP: return ir_is_constant(node->operands[2]) && is_number(node->operands[2]);
+    default: return node->op == IR_STEP || node->op == IR_SMOOTHSTEP || node->op == IR_FROM_INT;
+    }
 }
 
 /* True for a power of two, well inside the range. */

@@ -4,6 +4,7 @@
  *     lower     runs the tree symbolically, which inlines, unrolls, folds and shares
  *     live      finds what the colour depends on
  *     uniform   finds what differs between pixels, and where their paths part
+ *     tabulate  moves the work that only a loop's turn decides into tables
  *     mask      gives each block the mask of the lanes that run it
  *     schedule  places each value out of loops, and into the branch that needs it
  *     print     writes the C
@@ -33,6 +34,7 @@ typedef enum ir_op {
     IR_CONSTANT,                 /* `value` */
     IR_SETTING,                  /* the C expression `text`, which is fixed for a frame */
     IR_TABLE,                    /* its operands, for lookups */
+    IR_ROOM,                     /* a per-frame table of `length` entries, which IR_FILL writes */
     IR_LOOKUP,                   /* table[index] */
     IR_PART,                     /* channel `value` of a texel */
     IR_IN_QUAD,                  /* its operand, filled in for idle lanes; `mask` adds their mask */
@@ -44,6 +46,7 @@ typedef enum ir_op {
     IR_RESULT, /* result `value` of `call` */
     IR_LOAD,   /* memory[index + value] */
     IR_STORE,  /* memory[index + value] = second operand; `mask` adds a third */
+    IR_FILL,   /* room[index] = third operand */
     IR_CLEAR,  /* zeroes `memory` */
 } ir_op;
 
@@ -70,12 +73,16 @@ struct ir_node {
         ir_block *label;
         ir_function *function;
         ir_node *call;
+        int length;
         ir_memory *memory;
     };
     const char *name; /* the author's, or NULL */
     ir_block *early;  /* the first block that can have it, or NULL if the frame can */
     ir_block *block;  /* where it is worked out */
     ir_node *same_hash;
+    ir_block *by_turn; /* the loop whose turn alone decides its value, or NULL */
+    ir_node *copy;     /* in the loop that fills that one's tables */
+    bool tabled;
     bool live;
     bool kept;    /* per-frame work that the pixels read */
     bool spelled; /* has a variable in C, where others are part of their one user's expression */
@@ -105,9 +112,11 @@ struct ir_block {
     ir_block *previous, *leap;   /* the nearest block that always runs before; a farther one */
     ir_block *parent;            /* the one whose body this is in */
     int depth, loops;            /* how many blocks run before it; how many loops are round it */
-    int turns;                   /* about the most that a loop makes, or 0 if it might not end */
+    int turns;                   /* the most that a loop makes, or 0 if it might not end */
     glsl_place at;               /* of a loop */
     bool live;
+
+    ir_nodes by_turn, to_table; /* the nodes that a loop's turn decides; those that others read */
 
     bool splits;    /* an `if` that some lanes may take and others not */
     bool partial;   /* a jump that leaves lanes waiting on its way to the target */
@@ -148,7 +157,8 @@ typedef struct ir_module {
     long cost;                          /* of all the per-pixel nodes so far */
     GLSL_LIST(ir_function *) functions; /* each after all that it calls */
     GLSL_LIST(ir_memory *) memories;
-    ir_nodes frame; /* the per-frame work, and the tables of constants */
+    ir_function *filler; /* of the tables, or NULL; it follows the per-frame work */
+    ir_nodes frame;      /* the per-frame work, and the tables of constants */
 } ir_module;
 
 /* ir.c */
@@ -191,6 +201,7 @@ ir_node *frag_ir_pick(ir_module *module, ir_node **values, int count, ir_node *i
 
 void frag_ir_find_live(ir_module *module); /* may be run again, as may frag_ir_schedule */
 void frag_ir_find_uniform(ir_module *module);
+void frag_ir_tabulate(ir_module *module);
 void frag_ir_add_masks(ir_module *module);
 void frag_ir_schedule(ir_module *module);
 

@@ -21,7 +21,7 @@ static void need_block(marker *m, ir_block *block) {
 }
 
 static bool has_effects(const ir_node *node) {
-    return node->op == IR_STORE || node->op == IR_CLEAR ||
+    return node->op == IR_STORE || node->op == IR_CLEAR || node->op == IR_FILL ||
            (node->op == IR_CALL && node->function->effects);
 }
 
@@ -117,7 +117,7 @@ void frag_ir_find_live(ir_module *module) {
     forget(module);
     for (int f = 0; f < module->functions.count; f++) {
         ir_function *entry = module->functions.items[f];
-        if (!entry->outputs) continue;
+        if (!entry->outputs && entry != module->filler) continue;
         need_function(&m, entry);
         for (int i = 0; i < entry->last->arguments.count; i++) need_result(&m, entry, i);
     }

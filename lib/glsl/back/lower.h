@@ -59,6 +59,8 @@ typedef struct lowering {
     binding *bindings;         /* by variable; NULL while evaluating a constant expression */
     function_facts *functions; /* by function */
     int stamp;
+    bool *stored; /* by variable: it has a computed store, so is better off in memory */
+    bool *again;  /* set on finding such a store; NULL if it is too late to start again */
 
     ir_function *function;
     ir_block *block;
@@ -71,6 +73,7 @@ typedef struct lowering {
     int nesting, pinned, recursion;
     int copies; /* that unrolling makes of the current statement */
     long work;
+    glsl_place at; /* for the error when that is too much */
 } lowering;
 
 /* survey.c */
@@ -153,7 +156,8 @@ scalars frag_lower_expression(lowering *l, const glsl_expression *expression);
 scalars frag_lower_constant(lowering *l, const glsl_type *type, const glsl_value *values);
 ir_node *frag_lower_convert(lowering *l, ir_node *x, glsl_base from, glsl_base to);
 
-/* Counts against the limits on depth and time, until frag_lower_leave. */
+/* These count against the limits on time and, until frag_lower_leave, on depth. */
+void frag_lower_spend(lowering *l, long work);
 void frag_lower_enter(lowering *l, glsl_place at);
 static inline void frag_lower_leave(lowering *l) { l->recursion--; }
 

@@ -37,9 +37,9 @@
     X(MUL, IR_FLOAT, 1, "#0 * #1", 0) \
     X(DIV, IR_FLOAT, 3, "#0 / #1", 0) \
     X(NEG, IR_FLOAT, 1, "-#0", 0) \
-    X(LT, IR_BOOL, 1, "#0 < #1", 0) \
-    X(LE, IR_BOOL, 1, "#0 <= #1", 0) \
-    X(EQ, IR_BOOL, 1, "#0 == #1", 0) \
+    X(LT, IR_BOOL, 1, "is_less(#0, #1)", "#0 < #1") \
+    X(LE, IR_BOOL, 1, "is_at_most(#0, #1)", "#0 <= #1") \
+    X(EQ, IR_BOOL, 1, "is_equal(#0, #1)", "#0 == #1") \
     X(IADD, IR_INT, 1, "#0 + #1", 0) \
     X(ISUB, IR_INT, 1, "#0 - #1", 0) \
     X(IMUL, IR_INT, 1, "#0 * #1", 0) \
@@ -53,9 +53,9 @@
     X(SHL, IR_INT, 1, "$0 << #1", 0) \
     X(SHR, IR_INT, 1, "$0 >> #1", 0) \
     X(SAR, IR_INT, 1, "(vuint)((vint)$0 >> (vint)$1)", "(uint32_t)((int32_t)#0 >> #1)") \
-    X(ILT, IR_BOOL, 1, "(vint)$0 < (vint)$1", "(int32_t)#0 < (int32_t)#1") \
-    X(ULT, IR_BOOL, 1, "#0 < #1", 0) \
-    X(IEQ, IR_BOOL, 1, "#0 == #1", 0) \
+    X(ILT, IR_BOOL, 1, "is_less_int($0, $1)", "(int32_t)#0 < (int32_t)#1") \
+    X(ULT, IR_BOOL, 1, "is_less_word($0, $1)", "#0 < #1") \
+    X(IEQ, IR_BOOL, 1, "is_equal_word($0, $1)", "#0 == #1") \
     X(FROM_INT, IR_FLOAT, 1, "to_float((vint)#0)", "(float)(int32_t)#0") \
     X(FROM_UINT, IR_FLOAT, 2, "__builtin_convertvector(#0, vfloat)", "(float)#0") \
     X(TO_INT, IR_INT, 6, "(vuint)to_int(#0)", "(uint32_t)frag_to_int(#0)") \
@@ -64,7 +64,7 @@
     X(AND, IR_BOOL, 1, "$0 & $1", "#0 && #1") \
     X(OR, IR_BOOL, 1, "$0 | $1", "#0 || #1") \
     X(XOR, IR_BOOL, 1, "$0 ^ $1", "#0 != #1") \
-    X(NOT, IR_BOOL, 1, "~#0", "!#0") \
+    X(NOT, IR_BOOL, 1, "opposite(#0)", "!#0") \
     X(SELECT, IR_NO_TYPE, 1, "#0 ? $1 : $2", 0) \
     X(DFDX, IR_FLOAT, 3, "dfdx(#0)", 0) \
     X(DFDY, IR_FLOAT, 3, "dfdy(#0)", 0) \

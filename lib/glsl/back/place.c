@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+enum { MOST_SELECTED = 4 }; /* places that a store may choose among without memory */
+
 static ir_node *bounded(lowering *l, ir_node *index, glsl_base base, int length) {
     if (base == GLSL_INT) index = OP3(SELECT, OP2(ILT, index, INT(0)), INT(0), index);
     return OP3(SELECT, OP2(ULT, index, INT(length)), index, INT(length - 1));
@@ -33,7 +35,7 @@ static void index_value(lowering *l, place *p, ir_node *index, int length, int s
     p->choice = p->choice ? OP2(IADD, OP2(IMUL, p->choice, INT(length)), index) : index;
     p->offsets = offsets;
     p->offset_count = before * length;
-    l->work += p->offset_count;
+    frag_lower_spend(l, p->offset_count);
 }
 
 static void apply_index(lowering *l, place *p, const glsl_expression *e) {
@@ -124,6 +126,10 @@ void frag_lower_write(lowering *l, const place *to, scalars value) {
     binding *variable = to->variable;
     if (variable->memory) {
         for (int i = 0; i < to->type->size; i++) access_memory(l, to, i, to_word(l, value[i]));
+        return;
+    }
+    if (to->choice && to->offset_count > MOST_SELECTED && l->again) {
+        *l->again = l->stored[variable - l->bindings] = true;
         return;
     }
     scalars whole = frag_lower_scalars(l, variable->type->size);

@@ -75,6 +75,7 @@ static void print_frame_struct(printer *p) {
         frag_print_line(p, "    %s ", frag_print_type(node->type, false));
         frag_print_name(p, node, 0);
         if (node->op == IR_TABLE) frag_print(p, "[%d]", node->count);
+        if (node->op == IR_ROOM) frag_print(p, "[%d]", node->length);
         frag_print(p, ";");
     }
     frag_print(p, "\n    char end;\n} per_frame;\n");
@@ -138,6 +139,7 @@ static void print_prepare(printer *p) {
     frag_print_line(p, "PORTED_PREPARE {");
     p->indent++;
     for (int i = 0; i < frame->count; i++) frag_print_node(p, frame->items[i]);
+    if (p->shader->module.filler) frag_print_blocks(p, p->shader->module.filler->first);
     p->indent--;
     frag_print(p, "\n}\n");
 }
@@ -175,7 +177,6 @@ enum { MOST_LOOPS = 8, INLINED_COST = 400 };
 static void plan(printer *p) {
     const ir_module *module = &p->shader->module;
     int long_cost[MOST_LOOPS + 1] = {0}, size = 0, memory = 0;
-    bool loops = false;
     for (int f = module->functions.count - 1; f >= 0; f--) {
         const ir_function *function = module->functions.items[f];
         for (int b = 0; b < function->blocks.count; b++) {
@@ -189,12 +190,11 @@ static void plan(printer *p) {
                 if (ir_is_varying(node) && ir_is_long(node))
                     long_cost[depth < MOST_LOOPS ? depth : MOST_LOOPS] += frag_ir_cost(node);
                 size += ir_is_varying(node);
-                loops = loops || depth > 0;
             }
         }
     }
     for (int i = 0; i < module->memories.count; i++) memory += module->memories.items[i]->size;
-    p->vectors = memory > 1024 || size > 3000 || !loops ? 1 : size > 250 ? 2 : 4;
+    p->vectors = memory > 2048 || size > 10000 ? 1 : memory > 512 || size > 2500 ? 2 : 4;
     if (getenv("V")) p->vectors = atoi(getenv("V"));
     int spent = 0;
     for (p->hot = MOST_LOOPS + 1; p->hot > 0; p->hot--)
@@ -222,7 +222,8 @@ const char *frag_ir_print(const ir_shader *shader) {
     print_includes(p);
     print_long_functions(p);
     for (int f = 0; f < shader->module.functions.count; f++)
-        if (shader->module.functions.items[f]->live)
+        if (shader->module.functions.items[f]->live &&
+            shader->module.functions.items[f] != shader->module.filler)
             frag_print_function(p, shader->module.functions.items[f]);
     frag_print_line(p, "PORTED_QUADS(%s)", frag_print_function_name(p, shader->fragment));
     if (shader->vertex)

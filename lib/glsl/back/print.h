@@ -12,6 +12,7 @@ typedef struct printer {
     const ir_shader *shader;
     GLSL_LIST(char) text;
     int indent;
+    bool in_function; /* and not in the per-frame work */
     int vectors;
     int hot; /* long functions are inlined within this many loops or more */
 } printer;
@@ -51,6 +52,7 @@ static inline int print_copies(const printer *p, const ir_node *node) {
 /* print_flow.c */
 
 void frag_print_call(printer *p, ir_node *call);
+void frag_print_blocks(printer *p, ir_block *first);
 void frag_print_function(printer *p, const ir_function *function);
 const char *frag_print_function_name(printer *p, const ir_function *function);
 

@@ -10,8 +10,6 @@
 /* Work, in instructions, that may pass without asking whether to stop. */
 #define LONGEST_UNWATCHED 0x1p28
 
-static void print_list(printer *p, ir_block *first);
-
 const char *frag_print_function_name(printer *p, const ir_function *function) {
     return frag_glsl_format(p->context, "LANES(%.64s_%df)", frag_print_stem(function->name),
                             function->id);
@@ -69,17 +67,16 @@ static void print_goto(printer *p, ir_block *around) {
 }
 
 static void print_any(printer *p, ir_node *mask) {
-    frag_print(p, "any(");
+    frag_print(p, "some(");
     for (int vector = 0; vector < p->vectors; vector++) {
-        frag_print(p, vector ? " | (" : "(");
+        if (vector) frag_print(p, " | ");
         frag_print_value(p, mask, vector, true);
-        frag_print(p, ")");
     }
     frag_print(p, ")");
 }
 
 static void print_blend(printer *p, ir_node *phi, ir_node *value, ir_node *mask) {
-    static const char *const selects[] = {"select", "select_uint", "select_int"};
+    static const char *const selects[] = {"either", "either_word", "either_bool"};
     for (int vector = 0; vector < p->vectors; vector++) {
         frag_print_line(p, "%s", "");
         frag_print_name(p, phi, vector);
@@ -130,7 +127,7 @@ static void print_jump(printer *p, const ir_block *jump) {
 
 static void print_body(printer *p, ir_block *block) {
     p->indent++;
-    print_list(p, block->body);
+    frag_print_blocks(p, block->body);
     p->indent--;
     frag_print_line(p, "}");
     if (block->named) frag_print(p, " end_%d:;", block->id);
@@ -180,7 +177,7 @@ static void print_loop(printer *p, ir_block *loop) {
     }
     /* An innermost loop ends soon enough by itself, and runs faster without a call in it. */
     double most = loop->body->cost * (loop->turns ? loop->turns : GLSL_MAX_TURNS / 4);
-    if (loop->body->endless || most > LONGEST_UNWATCHED)
+    if (p->in_function && (loop->body->endless || most > LONGEST_UNWATCHED))
         frag_print_line(p, "    WATCH(%d);", cost_of(loop->body));
     else if (!loop->turns)
         frag_print_line(p, "    SPEND(%d);", cost_of(loop->body));
@@ -204,7 +201,7 @@ static void print_flow(printer *p, ir_block *block) {
     print_goto(p, next_stop(block, NULL));
 }
 
-static void print_list(printer *p, ir_block *first) {
+void frag_print_blocks(printer *p, ir_block *first) {
     for (ir_block *block = first; block; block = block->next) {
         for (int i = 0; i < block->nodes.count; i++) frag_print_node(p, block->nodes.items[i]);
         if (block->live) print_flow(p, block);
@@ -253,10 +250,12 @@ void frag_print_function(printer *p, const ir_function *function) {
         frag_print_line(p, "PORTED_FUNCTION(%s) {", name);
     }
     p->indent++;
+    p->in_function = true;
     if (function->outputs || function->first->cost > LONGEST_UNWATCHED)
         frag_print_line(p, "WATCH(%d);", cost_of(function->first));
-    print_list(p, function->first);
+    frag_print_blocks(p, function->first);
     print_results(p, function);
     frag_print(p, "\n    return true;\n}\n");
+    p->in_function = false;
     p->indent--;
 }

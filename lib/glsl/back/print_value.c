@@ -1,13 +1,15 @@
 /* Prints nodes as C expressions and declarations. */
 #include "glsl/back/print.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static void print_list(printer *p, const char *format, va_list arguments) {
+__attribute__((format(printf, 2, 0))) static void print_list(printer *p, const char *format,
+                                                             va_list arguments) {
     for (;;) {
         va_list copy;
         va_copy(copy, arguments);
@@ -56,7 +58,7 @@ const char *frag_print_stem(const char *name) {
 const char *frag_print_type(ir_type type, bool varying) {
     static const char *const names[][2] = {[IR_FLOAT] = {"float", "vfloat"},
                                            [IR_INT] = {"uint32_t", "vuint"},
-                                           [IR_BOOL] = {"bool", "vmask"},
+                                           [IR_BOOL] = {"bool", "vbool"},
                                            [IR_SAMPLER] = {"sampler", "sampler"},
                                            [IR_NO_TYPE] = {"vec4", "vec4"}};
     return names[type][varying];
@@ -100,13 +102,14 @@ static const char *pattern_of(const ir_node *node) {
     static const char *const patterns[][2] = {IR_OPERATIONS(PATTERNS)};
     bool varying = ir_is_varying(node),
          first_varies = node->count && ir_is_varying(*node->operands);
-    static const char *const selects[] = {"select(#0, #1, #2)", "select_uint(#0, $1, $2)",
-                                          "select_int(#0, $1, $2)"};
+    static const char *const selects[] = {"either(#0, #1, #2)", "either_word(#0, $1, $2)",
+                                          "either_bool(#0, $1, $2)"};
     static const char *const parts[] = {"#0.x", "#0.y", "#0.z", "#0.w"};
     static const char *const one_part[] = {"#0.x[0]", "#0.y[0]", "#0.z[0]", "#0.w[0]"};
     switch (node->op) {
     case IR_SETTING:
     case IR_INPUT: return NULL;
+    case IR_FILL: return "#0[#1] = #2;";
     case IR_PART: return (varying ? parts : one_part)[node->value.i];
     case IR_IN_QUAD: return node->count == 1 ? "$0" : "fill_quads($0, $1)";
     case IR_LOOKUP:
@@ -126,15 +129,20 @@ static bool is_inlined(const ir_node *node) { return !node->spelled && !ir_is_co
 
 static bool is_product(const ir_node *node) { return node->op == IR_MUL || node->op == IR_DIV; }
 
-/* Whether an operand needs brackets, given the characters round its place in the pattern. */
-static bool needs_brackets(const ir_node *user, const ir_node *operand, char before, char after) {
-    if (strchr("([ ", before) && after && strchr(",)]", after))
-        return before == ' ' && after == ')' && user->op > IR_SMOOTHSTEP;
-    if (ir_is_constant(operand)) return operand->type == IR_FLOAT && before == '-';
-    const char *pattern = is_inlined(operand) ? pattern_of(operand) : "@";
-    if (!pattern || *pattern == '@' || operand->op == IR_PART) return false;
-    bool sum = user->op == IR_ADD || user->op == IR_SUB || (user->op >= IR_LT && user->op <= IR_EQ);
-    return !(sum && is_product(operand));
+/* A call, a subscript or a member, which binds tighter than any operator. */
+static bool is_postfix(const char *pattern) {
+    return !pattern || *pattern == '@' || islower(*pattern) || *pattern == '_' ||
+           (pattern[2] && strchr(".[", pattern[2]));
+}
+
+/* `at` is the operand's place in its user's pattern. */
+static bool needs_brackets(const ir_node *user, const ir_node *operand, const char *at) {
+    const char *pattern = pattern_of(user);
+    if (ir_is_constant(operand)) return user->op == IR_NEG;
+    if (!is_inlined(operand) || is_postfix(pattern_of(operand))) return false;
+    bool alone = at > pattern && (strchr("([", at[-1]) || (at[-1] == ' ' && at[-2] == ','));
+    if (alone && at[2] && strchr(",)]", at[2])) return false;
+    return !((user->op == IR_ADD || user->op == IR_SUB) && is_product(operand));
 }
 
 static void print_offset(printer *p, uint32_t bytes) {
@@ -165,13 +173,10 @@ static void print_called(printer *p, const ir_node *node, int vector) {
     frag_print(p, ir_is_varying(node) ? ")" : ")[0]");
 }
 
-static void print_operand(printer *p, const ir_node *node, const char *at, char before,
-                          int vector) {
+static void print_operand(printer *p, const ir_node *node, const char *at, int vector) {
     ir_node *operand = node->operands[at[1] - '0'];
-    bool wide = *at == '$' && ir_is_varying(node);
-    bool brackets = (is_inlined(operand) || ir_is_constant(operand)) &&
-                    (!wide || ir_is_varying(operand)) &&
-                    needs_brackets(node, operand, before, at[2]);
+    bool wide = *at == '$' && ir_is_varying(node) && !ir_is_varying(operand);
+    bool brackets = !wide && needs_brackets(node, operand, at);
     if (brackets) frag_print(p, "(");
     frag_print_value(p, operand, vector, wide);
     if (brackets) frag_print(p, ")");
@@ -187,7 +192,7 @@ static void print_operation(printer *p, const ir_node *node, int vector) {
         frag_print(p, "%c", *c == '$' ? '0' + vector : *c);
     for (const char *c = pattern; c && *c; c++) {
         if (*c == '#' || *c == '$') {
-            print_operand(p, node, c, c == pattern ? '^' : c[-1], vector);
+            print_operand(p, node, c, vector);
             c++;
         } else if (*c == '@') {
             frag_print(p, "%s", ir_is_varying(node) ? "" : "frag_");
@@ -287,7 +292,12 @@ void frag_print_node(printer *p, ir_node *node) {
     switch (node->op) {
     case IR_PARAMETER:
     case IR_PHI:
+    case IR_ROOM:
     case IR_RESULT: break;
+    case IR_FILL:
+        frag_print_line(p, "%s", "");
+        print_operation(p, node, 0);
+        break;
     case IR_CALL: frag_print_call(p, node); break;
     case IR_TABLE: print_table(p, node); break;
     case IR_STORE:

@@ -50,6 +50,8 @@ static void use_in_flow(scheduler *s, const ir_function *function) {
         if (!block->live) continue;
         use(s, block->condition, block);
         use(s, block->rest, block);
+        if (block->rest) block->rest->spelled = true;
+        if (block->splits && block->condition) block->condition->spelled = true;
         if (block->flow == IR_LOOP) use_arguments(s, block, block);
         if (block->flow == IR_JUMP) use_arguments(s, block, block->target);
     }

@@ -2,8 +2,9 @@
 #include "glsl/back/lower.h"
 
 enum {
-    MOST_COUNTED = 1 << 16, /* turns of a loop that needs no limit */
-    UNROLLED_WEIGHT = 130   /* that the copies of a loop's body may come to */
+    MOST_COUNTED = 1 << 14,  /* turns of a loop that needs no limit */
+    PER_FRAME_WEIGHT = 1000, /* as below, where that is per-frame work */
+    UNROLLED_WEIGHT = 130    /* that the copies of a loop's body may come to */
 };
 
 void frag_lower_declare(lowering *l, const glsl_variable *variable, scalars value) {
@@ -69,18 +70,15 @@ static bool contains(const variable_list *list, const glsl_variable *variable) {
     return false;
 }
 
-/* Gives an expression's value if that is a constant while only `written` changes. */
-static bool find_fixed(lowering *l, const glsl_expression *e, const variable_list *written,
-                       double *number) {
-    if (e->effects) return false;
+/* An expression's value, if that is a constant while only `written` changes; else NULL. */
+static const ir_node *find_fixed(lowering *l, const glsl_expression *e,
+                                 const variable_list *written) {
+    if (e->effects) return NULL;
     variable_list used = frag_survey(l, NULL, e).used;
     for (int i = 0; i < used.count; i++)
-        if (contains(written, used.items[i])) return false;
+        if (contains(written, used.items[i])) return NULL;
     const ir_node *node = lower_scalar(l, e);
-    *number = e->type->base == GLSL_FLOAT ? (double)node->value.f
-              : e->type->base == GLSL_INT ? (double)node->value.i
-                                          : (double)node->value.u;
-    return ir_is_constant(node) && *number < 0x1p30 && *number > -0x1p30;
+    return ir_is_constant(node) ? node : NULL;
 }
 
 /* The counter of `for (; i < a; i += b)` and its like, or NULL. */
@@ -96,25 +94,52 @@ static const glsl_expression *find_counter(const glsl_statement *loop) {
     return steps ? test->operands[0] : NULL;
 }
 
-/* About how many times a loop runs at most, or 0 if that is not known or too many. */
+static bool holds(glsl_operator op, glsl_base base, glsl_value a, glsl_value b) {
+    if (op >= GLSL_GREATER)
+        return holds(op == GLSL_GREATER ? GLSL_LESS : GLSL_LESS_EQUAL, base, b, a);
+    if (base == GLSL_FLOAT) return op == GLSL_LESS ? a.f < b.f : a.f <= b.f;
+    return (op == GLSL_LESS_EQUAL && a.u == b.u) || (base == GLSL_INT ? a.i < b.i : a.u < b.u);
+}
+
+/* How many times a loop runs at most, but at least 1; or 0 if that is not known or too many. */
 static int count_turns(lowering *l, const glsl_statement *loop, const variable_list *written) {
     const glsl_expression *counter = find_counter(loop);
     if (!counter) return 0;
     variable_list in_body = frag_survey(l, loop->body, NULL).written;
-    double from, to, by;
-    if (!find_fixed(l, counter, &in_body, &from) ||
-        !find_fixed(l, loop->expression->operands[1], written, &to) ||
-        !find_fixed(l, loop->step->operands[1], written, &by))
-        return 0;
-    if (loop->step->op == GLSL_SUBTRACT) by = -by;
-    bool rises = loop->expression->op <= GLSL_LESS_EQUAL;
-    if (rises ? by <= 0 : by >= 0 || counter->type->base == GLSL_UINT) return 0;
-    /* Far from zero, adding a step to a float may change nothing. */
-    double start = from / by, end = to / by;
-    if (start < -MOST_COUNTED || end > MOST_COUNTED) return 0;
-    bool inclusive =
-        loop->expression->op == GLSL_LESS_EQUAL || loop->expression->op == GLSL_GREATER_EQUAL;
-    return end > start ? (int)(end - start + (inclusive ? 1 : 0.999999)) + (end - start < 1) : 1;
+    const ir_node *from = find_fixed(l, counter, &in_body);
+    const ir_node *to = from ? find_fixed(l, loop->expression->operands[1], written) : NULL;
+    const ir_node *by = to ? find_fixed(l, loop->step->operands[1], written) : NULL;
+    if (!by) return 0;
+
+    bool rises = loop->step->op == GLSL_ADD;
+    glsl_value at = from->value;
+    int turns = 0;
+    for (; holds(loop->expression->op, counter->type->base, at, to->value); turns++) {
+        if (turns == MOST_COUNTED) return 0;
+        if (from->type == IR_FLOAT)
+            at.f += rises ? by->value.f : -by->value.f;
+        else
+            at.u += rises ? by->value.u : -by->value.u;
+    }
+    frag_lower_spend(l, turns / 16);
+    return turns ? turns : 1;
+}
+
+/* Whether all that a loop reads is known once a frame, so that its copies cost pixels nothing. */
+static bool is_per_frame(const lowering *l, const survey *loop) {
+    for (int v = 0; v < loop->used.count; v++) {
+        const binding *variable = &l->bindings[loop->used.items[v]->id];
+        if (variable->memory) return false;
+        for (int i = 0; i < variable->type->size; i++)
+            if (variable->value[i]->rate > IR_FRAME) return false;
+    }
+    return true;
+}
+
+static bool should_unroll(const lowering *l, const survey *loop, int turns) {
+    long weight = (long)turns * l->copies * loop->weight;
+    return turns && (turns == 1 || weight <= UNROLLED_WEIGHT ||
+                     (weight <= PER_FRAME_WEIGHT && is_per_frame(l, loop)));
 }
 
 static void lower_loop(lowering *l, const glsl_statement *s) {
@@ -127,7 +152,7 @@ static void lower_loop(lowering *l, const glsl_statement *s) {
     label end;
     l->in.on_break = &end;
     frag_lower_open_scope(l, &end);
-    if (turns == 1 || (turns && (long)turns * copies * whole.weight <= UNROLLED_WEIGHT)) {
+    if (should_unroll(l, &whole, turns)) {
         l->copies *= turns;
         while (!l->unreachable) lower_turn(l, s);
         l->copies = copies;

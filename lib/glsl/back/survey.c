@@ -7,7 +7,6 @@ enum {
     SMALL_FUNCTION = 30,   /* is inlined however often it is called */
     INLINE_GROWTH = 150,   /* that the copies of a larger one may add */
     MAX_WEIGHT = 1 << 24,  /* against overflow */
-    LONGEST_UNSTORED = 8,  /* array that takes a computed store by selects */
     LARGEST_UNSTORED = 512 /* variable that is copied when a part of it changes */
 };
 
@@ -24,6 +23,7 @@ static void weigh(surveyor *s, int weight) {
 
 static void note(surveyor *s, const glsl_variable *variable, bool written) {
     binding *known = &s->l->bindings[variable->id];
+    frag_lower_spend(s->l, 1);
     if (known->used_stamp != s->stamp) GLSL_PUSH(s->l->context, s->found.used, variable);
     known->used_stamp = s->stamp;
     if (!written) return;
@@ -51,11 +51,9 @@ static void give_memory(lowering *l, const glsl_variable *variable) {
 }
 
 static void survey_target(surveyor *s, const glsl_expression *target) {
-    bool part = target->kind != GLSL_VARIABLE, computed = false;
-    for (; target->kind != GLSL_VARIABLE; target = target->operands[0])
-        computed |= target->kind == GLSL_INDEX && !target->operands[1]->constant &&
-                    target->operands[0]->type->length > LONGEST_UNSTORED;
-    if (computed || (part && target->type->size > LARGEST_UNSTORED))
+    bool part = target->kind != GLSL_VARIABLE;
+    while (target->kind != GLSL_VARIABLE) target = target->operands[0];
+    if (s->l->stored[target->variable->id] || (part && target->type->size > LARGEST_UNSTORED))
         give_memory(s->l, target->variable);
     note(s, target->variable, true);
 }
@@ -81,6 +79,7 @@ static int builtin_weight(const glsl_expression *call) {
 
 static void survey_expression(surveyor *s, const glsl_expression *e) {
     if (!e) return;
+    frag_lower_spend(s->l, 1);
     for (int i = 0; i < e->count; i++) survey_expression(s, e->operands[i]);
     if (e->kind == GLSL_VARIABLE) note(s, e->variable, false);
     if (e->kind == GLSL_CALL) survey_call(s, e);

@@ -1,0 +1,184 @@
+/* Moves what depends only on a loop's turn and on the frame, such as the places of a hundred
+ * particles, into tables. Copies of the loops fill those once a frame; the pixels look them up. */
+#include "glsl/back/ir.h"
+
+enum {
+    MOST_TURNS = 4096,
+    MOST_ENTRIES = 1 << 16, /* in all the tables */
+    WORTH_A_TABLE = 8       /* the cost of a turn's work that does not depend on the pixel */
+};
+
+/* The loop whose turn alone decides a node's value, or NULL. */
+static ir_block *deciding_loop(const ir_node *node) {
+    if (!node->live || node->rate != IR_UNIFORM) return NULL;
+    if (ir_is_pinned(node)) return node->by_turn;
+    ir_block *loop = NULL;
+    for (int i = 0; i < node->count; i++) {
+        const ir_node *operand = node->operands[i];
+        if (operand->rate <= IR_FRAME) continue;
+        if (!operand->by_turn || (loop && loop != operand->by_turn)) return NULL;
+        loop = operand->by_turn;
+    }
+    return loop;
+}
+
+static bool is_candidate(const ir_node *phi) {
+    const ir_block *loop = phi->label;
+    return loop->flow == IR_LOOP && loop->turns && loop->turns <= MOST_TURNS && loop->jumps.count &&
+           loop->arguments.items[phi->value.i]->rate <= IR_FRAME;
+}
+
+static ir_node *next_value(const ir_node *phi) {
+    return phi->label->jumps.items[0]->arguments.items[phi->value.i];
+}
+
+/* Supposes that every phi that starts out right stays so, and drops those that do not. */
+static void find_by_turn(const ir_module *module) {
+    const ir_nodes *nodes = &module->nodes;
+    for (int n = 0; n < nodes->count; n++) {
+        ir_node *node = nodes->items[n];
+        if (node->op == IR_PHI && node->live && is_candidate(node)) node->by_turn = node->label;
+    }
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (int n = 0; n < nodes->count; n++)
+            nodes->items[n]->by_turn = deciding_loop(nodes->items[n]);
+        for (int n = 0; n < nodes->count; n++) {
+            ir_node *phi = nodes->items[n];
+            if (phi->op != IR_PHI || !phi->by_turn || next_value(phi)->rate <= IR_FRAME ||
+                next_value(phi)->by_turn == phi->by_turn)
+                continue;
+            phi->by_turn = NULL;
+            changed = true;
+        }
+    }
+}
+
+static void offer(ir_module *module, ir_node *node, const ir_block *user_loop) {
+    ir_block *loop = node->by_turn;
+    if (!loop || loop == user_loop || node->tabled || node->op == IR_PHI || node->op == IR_TABLE ||
+        (node->type != IR_FLOAT && node->type != IR_INT))
+        return;
+    node->tabled = true;
+    GLSL_PUSH(module->context, loop->to_table, node);
+}
+
+/* Lists, for each loop, its nodes and those among them that other work reads. */
+static void find_edges(ir_module *module) {
+    for (int n = 0; n < module->nodes.count; n++) {
+        ir_node *node = module->nodes.items[n];
+        if (!node->live) continue;
+        if (node->by_turn) GLSL_PUSH(module->context, node->by_turn->by_turn, node);
+        for (int i = 0; i < node->count; i++) offer(module, node->operands[i], node->by_turn);
+        for (int j = 0; node->op == IR_PHI && j < node->label->jumps.count; j++)
+            offer(module, node->label->jumps.items[j]->arguments.items[node->value.i],
+                  node->by_turn);
+    }
+}
+
+static ir_node *integer(ir_module *module, int value) {
+    return frag_ir_constant(module, IR_INT, (glsl_value){.i = value});
+}
+
+/* Gives a loop a phi that counts from 0. */
+static ir_node *add_counter(ir_module *module, ir_block *loop) {
+    ir_node *turn = frag_ir_phi(module, loop, IR_INT);
+    turn->name = "turn";
+    GLSL_PUSH(module->context, loop->arguments, integer(module, 0));
+    GLSL_PUSH(module->context, loop->jumps.items[0]->arguments,
+              frag_ir_operate(module, IR_IADD, turn, integer(module, 1), NULL));
+    return turn;
+}
+
+static ir_block *add_jump(ir_module *module, ir_block *previous, ir_block *target) {
+    ir_block *jump = frag_ir_block(module, previous);
+    jump->flow = IR_JUMP;
+    jump->target = target;
+    GLSL_PUSH(module->context, target->jumps, jump);
+    return jump;
+}
+
+/* Appends a loop whose first block runs `turns` times. */
+static ir_block *add_loop(ir_module *module, ir_function *filler, int turns, ir_node **turn) {
+    ir_block *scope = filler->last, *loop = scope->body = frag_ir_block(module, scope);
+    ir_block *test = loop->body = frag_ir_block(module, loop);
+    scope->flow = IR_SCOPE;
+    loop->flow = IR_LOOP;
+    loop->turns = turns;
+    test->flow = IR_IF;
+    test->body = add_jump(module, test, scope);
+    test->next = add_jump(module, test, loop);
+    *turn = add_counter(module, loop);
+    test->condition = frag_ir_operate(module, IR_IEQ, *turn, integer(module, turns - 1), NULL);
+    filler->last = scope->next = frag_ir_block(module, scope);
+    return loop;
+}
+
+static ir_node *copy_of(ir_node *node) { return node->copy ? node->copy : node; }
+
+static void copy_nodes(ir_module *module, const ir_nodes *nodes, ir_block *loop) {
+    for (int n = 0; n < nodes->count; n++) {
+        ir_node *node = nodes->items[n];
+        ir_node model = {.op = node->op, .type = node->type, .value = node->value};
+        model.count = node->count;
+        model.operands = GLSL_NEW(module->context, ir_node *, node->count);
+        for (int i = 0; i < node->count; i++) model.operands[i] = copy_of(node->operands[i]);
+        node->copy = node->op == IR_PHI ? frag_ir_phi(module, loop, node->type)
+                                        : frag_ir_share(module, &model);
+        node->copy->name = node->name;
+    }
+    for (int n = 0; n < nodes->count; n++) {
+        const ir_node *phi = nodes->items[n];
+        if (phi->op != IR_PHI) continue;
+        GLSL_PUSH(module->context, loop->arguments, phi->label->arguments.items[phi->value.i]);
+        GLSL_PUSH(module->context, loop->jumps.items[0]->arguments, copy_of(next_value(phi)));
+    }
+}
+
+/* A loop's test runs once more than its body, so a table has one more entry than it has turns. */
+static void tabulate_loop(ir_module *module, ir_function *filler, ir_block *loop) {
+    ir_node *turn = add_counter(module, loop), *filled;
+    ir_block *copy = add_loop(module, filler, loop->turns + 1, &filled);
+    copy_nodes(module, &loop->by_turn, copy);
+    for (int i = 0; i < loop->to_table.count; i++) {
+        ir_node *node = loop->to_table.items[i];
+        ir_node room = {.op = IR_ROOM, .type = node->type, .rate = IR_FRAME, .name = node->name};
+        room.value.i = node->id;
+        ir_node *table = frag_ir_share(module, &room), *fill[] = {table, filled, node->copy};
+        table->length = copy->turns;
+        frag_ir_pin(module, copy->body,
+                    &(ir_node){.op = IR_FILL, .type = IR_NO_TYPE, .count = 3, .operands = fill});
+        node->op = IR_LOOKUP;
+        node->count = 2;
+        node->operands[0] = table;
+        node->operands[1] = turn;
+    }
+}
+
+static bool is_worth_it(const ir_block *loop) {
+    int cost = 0;
+    for (int i = 0; i < loop->by_turn.count; i++) cost += frag_ir_cost(loop->by_turn.items[i]);
+    return loop->to_table.count && cost >= WORTH_A_TABLE;
+}
+
+void frag_ir_tabulate(ir_module *module) {
+    find_by_turn(module);
+    find_edges(module);
+    ir_function *filler = GLSL_NEW(module->context, ir_function, 1);
+    filler->name = "fill_tables";
+    filler->first = filler->last = frag_ir_block(module, NULL);
+    int entries = 0;
+    for (int f = 0; f < module->functions.count; f++)
+        for (int b = 0; b < module->functions.items[f]->blocks.count; b++) {
+            ir_block *loop = module->functions.items[f]->blocks.items[b];
+            if (!is_worth_it(loop) ||
+                loop->to_table.count > (MOST_ENTRIES - entries) / (loop->turns + 1))
+                continue;
+            entries += loop->to_table.count * (loop->turns + 1);
+            tabulate_loop(module, filler, loop);
+        }
+    if (!entries) return;
+    module->filler = filler;
+    frag_ir_add_function(module, filler);
+    frag_ir_find_live(module);
+}
