@@ -19,6 +19,7 @@ for page in "$@"; do
          /^```/ { open = $2 == "run" ? "run" : $2 != "" ? "file" : "other"
                   if (open == "file") print "mkdir -p $(dirname " $2 "); cat >" $2 " <<\"END_OF_EXAMPLE\""
                   next }
+         open == "run" && / && / && !/\\$/ { sub(/ # .*/, ""); $0 = $0 " || exit" } # -e skips these
          open == "file" || open == "run"' "$page" >"$work/script"
     mkdir "$work/page"
     if (cd "$work/page" && sh -ex ../script) >"$work/log" 2>&1 </dev/null; then
