@@ -102,7 +102,7 @@ LANE_FN void paint(canvas *c, piece p, vec4 color, frag_blend blend) {
         color = blended(blend, color, *to);
     else
         c->painted[p.block] |= p.bits;
-    *to = select4(mask_of(p.bits), color, *to);
+    *to = blend && p.bits == WHOLE_BLOCK ? color : select4(mask_of(p.bits), color, *to);
 }
 
 static void store_canvas(canvas *c) {

@@ -26,12 +26,14 @@ LANE_FN void interpolate(const frag_layer *layer, const plane_table *all, int tr
                     third = incline_of(&all->third, triangle);
     const frag_vec2 sum = incline_of(&all->inverse_w_change, triangle);
     const float w0 = all->inverse_w[triangle];
+    const bool in_perspective = sum.x != 0 || sum.y != 0;
     const vint front = lanes_int(all->front[triangle]);
 
     for (; column < end; column += FRAG_LANES) {
         vec2 offset = from_origin(r, bits, (vint)load_row(column, FRAG_ROW_X),
                                   (vint)load_row(column, FRAG_ROW_Y));
-        vfloat inverse_w = w0 + along(sum, offset), w = 1 / inverse_w;
+        vfloat inverse_w = lanes(w0), w = lanes(1 / w0);
+        if (in_perspective) inverse_w += along(sum, offset), w = 1 / inverse_w;
         vfloat u = along(second, offset) * w, v = along(third, offset) * w;
         store_row(column, FRAG_ROW_Z, depth_at(r, offset));
         store_row(column, FRAG_ROW_W, inverse_w);
