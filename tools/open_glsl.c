@@ -38,6 +38,16 @@ static frag_status bind_sampler(subject *opened, const frag_param *param, int ch
     return FRAG_OK;
 }
 
+static void warn_unbound(const frag_param *param, int channel) {
+    fprintf(stderr, "softfrag: %s has no image and reads as black; ", param->name);
+    if (param->type == FRAG_PARAM_VOLUME)
+        fputs("only a project or the library can supply its layers\n", stderr);
+    else if (channel >= 0)
+        fprintf(stderr, "give --channel%d FILE\n", channel);
+    else
+        fprintf(stderr, "give -p %s=FILE\n", param->name);
+}
+
 /* Samplers with other names count as channels in the order of their declarations. */
 static frag_status bind_channels(subject *opened, const request *asked,
                                  const frag_texture *const *textures, frag_error *error) {
@@ -47,12 +57,8 @@ static frag_status bind_channels(subject *opened, const request *asked,
         int named = channel_in_name(param->name), channel = named >= 0 ? named : unnumbered++;
         if (channel < FRAG_GLSL_CHANNELS && textures[channel])
             FRAG_TRY(bind_sampler(opened, param, channel, textures[channel], error));
-        else if (asked->output && named >= 0)
-            fprintf(stderr, "softfrag: %s has no image and reads as black; give --channel%d FILE\n",
-                    param->name, named);
         else if (asked->output)
-            fprintf(stderr, "softfrag: %s has no image and reads as black; give -p %s=FILE\n",
-                    param->name, param->name);
+            warn_unbound(param, named);
     }
     return FRAG_OK;
 }
