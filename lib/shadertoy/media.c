@@ -37,7 +37,7 @@ static frag_status missing(const toy_shelf *shelf, const char *name, frag_error 
 static void keep_red(const frag_image *image) {
     for (int y = 0; y < image->height; y++) {
         uint8_t *pixel = frag_image_row(image, y);
-        for (int x = 0; x < image->width; x++, pixel += 4) memcpy(pixel + 1, "\0\0\xff", 3);
+        for (int x = 0; x < image->width; x++, pixel += 4) pixel[1] = pixel[2] = 0, pixel[3] = 255;
     }
 }
 

@@ -61,7 +61,9 @@ frag_status frag_toy_merge_uniforms(frag_project *project, frag_error *error) {
     frag_param *table = calloc(most, sizeof *table);
     if (!table) return frag_fail_memory(error);
     project->shader.params = table;
-    find_or_add(&project->shader, table, &mouse);
+    table[0] = mouse;
+    project->shader.param_count = 1;
+    project->shader.params_size = size_of(&mouse);
     for (int i = project->image; i >= 0; i--)
         if (is_drawn(&project->stages[i])) FRAG_TRY(link_stage(project, i, table, error));
 

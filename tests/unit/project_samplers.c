@@ -39,10 +39,9 @@ static vectors random_places(const frag_texture *buffer, int lanes) {
     int step = random_int(0, 3) > 0;
     vectors at = {{0}};
     for (int i = 0; i < lanes; i++) {
-        at.values[i] =
-            x + (float)(step * (i % 2 + i / 4 % 2 * 2)) + x_spread * random_float(0, 0.9f);
-        at.values[lanes + i] =
-            y + (float)(step * (i / 2 % 2 + i / 8 * 2)) + y_spread * random_float(0, 0.9f);
+        int right = step * (i % 2 + i / 4 % 2 * 2), up = step * (i / 2 % 2 + i / 8 * 2);
+        at.values[i] = x + (float)right + x_spread * random_float(0, 0.9f);
+        at.values[lanes + i] = y + (float)up + y_spread * random_float(0, 0.9f);
     }
     if (random_int(0, 3) == 0) at.values[random_int(0, 4 * lanes - 1)] += 1;
     return at;
