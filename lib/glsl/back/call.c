@@ -3,6 +3,7 @@
 #include "glsl/back/lower.h"
 
 enum {
+    RECENT_CALLS = 8,    /* that a new one is compared with */
     MOST_PASSED = 256,   /* scalars that are worth copying for a call */
     EAGER_WORK = 1 << 20 /* how long to go on inlining in the hope of per-frame results */
 };
@@ -11,6 +12,8 @@ enum {
 typedef struct instance {
     ir_function *function;
     scalars fixed; /* for each that goes in, the per-frame value that it has here, or NULL */
+    ir_nodes calls;
+    bool pure; /* its results depend on nothing but what goes in */
 } instance;
 
 scalars frag_lower_inline(lowering *l, const glsl_function *function, scalars *arguments) {
@@ -117,11 +120,11 @@ static bool fits(const instance *candidate, const ir_nodes *inputs) {
 
 /* The inputs from `first_global` on are globals. Those with per-frame values are built in, so that
  * work on them is still done once a frame. */
-static ir_function *find_instance(lowering *l, const glsl_function *function,
-                                  const ir_nodes *inputs, int first_global) {
+static instance *find_instance(lowering *l, const glsl_function *function, const ir_nodes *inputs,
+                               int first_global) {
     function_facts *facts = &l->functions[function->id];
     for (int i = 0; i < facts->instances.count; i++)
-        if (fits(facts->instances.items[i], inputs)) return facts->instances.items[i]->function;
+        if (fits(facts->instances.items[i], inputs)) return facts->instances.items[i];
 
     instance *made = GLSL_NEW(l->context, instance, 1);
     made->fixed = frag_lower_scalars(l, inputs->count);
@@ -134,27 +137,56 @@ static ir_function *find_instance(lowering *l, const glsl_function *function,
     made->function = lower_function(l, function, inputs, made->fixed);
     take_globals(l, inputs->items + first_global, &facts->body.used);
     GLSL_PUSH(l->context, facts->instances, made);
-    return made->function;
+    made->pure = true;
+    for (int i = 0; i < facts->body.used.count; i++)
+        made->pure = made->pure && passed(l, facts->body.used.items[i]);
+    return made;
 }
 
-/* Makes the call, and gives its results flat. Those that the callee merely passes on are known. */
-static scalars call_function(lowering *l, ir_function *callee, const ir_nodes *inputs) {
-    scalars operands = frag_lower_scalars(l, callee->parameters.count);
-    for (int i = 0; i < callee->parameters.count; i++)
-        operands[i] = inputs->items[callee->parameters.items[i]->value.i];
+/* A call with the same operands that has always been made by now, or NULL. */
+static ir_node *find_call(const lowering *l, const instance *callee, scalars operands) {
+    int count = callee->calls.count;
+    for (int c = count - 1; callee->pure && c >= 0 && c >= count - RECENT_CALLS; c--) {
+        ir_node *call = callee->calls.items[c];
+        bool same = true;
+        for (int i = 0; i < call->count; i++) same = same && call->operands[i] == operands[i];
+        if (same && frag_ir_precedes(call->block, l->block)) return call;
+    }
+    return NULL;
+}
+
+/* A call's results are the nodes that follow it. */
+static ir_node *make_call(lowering *l, instance *callee, scalars operands) {
     ir_node *call = frag_lower_pin(l, &(ir_node){.op = IR_CALL,
                                                  .type = IR_NO_TYPE,
-                                                 .count = callee->parameters.count,
+                                                 .count = callee->function->parameters.count,
                                                  .operands = operands,
-                                                 .function = callee});
-    const ir_nodes *inside = &callee->last->arguments;
+                                                 .function = callee->function});
+    const ir_nodes *inside = &callee->function->last->arguments;
+    for (int i = 0; i < inside->count; i++)
+        frag_lower_pin(
+            l, &(ir_node){
+                   .op = IR_RESULT, .type = inside->items[i]->type, .value.i = i, .call = call});
+    GLSL_PUSH(l->context, callee->calls, call);
+    return call;
+}
+
+/* Gives the results flat. Those that the callee merely passes on are known without it. */
+static scalars call_function(lowering *l, instance *callee, const ir_nodes *inputs) {
+    const ir_nodes *parameters = &callee->function->parameters;
+    scalars operands = frag_lower_scalars(l, parameters->count);
+    for (int i = 0; i < parameters->count; i++)
+        operands[i] = inputs->items[parameters->items[i]->value.i];
+    ir_node *call = find_call(l, callee, operands);
+    if (!call) call = make_call(l, callee, operands);
+
+    const ir_nodes *inside = &callee->function->last->arguments;
     scalars results = frag_lower_scalars(l, inside->count);
     for (int i = 0; i < inside->count; i++) {
         ir_node *result = inside->items[i];
-        ir_node model = {.op = IR_RESULT, .type = result->type, .value.i = i, .call = call};
         results[i] = result->rate <= IR_FRAME     ? result
                      : result->op == IR_PARAMETER ? inputs->items[result->value.i]
-                                                  : frag_lower_pin(l, &model);
+                                                  : l->module->nodes.items[call->id + 1 + i];
     }
     return results;
 }

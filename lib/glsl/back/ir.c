@@ -97,9 +97,17 @@ ir_block *frag_ir_block(ir_module *module, ir_block *previous) {
     return block;
 }
 
+static ir_block *go_back(ir_block *block, int depth) {
+    while (block->depth > depth)
+        block = block->leap->depth >= depth ? block->leap : block->previous;
+    return block;
+}
+
+bool frag_ir_precedes(const ir_block *a, ir_block *b) { return go_back(b, a->depth) == a; }
+
 ir_block *frag_ir_meet(ir_block *a, ir_block *b) {
-    if (a->depth < b->depth) return frag_ir_meet(b, a);
-    while (a->depth > b->depth) a = a->leap->depth >= b->depth ? a->leap : a->previous;
+    a = go_back(a, b->depth);
+    b = go_back(b, a->depth);
     while (a != b) {
         bool apart = a->leap != b->leap;
         a = apart ? a->leap : a->previous;

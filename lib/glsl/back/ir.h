@@ -186,7 +186,8 @@ static inline bool ir_is_long(const ir_node *node) { return node->op <= IR_POW; 
 /* A phi of a scope or a loop. The caller adds its arguments. */
 ir_node *frag_ir_phi(ir_module *module, ir_block *label, ir_type type);
 
-/* The last block that always runs before both. */
+/* Whether `a` is `b` or always runs before it; and the last block that does so for both. */
+bool frag_ir_precedes(const ir_block *a, ir_block *b);
 ir_block *frag_ir_meet(ir_block *a, ir_block *b);
 
 /* fold.c */

@@ -47,6 +47,8 @@ typedef struct label {
 typedef struct activation {
     label *on_break, *on_continue, *on_return;
     binding *result;
+    struct way_out *ways_out; /* of the innermost loop */
+    int way_count;
     bool fuse;
 } activation;
 
@@ -127,6 +129,13 @@ void frag_lower_statements(lowering *l, const glsl_statement *list);
 /* Brings a variable into scope. A NULL value is zero. */
 void frag_lower_declare(lowering *l, const glsl_variable *variable, scalars value);
 
+/* loop.c */
+
+void frag_lower_loop(lowering *l, const glsl_statement *loop);
+
+/* One side of an `if`, unless the loop round it has put that off. */
+void frag_lower_branch(lowering *l, const glsl_statement *list);
+
 /* place.c */
 
 /* Some of the scalars of a variable or of a value. */
@@ -153,6 +162,9 @@ ir_node *frag_lower_resolution(lowering *l, int axis);
 /* expression.c */
 
 scalars frag_lower_expression(lowering *l, const glsl_expression *expression);
+static inline ir_node *frag_lower_scalar(lowering *l, const glsl_expression *expression) {
+    return *frag_lower_expression(l, expression);
+}
 scalars frag_lower_constant(lowering *l, const glsl_type *type, const glsl_value *values);
 ir_node *frag_lower_convert(lowering *l, ir_node *x, glsl_base from, glsl_base to);
 

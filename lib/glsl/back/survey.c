@@ -5,7 +5,7 @@
 enum {
     CALL_WEIGHT = 12,
     SMALL_FUNCTION = 30,   /* is inlined however often it is called */
-    INLINE_GROWTH = 150,   /* that the copies of a larger one may add */
+    INLINE_GROWTH = 400,   /* that the copies of a larger one may add */
     MAX_WEIGHT = 1 << 24,  /* against overflow */
     LARGEST_UNSTORED = 512 /* variable that is copied when a part of it changes */
 };

@@ -1,0 +1,23 @@
+/* Running small GLSL shaders, for the back end's tests. */
+#ifndef TESTS_GLSL_RUN_H
+#define TESTS_GLSL_RUN_H
+
+#include <softfrag/glsl.h>
+#include <softfrag/render.h>
+
+enum { RUN_WIDTH = 24, RUN_HEIGHT = 64 };
+
+/* By y from the bottom, x and channel. */
+typedef float run_pixels[RUN_HEIGHT][RUN_WIDTH][4];
+
+/* Appends to a shader's text, of up to SOURCE_SIZE bytes. */
+enum { SOURCE_SIZE = 1 << 15 };
+__attribute__((format(printf, 2, 3))) void add_source(char *source, const char *format, ...);
+
+/* Compiles `source` with its alpha kept, and renders one frame of the job at time 0. */
+frag_status run_glsl(const char *source, frag_job job, run_pixels pixels);
+
+/* Renders on the best instruction set, and checks that the portable one gives the same bytes. */
+void run_glsl_twice(const char *source, run_pixels pixels);
+
+#endif
