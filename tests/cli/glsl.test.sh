@@ -135,3 +135,9 @@ test_a_port_builds_with_a_plain_compiler() {
     refuses 'would replace' port 2-waves.glsl -o ./2-waves.glsl
     refuses 'say where' port 2-waves.glsl
 }
+
+test_precise_has_the_built_in_effects_stars() {
+    softfrag render starfield -s 640x360 -o effect.png
+    softfrag render "$ROOT/docs/shaders/starfield.glsl" --precise -s 640x360 -o ported.png
+    softfrag compare effect.png ported.png
+}

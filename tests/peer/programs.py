@@ -45,6 +45,10 @@ class Jump(Exception):
     """break, continue or return"""
 
 
+class Discard(Exception):
+    pass
+
+
 def fill(template, texts):
     for text in texts:
         template = template.replace("@", text, 1)
@@ -200,12 +204,21 @@ class Generator:
     def jump(self, _depth):
         word = self.random.choice(self.jumps + ["return"])
         test, holds = self.condition(1)
+        if self.random.random() < .1:
+            return self.discard(test, holds)
         value, run_value = self.value(self.result, 1) if word == "return" else ("", lambda _: None)
 
         def run(env):
             if holds(env):
                 raise Jump(word, run_value(env))
         return f"if ({test}) {word} {value};", run
+
+    @staticmethod
+    def discard(test, holds):
+        def run(env):
+            if env["x"][0] % 5 == 0 and holds(env):
+                raise Discard
+        return f"if (x % 5 == 0 && {test}) discard;", run
 
     def branch(self, depth):
         test, holds = self.condition(2)
@@ -215,14 +228,19 @@ class Generator:
 
     def loop(self, depth):
         counter, (bound, run_bound) = self.name("i"), self.value("int", 1)
-        self.inputs.append(counter)
+        if self.random.random() < .4:  # the porter unrolls these, or makes tables for them
+            turns = self.random.choice([1, 2, 3, 3, 7, 20] if depth == 0 else [2, 3])
+            bound, run_bound = str(turns), lambda _: [turns]
+        else:
+            bound, run_bound = f"({bound} & 3)", lambda env, whole=run_bound: [whole(env)[0] & 3]
+        self.inputs += [counter] * 3
         body = self.block(depth, ["break", "continue"])
-        self.inputs.pop()
+        del self.inputs[-3:]
         tests_first = self.random.random() < .7
 
         def run(env):
             env[counter] = [0]
-            while (not tests_first and env[counter] == [0]) or env[counter][0] < run_bound(env)[0] & 3:
+            while (not tests_first and env[counter] == [0]) or env[counter][0] < run_bound(env)[0]:
                 try:
                     execute(body, env)
                 except Jump as jump:
@@ -232,8 +250,8 @@ class Generator:
                         raise
                 env[counter][0] += 1
         if tests_first:
-            return f"for (int {counter} = 0; {counter} < ({bound} & 3); {counter}++) {text_of(body)}", run
-        return f"int {counter}; do {text_of(body)} while (++{counter} < ({bound} & 3));", run
+            return f"for (int {counter} = 0; {counter} < {bound}; {counter}++) {text_of(body)}", run
+        return f"int {counter}; do {text_of(body)} while (++{counter} < {bound});", run
 
     def switch(self, depth):
         value, run_value = self.value("int", 1)
@@ -298,7 +316,10 @@ class Generator:
         def pixel(x, y):
             env = {name: [0] * SIZES[kind] for name, kind in self.globals}
             env |= {"x": [x], "y": [y], "u": [5], "hash": [0], "g0": [x * 7 + y], "g1": [y, 5, x]}
-            note(env, run(env) + [number for name, _ in self.globals for number in env[name]])
+            try:
+                note(env, run(env) + [number for name, _ in self.globals for number in env[name]])
+            except Discard:
+                return bytes(4)
             return env["hash"][0].to_bytes(4, "little", signed=True)
         rows = range(HEIGHT - 1, -1, -1)
         return source, None if self.floats else b"".join(pixel(x, y) for y in rows for x in range(WIDTH))
