@@ -1,20 +1,23 @@
-/* <softfrag/lanes.h> with vectors of bytes, for checksums, filters and Huffman codes. Like that
- * header, this comes last and is read once for each instruction set. */
+/* <softfrag/lanes.h> with vectors of bytes, for checksums, filters, Huffman codes and JPEG's
+ * samples. Like that header, this comes last and is read once for each instruction set. */
 #if defined(__x86_64__)
 #include <immintrin.h>
 #elif defined(__aarch64__)
 #include <arm_neon.h>
 #endif
-#include <string.h>
+
+#include "image/vectors.h"
 
 #include <softfrag/lanes.h>
 
 #define VBYTES ((size_t)4 * FRAG_LANES)
 #define vbyte LANES(vbyte)
 #define vshort LANES(vshort)
+#define vsigned LANES(vsigned)
 #define vlong LANES(vlong)
 typedef uint8_t vbyte __attribute__((vector_size(VBYTES)));
 typedef uint16_t vshort __attribute__((vector_size(VBYTES)));
+typedef int16_t vsigned __attribute__((vector_size(VBYTES)));
 typedef uint64_t vlong __attribute__((vector_size(VBYTES)));
 
 #define load_bytes(from) ((vbyte)load_lanes(from))
@@ -28,7 +31,10 @@ typedef uint64_t vlong __attribute__((vector_size(VBYTES)));
  * weigh_bytes(a, weights)    the same for the bytes' products with weights of at most 64
  * drop_alpha(a, deep)        each 16 bytes of RGBA8 or RGBA16 pixels as 12 of RGB, then any 4
  * look_up(entries, table, a) fills two vshorts with each byte's entry in a table of 256, which
- *                            prepare_table(table, entries) has laid out in a `lookup_table` */
+ *                            prepare_table(table, entries) has laid out in a `lookup_table`
+ * load_shorts(from)          FRAG_LANES int16_t, widened
+ * pack_levels(a, b, c, d)    the four, each clamped to 0..255, as the bytes of a word; they must
+ *                            fit 16 bits */
 #define min_bytes LANES(min_bytes)
 #define equal_bits LANES(equal_bits)
 #define sum_bytes LANES(sum_bytes)
@@ -37,6 +43,8 @@ typedef uint64_t vlong __attribute__((vector_size(VBYTES)));
 #define lookup_table LANES(lookup_table)
 #define prepare_table LANES(prepare_table)
 #define look_up LANES(look_up)
+#define load_shorts LANES(load_shorts)
+#define pack_levels LANES(pack_levels)
 
 #define rgb_order LANES(rgb_order)
 LANE_FN const void *rgb_order(bool deep) {
@@ -44,6 +52,17 @@ LANE_FN const void *rgb_order(bool deep) {
                                           {0, 1, 2, 3, 4, 5, 8, 9, 10, 11, 12, 13}};
     return orders[deep];
 }
+
+#define clamp_levels LANES(clamp_levels)
+LANE_FN vshort clamp_levels(vsigned x) { return (vshort)((x & (x > 0)) | (x > 255)) & 255; }
+
+/* Of the 16-bit lanes of two vectors: the even ones in pairs, and the odd ones. */
+#define pair_even(a, b) (((vuint)(a)&0xffff) | (vuint)(b) << 16)
+#define pair_odd(a, b) ((vuint)(a) >> 16 | ((vuint)(b)&0xffff0000))
+
+/* The packing instructions leave each four words as aaaa bbbb cccc dddd, for this shuffle to
+ * transpose. */
+#define TRANSPOSE_BYTES ((lane_index() & 3) * 0x01010101 + 0x0c080400)
 
 #if FRAG_TARGET == FRAG_AVX512
 #include "image/bytes/avx512.h"

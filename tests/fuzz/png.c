@@ -2,7 +2,7 @@
 #include "image.h"
 
 #include "image/checksum.h"
-#include "image/png.h"
+#include "image/png/format.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint8_t *file = malloc(size);

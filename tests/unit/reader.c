@@ -1,6 +1,6 @@
 #include "specimens.h"
 
-#include "image/png.h"
+#include "image/png/format.h"
 #include "image/reader.h"
 
 #include <stdio.h>
@@ -168,7 +168,7 @@ static uint8_t *find_marker(const specimen *made, int marker) {
 static buffer claim(int format, int side) {
     buffer file = {0};
     const char *name = specimen_formats[format].name;
-    if (!strcmp(name, "png")) return small_png((uint32_t)side, 1, FRAG_PNG_GRAY, "\0", 2);
+    if (!strcmp(name, "png")) return small_png((uint32_t)side, 1, FRAG_PNG_GREY, "\0", 2);
     if (!strcmp(name, "hdr")) put_text(&file, "#?RGBE\n\n-Y %d +X %d\n", side, side);
     if (!strcmp(name, "pfm")) put_text(&file, "PF\n%d %d\n-1\n", side, side);
     if (!strcmp(name, "pnm")) put_text(&file, "P1 %d %d\n", side, side);
@@ -208,10 +208,10 @@ static frag_status try_png(int type, const char *rows, size_t size) {
 
 TEST(png_with_right_checksums_and_wrong_rows_is_refused) {
     CHECK_OK(try_png(FRAG_PNG_PALETTE, "\0\0\1\0\1\0", 6));
-    CHECK_OK(try_png(FRAG_PNG_GRAY, "\0ab\0cd and more", 15));
+    CHECK_OK(try_png(FRAG_PNG_GREY, "\0ab\0cd and more", 15));
     CHECK_FAILS(try_png(FRAG_PNG_PALETTE, "\0\0\1\0\2\0", 6), FRAG_ERROR_DATA, "colour 2 of");
-    CHECK_FAILS(try_png(FRAG_PNG_GRAY, "\0ab\5cd", 6), FRAG_ERROR_DATA, "row filter 5");
-    CHECK_FAILS(try_png(FRAG_PNG_GRAY, "\0ab\0c", 5), FRAG_ERROR_DATA, "too little data");
+    CHECK_FAILS(try_png(FRAG_PNG_GREY, "\0ab\5cd", 6), FRAG_ERROR_DATA, "row filter 5");
+    CHECK_FAILS(try_png(FRAG_PNG_GREY, "\0ab\0c", 5), FRAG_ERROR_DATA, "too little data");
 }
 
 static void check_first_pixel(const char *data, size_t size, const char *rgba, bool opaque) {

@@ -3,7 +3,7 @@
 
 #include "core/util.h"
 #include "image/checksum.h"
-#include "image/png.h"
+#include "image/png/format.h"
 
 #include <stdlib.h>
 

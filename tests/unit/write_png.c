@@ -6,7 +6,7 @@
 #include "core/file.h"
 #include "core/image.h"
 #include "core/util.h"
-#include "image/png.h"
+#include "image/png/format.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -48,3 +48,13 @@ LANE_FN void look_up(vshort entries[2], const lookup_table *table, vbyte a) {
         memcpy((char *)entries + 2 * i, &table->entries[a[i]], 2);
     }
 }
+
+LANE_FN vint load_shorts(const void *from) {
+    return (vint)_mm256_cvtepi16_epi32(_mm_loadu_si128(from));
+}
+
+LANE_FN vuint pack_levels(vint a, vint b, vint c, vint d) {
+    __m256i planes = _mm256_packus_epi16(_mm256_packs_epi32((__m256i)a, (__m256i)b),
+                                         _mm256_packs_epi32((__m256i)c, (__m256i)d));
+    return (vuint)_mm256_shuffle_epi8(planes, (__m256i)TRANSPOSE_BYTES);
+}

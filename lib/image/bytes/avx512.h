@@ -41,3 +41,13 @@ LANE_FN void look_up(vshort entries[2], const lookup_table *table, vbyte a) {
     entries[0] = look_up_half(table->parts, _mm512_castsi512_si256((__m512i)a));
     entries[1] = look_up_half(table->parts, _mm512_extracti64x4_epi64((__m512i)a, 1));
 }
+
+LANE_FN vint load_shorts(const void *from) {
+    return (vint)_mm512_cvtepi16_epi32(_mm256_loadu_si256(from));
+}
+
+LANE_FN vuint pack_levels(vint a, vint b, vint c, vint d) {
+    __m512i planes = _mm512_packus_epi16(_mm512_packs_epi32((__m512i)a, (__m512i)b),
+                                         _mm512_packs_epi32((__m512i)c, (__m512i)d));
+    return (vuint)_mm512_shuffle_epi8(planes, (__m512i)TRANSPOSE_BYTES);
+}

@@ -41,3 +41,11 @@ LANE_FN void look_up(vshort entries[2], const lookup_table *table, vbyte a) {
     entries[0] = (vshort)vzip1q_u8(low, high);
     entries[1] = (vshort)vzip2q_u8(low, high);
 }
+
+LANE_FN vint load_shorts(const void *from) { return vmovl_s16(vld1_s16(from)); }
+
+LANE_FN vuint pack_levels(vint a, vint b, vint c, vint d) {
+    uint8x8_t ab = vqmovun_s16(vuzp1q_s16((int16x8_t)a, (int16x8_t)b));
+    uint8x16_t planes = vqmovun_high_s16(ab, vuzp1q_s16((int16x8_t)c, (int16x8_t)d));
+    return (vuint)vqtbl1q_u8(planes, (uint8x16_t)TRANSPOSE_BYTES);
+}

@@ -38,3 +38,12 @@ LANE_FN void look_up(vshort entries[2], const lookup_table *table, vbyte a) {
         entries[half] = (vshort){all[a[i]],     all[a[i + 1]], all[a[i + 2]], all[a[i + 3]],
                                  all[a[i + 4]], all[a[i + 5]], all[a[i + 6]], all[a[i + 7]]};
 }
+
+LANE_FN vint load_shorts(const void *from) {
+    return (vint)zip_shorts((i16x8){0}, (i16x8)load_half(from)) >> 16;
+}
+
+LANE_FN vuint pack_levels(vint a, vint b, vint c, vint d) {
+    return (vuint)(clamp_levels((vsigned)pair_even(a, c)) | clamp_levels((vsigned)pair_even(b, d))
+                                                                << 8);
+}

@@ -1,7 +1,7 @@
 /* A block's statistics, codes and header. */
 #include "image/deflate/block.h"
 
-enum { STORED = 0, DYNAMIC = 2, MAX_STORED = 65535, STORED_HEADER_SIZE = 5 };
+enum { MAX_STORED = 65535, STORED_HEADER_SIZE = 5 };
 
 size_t frag_deflate_room(size_t size) { return size / 8 * MAX_CODE_SIZE + 1024; }
 
@@ -52,9 +52,7 @@ static void make_codes(deflate_block *block) {
     frag_huffman_build(block->distances, distances, DISTANCE_SYMBOLS, MAX_CODE_SIZE);
 }
 
-/* The header sends the codes' sizes, with runs shortened, in a small code of its own. */
-enum { REPEAT = 16, FEW_ZEROS = 17, MANY_ZEROS = 18, SIZE_SYMBOLS = 19, MAX_SIZE_CODE = 7 };
-
+/* The header's item for the sizes from `at` on, of which it stands for `taken`. */
 static split_number shorten(const uint8_t *sizes, uint32_t at, uint32_t count, uint32_t *taken) {
     uint32_t run = 1, most = sizes[at] ? 6 : 138;
     while (run < most && at + run < count && sizes[at + run] == sizes[at]) run++;
@@ -74,8 +72,6 @@ static uint32_t list_sizes(uint8_t *sizes, const huffman_code *codes, uint32_t c
 }
 
 static void put_codes(bit_writer *out, const deflate_block *block) {
-    static const uint8_t order[] = {16, 17, 18, 0, 8,  7, 9,  6, 10, 5,
-                                    11, 4,  12, 3, 13, 2, 14, 1, 15};
     uint8_t sizes[LITERAL_SYMBOLS + DISTANCE_SYMBOLS];
     uint32_t literals = list_sizes(sizes, block->literals, LITERAL_SYMBOLS);
     uint32_t distances = list_sizes(sizes + literals, block->distances, DISTANCE_SYMBOLS);
@@ -84,10 +80,10 @@ static void put_codes(bit_writer *out, const deflate_block *block) {
         counts[shorten(sizes, at, total, &taken).symbol]++;
     huffman_code codes[SIZE_SYMBOLS];
     frag_huffman_build(codes, counts, SIZE_SYMBOLS, MAX_SIZE_CODE);
-    while (!codes[order[sent - 1]]) sent--;
+    while (!codes[size_symbol_at(sent - 1)]) sent--;
 
     put_bits(out, (literals - FIRST_LENGTH) | (distances - 1) << 5 | (sent - 4) << 10, 14);
-    for (uint32_t i = 0; i < sent; i++) put_bits(out, code_size(codes[order[i]]), 3);
+    for (uint32_t i = 0; i < sent; i++) put_bits(out, code_size(codes[size_symbol_at(i)]), 3);
     for (uint32_t at = 0; at < total; at += taken) {
         split_number item = shorten(sizes, at, total, &taken);
         put_bits(out, code_bits(codes[item.symbol]), code_size(codes[item.symbol]));
@@ -100,7 +96,7 @@ static void put_padding(bit_writer *out) { put_bits(out, 0, -out->count & 7); }
 static void put_stored(bit_writer *out, const uint8_t *data, uint32_t size, bool last) {
     do {
         uint32_t part = size < MAX_STORED ? size : MAX_STORED;
-        put_bits(out, STORED << 1 | (last && part == size), 3);
+        put_bits(out, STORED_BLOCK << 1 | (last && part == size), 3);
         put_padding(out);
         put_bits(out, part | ~part << 16, 32);
         memcpy(out->at, data, part);
@@ -113,7 +109,7 @@ void frag_deflate_put_block(bit_writer *out, deflate_block *block) {
     bool ends_piece = block->end == piece->size, last = ends_piece && piece->last;
     bit_writer before = *out;
     make_codes(block);
-    put_bits(out, DYNAMIC << 1 | last, 3);
+    put_bits(out, DYNAMIC_BLOCK << 1 | last, 3);
     put_codes(out, block);
     frag_deflate_put_symbols(out, block);
 

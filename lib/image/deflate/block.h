@@ -3,18 +3,9 @@
 #define FRAG_IMAGE_DEFLATE_BLOCK_H
 
 #include "image/deflate/deflate.h"
-
-#include <string.h>
+#include "image/deflate/format.h"
 
 enum {
-    END_OF_BLOCK = 256,
-    FIRST_LENGTH = 257,
-    LONGEST_LENGTH = 285,
-    LITERAL_SYMBOLS = 286, /* with the lengths */
-    DISTANCE_SYMBOLS = 30,
-    MIN_MATCH = 3,
-    MAX_MATCH = 258,
-    WINDOW_SIZE = 32768,
     /* Deflate allows 15. With 12, a code and its size fit in 16 bits, and four codes in one put. */
     MAX_CODE_SIZE = 12,
     MAX_PUT = 56,
@@ -31,7 +22,6 @@ typedef struct bit_writer {
 /* Stores a whole word each time, so that it never has to branch. */
 __attribute__((always_inline)) static inline void put_bits(bit_writer *out, uint64_t bits,
                                                            uint64_t count) {
-    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the low bits go first");
     out->bits |= bits << out->count;
     out->count += count;
     memcpy(out->at, &out->bits, sizeof out->bits);

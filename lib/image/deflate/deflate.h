@@ -1,7 +1,7 @@
 /* Deflate, in pieces that are compressed apart and then put end to end. A piece refers to no other
  * and ends on a byte boundary. Its bytes do not depend on the instruction set. */
-#ifndef FRAG_IMAGE_DEFLATE_H
-#define FRAG_IMAGE_DEFLATE_H
+#ifndef FRAG_IMAGE_DEFLATE_DEFLATE_H
+#define FRAG_IMAGE_DEFLATE_DEFLATE_H
 
 #include <softfrag/base.h>
 

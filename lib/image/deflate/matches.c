@@ -31,17 +31,11 @@ typedef struct candidate {
     int saving;
 } candidate;
 
-static uint64_t load_word(const uint8_t *at) {
-    uint64_t word;
-    memcpy(&word, at, sizeof word);
-    return word;
-}
-
 static uint32_t common_length(const uint8_t *at, uint32_t distance, uint32_t limit) {
     uint32_t length = 0;
     uint64_t difference = 0;
     while (length < limit &&
-           !(difference = load_word(at + length) ^ load_word(at + length - distance)))
+           !(difference = frag_load_le64(at + length) ^ frag_load_le64(at + length - distance)))
         length += 8;
     if (difference) length += (uint32_t)__builtin_ctzll(difference) / 8;
     return length < limit ? length : limit;
@@ -49,8 +43,9 @@ static uint32_t common_length(const uint8_t *at, uint32_t distance, uint32_t lim
 
 static void hash_through(search *s, uint32_t last) {
     for (uint32_t at = s->hashed; at <= last; at++) {
-        uint64_t hash = (load_word(s->data + at) << (64 - 8 * HASHED_SIZE)) * 0x9e3779b97f4a7c15 >>
-                        (64 - HASH_BITS);
+        uint64_t hash =
+            (frag_load_le64(s->data + at) << (64 - 8 * HASHED_SIZE)) * 0x9e3779b97f4a7c15 >>
+            (64 - HASH_BITS);
         s->chains[at % WINDOW_SIZE] = s->heads[hash];
         s->heads[hash] = at + WINDOW_SIZE;
     }

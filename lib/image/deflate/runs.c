@@ -1,5 +1,4 @@
-/* The fast search. After a filter, what repeats in a rendered picture is mostly runs of one byte.
- */
+/* The fast search. After a filter, a rendered picture repeats little but runs of one byte. */
 #include "image/deflate/block.h"
 
 #include "image/bytes.h"

@@ -2,7 +2,7 @@
  * works on them in turn, so nothing is widened, and only the results are shuffled into order. */
 #include "image/jpeg/kernels.h"
 
-#include "image/jpeg/levels.h"
+#include "image/bytes.h"
 
 #define zip_to LANES(zip_to)
 #define blend_rows LANES(blend_rows)
@@ -62,8 +62,7 @@ static void enlarge(uint8_t *out, const jpeg_enlarging *given) {
         enlarge_down(out, &row);
 }
 
-/* (cb * by_cb + cr * by_cr) / 65536, rounded. Taking the factors a byte at a time keeps it exact.
- */
+/* (cb * by_cb + cr * by_cr) / 65536, rounded. A byte of each factor at a time keeps it exact. */
 LANE_FN vsigned chroma_term(vsigned cb, int by_cb, vsigned cr, int by_cr) {
     vsigned low = cb * (int16_t)(by_cb % 256) + cr * (int16_t)(by_cr % 256);
     vsigned high = cb * (int16_t)(by_cb / 256) + cr * (int16_t)(by_cr / 256);
@@ -79,8 +78,7 @@ LANE_FN void from_ycbcr(vshort channels[3]) {
     channels[2] = clamp_levels(y + 2 * cb + chroma_term(cb, -14942, cr, 0));
 }
 
-/* Files hold each ink inverted, as the light that it leaves. So this is level * k / 255, rounded.
- */
+/* Files hold each ink inverted, as the light that it leaves. This is level * k / 255, rounded. */
 LANE_FN vshort darken(vshort level, vshort k) {
     vshort product = level * k + 128;
     return (product + (product >> 8)) >> 8;

@@ -32,7 +32,7 @@ typedef struct jpeg_bits {
 } jpeg_bits;
 
 static inline void jpeg_refill(jpeg_bits *in) {
-    in->bits |= __builtin_bswap64(frag_load_le64(in->next)) >> in->count;
+    in->bits |= frag_load_be64(in->next) >> in->count;
     in->next += 7 - in->count / 8;
     in->count |= 56;
 }

@@ -3,7 +3,7 @@
  * damaged file's wrap round alike on every machine. */
 #include "image/jpeg/kernels.h"
 
-#include "image/jpeg/levels.h"
+#include "image/bytes.h"
 
 #define transform8 LANES(transform8)
 #define transform_blocks LANES(transform_blocks)

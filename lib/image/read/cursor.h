@@ -4,7 +4,7 @@
 
 #include <softfrag/base.h>
 
-#include <string.h>
+#include "image/endian.h"
 
 typedef struct frag_cursor {
     const uint8_t *at, *end;
@@ -25,21 +25,5 @@ static inline bool frag_cursor_match(frag_cursor *in, const void *bytes, size_t 
            frag_cursor_take(in, size);
 }
 #define FRAG_CURSOR_MATCH(in, literal) frag_cursor_match(in, "" literal, sizeof(literal) - 1)
-
-static inline int frag_load_be16(const uint8_t *bytes) { return bytes[0] << 8 | bytes[1]; }
-static inline int frag_load_le16(const uint8_t *bytes) { return bytes[1] << 8 | bytes[0]; }
-
-/* Every machine that the library runs on is little-endian. */
-static inline uint32_t frag_load_le32(const uint8_t *bytes) {
-    uint32_t word;
-    memcpy(&word, bytes, sizeof word);
-    return word;
-}
-
-static inline uint64_t frag_load_le64(const uint8_t *bytes) {
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-    return word;
-}
 
 #endif

@@ -78,8 +78,7 @@ static frag_status read_plane(uint8_t *plane, size_t left, frag_cursor *in, frag
     return FRAG_OK;
 }
 
-/* Whole pixels, where 1 1 1 n repeats the last one. More of those in a row are higher bytes of n.
- */
+/* Whole pixels, where 1 1 1 n repeats the last one. More in a row are higher bytes of n. */
 static frag_status read_flat(const hdr *file, frag_cursor *in, frag_error *error) {
     for (int x = 0, shift = 0; x < file->length;) {
         const uint8_t *pixel = frag_cursor_take(in, 4);
@@ -132,8 +131,7 @@ static frag_status read_pixels(const hdr *file, frag_cursor in, const frag_image
         expand(file, scanline->pixels);
         frag_orient_rows(image, file->orientation, scanline, i);
     }
-    /* There is no checksum, and a damaged row reads as a flat one, but then the end is out of step.
-     */
+    /* There is no checksum. A damaged row reads as a flat one, but leaves the end out of step. */
     frag_skip_blanks(&in);
     if (in.at == in.end) return FRAG_OK;
     return frag_fail_damaged(error, "%zu bytes follow its last row", frag_cursor_left(&in));

@@ -46,9 +46,9 @@ frag_orientation frag_exif_orientation(const uint8_t *tiff, size_t size) {
     if (size < 8) return by_value[1];
     bool big = tiff[0] == 'M';
     int (*load16)(const uint8_t *) = big ? frag_load_be16 : frag_load_le16;
-    uint32_t offset = frag_load_le32(tiff + 4);
+    uint32_t offset = (big ? frag_load_be32 : frag_load_le32)(tiff + 4);
     frag_cursor in = {tiff, tiff + size};
-    if (!frag_cursor_take(&in, big ? __builtin_bswap32(offset) : offset)) return by_value[1];
+    if (!frag_cursor_take(&in, offset)) return by_value[1];
     const uint8_t *count = frag_cursor_take(&in, 2), *entry;
     for (int i = 0; count && i < load16(count) && (entry = frag_cursor_take(&in, ENTRY_SIZE)); i++)
         if (load16(entry) == ORIENTATION_TAG && load16(entry + 8) <= 8)

@@ -14,8 +14,7 @@ typedef struct frag_orientation {
 void frag_orient_rows(const frag_image *image, frag_orientation orientation, const frag_image *rows,
                       int first);
 
-/* From a JPEG file's Exif block, which has a TIFF file's layout. Upright if it says nothing clear.
- */
+/* From a JPEG file's Exif block, which is laid out as TIFF. Upright if it says nothing clear. */
 frag_orientation frag_exif_orientation(const uint8_t *tiff, size_t size);
 
 #endif

@@ -20,8 +20,8 @@ static void widen_row(float *rgba, const uint8_t *row, int width, int channels, 
     int step = channels == 3 ? 4 : 0;
     for (int x = 0; x < width; x++, rgba += 4, row += 4 * channels) {
         for (int c = 0; c < 3; c++) {
-            uint32_t bits = frag_load_le32(row + c * step);
-            if (big_endian) bits = __builtin_bswap32(bits);
+            uint32_t bits =
+                big_endian ? frag_load_be32(row + c * step) : frag_load_le32(row + c * step);
             memcpy(rgba + c, &bits, sizeof bits);
         }
         rgba[3] = 1;

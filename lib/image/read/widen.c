@@ -1,6 +1,6 @@
 /* From a file's samples to RGBA. */
 #include "image/read/decoder.h"
-#include "image/read/vectors.h"
+#include "image/vectors.h"
 
 /* Each makes four pixels, and reads up to 16 bytes. */
 static inline u32x4 from_grey_alpha(i16x8 pairs) {

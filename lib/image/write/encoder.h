@@ -48,7 +48,11 @@ typedef struct frag_file_kind {
     const char *name; /* also its extension */
     const frag_codec *codec;
     int channels; /* 0 stores alpha unless the picture is opaque */
-    bool deep;    /* can keep 16 bits a sample */
+    enum {
+        FRAG_STORES_BYTES,
+        FRAG_STORES_INTEGERS, /* of 8 or 16 bits */
+        FRAG_STORES_FLOATS,   /* of linear light */
+    } stores;
     enum {
         FRAG_HOLDS_PICTURE,
         FRAG_HOLDS_SERIES, /* of pictures, end to end */

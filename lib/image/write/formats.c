@@ -8,18 +8,18 @@
 #include <strings.h>
 
 static const frag_file_kind kinds[] = {
-    [FRAG_FILE_PNG] = {"png", &frag_png_codec, 0, true, FRAG_HOLDS_PICTURE},
-    [FRAG_FILE_APNG] = {"apng", &frag_png_codec, 0, true, FRAG_HOLDS_MOVIE},
-    [FRAG_FILE_PPM] = {"ppm", &frag_plain_codec, 3, true, FRAG_HOLDS_SERIES},
-    [FRAG_FILE_PAM] = {"pam", &frag_plain_codec, 0, true, FRAG_HOLDS_SERIES},
-    [FRAG_FILE_PFM] = {"pfm", &frag_pfm_codec, 3, true, FRAG_HOLDS_PICTURE},
-    [FRAG_FILE_HDR] = {"hdr", &frag_hdr_codec, 3, true, FRAG_HOLDS_PICTURE},
-    [FRAG_FILE_RGB] = {"rgb", &frag_plain_codec, 3, true, FRAG_HOLDS_SERIES},
-    [FRAG_FILE_RGBA] = {"rgba", &frag_plain_codec, 4, true, FRAG_HOLDS_SERIES},
-    [FRAG_FILE_MP4] = {"mp4", &frag_video_codec, 3, false, FRAG_HOLDS_MOVIE},
-    [FRAG_FILE_WEBM] = {"webm", &frag_video_codec, 3, false, FRAG_HOLDS_MOVIE},
-    [FRAG_FILE_MOV] = {"mov", &frag_video_codec, 3, false, FRAG_HOLDS_MOVIE},
-    [FRAG_FILE_GIF] = {"gif", &frag_video_codec, 3, false, FRAG_HOLDS_MOVIE},
+    [FRAG_FILE_PNG] = {"png", &frag_png_codec, 0, FRAG_STORES_INTEGERS, FRAG_HOLDS_PICTURE},
+    [FRAG_FILE_APNG] = {"apng", &frag_png_codec, 0, FRAG_STORES_INTEGERS, FRAG_HOLDS_MOVIE},
+    [FRAG_FILE_PPM] = {"ppm", &frag_plain_codec, 3, FRAG_STORES_INTEGERS, FRAG_HOLDS_SERIES},
+    [FRAG_FILE_PAM] = {"pam", &frag_plain_codec, 0, FRAG_STORES_INTEGERS, FRAG_HOLDS_SERIES},
+    [FRAG_FILE_PFM] = {"pfm", &frag_pfm_codec, 3, FRAG_STORES_FLOATS, FRAG_HOLDS_PICTURE},
+    [FRAG_FILE_HDR] = {"hdr", &frag_hdr_codec, 3, FRAG_STORES_FLOATS, FRAG_HOLDS_PICTURE},
+    [FRAG_FILE_RGB] = {"rgb", &frag_plain_codec, 3, FRAG_STORES_INTEGERS, FRAG_HOLDS_SERIES},
+    [FRAG_FILE_RGBA] = {"rgba", &frag_plain_codec, 4, FRAG_STORES_INTEGERS, FRAG_HOLDS_SERIES},
+    [FRAG_FILE_MP4] = {"mp4", &frag_video_codec, 3, FRAG_STORES_BYTES, FRAG_HOLDS_MOVIE},
+    [FRAG_FILE_WEBM] = {"webm", &frag_video_codec, 3, FRAG_STORES_BYTES, FRAG_HOLDS_MOVIE},
+    [FRAG_FILE_MOV] = {"mov", &frag_video_codec, 3, FRAG_STORES_BYTES, FRAG_HOLDS_MOVIE},
+    [FRAG_FILE_GIF] = {"gif", &frag_video_codec, 3, FRAG_STORES_BYTES, FRAG_HOLDS_MOVIE},
 };
 #define NAMES "png, apng, ppm, pam, pfm, hdr, rgb, rgba, mp4, webm, mov or gif"
 

@@ -23,8 +23,7 @@ LANE_FN vuint to_rgbe(vfloat r, vfloat g, vfloat b) {
         rgb[i] = select(rgb[i] > 0, min(rgb[i], lanes(0x1.fep126f)), lanes(0));
     vfloat largest = max(rgb[0], max(rgb[1], rgb[2]));
     vmask visible = largest >= 0x1p-106f;
-    /* Adding just under half a step first raises the exponent where the mantissa would reach 256.
-     */
+    /* Adding just under half a step raises the exponent where the mantissa would reach 256. */
     vuint exponent = ((as_uint(select(visible, largest, lanes(1))) + 0x7fff) >> 23) + 2;
     vuint word = quantise(rgb[0], exponent) | quantise(rgb[1], exponent) << 8 |
                  quantise(rgb[2], exponent) << 16 | exponent << 24;
@@ -47,7 +46,7 @@ static void convert_row(uint8_t *rgbe, const frag_vec4 *pixels, int width) {
 }
 
 #if FRAG_LAST_TARGET
-enum { BAND_BYTES = 256 << 10, MIN_RUN = 4, MAX_RUN = 127, MAX_LITERALS = 128, RUN_FLAG = 128 };
+enum { MIN_RUN = 4, MAX_RUN = 127, MAX_LITERALS = 128, RUN_FLAG = 128 };
 
 typedef struct coded_band {
     size_t size;
@@ -92,9 +91,6 @@ static size_t row_room(const frag_encoder *encoder) {
 }
 
 static void plan_bands(frag_encoder *encoder) {
-    encoder->sink.format = FRAG_RGBA32F;
-    encoder->sink.linear = true;
-    frag_encoder_cut_bands(encoder, BAND_BYTES, 4);
     encoder->sink.scratch_size =
         sizeof(coded_band) + row_room(encoder) * ((size_t)encoder->sink.band_rows + 1);
 }

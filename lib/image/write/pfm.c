@@ -3,22 +3,17 @@
 #include "image/write/encoder.h"
 
 #include "core/error.h"
+#include "image/endian.h"
 
-#include <string.h>
 #include <unistd.h>
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "floats are copied as they are");
-
-enum { PIXEL_SIZE = 3 * sizeof(float), BAND_BYTES = 256 << 10 };
+enum { PIXEL_SIZE = 3 * sizeof(float) };
 
 static size_t rows_size(const frag_encoder *encoder, int rows) {
     return (size_t)encoder->options.width * PIXEL_SIZE * (size_t)rows;
 }
 
 static void plan(frag_encoder *encoder) {
-    encoder->sink.format = FRAG_RGBA32F;
-    encoder->sink.linear = true;
-    frag_encoder_cut_bands(encoder, BAND_BYTES, 4);
     encoder->sink.scratch_size = rows_size(encoder, encoder->sink.band_rows) + sizeof(float);
 }
 

@@ -59,7 +59,7 @@ static frag_status choose_format(frag_write_options *options, const char *path, 
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "%s: %s holds one frame; number the files, as in f%%04d.%s", path,
                          kind->name, kind->name);
-    if (options->depth == 16 && !kind->deep)
+    if (options->depth == 16 && kind->stores == FRAG_STORES_BYTES)
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "%s: %s is written with 8 bits a sample; for 16, use png", path,
                          kind->name);
@@ -131,8 +131,11 @@ static frag_status write_band(void *user, const frag_band *band, frag_error *err
 static void plan_sink(frag_writer *writer) {
     enum { BAND_BYTES = 256 << 10 };
     frag_encoder *encoder = &writer->encoder;
+    bool floats = frag_file_kind_of(encoder->options.format)->stores == FRAG_STORES_FLOATS;
+    frag_format integers = encoder->options.depth == 16 ? FRAG_RGBA16 : FRAG_RGBA8;
     encoder->sink = (frag_sink){
-        .format = encoder->options.depth == 16 ? FRAG_RGBA16 : FRAG_RGBA8,
+        .format = floats ? FRAG_RGBA32F : integers,
+        .linear = floats,
         .encode = encode_band,
         .write = write_band,
         .user = writer,

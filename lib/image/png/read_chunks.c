@@ -1,8 +1,8 @@
 /* PNG's chunks. */
-#include "image/read/png.h"
+#include "image/png/read.h"
 
 #include "image/checksum.h"
-#include "image/read/inflate.h"
+#include "image/deflate/inflate.h"
 
 #include <stdlib.h>
 
@@ -37,10 +37,10 @@ static frag_status read_header(frag_png_header *header, const chunk *found, frag
     /* By colour type. The depths are powers of two, so a set of them is their sum. */
     static const struct {
         int channels, depths;
-    } types[] = {[FRAG_PNG_GRAY] = {1, 1 + 2 + 4 + 8 + 16},
+    } types[] = {[FRAG_PNG_GREY] = {1, 1 + 2 + 4 + 8 + 16},
                  [FRAG_PNG_RGB] = {3, 8 + 16},
                  [FRAG_PNG_PALETTE] = {1, 1 + 2 + 4 + 8},
-                 [FRAG_PNG_GRAY_ALPHA] = {2, 8 + 16},
+                 [FRAG_PNG_GREY_ALPHA] = {2, 8 + 16},
                  [FRAG_PNG_RGBA] = {4, 8 + 16}};
     if (is(found, "CgBI"))
         return frag_fail_foreign(error, "Apple's CgBI variant of PNG",

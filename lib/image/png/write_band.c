@@ -1,11 +1,12 @@
-#include "image/write/png_band.h"
+/* Filters and compresses one band, on the thread that rendered it. */
+#include "image/png/write_band.h"
 
 #include "core/error.h"
 #include "core/util.h"
 #include "image/checksum.h"
 #include "image/deflate/deflate.h"
-#include "image/png.h"
-#include "image/write/filter.h"
+#include "image/png/filter.h"
+#include "image/png/format.h"
 
 #include <stdlib.h>
 #include <string.h>

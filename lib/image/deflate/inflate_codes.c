@@ -1,6 +1,4 @@
-#include "image/read/inflate_codes.h"
-
-#include <string.h>
+#include "image/deflate/inflate_codes.h"
 
 /* A symbol's entry, before its code's length is added. */
 typedef uint32_t meaning(uint32_t symbol);
@@ -15,14 +13,14 @@ static uint32_t range_meaning(uint32_t index, uint32_t bits, uint32_t first) {
 }
 
 static uint32_t symbol_meaning(uint32_t symbol) {
-    if (symbol < 256) return symbol << 16 | CODE_LITERALS | 1 << 8;
-    if (symbol == 256) return CODE_END;
-    if (symbol < 285) return range_meaning(symbol - 257, 2, 3);
-    return symbol == 285 ? 258 << 16 : CODE_INVALID;
+    if (symbol < END_OF_BLOCK) return symbol << 16 | CODE_LITERALS | 1 << 8;
+    if (symbol == END_OF_BLOCK) return CODE_END;
+    if (symbol < LONGEST_LENGTH) return range_meaning(symbol - FIRST_LENGTH, 2, MIN_MATCH);
+    return symbol == LONGEST_LENGTH ? MAX_MATCH << 16 : CODE_INVALID;
 }
 
 static uint32_t distance_meaning(uint32_t symbol) {
-    return symbol < 30 ? range_meaning(symbol, 1, 1) : CODE_INVALID;
+    return symbol < DISTANCE_SYMBOLS ? range_meaning(symbol, 1, 1) : CODE_INVALID;
 }
 
 static uint32_t with_length(uint32_t entry, int length) {
@@ -83,9 +81,10 @@ static void add_pairs(uint32_t *table, int length, const sorted_code *sorted,
     const uint16_t *symbols = sorted->symbols;
     for (int first = 1; first < length; first++) {
         int from = sorted->start[length - first], to = sorted->start[length - first + 1];
-        for (int i = sorted->start[first]; i < sorted->start[first + 1] && symbols[i] < 256; i++) {
+        for (int i = sorted->start[first];
+             i < sorted->start[first + 1] && symbols[i] < END_OF_BLOCK; i++) {
             uint32_t entry = (uint32_t)(symbols[i] << 16 | CODE_LITERALS | 2 << 8 | length);
-            for (int j = from; j < to && symbols[j] < 256; j++)
+            for (int j = from; j < to && symbols[j] < END_OF_BLOCK; j++)
                 table[codes[i] | codes[j] << first] = entry | (uint32_t)symbols[j] << 24;
         }
     }
@@ -118,7 +117,7 @@ bool frag_inflate_build_codes(frag_inflate_codes *codes, const uint8_t *lengths,
                  distance_meaning);
 }
 
-bool frag_inflate_build_length_code(uint32_t table[1 << CODE_LENGTH_BITS],
-                                    const uint8_t lengths[CODE_LENGTHS]) {
-    return build(table, CODE_LENGTH_BITS, lengths, CODE_LENGTHS, plain_meaning);
+bool frag_inflate_build_length_code(uint32_t table[1 << MAX_SIZE_CODE],
+                                    const uint8_t lengths[SIZE_SYMBOLS]) {
+    return build(table, MAX_SIZE_CODE, lengths, SIZE_SYMBOLS, plain_meaning);
 }

@@ -1,7 +1,7 @@
 /* The chunks of PNG and APNG files. Each band is a chunk, and one write with those around it. */
-#include "image/png.h"
 #include "image/checksum.h"
-#include "image/write/png_band.h"
+#include "image/png/format.h"
+#include "image/png/write_band.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* PNG's row filters, undone. A pixel depends on the one to its left, so a vector holds one pixel,
  * of any size: the lanes past its end make rubbish, which the next pixel's store covers. */
-#include "image/read/png.h"
-#include "image/read/vectors.h"
+#include "image/png/read.h"
+#include "image/vectors.h"
 
 static inline u8x16 load(const uint8_t *from) {
     u8x16 vector;

@@ -1,8 +1,10 @@
 /* Look-up tables for deflate's prefix codes. */
-#ifndef FRAG_IMAGE_READ_INFLATE_CODES_H
-#define FRAG_IMAGE_READ_INFLATE_CODES_H
+#ifndef FRAG_IMAGE_DEFLATE_INFLATE_CODES_H
+#define FRAG_IMAGE_DEFLATE_INFLATE_CODES_H
 
 #include <softfrag/base.h>
+
+#include "image/deflate/format.h"
 
 /* The next few bits of input index a table. An entry holds, from its low end:
  *
@@ -21,10 +23,8 @@ enum {
     CODE_MAX_BITS = 15,
     CODE_SYMBOL_BITS = 11,
     CODE_DISTANCE_BITS = 9,
-    CODE_LENGTH_BITS = 7,
-    CODE_SYMBOLS = 288, /* literals, the end of a block, and lengths of matches */
-    CODE_DISTANCES = 32,
-    CODE_LENGTHS = 19, /* the alphabet in which a block describes the other two */
+    CODE_SYMBOLS = LITERAL_SYMBOLS + 2, /* the fixed codes each have two that stand for nothing */
+    CODE_DISTANCES = DISTANCE_SYMBOLS + 2,
 };
 
 /* The codes are complete, so each subtable has two symbols or more. */
@@ -38,7 +38,7 @@ typedef struct frag_inflate_codes {
 /* These take each symbol's code length, and return false if the lengths make no prefix code. */
 bool frag_inflate_build_codes(frag_inflate_codes *codes, const uint8_t *lengths, int symbols,
                               int distances);
-bool frag_inflate_build_length_code(uint32_t table[1 << CODE_LENGTH_BITS],
-                                    const uint8_t lengths[CODE_LENGTHS]);
+bool frag_inflate_build_length_code(uint32_t table[1 << MAX_SIZE_CODE],
+                                    const uint8_t lengths[SIZE_SYMBOLS]);
 
 #endif

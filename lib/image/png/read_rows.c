@@ -1,8 +1,8 @@
 /* From PNG's compressed data to pixels, a row at a time. */
-#include "image/read/png.h"
+#include "image/png/read.h"
 
 #include "core/util.h"
-#include "image/read/inflate.h"
+#include "image/deflate/inflate.h"
 
 #include <stdlib.h>
 

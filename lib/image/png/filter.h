@@ -1,6 +1,6 @@
 /* PNG's row filters. */
-#ifndef FRAG_IMAGE_WRITE_FILTER_H
-#define FRAG_IMAGE_WRITE_FILTER_H
+#ifndef FRAG_IMAGE_PNG_FILTER_H
+#define FRAG_IMAGE_PNG_FILTER_H
 
 #include <softfrag/base.h>
 

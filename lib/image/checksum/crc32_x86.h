@@ -1,6 +1,6 @@
 /* Shortens a message by carry-less multiplication, keeping its CRC. */
-#ifndef FRAG_IMAGE_CRC32_X86_H
-#define FRAG_IMAGE_CRC32_X86_H
+#ifndef FRAG_IMAGE_CHECKSUM_CRC32_X86_H
+#define FRAG_IMAGE_CHECKSUM_CRC32_X86_H
 #ifdef __x86_64__
 
 #include <stdint.h>

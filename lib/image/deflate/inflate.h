@@ -1,6 +1,6 @@
 /* Unpacking a zlib stream (RFC 1950 and 1951), a piece at a time so that it stays in the cache. */
-#ifndef FRAG_IMAGE_READ_INFLATE_H
-#define FRAG_IMAGE_READ_INFLATE_H
+#ifndef FRAG_IMAGE_DEFLATE_INFLATE_H
+#define FRAG_IMAGE_DEFLATE_INFLATE_H
 
 #include "image/read/cursor.h"
 

@@ -1,8 +1,8 @@
 /* Vectors of 16 bytes, which every processor has, for loops that wider ones would not speed up. */
-#ifndef FRAG_IMAGE_READ_VECTORS_H
-#define FRAG_IMAGE_READ_VECTORS_H
+#ifndef FRAG_IMAGE_VECTORS_H
+#define FRAG_IMAGE_VECTORS_H
 
-#include "image/read/cursor.h"
+#include "image/endian.h"
 
 typedef uint8_t u8x16 __attribute__((vector_size(16)));
 typedef int16_t i16x8 __attribute__((vector_size(16)));

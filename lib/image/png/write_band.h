@@ -1,6 +1,6 @@
 /* Filtering and compressing one band of a PNG, apart from all others. */
-#ifndef FRAG_IMAGE_WRITE_PNG_BAND_H
-#define FRAG_IMAGE_WRITE_PNG_BAND_H
+#ifndef FRAG_IMAGE_PNG_WRITE_BAND_H
+#define FRAG_IMAGE_PNG_WRITE_BAND_H
 
 #include "image/write/encoder.h"
 

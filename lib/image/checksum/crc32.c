@@ -2,7 +2,7 @@
 #include "image/checksum.h"
 
 #include "core/cpu.h"
-#include "image/crc32_x86.h"
+#include "image/checksum/crc32_x86.h"
 
 #define POLYNOMIAL 0xedb88320u
 

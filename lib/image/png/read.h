@@ -1,9 +1,9 @@
-/* The PNG decoder's parts: png.c reads the chunks, png_rows.c turns their data into pixels, and
- * png_unfilter.c undoes each row's prediction. */
-#ifndef FRAG_IMAGE_READ_PNG_H
-#define FRAG_IMAGE_READ_PNG_H
+/* The PNG decoder's parts: read_chunks.c reads the chunks, read_rows.c turns their data into
+ * pixels, and unfilter.c undoes each row's prediction. */
+#ifndef FRAG_IMAGE_PNG_READ_H
+#define FRAG_IMAGE_PNG_READ_H
 
-#include "image/png.h"
+#include "image/png/format.h"
 #include "image/read/decoder.h"
 
 typedef struct frag_png_header {

@@ -1,6 +1,6 @@
-#include "image/write/filter.h"
+#include "image/png/filter.h"
 
-#include "image/png.h"
+#include "image/png/format.h"
 
 #include "image/bytes.h"
 

@@ -1,15 +1,13 @@
-#include "image/read/inflate.h"
+#include "image/deflate/inflate.h"
 
 #include "image/checksum.h"
-#include "image/png.h"
+#include "image/deflate/inflate_codes.h"
 #include "image/read/decoder.h"
-#include "image/read/inflate_codes.h"
 
 #include <stdlib.h>
 
 enum {
-    WINDOW = 32768, /* how far back a match can reach */
-    PIECE = 4 * WINDOW,
+    PIECE = 4 * WINDOW_SIZE,
     OVERSHOOT = 512, /* past the output's limit: some literals, a match, and its last vector */
 };
 
@@ -184,7 +182,8 @@ static frag_status hand_over(inflater *z, frag_error *error) {
 static frag_status make_room(inflater *z, frag_error *error) {
     if (z->out < z->out_limit) return FRAG_OK;
     FRAG_TRY(hand_over(z, error));
-    size_t unread = (size_t)(z->out - z->unread), kept = unread > WINDOW ? unread : WINDOW;
+    size_t unread = (size_t)(z->out - z->unread),
+           kept = unread > WINDOW_SIZE ? unread : WINDOW_SIZE;
     memmove(z->buffer, z->out - kept, kept);
     z->summed = z->out = z->buffer + kept;
     z->unread = z->out - unread;
@@ -225,11 +224,10 @@ static bool use_fixed_codes(inflater *z) {
 }
 
 static bool read_length_code(inflater *z, uint32_t *table) {
-    static const uint8_t order[CODE_LENGTHS] = {16, 17, 18, 0, 8,  7, 9,  6, 10, 5,
-                                                11, 4,  12, 3, 13, 2, 14, 1, 15};
-    uint8_t lengths[CODE_LENGTHS] = {0};
+    uint8_t lengths[SIZE_SYMBOLS] = {0};
     int count = 4 + read_bits(&z->in, 4);
-    for (int i = 0; i < count; i++) lengths[order[i]] = (uint8_t)read_bits(&z->in, 3);
+    for (int i = 0; i < count; i++)
+        lengths[size_symbol_at((uint32_t)i)] = (uint8_t)read_bits(&z->in, 3);
     return frag_inflate_build_length_code(table, lengths);
 }
 
@@ -237,23 +235,24 @@ static bool read_lengths(inflater *z, const uint32_t *table, uint8_t *lengths, i
     for (int i = 0; i < count;) {
         if (ran_out(z)) return false;
         refill(&z->in);
-        uint32_t entry = table[peek(&z->in, CODE_LENGTH_BITS)], symbol = read_number(&z->in, entry);
+        uint32_t entry = table[peek(&z->in, MAX_SIZE_CODE)], symbol = read_number(&z->in, entry);
         if (entry & CODE_INVALID) return false;
-        if (symbol < 16) {
+        if (symbol < REPEAT) {
             lengths[i++] = (uint8_t)symbol;
             continue;
         }
-        int run = symbol == 18 ? 11 + read_bits(&z->in, 7) : 3 + read_bits(&z->in, symbol - 14);
-        if (run > count - i || (symbol == 16 && i == 0)) return false;
-        memset(lengths + i, symbol == 16 ? lengths[i - 1] : 0, (size_t)run);
+        int run = symbol == MANY_ZEROS ? 11 + read_bits(&z->in, 7)
+                                       : 3 + read_bits(&z->in, symbol == REPEAT ? 2 : 3);
+        if (run > count - i || (symbol == REPEAT && i == 0)) return false;
+        memset(lengths + i, symbol == REPEAT ? lengths[i - 1] : 0, (size_t)run);
         i += run;
     }
     return true;
 }
 
 static bool read_codes(inflater *z) {
-    int symbols = 257 + read_bits(&z->in, 5), distances = 1 + read_bits(&z->in, 5);
-    uint32_t table[1 << CODE_LENGTH_BITS];
+    int symbols = FIRST_LENGTH + read_bits(&z->in, 5), distances = 1 + read_bits(&z->in, 5);
+    uint32_t table[1 << MAX_SIZE_CODE];
     uint8_t lengths[CODE_SYMBOLS + CODE_DISTANCES];
     z->codes_are_fixed = false;
     return read_length_code(z, table) && read_lengths(z, table, lengths, symbols + distances) &&
@@ -261,9 +260,9 @@ static bool read_codes(inflater *z) {
 }
 
 static frag_status decode_block(inflater *z, int type, frag_error *error) {
-    if (type == 0) return copy_stored_block(z, error);
-    if (type == 3) return fail(z, "has a block of no known type", error);
-    if (!(type == 1 ? use_fixed_codes(z) : read_codes(z)))
+    if (type == STORED_BLOCK) return copy_stored_block(z, error);
+    if (type > DYNAMIC_BLOCK) return fail(z, "has a block of no known type", error);
+    if (!(type == FIXED_BLOCK ? use_fixed_codes(z) : read_codes(z)))
         return fail(z, "has an impossible code table", error);
     outcome result = PAUSED;
     while (result == PAUSED && !ran_out(z)) {
@@ -290,7 +289,7 @@ static frag_status decode_stream(inflater *z, frag_error *error) {
 
 frag_status frag_inflate(frag_cursor in, frag_inflate_reader reader, frag_isa isa,
                          frag_error *error) {
-    size_t capacity = WINDOW + PIECE + 2 * reader.record_size;
+    size_t capacity = WINDOW_SIZE + PIECE + 2 * reader.record_size;
     inflater *z = malloc(sizeof *z + capacity + OVERSHOOT);
     if (!z) return frag_fail_memory(error);
     *z = (inflater){.in.next = in.at,
