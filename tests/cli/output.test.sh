@@ -78,7 +78,7 @@ test_failing_ffmpeg_ends_the_run_with_its_words() {
 }
 
 test_ffmpeg_failing_at_the_end_leaves_no_file() {
-    fake_ffmpeg 'cat >"$out"; echo "Error writing trailer" >&2'
+    fake_ffmpeg 'cat >"$out"; seq 1000 >&2; echo "Error writing trailer" >&2'
     refuses "Error writing trailer" render hash -s 8x8 -o a.mov
     only_files bin
 }

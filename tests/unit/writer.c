@@ -201,14 +201,16 @@ TEST(a_failed_write_leaves_the_old_file_alone) {
     CHECK_CONTENTS("kept/a.rgb", "\1\2\3\5\6\7");
 }
 
-TEST(links_are_followed_and_modes_are_kept) {
+TEST(links_are_followed_and_modes_and_owners_are_kept) {
     struct stat info;
     CHECK(symlink("target", scratch_path("link.rgb")) == 0);
     save(&tiny, "link.rgb", (frag_write_options){0});
     CHECK(chmod(scratch_path("target"), 0640) == 0);
+    uid_t owner = chown(scratch_path("target"), 1, 1) == 0 ? 1 : geteuid(); /* only root can */
     save(&tiny, "link.rgb", (frag_write_options){.format = FRAG_FILE_RGBA});
     CHECK(lstat(scratch_path("link.rgb"), &info) == 0 && S_ISLNK(info.st_mode));
     CHECK(stat(scratch_path("target"), &info) == 0 && (info.st_mode & 0777) == 0640);
+    CHECK(info.st_uid == owner);
     CHECK_CONTENTS("target", "\1\2\3\4\5\6\7\10");
 }
 
@@ -234,6 +236,20 @@ TEST(a_wait_for_a_stalled_reader_can_be_cancelled) {
                 FRAG_ERROR_CANCELLED, "cancelled");
     close(reader);
     frag_image_free(&large);
+}
+
+TEST(a_wait_for_ffmpeg_can_be_cancelled_without_a_signal) {
+    static const char script[] = "#!/bin/sh\nPATH=/bin:/usr/bin exec sleep 20\n";
+    char usual[8192];
+    snprintf(usual, sizeof usual, "%s", getenv("PATH") ? getenv("PATH") : "");
+    CHECK(mkdir(scratch_path("bin"), 0700) == 0);
+    int file = creat(scratch_path("bin/ffmpeg"), 0700), asked = 0;
+    CHECK(write(file, script, sizeof script - 1) > 0 && close(file) == 0);
+    frag_write_options options = {.cancel = {on_third_asking, &asked}};
+    setenv("PATH", scratch_path("bin"), 1);
+    frag_status status = frag_image_save(&tiny, scratch_path("bin/a.mp4"), &options, &test_error);
+    setenv("PATH", usual, 1);
+    CHECK(status == FRAG_ERROR_CANCELLED && count_files("bin") == 1);
 }
 
 TEST(bad_paths_and_options_are_refused_at_once) {

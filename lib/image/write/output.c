@@ -40,13 +40,13 @@ static bool follow_links(char path[FRAG_MAX_PATH]) {
 }
 
 /* Not mkstemp, whose files ignore the umask. The name is hidden, so no glob of frames finds it. */
-static int create_beside(const char *target, char temporary[FRAG_MAX_PATH]) {
+static int create_beside(const char *target, char temporary[FRAG_MAX_PATH], mode_t mode) {
     if (!copy_path(temporary, 0, target)) return -1;
     for (unsigned attempt = 0;; attempt++) {
         char name[64];
         snprintf(name, sizeof name, ".softfrag-%ld-%u.tmp", (long)getpid(), attempt);
         if (!copy_path(temporary, folder_length(target), name)) return -1;
-        int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
         if (file >= 0 || errno != EEXIST) return file;
     }
 }
@@ -56,6 +56,15 @@ static bool is_standard_output(const struct stat *info) {
     struct stat standard;
     return fstat(STDOUT_FILENO, &standard) == 0 && standard.st_dev == info->st_dev &&
            standard.st_ino == info->st_ino;
+}
+
+/* Only root can keep another user's file theirs, but any member can keep its group. Where that
+ * fails too, the new group gets no more than everyone had. */
+static void inherit_access(int file, const struct stat *old) {
+    mode_t mode = old->st_mode & 0777;
+    if (fchown(file, old->st_uid, old->st_gid) != 0 && fchown(file, (uid_t)-1, old->st_gid) != 0)
+        mode &= ~(mode_t)S_IRWXG | (mode & S_IRWXO) << 3;
+    (void)fchmod(file, mode);
 }
 
 static int open_path(frag_output *output, const char *path) {
@@ -68,8 +77,8 @@ static int open_path(frag_output *output, const char *path) {
     /* Renaming would get round a file's write protection. */
     if (exists ? access(path, W_OK) != 0 : errno != ENOENT) return -1;
     if (!copy_path(output->target, 0, path) || !follow_links(output->target)) return -1;
-    int file = create_beside(output->target, output->temporary);
-    if (file >= 0 && exists) (void)fchmod(file, old.st_mode & 0777);
+    int file = create_beside(output->target, output->temporary, exists ? 0600 : 0666);
+    if (file >= 0 && exists) inherit_access(file, &old);
     return file;
 }
 

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <string.h>
@@ -93,7 +94,8 @@ static frag_status start(frag_encoder *encoder, frag_error *error) {
     encoder->ffmpeg.log = tmpfile();
     if (!encoder->ffmpeg.log || pipe(ends) != 0)
         return frag_fail_errno(error, "%s: cannot start ffmpeg", name);
-    for (int i = 0; i < 2; i++) fcntl(ends[i], F_SETFD, FD_CLOEXEC);
+    int own[] = {ends[0], ends[1], fileno(encoder->ffmpeg.log)};
+    for (int i = 0; i < 3; i++) fcntl(own[i], F_SETFD, FD_CLOEXEC);
     encoder->ffmpeg.input = (frag_output){
         .open = true, .file = ends[1], .pipe = true, .cancel = encoder->options.cancel};
     int cause = spawn(encoder, ends[0]);
@@ -108,19 +110,26 @@ static frag_status start(frag_encoder *encoder, frag_error *error) {
     return cause ? frag_fail_errno(error, "%s: cannot start ffmpeg", name) : FRAG_OK;
 }
 
-/* Ends ffmpeg's input and returns its wait status, or 0 if the host has already reaped it. */
+/* Ends ffmpeg's input and returns its wait status, or 0 if the host has already reaped it. No
+ * signal need come with a cancellation, so this looks again and again. */
 static int await(frag_encoder *encoder) {
+    enum { PATIENCE_MS = 5 };
+    pid_t process = encoder->ffmpeg.process;
     frag_output_discard(&encoder->ffmpeg.input);
     int status = 0;
-    while (waitpid(encoder->ffmpeg.process, &status, 0) < 0 && errno == EINTR)
-        if (frag_output_cancelled(&encoder->output)) kill(encoder->ffmpeg.process, SIGKILL);
+    while (waitpid(process, &status, WNOHANG) == 0) {
+        if (frag_output_cancelled(&encoder->output)) kill(process, SIGKILL);
+        poll(NULL, 0, PATIENCE_MS);
+    }
     encoder->ffmpeg.process = 0;
     return status;
 }
 
+/* The log's end, where the cause of a failure is. */
 static size_t read_log(const frag_encoder *encoder, char *text, size_t size) {
-    rewind(encoder->ffmpeg.log);
-    size_t length = fread(text, 1, size - 1, encoder->ffmpeg.log);
+    FILE *log = encoder->ffmpeg.log;
+    if (fseek(log, 1 - (long)size, SEEK_END) != 0) rewind(log);
+    size_t length = fread(text, 1, size - 1, log);
     while (length > 0 && text[length - 1] == '\n') length--;
     text[length] = '\0';
     return length;
@@ -128,14 +137,21 @@ static size_t read_log(const frag_encoder *encoder, char *text, size_t size) {
 
 /* Some versions of ffmpeg end with status 0 when they cannot write the end of a file, as on a full
  * disk. They do log it. */
+static bool logged_error(const frag_encoder *encoder) {
+    rewind(encoder->ffmpeg.log);
+    for (char line[1024]; fgets(line, sizeof line, encoder->ffmpeg.log);)
+        if (strstr(line, "Error")) return true;
+    return false;
+}
+
 static frag_status conclude(frag_encoder *encoder, bool fed, frag_error *error) {
     const char *name = encoder->output.name;
-    int status = frag_output_cancelled(&encoder->output) ? 0 : await(encoder);
+    int status = await(encoder);
     if (frag_output_cancelled(&encoder->output))
         return frag_fail(error, FRAG_ERROR_CANCELLED, "%s: cancelled", name);
+    if (fed && status == 0 && !logged_error(encoder)) return FRAG_OK;
     char said[600];
     bool complained = read_log(encoder, said, sizeof said) > 0;
-    if (fed && status == 0 && !strstr(said, "Error")) return FRAG_OK;
     if (WIFSIGNALED(status))
         return frag_fail(error, FRAG_ERROR_SYSTEM, "%s: ffmpeg was ended by signal %d", name,
                          WTERMSIG(status));
