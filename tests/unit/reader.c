@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* From a block of exactly this size, so that a sanitizer sees any read past the end. */
 static frag_status read_copy(frag_reading *reading, const void *data, size_t size) {
@@ -209,7 +210,6 @@ static frag_status try_png(int type, const char *rows, size_t size) {
 TEST(png_with_right_checksums_and_wrong_rows_is_refused) {
     CHECK_OK(try_png(FRAG_PNG_PALETTE, "\0\0\1\0\1\0", 6));
     CHECK_OK(try_png(FRAG_PNG_GREY, "\0ab\0cd and more", 15));
-    CHECK_FAILS(try_png(FRAG_PNG_PALETTE, "\0\0\1\0\2\0", 6), FRAG_ERROR_DATA, "colour 2 of");
     CHECK_FAILS(try_png(FRAG_PNG_GREY, "\0ab\5cd", 6), FRAG_ERROR_DATA, "row filter 5");
     CHECK_FAILS(try_png(FRAG_PNG_GREY, "\0ab\0c", 5), FRAG_ERROR_DATA, "too little data");
 }
@@ -222,6 +222,27 @@ static void check_first_pixel(const char *data, size_t size, const char *rgba, b
 }
 #define CHECK_FIRST_PIXEL(file, rgba, opaque) \
     check_first_pixel(file, sizeof(file) - 1, rgba, opaque)
+
+TEST(png_index_past_the_palette_is_opaque_black) {
+    buffer file = small_png(1, 8, FRAG_PNG_PALETTE, "\0\2", 2);
+    check_first_pixel((char *)file.data, file.size, "\0\0\0\xff", true);
+    free(file.data);
+}
+
+TEST(png_transparency_after_the_pixels_is_ignored) {
+    buffer file = small_png(1, 8, FRAG_PNG_PALETTE, "\0\0", 2);
+    file.size -= 12;
+    put_png_chunk(&file, "tRNS", "\0", 1);
+    put_png_chunk(&file, "IEND", "", 0);
+    check_first_pixel((char *)file.data, file.size, "abc\xff", true);
+    free(file.data);
+}
+
+TEST(hdr_line_ends_are_read_or_named) {
+    CHECK_OK(TRY_TEXT("#?RGBE\r\nFORMAT=32-bit_rle_rgbe\r\n\r\n-Y 1 +X 1\r\nabcd"));
+    CHECK_FAILS(TRY_TEXT("#?RGBE\r\r-Y 1 +X 1\rabcd"), FRAG_ERROR_DATA, "CR alone");
+    CHECK_FAILS(TRY_TEXT("#?RGBE\r\r-Y 1 +X 1\ra\n\nd"), FRAG_ERROR_DATA, "CR alone");
+}
 
 TEST(netpbm_is_read_as_people_save_it) {
     CHECK_FIRST_PIXEL("\xef\xbb\xbfP3\r\n1 1\r\n255\r\n1 2 3", "\1\2\3\xff", true);
@@ -284,6 +305,27 @@ TEST(files_are_told_by_content_and_named_in_errors) {
     specimen_free(&made);
 }
 
+/* The file is sparse. */
+static frag_status load_padded(const char *start, off_t size) {
+    const char *path = save("large", start, strlen(start));
+    CHECK(truncate(path, size) == 0);
+    frag_image image;
+    frag_status status = frag_image_load(&image, path, &test_error);
+    frag_image_free(&image);
+    CHECK(remove(path) == 0);
+    return status;
+}
+
+/* Past the limit for files, so that only its start can have given these messages. */
+TEST(a_large_file_is_refused_by_its_start) {
+    const off_t huge = (off_t)5 << 30;
+    CHECK_FAILS(load_padded("notes", huge), FRAG_ERROR_DATA, "large: not an image");
+    CHECK_FAILS(load_padded("....ftypisom", huge), FRAG_ERROR_UNSUPPORTED, "MP4");
+    CHECK_FAILS(load_padded("P6 30000 30000 255\n", huge), FRAG_ERROR_LIMIT, "30000x30000");
+    CHECK_FAILS(load_padded("P6 1 1 255\n", huge), FRAG_ERROR_LIMIT, "4096 MB");
+    CHECK_OK(load_padded("P6 2400 2400 255\n", 17 + 3 * 2400 * 2400));
+}
+
 TEST(jpeg_with_a_wrong_restart_marker_is_refused) {
     for (int tried = 0; tried < 10;) {
         specimen made = jpeg_specimen(30);
@@ -316,4 +358,48 @@ TEST(jpeg_may_end_as_cameras_end_it) {
     CHECK_OK(TRY_WITH_TAIL(&made, "\xff\xd3\xff\xd9"));
     CHECK_FAILS(TRY_WITH_TAIL(&made, "more blocks\xff\xd9"), FRAG_ERROR_DATA, "11 bytes");
     specimen_free(&made);
+}
+
+/* One grey block of level 128, with a code of one bit in each table. */
+#define ONES "\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1"
+#define ONE_CODE "\1\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
+#define JPEG_TABLES \
+    "\xff\xdb\0\x43\0" ONES ONES ONES ONES "\xff\xc4\0\x26\0" ONE_CODE "\x10" ONE_CODE
+#define JPEG_FRAME(kind, height) "\xff" kind "\0\x0b\x08\0" height "\0\3\1\1\x11\0"
+#define JPEG_SCAN "\xff\xda\0\x08\1\1\0\0\x3f\0\x3f"
+#define JPEG_FILE(segments) "\xff\xd8" JPEG_TABLES segments "\xff\xd9"
+
+static void check_size(const char *data, size_t size, int width, int height) {
+    frag_image image;
+    CHECK_OK(frag_image_decode(&image, data, size, &test_error));
+    CHECK(image.width == width && image.height == height);
+    frag_image_free(&image);
+}
+#define CHECK_SIZE(file, width, height) check_size(file, sizeof(file) - 1, width, height)
+
+TEST(jpeg_height_may_follow_the_first_scan) {
+    CHECK_SIZE(JPEG_FILE(JPEG_FRAME("\xc0", "\0") JPEG_SCAN "\xff\xdc\0\4\0\5"), 3, 5);
+    CHECK_FAILS(TRY_TEXT(JPEG_FILE(JPEG_FRAME("\xc0", "\0") JPEG_SCAN)), FRAG_ERROR_DATA, "3x0");
+}
+
+TEST(jpeg_temporary_marker_is_passed_over) {
+    CHECK_SIZE(JPEG_FILE("\xff\1" JPEG_FRAME("\xc0", "\2") JPEG_SCAN), 3, 2);
+}
+
+TEST(jpeg_orientation_comes_from_the_first_exif_segment) {
+#define TURNED       \
+    "\xff\xe1\0\x1e" \
+    "Exif\0\0MM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1\0\6\0\0"
+#define MORE_EXIF    \
+    "\xff\xe1\0\x0c" \
+    "Exif\0\0more"
+    CHECK_SIZE(JPEG_FILE(TURNED MORE_EXIF JPEG_FRAME("\xc0", "\2") JPEG_SCAN), 2, 3);
+}
+
+TEST(jpeg_scans_are_counted_before_any_is_decoded) {
+    static const char start[] = "\xff\xd8" JPEG_TABLES JPEG_FRAME("\xc2", "\2");
+    buffer file = {0};
+    put_bytes(&file, start, sizeof start - 1);
+    for (int i = 0; i < 257; i++) put_bytes(&file, JPEG_SCAN, sizeof JPEG_SCAN - 1);
+    CHECK_FAILS(try_without_memory(file), FRAG_ERROR_LIMIT, "more than 256 scans");
 }

@@ -43,6 +43,18 @@ static frag_status lay_out(jpeg *file, frag_error *error) {
     return FRAG_OK;
 }
 
+/* A height of 0 is given after the first scan. A file that is not progressive has few scans, as
+ * each component is in only one. */
+static frag_status look_ahead(jpeg *file, frag_error *error) {
+    if (file->height > 0 && !file->progressive) return FRAG_OK;
+    jpeg_survey ahead = frag_jpeg_survey(file->in);
+    if (file->height == 0) file->height = ahead.height;
+    if (ahead.scans <= JPEG_MAX_SCANS) return FRAG_OK;
+    return frag_fail(error, FRAG_ERROR_LIMIT,
+                     "it has more than %d scans; `jpegtran FILE > out.jpg` makes them one",
+                     JPEG_MAX_SCANS);
+}
+
 frag_status frag_jpeg_read_frame(jpeg *file, frag_cursor segment, frag_error *error) {
     const uint8_t *field = frag_cursor_take(&segment, 6);
     if (file->count) return frag_fail_damaged(error, "it has two frame headers");
@@ -55,6 +67,7 @@ frag_status frag_jpeg_read_frame(jpeg *file, frag_cursor segment, frag_error *er
                                  FRAG_CONVERT_TO_PNG);
     file->height = frag_load_be16(field + 1);
     file->width = frag_load_be16(field + 3);
+    FRAG_TRY(look_ahead(file, error));
     FRAG_TRY(frag_claimed_size_check(file->width, file->height, error));
     file->count = field[5];
     for (int i = 0; i < file->count; i++)

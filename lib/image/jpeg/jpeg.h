@@ -27,6 +27,7 @@ enum {
 
 /* Markers, by the standard's names. */
 enum {
+    JPEG_TEM = 0x01,
     JPEG_SOF0 = 0xc0,
     JPEG_DHT = 0xc4,
     JPEG_RST0 = 0xd0,
@@ -34,6 +35,7 @@ enum {
     JPEG_EOI = 0xd9,
     JPEG_SOS = 0xda,
     JPEG_DQT = 0xdb,
+    JPEG_DNL = 0xdc,
     JPEG_DRI = 0xdd,
     JPEG_APP0 = 0xe0,
     JPEG_SOF_LS = 0xf7,
@@ -60,7 +62,7 @@ typedef struct jpeg {
     frag_reading *reading;
     frag_cursor in;
     frag_orientation orientation;
-    bool jfif, adobe;
+    bool jfif, exif, adobe;
     int adobe_transform;
     int restart_interval; /* in MCUs, or 0 */
     uint32_t quantisers[JPEG_TABLES][64];
@@ -96,6 +98,13 @@ typedef struct jpeg_scan {
 
 /* segments.c: the code of the next marker. */
 frag_status frag_jpeg_next_marker(frag_cursor *in, int *marker, frag_error *error);
+
+/* What lies ahead of the frame's header, found without decoding any of it. */
+typedef struct jpeg_survey {
+    int scans;  /* stops counting past JPEG_MAX_SCANS */
+    int height; /* from a DNL segment, or 0 */
+} jpeg_survey;
+jpeg_survey frag_jpeg_survey(frag_cursor in);
 
 /* frame.c */
 frag_status frag_jpeg_read_frame(jpeg *file, frag_cursor segment, frag_error *error);

@@ -60,10 +60,7 @@ static frag_status advance(const jpeg *file, const jpeg_scan *scan, jpeg_compone
 
 frag_status frag_jpeg_read_scan_header(jpeg *file, frag_cursor segment, jpeg_scan *scan,
                                        frag_error *error) {
-    if (++file->scans > JPEG_MAX_SCANS)
-        return frag_fail(error, FRAG_ERROR_LIMIT,
-                         "it has more than %d scans; `jpegtran FILE > out.jpg` makes them one",
-                         JPEG_MAX_SCANS);
+    file->scans++;
     size_t size = frag_cursor_left(&segment);
     *scan = (jpeg_scan){.count = size ? segment.at[0] : 0};
     if (scan->count < 1 || scan->count > file->count || size != 4 + 2 * (size_t)scan->count)

@@ -5,13 +5,43 @@
 
 frag_status frag_jpeg_next_marker(frag_cursor *in, int *marker, frag_error *error) {
     /* Like libjpeg, passes over what editors of metadata leave between segments. */
-    for (; frag_cursor_left(in) >= 2; in->at++) {
-        *marker = in->at[1];
-        if (in->at[0] != 0xff || *marker == 0 || *marker == 0xff) continue;
-        in->at += 2;
-        return FRAG_OK;
+    do {
+        const uint8_t *found = memchr(in->at, 0xff, frag_cursor_left(in));
+        if (!found || found + 1 == in->end) return frag_fail_cut(error);
+        in->at = found + 1;
+        *marker = *in->at;
+    } while (*marker == 0 || *marker == 0xff);
+    in->at++;
+    return FRAG_OK;
+}
+
+/* These start no segment. Some writers end a scan with a restart marker. */
+static bool stands_alone(int marker) {
+    return marker == JPEG_TEM || (marker >= JPEG_RST0 && marker < JPEG_SOI);
+}
+
+static frag_status take_segment(frag_cursor *in, frag_cursor *segment, frag_error *error) {
+    const uint8_t *length = frag_cursor_take(in, 2);
+    if (!length) return frag_fail_cut(error);
+    if (frag_load_be16(length) < 2) return frag_fail_damaged(error, "a segment has no length");
+    if (!frag_cursor_take(in, (size_t)frag_load_be16(length) - 2)) return frag_fail_cut(error);
+    *segment = (frag_cursor){length + 2, in->at};
+    return FRAG_OK;
+}
+
+/* Stops at any damage, which decoding then explains. */
+jpeg_survey frag_jpeg_survey(frag_cursor in) {
+    jpeg_survey found = {0};
+    frag_cursor segment;
+    for (int marker;
+         found.scans <= JPEG_MAX_SCANS && frag_jpeg_next_marker(&in, &marker, NULL) == FRAG_OK;) {
+        if (stands_alone(marker)) continue;
+        if (marker == JPEG_EOI || take_segment(&in, &segment, NULL) != FRAG_OK) break;
+        found.scans += marker == JPEG_SOS;
+        if (marker == JPEG_DNL && frag_cursor_left(&segment) == 2)
+            found.height = frag_load_be16(segment.at);
     }
-    return frag_fail_cut(error);
+    return found;
 }
 
 static frag_status read_quantisers(jpeg *file, frag_cursor segment, frag_error *error) {
@@ -48,8 +78,10 @@ static frag_status read_restart_interval(jpeg *file, frag_cursor segment, frag_e
 static void read_metadata(jpeg *file, int marker, frag_cursor segment) {
     if (file->scans > 0) return; /* the picture is already laid out */
     if (marker == JPEG_APP0 && FRAG_CURSOR_MATCH(&segment, "JFIF\0")) file->jfif = true;
-    if (marker == JPEG_APP0 + 1 && FRAG_CURSOR_MATCH(&segment, "Exif\0\0"))
+    if (marker == JPEG_APP0 + 1 && !file->exif && FRAG_CURSOR_MATCH(&segment, "Exif\0\0")) {
+        file->exif = true; /* any later one only continues it */
         file->orientation = frag_exif_orientation(segment.at, frag_cursor_left(&segment));
+    }
     if (marker == JPEG_APP0 + 14 && FRAG_CURSOR_MATCH(&segment, "Adobe") &&
         frag_cursor_left(&segment) >= 7) {
         file->adobe = true;
@@ -78,12 +110,8 @@ static frag_status read_frame(jpeg *file, int marker, frag_cursor segment, frag_
 static frag_status read_segment(jpeg *file, int marker, frag_error *error) {
     if (marker < JPEG_SOF0 || marker == JPEG_SOI)
         return frag_fail_damaged(error, "it has a stray marker, FF %02X", (unsigned)marker);
-    const uint8_t *length = frag_cursor_take(&file->in, 2);
-    if (!length) return frag_fail_cut(error);
-    if (frag_load_be16(length) < 2) return frag_fail_damaged(error, "a segment has no length");
-    if (!frag_cursor_take(&file->in, (size_t)frag_load_be16(length) - 2))
-        return frag_fail_cut(error);
-    frag_cursor segment = {length + 2, file->in.at};
+    frag_cursor segment;
+    FRAG_TRY(take_segment(&file->in, &segment, error));
     switch (marker) {
     case JPEG_DHT: return read_codes(file, segment, error);
     case JPEG_DQT: return read_quantisers(file, segment, error);
@@ -110,8 +138,7 @@ static frag_status read_file(jpeg *file, frag_error *error) {
     for (int marker;;) {
         FRAG_TRY(frag_jpeg_next_marker(&file->in, &marker, error));
         if (marker == JPEG_EOI) break;
-        bool is_restart = marker >= JPEG_RST0 && marker < JPEG_SOI; /* some end a scan with one */
-        if (!is_restart) FRAG_TRY(read_segment(file, marker, error));
+        if (!stands_alone(marker)) FRAG_TRY(read_segment(file, marker, error));
     }
     if (!is_complete(file))
         return frag_fail(error, FRAG_ERROR_DATA,

@@ -90,7 +90,7 @@ static void read_transparency(frag_png_header *header, const chunk *found) {
 
 static frag_status read_chunk(png *file, const chunk *found, frag_error *error) {
     if (is(found, "PLTE")) return read_palette(&file->header, found, error);
-    if (is(found, "tRNS")) read_transparency(&file->header, found);
+    if (is(found, "tRNS") && file->size == 0) read_transparency(&file->header, found);
     if (is(found, "IDAT")) {
         memcpy(file->data + file->size, found->data, found->size);
         file->size += found->size;

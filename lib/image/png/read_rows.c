@@ -49,6 +49,8 @@ static void fill_palette(rows *state) {
     const frag_png_header *header = state->header;
     state->colours = header->colours;
     memcpy(state->palette, header->palette, sizeof state->palette);
+    /* The standard makes an index past the palette opaque black. */
+    for (int i = header->colours; i < 256; i++) state->palette[i][3] = 255;
     if (header->indexed || header->channels > 1 || header->depth >= 8) return;
     state->colours = 1 << header->depth;
     for (int i = 0; i < state->colours; i++) {
@@ -57,27 +59,24 @@ static void fill_palette(rows *state) {
     }
 }
 
-/* Returns the highest index. Inlined for each depth, so that the shifts are constants. */
-static inline __attribute__((always_inline)) unsigned look_up(const rows *state, uint8_t *rgba,
-                                                              unsigned depth) {
+/* Inlined for each depth, so that the shifts are constants. */
+static inline __attribute__((always_inline)) void look_up(const rows *state, uint8_t *rgba,
+                                                          unsigned depth) {
     const uint8_t *row = state->row;
-    unsigned highest = 0, width = (unsigned)state->width;
+    unsigned width = (unsigned)state->width;
 #pragma GCC unroll 8
     for (size_t x = 0; x < width; x++) {
         unsigned index = (unsigned)row[x * depth / 8] >> (8 - depth - x * depth % 8);
-        index &= (1u << depth) - 1;
-        highest = index > highest ? index : highest;
-        memcpy(rgba + 4 * x, state->palette[index], 4);
+        memcpy(rgba + 4 * x, state->palette[index & ((1u << depth) - 1)], 4);
     }
-    return highest;
 }
 
-static frag_status look_up_row(const rows *state, uint8_t *rgba, frag_error *error) {
+static void look_up_row(const rows *state, uint8_t *rgba) {
     unsigned depth = (unsigned)state->header->depth;
-    unsigned highest = depth == 8 ? look_up(state, rgba, 8) : look_up(state, rgba, depth);
-    if (highest < (unsigned)state->colours) return FRAG_OK;
-    return frag_fail_damaged(error, "a pixel has colour %u of a palette of %d", highest,
-                             state->colours);
+    if (depth == 8)
+        look_up(state, rgba, 8);
+    else
+        look_up(state, rgba, depth);
 }
 
 static void apply_key(const rows *state, uint8_t *rgba) {
@@ -92,29 +91,28 @@ static void apply_key(const rows *state, uint8_t *rgba) {
     }
 }
 
-static frag_status convert_row(const rows *state, void *rgba, frag_error *error) {
+static void convert_row(const rows *state, void *rgba) {
     const frag_png_header *header = state->header;
-    if (state->colours) return look_up_row(state, rgba, error);
-    if (header->depth == 16)
+    if (state->colours)
+        look_up_row(state, rgba);
+    else if (header->depth == 16)
         frag_widen16(rgba, state->row, state->width, header->channels);
     else
         frag_widen8(rgba, state->row, state->width, header->channels);
-    if (header->transparent) apply_key(state, rgba);
-    return FRAG_OK;
+    if (header->transparent && !state->colours) apply_key(state, rgba);
 }
 
-static frag_status place_row(const rows *state, frag_error *error) {
+static void place_row(const rows *state) {
     void *out = frag_image_row(state->image, state->y);
     int step = state->pass->step_x, first = state->pass->x, width = state->width;
-    if (step == 1) return convert_row(state, out, error);
-    FRAG_TRY(convert_row(state, state->spread, error));
+    convert_row(state, step == 1 ? out : state->spread);
+    if (step == 1) return;
     if (state->header->depth == 16)
         for (int x = 0; x < width; x++)
             memcpy((uint64_t *)out + first + x * step, (uint64_t *)state->spread + x, 8);
     else
         for (int x = 0; x < width; x++)
             memcpy((uint32_t *)out + first + x * step, (uint32_t *)state->spread + x, 4);
-    return FRAG_OK;
 }
 
 static frag_status take_rows(void *context, frag_cursor *piece, frag_error *error) {
@@ -125,7 +123,7 @@ static frag_status take_rows(void *context, frag_cursor *piece, frag_error *erro
         if (!frag_png_unfilter(filtered[0], state->row, filtered + 1, state->above, state->size,
                                row_size(state->header, 1)))
             return frag_fail_damaged(error, "PNG has no row filter %d", filtered[0]);
-        FRAG_TRY(place_row(state, error));
+        place_row(state);
         uint8_t *spare = state->above;
         state->above = state->row;
         state->row = spare;

@@ -3,6 +3,8 @@
 #include "image/read/orient.h"
 #include "image/read/words.h"
 
+#include "core/cpu.h"
+
 enum { MAX_PIXELS_PER_BYTE = 64 }; /* an old-style run of 255 pixels takes four bytes */
 
 typedef struct hdr {
@@ -43,6 +45,11 @@ static frag_status read_axis(hdr *file, frag_cursor *in, bool across, int *size,
 }
 
 static frag_status read_header(hdr *file, frag_cursor *in, frag_error *error) {
+    frag_skip_line(in);
+    (void)FRAG_CURSOR_MATCH(in, "\r");
+    if (in->at == in->end) return frag_fail_cut(error);
+    if (!FRAG_CURSOR_MATCH(in, "\n"))
+        return frag_fail_damaged(error, "its lines end in CR alone, as after a copy in text mode");
     FRAG_TRY(read_variables(in, error));
     frag_skip_blanks(in);
     bool by_columns = frag_cursor_left(in) > 1 && in->at[1] == 'X';
@@ -157,7 +164,9 @@ frag_status frag_hdr_decode(frag_reading *reading, frag_cursor in, frag_error *e
     for (size_t c = 0; c < 4; c++)
         file.planes[c] = (uint8_t *)frag_image_row(&memory, 1) + c * length;
     frag_image scanline = frag_image_view(&memory, (frag_rect){0, 0, file.length, 1});
+    fenv_t hosts = frag_floats_enter(); /* the dimmest pixels are denormal */
     frag_status status = read_pixels(&file, in, &scanline, &reading->image, error);
+    frag_floats_leave(&hosts);
     frag_image_free(&memory);
     return status;
 }

@@ -7,7 +7,10 @@
 #include "image/read/decoder.h"
 #include "image/read/words.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct signature {
     const char *bytes;
@@ -120,8 +123,44 @@ frag_status frag_read_memory(frag_reading *reading, const void *data, size_t siz
     return status;
 }
 
+static frag_status stop_at_pixels(void *context, frag_image *image, frag_error *error) {
+    (void)context, (void)image, (void)error;
+    return FRAG_ERROR_CANCELLED;
+}
+
+/* Fails only where the rest of the file could change nothing: a start alone always looks cut. */
+static frag_status judge_start(const uint8_t *data, size_t size, frag_error *error) {
+    frag_cursor in = {data, data + size};
+    skip_preamble(&in);
+    if (!find_decoder(in)) return refuse(in, error);
+    frag_error cause;
+    frag_status status =
+        frag_read_memory(&(frag_reading){.provide = stop_at_pixels}, data, size, &cause);
+    if (status != FRAG_ERROR_LIMIT && status != FRAG_ERROR_UNSUPPORTED) return FRAG_OK;
+    return frag_fail(error, status, "%s", cause.message);
+}
+
+/* Saves reading gigabytes of a video, or of a picture past the limits. A file that cannot be read
+ * passes, for frag_file_read to say why. */
+static frag_status screen_large_file(const char *path, frag_error *error) {
+    enum { LARGE_SIZE = 16 << 20, START_SIZE = 1 << 20 };
+    struct stat info;
+    if (stat(path, &info) != 0 || !S_ISREG(info.st_mode) || info.st_size < LARGE_SIZE)
+        return FRAG_OK;
+    uint8_t *start = malloc(START_SIZE);
+    if (!start) return frag_fail_memory(error);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    bool has_start = file >= 0 && pread(file, start, START_SIZE, 0) == START_SIZE;
+    if (file >= 0) close(file);
+    frag_status status = has_start ? judge_start(start, START_SIZE, error) : FRAG_OK;
+    free(start);
+    if (status != FRAG_OK) frag_error_prefix(error, "%s", path);
+    return status;
+}
+
 frag_status frag_read_file(frag_reading *reading, const char *path, frag_error *error) {
     if (!path) return frag_fail(error, FRAG_ERROR_ARGUMENT, "no image file was named");
+    FRAG_TRY(screen_large_file(path, error));
     frag_bytes file;
     FRAG_TRY(frag_file_read(path, FRAG_MAX_IMAGE_FILE, &file, error));
     frag_status status = frag_read_memory(reading, file.data, file.size, error);
