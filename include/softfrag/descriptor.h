@@ -98,6 +98,8 @@ enum frag_shader_flags {
     FRAG_SHADER_QUADS = 2,    /* lanes hold 2x2 quads, for derivatives; otherwise a row */
     FRAG_SHADER_DISCARDS = 4, /* it may leave pixels as they were */
     FRAG_SHADER_STEPPED = 8,  /* a frame builds on those before it, so going back is slow */
+    FRAG_SHADER_OWN_NANS =
+        16, /* its NaNs are the same everywhere, so `by_quads` keeps their bits */
 };
 
 typedef struct frag_shader {

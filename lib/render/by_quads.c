@@ -21,6 +21,8 @@
 #define start_batch LANES(start_batch)
 #define aim_batch LANES(aim_batch)
 #define color_at LANES(color_at)
+#define keep_at LANES(keep_at)
+#define store_floats LANES(store_floats)
 #define store_whole LANES(store_whole)
 #define store_batch LANES(store_batch)
 #define by_quads_loop LANES(by_quads_loop)
@@ -57,34 +59,47 @@ LANE_FN vec4 color_at(const float *column) {
                   as_float(load_row(column, FRAG_ROW_COLOR + 3))};
 }
 
+LANE_FN vmask keep_at(const float *column, unsigned flags) {
+    return flags & FRAG_SHADER_DISCARDS ? (vmask)load_row(column, FRAG_ROW_KEEP) : lanes_int(-1);
+}
+
+LANE_FN void store_floats(const frag_tile *tile, int x, int y, vec4 color, unsigned flags,
+                          unsigned bits) {
+    if (!(flags & FRAG_SHADER_OWN_NANS)) color = tidy_nan4(color);
+    color = (vec4){FRAG_(in_rows)(color.x, true), FRAG_(in_rows)(color.y, true),
+                   FRAG_(in_rows)(color.z, true), FRAG_(in_rows)(color.w, true)};
+    vuint words[4];
+    FRAG_(encode_floats)(color, words);
+    FRAG_(store_rows)(tile, x, y, true, 16, words, bits);
+}
+
 /* A block that lies inside the tile, with no pixel discarded. The format is constant. */
 LANE_FN void store_whole(const frag_tile *given, int x, int y, const float *rows,
-                         frag_format format) {
+                         frag_format format, unsigned flags) {
     const frag_tile tile = {.box = given->box, .pixels = given->pixels, .stride = given->stride};
+    const unsigned every = (1U << FRAG_LANES) - 1;
 #pragma GCC unroll 8
     for (int i = 0; i < FRAG_BATCH_SIZE; i += FRAG_LANES) {
-        vec4 color = color_at(rows + i);
-        vuint words[4];
         if (format == FRAG_RGBA8) {
-            words[0] = as_uint(FRAG_(in_rows)(as_float(pack_rgba8(color)), true));
+            vfloat words = FRAG_(in_rows)(as_float(pack_rgba8(color_at(rows + i))), true);
+            FRAG_(store_rows)(&tile, x + MORTON_X(i), y + MORTON_Y(i), true, 4, &words, every);
         } else {
-            color = (vec4){FRAG_(in_rows)(color.x, true), FRAG_(in_rows)(color.y, true),
-                           FRAG_(in_rows)(color.z, true), FRAG_(in_rows)(color.w, true)};
-            FRAG_(encode_pixels)(format, color, words);
+            store_floats(&tile, x + MORTON_X(i), y + MORTON_Y(i), color_at(rows + i), flags, every);
         }
-        FRAG_(store_rows)
-        (&tile, x + MORTON_X(i), y + MORTON_Y(i), true, format == FRAG_RGBA8 ? 4 : 16, words,
-         (1U << FRAG_LANES) - 1);
     }
 }
 
 LANE_FN void store_batch(const frag_tile *tile, int x, int y, const float *rows, int count,
                          unsigned flags) {
     for (int i = 0; i < count; i += FRAG_LANES) {
-        vmask keep =
-            flags & FRAG_SHADER_DISCARDS ? (vmask)load_row(rows + i, FRAG_ROW_KEEP) : lanes_int(-1);
-        store_block(tile, x + MORTON_X(i), y + MORTON_Y(i),
-                    FRAG_SHADER_QUADS | FRAG_SHADER_DISCARDS, color_at(rows + i), keep);
+        int left = x + MORTON_X(i), bottom = y + MORTON_Y(i);
+        vmask keep = keep_at(rows + i, flags);
+        if (tile->format != FRAG_RGBA32F)
+            store_block(tile, left, bottom, FRAG_SHADER_QUADS | FRAG_SHADER_DISCARDS,
+                        color_at(rows + i), keep);
+        else if (any(keep))
+            store_floats(tile, left, bottom, color_at(rows + i), flags,
+                         FRAG_(bits_to_store)(tile, left, bottom, true, keep));
     }
 }
 
@@ -110,9 +125,9 @@ static frag_status by_quads_loop(const frag_tile *tile, frag_quads_entry *entry,
             frag_status status = entry(&(frag_quads){tile, count, rows}, error);
             if (status != FRAG_OK) return status;
             if (whole && tile->format == FRAG_RGBA8)
-                store_whole(tile, x, y, rows, FRAG_RGBA8);
+                store_whole(tile, x, y, rows, FRAG_RGBA8, flags);
             else if (whole && tile->format == FRAG_RGBA32F)
-                store_whole(tile, x, y, rows, FRAG_RGBA32F);
+                store_whole(tile, x, y, rows, FRAG_RGBA32F, flags);
             else
                 store_batch(tile, x, y, rows, count, flags);
         }

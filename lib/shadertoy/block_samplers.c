@@ -101,7 +101,8 @@ LANE_FN bool filter_block(const frag_texture_level *level, axis x, axis y, vec4 
     if (!start) return false;
     vfloat across = to_float(x.share) * (1.0f / FRAG_SUBTEXELS);
     vfloat down = to_float(y.share) * (1.0f / FRAG_SUBTEXELS);
-    *color = to_channels(BLEND_PIXEL(0), BLEND_PIXEL(1), BLEND_PIXEL(2), BLEND_PIXEL(3));
+    vec4 blended = to_channels(BLEND_PIXEL(0), BLEND_PIXEL(1), BLEND_PIXEL(2), BLEND_PIXEL(3));
+    *color = tidy_blends(FRAG_RGBA32F, blended, (x.share | y.share) != 0);
     return true;
 }
 

@@ -9,6 +9,7 @@
 #define position_on LANES(position_on)
 #define axis_for LANES(axis_for)
 #define blend LANES(blend)
+#define tidy_blends LANES(tidy_blends)
 #define filter_wide LANES(filter_wide)
 #define within LANES(within)
 #define filter_layer LANES(filter_layer)
@@ -96,6 +97,13 @@ LANE_FN vec4 blend(vec4 a, vec4 b, vint share) {
     return select4(share != 0, moved, a);
 }
 
+/* Processors make different NaNs, and a shader can see their bits. */
+LANE_FN vec4 tidy_blends(frag_format format, vec4 color, vmask blended) {
+    if (format != FRAG_RGBA32F || !any(is_nan((color.x + color.y) + (color.z + color.w))))
+        return color;
+    return select4(blended, tidy_nan4(color), color);
+}
+
 LANE_FN vec4 filter_wide(frag_format format, const frag_texture_level *level, axis x, axis y) {
     const char *texels = level->texels;
     vint corner = texel_index(format, level->stride, x.first, y.first);
@@ -106,7 +114,7 @@ LANE_FN vec4 filter_wide(frag_format format, const frag_texture_level *level, ax
     color = blend(color, load_texels(format, texels, corner + right), x.share);
     vec4 lower = blend(load_texels(format, texels, below),
                        load_texels(format, texels, below + right), x.share);
-    return blend(color, lower, y.share);
+    return tidy_blends(format, blend(color, lower, y.share), (x.share | y.share) != 0);
 }
 
 /* A position held between the first and the last texel's centre. */
@@ -189,6 +197,7 @@ LANE_FN vec4 filter_flat(frag_format format, frag_texture_kind kind, const frag_
          y = position_on(p.y, level->height, !sampler.flip);
     if (kind != FRAG_TEXTURE_3D) return filter_layer(format, texture, level, x, y, layer);
     axis z = axis_for(sampler.wrap, position_on(p.z, level->layers, false), level->layers);
-    return blend(filter_layer(format, texture, level, x, y, z.first),
-                 filter_layer(format, texture, level, x, y, z.second), z.share);
+    vec4 color = blend(filter_layer(format, texture, level, x, y, z.first),
+                       filter_layer(format, texture, level, x, y, z.second), z.share);
+    return tidy_blends(format, color, z.share != 0);
 }

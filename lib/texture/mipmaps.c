@@ -31,6 +31,12 @@ static inline texel blend_along(frag_format format, const char *row, taps x) {
                  texel_load(format, row + (size_t)x.second * size), x.share);
 }
 
+/* Processors make different NaNs, and a shader can see their bits. */
+static inline texel with_plain_nans(texel value) {
+    texel_ints bits = (texel_ints)value, nan = (bits & INT32_MAX) > 0x7f800000;
+    return (texel)((bits & ~nan) | (0x7fc00000 & nan));
+}
+
 /* One row of the smaller level, and the rows that it is made from, by layer and then by height. */
 typedef struct row_job {
     char *to;
@@ -50,6 +56,7 @@ __attribute__((always_inline)) static inline void shrink_row(frag_format format,
         taps x = taps_for(i, job.width, job.larger_width);
         texel value = blend_layer(format, &job, 0, x);
         if (job.z.share > 0) value = blend(value, blend_layer(format, &job, 1, x), job.z.share);
+        if (format == FRAG_RGBA32F) value = with_plain_nans(value);
         texel_store(format, job.to + (size_t)i * texel_size(format), value);
     }
 }

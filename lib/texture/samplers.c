@@ -25,7 +25,7 @@
 #define fetch_level LANES(fetch_level)
 
 /* Visits the mip levels that any lane needs, in order, so that a level is the same for all lanes:
- *     for (walk = walk_levels(t, lod); next_level(&walk);) add_level(&walk, sample(walk.level)); */
+ *     for (walk = walk_levels(t, lod); next_level(&walk);) add_level(...); */
 typedef struct level_walk {
     vfloat lod, weight;
     int level;
@@ -36,8 +36,7 @@ LANE_FN level_walk walk_levels(const frag_texture *texture, vfloat lod) {
     lod = clamp(lod, 0, (float)(texture->level_count - 1));
     int level = (int)first(lod);
     while (any(lod < (float)level)) level--;
-    /* Adding to -0 changes nothing, so a lane that needs one level gets just its bits. */
-    return (level_walk){lod, lanes(0), level - 1, make4(-0.0f, -0.0f, -0.0f, -0.0f)};
+    return (level_walk){lod, lanes(0), level - 1, make4(0, 0, 0, 0)};
 }
 
 LANE_FN bool next_level(level_walk *walk) {
@@ -48,8 +47,10 @@ LANE_FN bool next_level(level_walk *walk) {
     return false;
 }
 
-LANE_FN void add_level(level_walk *walk, vec4 color) {
-    walk->sum = select4(walk->weight > 0, add4(walk->sum, scale4(color, walk->weight)), walk->sum);
+/* A lane that needs one level gets just its bits. */
+LANE_FN void add_level(frag_format format, level_walk *walk, vec4 color) {
+    vec4 sum = tidy_blends(format, add4(walk->sum, scale4(color, walk->weight)), lanes_int(-1));
+    walk->sum = select4(walk->weight > 0, select4(walk->weight == 1, color, sum), walk->sum);
 }
 
 /* `io` holds the position and the mip level, and gets the colour. */
@@ -72,7 +73,7 @@ LANE_FN void sample_as(frag_format format, frag_texture_kind kind, const frag_te
             *io = color;
             return;
         }
-        add_level(&walk, color);
+        add_level(format, &walk, color);
     } while (next_level(&walk));
     *io = walk.sum;
 }

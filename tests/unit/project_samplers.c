@@ -11,8 +11,9 @@ enum { MOST_LANES = 16 };
 static const int lanes_of[FRAG_ISA_COUNT] = {
     [FRAG_ISA_PORTABLE] = 4, [FRAG_ISA_AVX2] = 8, [FRAG_ISA_AVX512] = 16, [FRAG_ISA_NEON] = 4};
 
-typedef struct vectors {
+typedef union vectors {
     _Alignas(64) float values[4 * MOST_LANES];
+    int32_t bits[4 * MOST_LANES];
 } vectors;
 
 static frag_texture random_buffer(void) {
@@ -23,8 +24,9 @@ static frag_texture random_buffer(void) {
     frag_image image = frag_texture_layer(&buffer, 0);
     for (int y = 0; y < image.height; y++)
         for (int i = 0; i < 4 * image.width; i++)
-            ((float *)frag_image_row(&image, y))[i] =
-                random_int(0, 50) ? random_float(-9, 9) : INFINITY;
+            ((float *)frag_image_row(&image, y))[i] = random_int(0, 50)  ? random_float(-9, 9)
+                                                      : random_int(0, 1) ? INFINITY
+                                                                         : -NAN;
     CHECK_OK(frag_texture_update(&buffer, (frag_cpu){.threads = 1}, &test_error));
     buffer.sampler =
         (frag_sampler){(frag_filter)random_int(0, 2), (frag_wrap)random_int(0, 2), false};
@@ -52,19 +54,14 @@ static void check_same(frag_sampler_entry *quick, frag_sampler_entry *usual,
     vectors at = *given, expected = at;
     quick(buffer, NULL, &at);
     usual(buffer, NULL, &expected);
-    for (int i = 0; i < 4 * lanes; i++)
-        CHECK_THAT(at.values[i] == expected.values[i] ||
-                       (isnan(at.values[i]) && isnan(expected.values[i])),
-                   "%d lanes, value %d: %a, not %a", lanes, i, (double)at.values[i],
-                   (double)expected.values[i]);
+    CHECK_THAT(memcmp(at.bits, expected.bits, sizeof at.bits) == 0, "%d lanes", lanes);
 }
 
 static void check_places(const frag_texture *buffer, int isa) {
     const frag_samplers *quick = &frag_block_samplers, *usual = buffer->samplers;
     int lanes = lanes_of[isa];
     vectors at = random_places(buffer, lanes), whole = at;
-    for (int i = 0; i < 4 * lanes; i++)
-        memcpy(&whole.values[i], &(int){(int)floorf(at.values[i])}, sizeof(int));
+    for (int i = 0; i < 4 * lanes; i++) whole.bits[i] = (int)floorf(at.values[i]);
     for (int i = 0; i < 2 * lanes; i++)
         at.values[i] /= (float)(i < lanes ? buffer->shape.width : buffer->shape.height);
     check_same(quick->by_index[isa], usual->by_index[isa], buffer, &whole, lanes);

@@ -32,6 +32,21 @@ LANE_FN void FRAG_(zip)(vuint a, vuint b, vuint both[2]) {
     both[1] = shuffle(a, b, FRAG_ZIP_HIGH);
 }
 
+#define tidy_nan4(color) FRAG_(tidy_nan4)(color)
+
+LANE_FN vec4 FRAG_(tidy_nan4)(vec4 color) {
+    return (vec4){tidy_nan(color.x), tidy_nan(color.y), tidy_nan(color.z), tidy_nan(color.w)};
+}
+
+/* RGBA32F with every bit as given. */
+LANE_FN void FRAG_(encode_floats)(vec4 color, vuint words[4]) {
+    vuint rb[2], ga[2];
+    FRAG_(zip)(as_uint(color.x), as_uint(color.z), rb);
+    FRAG_(zip)(as_uint(color.y), as_uint(color.w), ga);
+    FRAG_(zip)(rb[0], ga[0], words);
+    FRAG_(zip)(rb[1], ga[1], words + 2);
+}
+
 /* The lanes' pixels as they lie in memory, in one, two or four vectors. */
 LANE_FN void FRAG_(encode_pixels)(frag_format format, vec4 color, vuint words[4]) {
     if (format == FRAG_RGBA8) {
@@ -40,11 +55,7 @@ LANE_FN void FRAG_(encode_pixels)(frag_format format, vec4 color, vuint words[4]
         vuint rg = FRAG_(pack_shorts)(color.x, color.y), ba = FRAG_(pack_shorts)(color.z, color.w);
         FRAG_(zip)(rg, ba, words);
     } else {
-        vuint rb[2], ga[2];
-        FRAG_(zip)(as_uint(tidy_nan(color.x)), as_uint(tidy_nan(color.z)), rb);
-        FRAG_(zip)(as_uint(tidy_nan(color.y)), as_uint(tidy_nan(color.w)), ga);
-        FRAG_(zip)(rb[0], ga[0], words);
-        FRAG_(zip)(rb[1], ga[1], words + 2);
+        FRAG_(encode_floats)(tidy_nan4(color), words);
     }
 }
 
@@ -102,12 +113,17 @@ LANE_FN void FRAG_(store_rows)(const frag_tile *tile, int x, int y, bool quads, 
     }
 }
 
+/* The lanes in `keep` that lie in the tile, in the order of rows. */
+LANE_FN unsigned FRAG_(bits_to_store)(const frag_tile *tile, int x, int y, bool quads, vmask keep) {
+    vint xs = x + lane_x(quads), ys = y + lane_y(quads);
+    keep &= (xs >= tile->box.x0) & (xs < tile->box.x1) & (ys >= tile->box.y0) & (ys < tile->box.y1);
+    return mask_bits((vmask)FRAG_(in_rows)((vfloat)keep, quads));
+}
+
 /* Any format, ragged edges and discarded pixels: out of line, to keep the shader's loop small. */
 LANE_FN void FRAG_(store_any)(const frag_tile *tile, int x, int y, bool quads, vec4 color,
                               vmask keep) {
-    vint xs = x + lane_x(quads), ys = y + lane_y(quads);
-    keep &= (xs >= tile->box.x0) & (xs < tile->box.x1) & (ys >= tile->box.y0) & (ys < tile->box.y1);
-    unsigned bits = mask_bits((vmask)FRAG_(in_rows)((vfloat)keep, quads));
+    unsigned bits = FRAG_(bits_to_store)(tile, x, y, quads, keep);
     vec4 rows = {FRAG_(in_rows)(color.x, quads), FRAG_(in_rows)(color.y, quads),
                  FRAG_(in_rows)(color.z, quads), FRAG_(in_rows)(color.w, quads)};
     vuint words[4];

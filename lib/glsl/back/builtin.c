@@ -78,8 +78,7 @@ static ir_node *float_builtin(lowering *l, const glsl_expression *call, ir_node 
     case GLSL_FN_isnan: return OP1(NOT, OP2(EQ, a, a));
     case GLSL_FN_isinf: return OP2(EQ, OP1(ABS, a), FLOAT(__builtin_inff()));
     case GLSL_FN_floatBitsToInt:
-    case GLSL_FN_floatBitsToUint: /* processors disagree on the bits of a NaN */
-        return OP3(SELECT, OP2(EQ, a, a), OP1(TO_BITS, a), INT(0x7fc00000));
+    case GLSL_FN_floatBitsToUint: return OP1(TO_BITS, OP1(TIDY, a));
     case GLSL_FN_dFdx: return OP1(DFDX, frag_lower_in_quad(l, a));
     case GLSL_FN_dFdy: return OP1(DFDY, frag_lower_in_quad(l, a));
     case GLSL_FN_fwidth:

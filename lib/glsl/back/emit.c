@@ -15,6 +15,7 @@ const char *frag_glsl_emit(glsl_context *context, const glsl_program *fragment,
     frag_ir_add_masks(module);
     frag_ir_find_live(module);
     frag_ir_schedule(module);
+    frag_ir_place_tidying(module);
     return frag_ir_print(&shader);
 }
 

@@ -203,6 +203,9 @@ static void lower_fragment(lowering *l, const glsl_program *program) {
     shader->opaque =
         (program->entry == GLSL_MAIN_IMAGE && !shader->options->alpha) || color[3] == FLOAT(1);
 
+    /* With its alpha, the colour may be data for another pass. */
+    for (int i = 0; i < 4 && shader->options->alpha; i++) color[i] = OP1(TIDY, color[i]);
+
     outputs out = {0};
     for (int i = 0; i < 4; i++)
         write_row(l, &out, numbered(l, "FRAG_ROW_COLOR + ", i),

@@ -61,7 +61,7 @@ static uint32_t fold_bits(ir_op op, glsl_value a, glsl_value b) {
 static ir_node *fold(ir_module *module, const ir_node *model) {
     glsl_value in[3] = {0}, out;
     for (int i = 0; i < model->count; i++) in[i] = model->operands[i]->value;
-    if (model->type == IR_FLOAT && model->op != IR_FROM_BITS)
+    if (model->type == IR_FLOAT && model->op != IR_FROM_BITS && model->op != IR_TIDY)
         out.f = frag_tidy_nan(fold_float(model->op, in[0], in[1], in[2]));
     else
         out.u = fold_bits(model->op, in[0], in[1]);

@@ -7,6 +7,7 @@
  *     tabulate  moves the work that only a loop's turn decides into tables
  *     mask      gives each block the mask of the lanes that run it
  *     schedule  places each value out of loops, and into the branch that needs it
+ *     nans      decides where a NaN's bits are replaced
  *     print     writes the C
  *
  * Arithmetic belongs to no block until it is scheduled, and equal nodes are one object. Control
@@ -86,6 +87,7 @@ struct ir_node {
     bool live;
     bool kept;    /* per-frame work that the pixels read */
     bool spelled; /* has a variable in C, where others are part of their one user's expression */
+    bool tidied;  /* any NaN that it gives is replaced */
     bool printed;
     int born; /* how many blocks there were when it was made */
     int uses, waiting, height;
@@ -205,5 +207,6 @@ void frag_ir_find_uniform(ir_module *module);
 void frag_ir_tabulate(ir_module *module);
 void frag_ir_add_masks(ir_module *module);
 void frag_ir_schedule(ir_module *module);
+void frag_ir_place_tidying(ir_module *module);
 
 #endif

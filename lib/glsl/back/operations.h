@@ -59,6 +59,7 @@
     X(FROM_INT, IR_FLOAT, 1, "to_float((vint)#0)", "(float)(int32_t)#0") \
     X(FROM_UINT, IR_FLOAT, 2, "__builtin_convertvector(#0, vfloat)", "(float)#0") \
     X(TO_INT, IR_INT, 6, "(vuint)to_int(#0)", "(uint32_t)frag_to_int(#0)") \
+    X(TIDY, IR_FLOAT, 2, "(#0)", 0) /* see nans.c */ \
     X(FROM_BITS, IR_FLOAT, 0, "@as_float(#0)", 0) \
     X(TO_BITS, IR_INT, 0, "@as_uint(#0)", 0) \
     X(AND, IR_BOOL, 1, "$0 & $1", "#0 && #1") \

@@ -85,9 +85,10 @@ static void print_memory(printer *p) {
     const ir_module *module = &p->shader->module;
     frag_print_line(p, "#define PORTED_VECTORS %d", p->vectors);
     frag_print_line(p, "#define PORTED_MAX_TURNS %d", GLSL_MAX_TURNS);
-    frag_print_line(p, "#define PORTED_FLAGS (FRAG_SHADER_QUADS%s%s)",
+    frag_print_line(p, "#define PORTED_FLAGS (FRAG_SHADER_QUADS%s%s%s)",
                     p->shader->opaque ? " | FRAG_SHADER_OPAQUE" : "",
-                    p->shader->discards ? " | FRAG_SHADER_DISCARDS" : "");
+                    p->shader->discards ? " | FRAG_SHADER_DISCARDS" : "",
+                    p->shader->options->alpha ? " | FRAG_SHADER_OWN_NANS" : "");
     frag_print_line(p, "#define PORTED_MEMORY");
     for (int i = 0; i < module->memories.count; i++) {
         const ir_memory *memory = module->memories.items[i];

@@ -182,7 +182,7 @@ static void print_operand(printer *p, const ir_node *node, const char *at, int v
     if (brackets) frag_print(p, ")");
 }
 
-static void print_operation(printer *p, const ir_node *node, int vector) {
+static void print_pattern(printer *p, const ir_node *node, int vector) {
     if (frag_print_is_called(p, node)) {
         print_called(p, node, vector);
         return;
@@ -202,6 +202,12 @@ static void print_operation(printer *p, const ir_node *node, int vector) {
             frag_print(p, "%c", *c);
         }
     }
+}
+
+static void print_operation(printer *p, const ir_node *node, int vector) {
+    if (node->tidied) frag_print(p, ir_is_varying(node) ? "tidy_nan(" : "frag_tidy_nan(");
+    print_pattern(p, node, vector);
+    if (node->tidied) frag_print(p, ")");
 }
 
 static void print_reference(printer *p, ir_node *node, int vector) {
