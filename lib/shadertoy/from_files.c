@@ -57,9 +57,15 @@ static bool next_wiring(directives *scan) {
     return false;
 }
 
+/* Editors' plugins write #iChannel0, which is no GLSL. 0 if there is none. */
+static int line_of_foreign_wiring(const char *text) {
+    directives scan = directives_of(text);
+    return next_directive(&scan, "iChannel") ? scan.line : 0;
+}
+
 bool frag_toy_has_wiring(const char *text) {
     directives scan = directives_of(text);
-    return next_wiring(&scan);
+    return next_wiring(&scan) || line_of_foreign_wiring(text);
 }
 
 /* Reads a word of the line, or what stands in quotes. It is empty at the line's end. */
@@ -174,6 +180,12 @@ static frag_status read_wiring(toy_outline *outline, toy_pass *pass, directives 
 
 static frag_status wire(toy_outline *outline, toy_pass *pass, const toy_code *code,
                         frag_error *error) {
+    int line = line_of_foreign_wiring(code->text);
+    if (line)
+        return frag_fail(
+            error, FRAG_ERROR_DATA,
+            "%s:%d: wire a channel with a pragma, as in: #pragma iChannel0 buffer_a.glsl",
+            code->name, line);
     for (directives scan = directives_of(code->text); next_wiring(&scan);) {
         frag_status status = read_wiring(outline, pass, &scan, error);
         if (status == FRAG_OK) continue;

@@ -1,5 +1,6 @@
 /* Giving each channel that is read its texture. A file that several read is loaded once. */
 #include "shadertoy/media.h"
+#include "shadertoy/paths.h"
 #include "shadertoy/project.h"
 
 #include "core/cpu.h"
@@ -34,11 +35,20 @@ static const frag_texture *plan_to_load(loading *job, int number) {
     return media_at(job->project, number);
 }
 
+/* On the site an empty channel is in plain sight; in a file it is more likely a slip. */
+static void note_unwired(toy_outline *outline, int number) {
+    if (outline->loose)
+        frag_toy_note(outline, "iChannel%d of %.100s reads as black; add #pragma iChannel%d FILE",
+                      number % TOY_CHANNELS,
+                      frag_toy_base_name(outline->passes[number / TOY_CHANNELS].code.name),
+                      number % TOY_CHANNELS);
+}
+
 static const frag_texture *source_for(loading *job, const frag_project_options *options,
                                       int number) {
     const toy_input *input = input_at(job->project, number);
     switch (input->origin) {
-    case TOY_NOTHING: return NULL;
+    case TOY_NOTHING: note_unwired(&job->project->outline, number); return NULL;
     case TOY_PASS: return &job->project->stages[input->pass].drawn;
     case TOY_GIVEN: return options->channels[number % TOY_CHANNELS];
     default: return plan_to_load(job, number);

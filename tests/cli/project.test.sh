@@ -91,6 +91,14 @@ test_a_discarded_pixel_keeps_the_frame_before_last() {
     shows '2 1 2' . -s 1x1 --first-frame 5 --frames 3
 }
 
+test_slips_in_wiring_are_told() {
+    code='void mainImage(out vec4 o, vec2 p) { o = texture(iChannel2, p); }'
+    printf '#pragma ichannel2 a.glsl\n%s' "$code" >image.glsl
+    says 'iChannel2 of image.glsl reads as black' render . -s 1x1 -o out.png
+    printf '\n#iChannel2 "file://a.glsl"\n%s' "$code" >image.glsl
+    refuses 'image.glsl:2: wire a channel with a pragma' render image.glsl -o out.png
+}
+
 test_sound_is_skipped_in_one_line() {
     pass='{"type": "image", "code": "void mainImage(out vec4 o, vec2 p) { o.r = 1.; }"}'
     echo "[{\"renderpass\": []}, {\"info\": {\"id\": \"b\"}, \"renderpass\": [$pass, {\"type\": \"sound\"}]}]" >all.json
