@@ -8,7 +8,9 @@ enum {
     HASH_BITS = 15,
     HASHED_SIZE = 5,
     SHORTEST_MATCH = 4,
-    MAX_TRIES = 20,
+    USUAL_TRIES = 20,
+    MAX_TRIES = 128,
+    BYTES_PER_SPARE_TRY = 4,
     BLOCK_LITERALS = 1 << 15, /* a block ends when it has this many, */
     BLOCK_MATCHES = 4096,     /* or this many */
     PRICED = 512,             /* more than the longest match and its lookahead */
@@ -18,6 +20,7 @@ typedef struct search {
     const uint8_t *data;
     uint32_t size;
     uint32_t hashed, priced; /* how far the chains and `totals` have come */
+    uint32_t spare_tries;
     uint8_t literal_prices[256], length_prices[MAX_MATCH + 1], distance_prices[DISTANCE_SYMBOLS];
     uint16_t totals[PRICED];        /* a ring of running sums of the literals' prices */
     uint32_t heads[1 << HASH_BITS]; /* the latest position with each hash, plus WINDOW_SIZE */
@@ -71,6 +74,14 @@ static void consider(search *s, candidate *best, uint32_t at, uint32_t distance,
     if (saving > best->saving) *best = (candidate){length, distance, saving};
 }
 
+/* Long matches save time, which then goes to deeper searches. In a tiled picture, those get past
+ * the near copies of a tile's edge to the one that goes on longest. */
+static bool take_spare_try(search *s, int tried) {
+    if (s->spare_tries == 0 || tried >= MAX_TRIES) return false;
+    s->spare_tries--;
+    return true;
+}
+
 /* Nearer matches cost less and come first, so a later one has to be longer. */
 static candidate find_match(search *s, uint32_t at, candidate best, int tries) {
     if (s->size - at < HASHED_SIZE) return best;
@@ -78,7 +89,9 @@ static candidate find_match(search *s, uint32_t at, candidate best, int tries) {
     uint32_t limit = s->size - at < MAX_MATCH ? s->size - at : MAX_MATCH;
     hash_through(s, at);
     if (at > 0 && memcmp(here, here - 1, SHORTEST_MATCH) == 0) consider(s, &best, at, 1, limit);
-    for (uint32_t link = at; tries > 0 && best.length < limit; tries--) {
+    uint32_t link = at;
+    for (int tried = 0; best.length < limit && (tried < tries || take_spare_try(s, tried));
+         tried++) {
         link = s->chains[link % WINDOW_SIZE];
         uint32_t distance = at + WINDOW_SIZE - link;
         if (distance >= WINDOW_SIZE) break;
@@ -93,7 +106,7 @@ static candidate find_match(search *s, uint32_t at, candidate best, int tries) {
 static deflate_match settle(search *s, uint32_t at, candidate best) {
     while (best.length < MAX_MATCH) {
         candidate later =
-            find_match(s, at + 1, (candidate){best.length - 1, 0, best.saving}, MAX_TRIES / 2);
+            find_match(s, at + 1, (candidate){best.length - 1, 0, best.saving}, USUAL_TRIES / 2);
         if (!later.distance) break;
         best = later, at++;
     }
@@ -110,10 +123,11 @@ static void parse_block(search *s, deflate_block *block) {
     uint32_t at = block->start, literals = 0;
     size_t count = 0;
     for (int misses = 0; at < s->size && count < BLOCK_MATCHES && literals < BLOCK_LITERALS;) {
-        int tries = 2 + (MAX_TRIES >> frag_int_min(misses / 2, 5));
+        int tries = 2 + (USUAL_TRIES >> frag_int_min(misses / 2, 5));
         candidate best = find_match(s, at, (candidate){SHORTEST_MATCH - 1, 0, 0}, tries);
         if (best.distance) {
             s->matches[count] = settle(s, at, best);
+            s->spare_tries += (s->matches[count].end - at) / BYTES_PER_SPARE_TRY;
             at = s->matches[count++].end;
             misses = 0;
         } else {
