@@ -1,10 +1,12 @@
 /* A frame's header, the geometry that follows from it, and the memory for decoding it. */
+#define _DEFAULT_SOURCE /* for madvise */
 #include "image/jpeg/jpeg.h"
 
 #include "core/image.h"
 #include "core/util.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 /* The bit reader is checked after each block, and a block has at most 64 symbols of 31 bits. */
 enum { CODED_PADDING = 512 };
@@ -122,14 +124,37 @@ frag_status frag_jpeg_allocate(jpeg *file, frag_error *error) {
     return frag_reading_allocate(file->reading, shape, error);
 }
 
+/* Frees what only the scans need. */
+void frag_jpeg_forget_scans(jpeg *file) {
+    for (int i = 0; i < JPEG_MAX_COMPONENTS; i++) {
+        free(file->components[i].nonzero);
+        file->components[i].nonzero = NULL;
+    }
+    free(file->coded);
+    file->coded = NULL;
+}
+
+/* Gives back the pages of coefficients that end in this row, so that the picture takes their place
+ * as it grows. */
+void frag_jpeg_forget_row(const jpeg *file, int mcu_row) {
+    enum { HUGE_PAGE = 2 << 20 };
+    for (const jpeg_component *c = file->components; c < file->components + file->count; c++) {
+        char *start = (char *)c->coefficients;
+        char *row = (char *)jpeg_block(c, mcu_row * c->mcu_rows, 0);
+        char *end = (char *)jpeg_block(c, (mcu_row + 1) * c->mcu_rows, 0);
+        ptrdiff_t page = row - start - (ptrdiff_t)((uintptr_t)row % HUGE_PAGE);
+        for (; page + HUGE_PAGE <= end - start; page += HUGE_PAGE)
+            if (page >= 0) madvise(start + page, HUGE_PAGE, MADV_DONTNEED);
+    }
+}
+
 void frag_jpeg_free(jpeg *file) {
+    frag_jpeg_forget_scans(file);
     for (int i = 0; i < JPEG_MAX_COMPONENTS; i++) {
         free(file->components[i].coefficients);
-        free(file->components[i].nonzero);
         free(file->components[i].samples);
         free(file->components[i].enlarged);
     }
     frag_image_free(&file->band);
-    free(file->coded);
     free(file);
 }

@@ -109,6 +109,8 @@ jpeg_survey frag_jpeg_survey(frag_cursor in);
 /* frame.c */
 frag_status frag_jpeg_read_frame(jpeg *file, frag_cursor segment, frag_error *error);
 frag_status frag_jpeg_allocate(jpeg *file, frag_error *error);
+void frag_jpeg_forget_scans(jpeg *file);
+void frag_jpeg_forget_row(const jpeg *file, int mcu_row);
 void frag_jpeg_free(jpeg *file);
 
 /* scan_header.c and scan.c */

@@ -144,8 +144,11 @@ static frag_status read_file(jpeg *file, frag_error *error) {
         return frag_fail(error, FRAG_ERROR_DATA,
                          "the file is cut short: some of its scans are missing; fetch it again, or "
                          "keep what it has with `jpegtran FILE > out.jpg`");
-    for (int row = 0; !file->streamed && row < file->mcus_down; row++)
+    frag_jpeg_forget_scans(file);
+    for (int row = 0; !file->streamed && row < file->mcus_down; row++) {
         frag_jpeg_finish_row(file, row);
+        frag_jpeg_forget_row(file, row);
+    }
     return FRAG_OK;
 }
 
