@@ -1,9 +1,10 @@
 /* Writing pictures, numbered sequences, animations and video.
  *
- * A path is one of:
+ * A writer's path is one of:
  *   sky.png     one file
  *   f%04d.png   a file a frame; %d or %0Nd stands for its number, and %% for a percent sign
  *   -           standard output, where frames follow one another
+ * A %d before a letter, as in 50%dark.png, is no number.
  *
  * A file is written under a temporary name and renamed once whole, so a failure leaves no partial
  * file and harms no existing one. Pipes and devices are written directly. */
@@ -51,7 +52,7 @@ typedef struct frag_write_options {
     double fps;      /* of animations and video (60) */
 } frag_write_options;
 
-/* Writes one image. `options` may be NULL. */
+/* Writes one image to exactly this path, whatever % it has, or to "-". `options` may be NULL. */
 FRAG_API frag_status frag_image_save(const frag_image *image, const char *path,
                                      const frag_write_options *options, frag_error *error);
 

@@ -149,9 +149,9 @@ TEST(a_closed_pipe_is_an_error_and_not_a_signal) {
 
 TEST(frame_numbers_go_where_the_pattern_says) {
     const char *cases[][2] = {{"f%04d.png", "f0012.png"}, {"%d", "12"},
-                              {"%3d/%s%n", "012/%s%n"},   {"100%.png", "100%.png"},
+                              {"%03d/%s%n", "012/%s%n"},  {"100%.png", "100%.png"},
                               {"%%d%%%d", "%d%12"},       {"%", "%"}};
-    char path[FRAG_MAX_PATH], long_name[FRAG_MAX_PATH] = "%999d";
+    char path[FRAG_MAX_PATH], long_name[FRAG_MAX_PATH] = "%099d";
     for (int i = 0; i < FRAG_COUNT(cases); i++) {
         CHECK_OK(frag_frame_path(path, cases[i][0], 12, &test_error));
         CHECK_THAT(strcmp(path, cases[i][1]) == 0, "%s gave %s", cases[i][0], path);
@@ -161,6 +161,13 @@ TEST(frame_numbers_go_where_the_pattern_says) {
                 "only one");
     memset(long_name + 5, 'x', FRAG_MAX_PATH - 6);
     CHECK_FAILS(frag_frame_path(path, long_name, 0, &test_error), FRAG_ERROR_LIMIT, "at most");
+}
+
+TEST(ordinary_names_with_a_percent_sign_are_no_patterns) {
+    CHECK(!frag_path_is_sequence("my%20dog.png") && !frag_path_is_sequence("50%dark.png"));
+    CHECK(frag_path_is_sequence("f%d_left.png") && frag_path_is_sequence("f%04dleft.png"));
+    save(&tiny, "100%%-%d.rgb", (frag_write_options){0});
+    CHECK_CONTENTS("100%%-%d.rgb", "\1\2\3\5\6\7");
 }
 
 TEST(an_unfinished_sequence_keeps_its_whole_files_and_no_others) {

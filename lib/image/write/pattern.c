@@ -7,11 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The length of the %d, %4d or %04d at `text`, or 0. As in ffmpeg, both of those pad with zeros. */
+static bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+
+/* The length of the %d or %04d at `text`, or 0. Names such as my%20dog and 50%dark have neither. */
 static size_t field_length(const char *text) {
     if (text[0] != '%') return 0;
+    if (text[1] == 'd') return is_letter(text[2]) ? 0 : 2;
     size_t digits = strspn(text + 1, "0123456789");
-    return digits <= 3 && text[1 + digits] == 'd' ? digits + 2 : 0;
+    return text[1] == '0' && digits >= 2 && digits <= 3 && text[1 + digits] == 'd' ? digits + 2 : 0;
 }
 
 static size_t character_length(const char *text) { return strncmp(text, "%%", 2) == 0 ? 2 : 1; }

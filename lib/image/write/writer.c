@@ -10,10 +10,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef enum path_kind {
+    LITERAL_PATH,
+    SINGLE_PATH, /* a pattern with no number */
+    NUMBERED_PATH,
+} path_kind;
+
 struct frag_writer {
     frag_encoder encoder;
     const frag_codec *codec;
-    bool sequence;
+    path_kind naming;
     int next_row;
     bool failed;
     char pattern[];
@@ -36,9 +42,9 @@ static frag_status check_numbers(const frag_write_options *options, frag_error *
     return FRAG_OK;
 }
 
-static frag_status check_movie(const frag_write_options *options, const char *path,
+static frag_status check_movie(const frag_write_options *options, const char *path, bool numbered,
                                frag_error *error) {
-    if (frag_path_is_sequence(path))
+    if (numbered)
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "%s: %s holds all frames in one file; leave the number out of the name",
                          path, frag_file_kind_of(options->format)->name);
@@ -48,9 +54,10 @@ static frag_status check_movie(const frag_write_options *options, const char *pa
     return FRAG_OK;
 }
 
-static frag_status choose_format(frag_write_options *options, const char *path, frag_error *error) {
+static frag_status choose_format(frag_write_options *options, const char *path, bool numbered,
+                                 frag_error *error) {
     if (!options->format) FRAG_TRY(frag_file_format_from_path(&options->format, path, error));
-    bool shared = options->frames > 1 && !frag_path_is_sequence(path) && strcmp(path, "-") != 0;
+    bool shared = options->frames > 1 && !numbered && strcmp(path, "-") != 0;
     if (shared && options->format == FRAG_FILE_PNG) options->format = FRAG_FILE_APNG;
 
     const frag_file_kind *kind = frag_file_kind_of(options->format);
@@ -63,25 +70,27 @@ static frag_status choose_format(frag_write_options *options, const char *path, 
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "%s: %s is written with 8 bits a sample; for 16, use png", path,
                          kind->name);
-    return kind->holds == FRAG_HOLDS_MOVIE ? check_movie(options, path, error) : FRAG_OK;
+    return kind->holds == FRAG_HOLDS_MOVIE ? check_movie(options, path, numbered, error) : FRAG_OK;
 }
 
-static frag_status settle(frag_write_options *options, const char *path, frag_error *error) {
+static frag_status settle(frag_write_options *options, const char *path, bool numbered,
+                          frag_error *error) {
     if (!path || !*path) return frag_fail(error, FRAG_ERROR_ARGUMENT, "the output's path is empty");
     if (options->depth == 0) options->depth = 8;
     if (options->frames == 0) options->frames = 1;
     if (options->fps == 0) options->fps = 60;
     FRAG_TRY(check_numbers(options, error));
     FRAG_TRY(frag_cpu_resolve(&options->cpu, error));
-    return choose_format(options, path, error);
+    return choose_format(options, path, numbered, error);
 }
 
 static frag_status open_file(frag_writer *writer, frag_error *error) {
     frag_encoder *encoder = &writer->encoder;
+    bool literal = writer->naming == LITERAL_PATH;
+    int number = encoder->options.first_frame + encoder->frame;
     char path[FRAG_MAX_PATH];
-    FRAG_TRY(frag_frame_path(path, writer->pattern, encoder->options.first_frame + encoder->frame,
-                             error));
-    FRAG_TRY(frag_output_open(&encoder->output, path, error));
+    if (!literal) FRAG_TRY(frag_frame_path(path, writer->pattern, number, error));
+    FRAG_TRY(frag_output_open(&encoder->output, literal ? writer->pattern : path, error));
     return writer->codec->open ? writer->codec->open(encoder, error) : FRAG_OK;
 }
 
@@ -115,7 +124,7 @@ static frag_status write_in_order(frag_writer *writer, const frag_band *band, fr
     if (!encoder->output.open) FRAG_TRY(open_file(writer, error));
     FRAG_TRY(writer->codec->write(encoder, band, error));
     writer->next_row = band->last ? 0 : band->y + band->image.height;
-    if (band->last && writer->sequence) FRAG_TRY(close_file(writer, error));
+    if (band->last && writer->naming == NUMBERED_PATH) FRAG_TRY(close_file(writer, error));
     encoder->frame += band->last;
     return FRAG_OK;
 }
@@ -150,18 +159,18 @@ void frag_encoder_cut_bands(frag_encoder *encoder, int bytes, int unit) {
     encoder->sink.band_rows = frag_int_min(rows, encoder->options.height);
 }
 
-frag_status frag_writer_open(frag_writer **opened, const char *path,
-                             const frag_write_options *options, frag_error *error) {
+static frag_status open_writer(frag_writer **opened, const char *path, path_kind naming,
+                               const frag_write_options *options, frag_error *error) {
     *opened = NULL;
     frag_write_options settled = options ? *options : (frag_write_options){0};
-    FRAG_TRY(settle(&settled, path, error));
+    FRAG_TRY(settle(&settled, path, naming == NUMBERED_PATH, error));
     size_t path_size = strlen(path) + 1;
     frag_writer *writer = calloc(1, sizeof *writer + path_size);
     if (!writer) return frag_fail_memory(error);
 
     const frag_file_kind *kind = frag_file_kind_of(settled.format);
     memcpy(writer->pattern, path, path_size);
-    writer->sequence = frag_path_is_sequence(path);
+    writer->naming = naming;
     writer->codec = kind->codec;
     writer->encoder.options = settled;
     writer->encoder.output.cancel = settled.cancel;
@@ -176,6 +185,12 @@ frag_status frag_writer_open(frag_writer **opened, const char *path,
     return status;
 }
 
+frag_status frag_writer_open(frag_writer **opened, const char *path,
+                             const frag_write_options *options, frag_error *error) {
+    bool numbered = path && frag_path_is_sequence(path);
+    return open_writer(opened, path, numbered ? NUMBERED_PATH : SINGLE_PATH, options, error);
+}
+
 const frag_sink *frag_writer_sink(frag_writer *writer) { return &writer->encoder.sink; }
 
 static frag_status complete(frag_writer *writer, frag_error *error) {
@@ -183,7 +198,7 @@ static frag_status complete(frag_writer *writer, frag_error *error) {
     if (encoder->frame < encoder->options.frames)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "%s: only %d of %d frames were written",
                          writer->pattern, encoder->frame, encoder->options.frames);
-    return writer->sequence ? FRAG_OK : close_file(writer, error);
+    return writer->naming == NUMBERED_PATH ? FRAG_OK : close_file(writer, error);
 }
 
 frag_status frag_writer_finish(frag_writer *writer, frag_error *error) {
@@ -209,7 +224,7 @@ frag_status frag_image_save(const frag_image *image, const char *path,
     single.frames = 1;
 
     frag_writer *writer;
-    FRAG_TRY(frag_writer_open(&writer, path, &single, error));
+    FRAG_TRY(open_writer(&writer, path, LITERAL_PATH, &single, error));
     frag_status status = frag_sink_feed(frag_writer_sink(writer), image, single.cpu, error);
     if (status == FRAG_OK) return frag_writer_finish(writer, error);
     frag_writer_abandon(writer);
