@@ -79,6 +79,14 @@ static ir_node *compare_whole(lowering *l, glsl_operator op, operand a, operand 
     return op == GLSL_EQUAL ? equal : OP1(NOT, equal);
 }
 
+/* A literal zero drops out, with no regard for NaN or the sign of zero. NULL if there is none. */
+static ir_node *drop_zero(lowering *l, glsl_operator op, operand a, operand b, int i) {
+    if (a.type->base != GLSL_FLOAT || a.literal == b.literal ||
+        (!is_literal_zero(a, i) && !is_literal_zero(b, i)))
+        return NULL;
+    return op == GLSL_MULTIPLY ? FLOAT(0) : op == GLSL_ADD ? component(a.literal ? b : a, i) : NULL;
+}
+
 scalars frag_lower_binary(lowering *l, glsl_operator op, const glsl_type *type, operand a,
                           operand b) {
     scalars result = frag_lower_scalars(l, type->size);
@@ -87,12 +95,10 @@ scalars frag_lower_binary(lowering *l, glsl_operator op, const glsl_type *type, 
     } else if (op == GLSL_EQUAL || op == GLSL_NOT_EQUAL) {
         result[0] = compare_whole(l, op, a, b);
     } else {
-        bool product = op == GLSL_MULTIPLY && type->base == GLSL_FLOAT && a.literal != b.literal;
         for (int i = 0; i < type->size; i++)
-            result[i] =
-                product && (is_literal_zero(a, i) || is_literal_zero(b, i))
-                    ? FLOAT(0)
-                    : frag_lower_operator(l, op, a.type->base, component(a, i), component(b, i));
+            if (!(result[i] = drop_zero(l, op, a, b, i)))
+                result[i] =
+                    frag_lower_operator(l, op, a.type->base, component(a, i), component(b, i));
     }
     return result;
 }

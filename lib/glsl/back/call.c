@@ -3,9 +3,11 @@
 #include "glsl/back/lower.h"
 
 enum {
-    RECENT_CALLS = 8,    /* that a new one is compared with */
-    MOST_PASSED = 256,   /* scalars that are worth copying for a call */
-    EAGER_WORK = 1 << 20 /* how long to go on inlining in the hope of per-frame results */
+    RECENT_CALLS = 8,     /* that a new one is compared with */
+    HOPEFUL_WEIGHT = 100, /* of a function that is inlined for its per-frame arguments */
+    HOPEFUL_TOTAL = 1500, /* of all such copies */
+    MOST_PASSED = 256,    /* scalars that are worth copying for a call */
+    EAGER_WORK = 1 << 20  /* how long to go on inlining in the hope of per-frame results */
 };
 
 /* The scalars that cross a call are its parameters' and then its globals'. */
@@ -191,10 +193,20 @@ static scalars call_function(lowering *l, instance *callee, const ir_nodes *inpu
     return results;
 }
 
-static bool should_inline(const lowering *l, const function_facts *facts, const ir_nodes *inputs) {
-    int changing = 0;
-    for (int i = 0; i < inputs->count; i++) changing += inputs->items[i]->rate > IR_FRAME;
-    return changing > MOST_PASSED || (!changing && !facts->body.loops && l->work < EAGER_WORK);
+/* A call is inlined after all if it would copy too much, or if most of its work may fold away. */
+static bool should_inline(lowering *l, const survey *body, const ir_nodes *inputs, int arguments) {
+    int changing = 0, steady_arguments = 0;
+    for (int i = 0; i < inputs->count; i++) {
+        changing += inputs->items[i]->rate > IR_FRAME;
+        steady_arguments += i < arguments && inputs->items[i]->rate <= IR_FRAME;
+    }
+    if (arguments > MOST_PASSED || changing > MOST_PASSED) return true;
+    if (body->loops || l->work > EAGER_WORK) return false;
+    if (!changing) return true;
+    if (steady_arguments < changing || body->weight > HOPEFUL_WEIGHT || l->hoped > HOPEFUL_TOTAL)
+        return false;
+    l->hoped += body->weight;
+    return true;
 }
 
 static scalars call_or_inline(lowering *l, const glsl_function *function, scalars *arguments) {
@@ -206,7 +218,7 @@ static scalars call_or_inline(lowering *l, const glsl_function *function, scalar
         if (parameters[i]->in) append(l, &inputs, arguments[i], parameters[i]->type);
     int first_global = inputs.count;
     append_globals(l, &inputs, &facts->body.used);
-    if (first_global > MOST_PASSED || should_inline(l, facts, &inputs))
+    if (should_inline(l, &facts->body, &inputs, first_global))
         return frag_lower_inline(l, function, arguments);
 
     scalars results = call_function(l, find_instance(l, function, &inputs, first_global), &inputs);

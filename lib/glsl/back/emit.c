@@ -16,6 +16,7 @@ const char *frag_glsl_emit(glsl_context *context, const glsl_program *fragment,
     frag_ir_find_live(module);
     frag_ir_schedule(module);
     frag_ir_place_tidying(module);
+    frag_ir_plan(module);
     return frag_ir_print(&shader);
 }
 

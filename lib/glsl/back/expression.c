@@ -119,30 +119,30 @@ static term lower_term(lowering *l, const glsl_expression *e, glsl_operator op) 
     return product;
 }
 
+static bool is_zero(const term *t, int i) {
+    return is_literal_zero(t->a, i) || (t->b.type && is_literal_zero(t->b, i));
+}
+
 static ir_node *term_scalar(lowering *l, const term *t, int i) {
-    if (!t->b.type) return component(t->a, i);
-    return is_literal_zero(t->a, i) || is_literal_zero(t->b, i)
-               ? FLOAT(0)
-               : OP2(MUL, component(t->a, i), component(t->b, i));
+    if (is_zero(t, i)) return FLOAT(0);
+    return t->b.type ? OP2(MUL, component(t->a, i), component(t->b, i)) : component(t->a, i);
 }
 
-static bool can_fuse(const term *t, int i) {
-    return t->b.type && !is_literal_zero(t->a, i) && !is_literal_zero(t->b, i);
-}
+static ir_node *negate_if(lowering *l, bool negate, ir_node *x) { return negate ? OP1(NEG, x) : x; }
 
+/* One of the terms is a product. Negating its steadier factor costs least. */
 static ir_node *fuse(lowering *l, bool subtract, const term *left, const term *right, int i) {
-    if (can_fuse(right, i)) {
-        ir_node *a = component(right->a, i), *b = component(right->b, i);
-        if (subtract && a->rate < b->rate)
-            a = OP1(NEG, a);
-        else if (subtract)
-            b = OP1(NEG, b);
-        return OP3(FMA, a, b, term_scalar(l, left, i));
-    }
-    ir_node *c = term_scalar(l, right, i);
-    if (can_fuse(left, i))
-        return OP3(FMA, component(left->a, i), component(left->b, i), subtract ? OP1(NEG, c) : c);
-    return subtract ? OP2(SUB, term_scalar(l, left, i), c) : OP2(ADD, term_scalar(l, left, i), c);
+    if (is_zero(right, i)) return term_scalar(l, left, i);
+    if (is_zero(left, i) && !subtract) return term_scalar(l, right, i);
+    if (!right->b.type && is_zero(left, i)) return OP2(SUB, FLOAT(0), component(right->a, i));
+    if (!right->b.type)
+        return OP3(FMA, component(left->a, i), component(left->b, i),
+                   negate_if(l, subtract, component(right->a, i)));
+    ir_node *a = component(right->a, i), *b = component(right->b, i);
+    bool first = a->rate < b->rate;
+    a = negate_if(l, subtract && first, a);
+    b = negate_if(l, subtract && !first, b);
+    return OP3(FMA, a, b, term_scalar(l, left, i));
 }
 
 /* Fusing follows the text, so an expression gives one result wherever it is inlined or folded. */

@@ -206,21 +206,21 @@ ir_node *frag_ir_operate(ir_module *module, ir_op op, ir_node *a, ir_node *b, ir
 
 enum { LONGEST_CHAIN = 4 }; /* of selects, beyond which a table is faster */
 
+ir_node *frag_ir_choose(ir_module *module, ir_node **values, int count, ir_node *index) {
+    ir_node *picked = values[0];
+    for (int i = 1; i < count; i++)
+        if (values[i] != values[0])
+            picked = OP(SELECT, OP(IEQ, index, CONSTANT(IR_INT, i, i), NULL), values[i], picked);
+    return picked;
+}
+
 ir_node *frag_ir_pick(ir_module *module, ir_node **values, int count, ir_node *index) {
     if (ir_is_constant(index)) return values[index->value.u];
-    int equal = 1;
-    while (equal < count && values[equal] == values[0]) equal++;
-    if (equal == count) return values[0];
-
+    int unlike = 0;
+    for (int i = 1; i < count; i++) unlike += values[i] != values[0];
     ir_type type = values[0]->type;
-    if (count <= LONGEST_CHAIN || type == IR_BOOL || type == IR_SAMPLER) {
-        ir_node *picked = values[0];
-        for (int i = equal; i < count; i++) {
-            ir_node *chosen = OP(IEQ, index, CONSTANT(IR_INT, i, i), NULL);
-            picked = OP(SELECT, chosen, values[i], picked);
-        }
-        return picked;
-    }
+    if (unlike < LONGEST_CHAIN || type == IR_BOOL || type == IR_SAMPLER)
+        return frag_ir_choose(module, values, count, index);
     ir_node table = {.op = IR_TABLE, .type = type, .count = count, .operands = values};
     ir_node *operands[] = {frag_ir_share(module, &table), index};
     return frag_ir_share(

@@ -8,6 +8,7 @@
  *     mask      gives each block the mask of the lanes that run it
  *     schedule  places each value out of loops, and into the branch that needs it
  *     nans      decides where a NaN's bits are replaced
+ *     plan      chooses how many vectors to interleave, and which math to inline
  *     print     writes the C
  *
  * Arithmetic belongs to no block until it is scheduled, and equal nodes are one object. Control
@@ -160,6 +161,8 @@ typedef struct ir_module {
     GLSL_LIST(ir_function *) functions; /* each after all that it calls */
     GLSL_LIST(ir_memory *) memories;
     ir_function *filler; /* of the tables, or NULL; it follows the per-frame work */
+    int vectors;         /* that each statement is written for */
+    int hot;             /* long functions are inlined within this many loops or more */
     ir_nodes frame;      /* the per-frame work, and the tables of constants */
 } ir_module;
 
@@ -197,7 +200,8 @@ ir_block *frag_ir_meet(ir_block *a, ir_block *b);
 /* An operation on up to three operands, the rest NULL, or something simpler with the same bits. */
 ir_node *frag_ir_operate(ir_module *module, ir_op op, ir_node *a, ir_node *b, ir_node *c);
 
-/* values[index], for an index that is known to be in range. */
+/* values[index], for an index that is known to be in range: by selects, and in the best way. */
+ir_node *frag_ir_choose(ir_module *module, ir_node **values, int count, ir_node *index);
 ir_node *frag_ir_pick(ir_module *module, ir_node **values, int count, ir_node *index);
 
 /* The stages after `lower`, in order. */
@@ -208,5 +212,6 @@ void frag_ir_tabulate(ir_module *module);
 void frag_ir_add_masks(ir_module *module);
 void frag_ir_schedule(ir_module *module);
 void frag_ir_place_tidying(ir_module *module);
+void frag_ir_plan(ir_module *module);
 
 #endif

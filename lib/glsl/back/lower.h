@@ -74,6 +74,7 @@ typedef struct lowering {
     binding *kept; /* false once the pixel is discarded */
     int nesting, pinned, recursion;
     int copies; /* that unrolling makes of the current statement */
+    int hoped;  /* the weight of what was inlined in the hope that it would fold */
     long work;
     glsl_place at; /* for the error when that is too much */
 } lowering;

@@ -2,8 +2,6 @@
  * <softfrag/lanes/ported.h> supplies the loops round them. */
 #include "glsl/back/print.h"
 
-#include <stdlib.h>
-
 static bool is_listed(const ir_param *param) { return !param->optional || param->value[0]->live; }
 
 static const glsl_type *innermost(const glsl_type *type) {
@@ -171,43 +169,9 @@ static void print_descriptor(printer *p) {
                                          : "    .shade = FRAG_EACH_TARGET(ported_tile)};");
 }
 
-enum { MOST_LOOPS = 8, INLINED_COST = 400 };
-
-/* Chooses how many vectors to interleave, and which long functions to inline. Both buy speed with
- * the C compiler's time. */
-static void plan(printer *p) {
-    const ir_module *module = &p->shader->module;
-    int long_cost[MOST_LOOPS + 1] = {0}, size = 0, memory = 0;
-    for (int f = module->functions.count - 1; f >= 0; f--) {
-        const ir_function *function = module->functions.items[f];
-        for (int b = 0; b < function->blocks.count; b++) {
-            const ir_block *block = function->blocks.items[b];
-            int depth = function->loops + block->loops;
-            for (int i = 0; i < block->nodes.count; i++) {
-                ir_node *node = block->nodes.items[i];
-                node->loops = depth;
-                if (node->op == IR_CALL && node->function->loops < depth)
-                    node->function->loops = depth;
-                if (ir_is_varying(node) && ir_is_long(node))
-                    long_cost[depth < MOST_LOOPS ? depth : MOST_LOOPS] += frag_ir_cost(node);
-                size += ir_is_varying(node);
-            }
-        }
-    }
-    for (int i = 0; i < module->memories.count; i++) memory += module->memories.items[i]->size;
-    p->vectors = memory > 2048 || size > 10000 ? 1 : memory > 512 || size > 2500 ? 2 : 4;
-    if (getenv("V")) p->vectors = atoi(getenv("V"));
-    int spent = 0;
-    for (p->hot = MOST_LOOPS + 1; p->hot > 0; p->hot--)
-        if ((spent += long_cost[p->hot - 1] * p->vectors) >
-            (getenv("H") ? atoi(getenv("H")) : INLINED_COST))
-            break;
-    if (p->hot > MOST_LOOPS) p->hot = IR_MAX_NODES;
-}
-
 const char *frag_ir_print(const ir_shader *shader) {
     printer *p = &(printer){.context = shader->module.context, .shader = shader};
-    plan(p);
+    p->vectors = shader->module.vectors;
     frag_print(p, "/* Ported from GLSL by softfrag " FRAG_VERSION ". */\n"
                   "#ifndef FRAG_BARE\n"
                   "#define FRAG_BARE\n"

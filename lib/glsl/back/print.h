@@ -14,7 +14,6 @@ typedef struct printer {
     int indent;
     bool in_function; /* and not in the per-frame work */
     int vectors;
-    int hot; /* long functions are inlined within this many loops or more */
 } printer;
 
 /* print_value.c */

@@ -154,7 +154,7 @@ static void print_offset(printer *p, uint32_t bytes) {
 }
 
 bool frag_print_is_called(const printer *p, const ir_node *node) {
-    return ir_is_long(node) && (!ir_is_varying(node) || node->loops < p->hot);
+    return ir_is_long(node) && (!ir_is_varying(node) || node->loops < p->shader->module.hot);
 }
 
 const char *frag_print_long_name(ir_op op) {

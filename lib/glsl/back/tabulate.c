@@ -3,6 +3,7 @@
 #include "glsl/back/ir.h"
 
 enum {
+    LONGEST_SPELLED_OUT = 12,
     MOST_TURNS = 4096,
     MOST_ENTRIES = 1 << 16, /* in all the tables */
     WORTH_A_TABLE = 8       /* the cost of a turn's work that does not depend on the pixel */
@@ -161,7 +162,22 @@ static bool is_worth_it(const ir_block *loop) {
     return loop->to_table.count && cost >= WORTH_A_TABLE;
 }
 
-void frag_ir_tabulate(ir_module *module) {
+/* Gathering from a short table is slower than choosing among its entries. */
+static void spell_out_lookups(ir_module *module) {
+    for (int n = 0, count = module->nodes.count; n < count; n++) {
+        ir_node *node = module->nodes.items[n];
+        if (!node->live || node->op != IR_LOOKUP || !ir_is_varying(node->operands[1])) continue;
+        const ir_node *table = node->operands[0];
+        if (table->count > LONGEST_SPELLED_OUT) continue;
+        const ir_node *chain =
+            frag_ir_choose(module, table->operands, table->count, node->operands[1]);
+        node->op = chain->op;
+        node->count = chain->count;
+        node->operands = chain->operands;
+    }
+}
+
+static void tabulate_loops(ir_module *module) {
     find_by_turn(module);
     find_edges(module);
     ir_function *filler = GLSL_NEW(module->context, ir_function, 1);
@@ -180,5 +196,10 @@ void frag_ir_tabulate(ir_module *module) {
     if (!entries) return;
     module->filler = filler;
     frag_ir_add_function(module, filler);
+}
+
+void frag_ir_tabulate(ir_module *module) {
+    tabulate_loops(module);
+    spell_out_lookups(module);
     frag_ir_find_live(module);
 }
