@@ -5,8 +5,6 @@
  * of this file feed from quads or from vertices. */
 #include <softfrag/batch.h>
 
-#include <softfrag/lanes/canary.h>
-
 #ifndef SOFTFRAG_LANES_PORTED_H
 #define SOFTFRAG_LANES_PORTED_H
 /* Generated code keeps whatever the shader's author wrote, such as x == x. */
@@ -15,9 +13,10 @@
 #pragma GCC diagnostic ignored "-Wtautological-compare"
 #pragma GCC diagnostic ignored "-Wdiv-by-zero"
 
-/* At -O1 GCC would keep every vector that outlives a call in memory. */
+/* At -O1 GCC would keep every vector that outlives a call in memory. Before version 12 this
+ * pragma also forgets the command line, so the canary comes after it. */
 #if defined(FRAG_BY_FLAGS) && !defined(__clang__)
-#pragma GCC optimize("ipa-ra", "caller-saves")
+#pragma GCC optimize("ipa-ra", "caller-saves", "fp-contract=off", "no-math-errno")
 #endif
 
 #define PORTED_CALLED static __attribute__((noinline, unused))
@@ -57,6 +56,8 @@
 
 #define ported_run FRAG_(ported_run)
 #endif
+
+#include <softfrag/lanes/canary.h>
 
 typedef struct ported_run {
     const frag_tile *tile;

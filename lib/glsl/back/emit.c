@@ -21,22 +21,13 @@ const char *frag_glsl_emit(glsl_context *context, const glsl_program *fragment,
 }
 
 int frag_glsl_c_flags(frag_isa isa, const char *flags[GLSL_MOST_FLAGS]) {
-    static const char *const common[] = {"-std=c11",
-                                         "-O1",
-                                         "-w",
-                                         "-shared",
-                                         "-fPIC",
-                                         "-pipe",
-                                         "-DFRAG_BY_FLAGS",
-                                         "-fno-fast-math",
-                                         "-ffp-contract=off",
-                                         "-fno-math-errno",
-                                         "-fno-trapping-math",
-                                         "-fno-tree-vectorize",
-                                         "-fno-tree-slp-vectorize",
-                                         "-fno-stack-protector",
-                                         "-fno-asynchronous-unwind-tables",
-                                         NULL};
+    /* clang-format off */
+    static const char *const common[] = {
+        "-std=c11", "-O1", "-w", "-shared", "-fPIC", "-pipe", "-DFRAG_BY_FLAGS",
+        "-fno-fast-math", "-ffp-contract=off", "-fno-tree-vectorize", "-fno-tree-slp-vectorize",
+        "-fno-math-errno", "-fno-trapping-math", "-fno-stack-protector",
+        "-fno-asynchronous-unwind-tables", NULL};
+    /* clang-format on */
     /* Only the portable code calls libm, for fmaf. */
     static const char *const by_target[FRAG_ISA_COUNT][12] = {
         [FRAG_ISA_PORTABLE] = {"-DFRAG_ONLY_TARGET=1", "-lm"},
