@@ -6,6 +6,8 @@
 #include "image/bytes.h"
 
 #define transform8 LANES(transform8)
+#define is_flat LANES(is_flat)
+#define transform_columns LANES(transform_columns)
 #define transform_blocks LANES(transform_blocks)
 #define transform_row LANES(transform_row)
 
@@ -32,26 +34,56 @@ LANE_FN void transform8(vint *out, int out_step, const vuint *in, uint32_t bias,
     }
 }
 
-LANE_FN void transform_blocks(uint8_t *samples, size_t stride, const int16_t *blocks,
-                              const uint32_t *quantiser) {
+/* Whether a column has only its first frequency, in every block. Asking pays with four lanes,
+ * where that is common and a product may take several instructions. */
+LANE_FN bool is_flat(const int16_t *blocks, const uint8_t places[8]) {
+    uint64_t others = FRAG_LANES > 4;
+#pragma GCC unroll 8
+    for (int y = 1; y < 8; y++)
+        others |= frag_load_le64((const uint8_t *)(blocks + places[y] * JPEG_GROUP));
+    return !others;
+}
+
+/* The results have two more bits than a sample. Returns how many columns may be other than 0. */
+LANE_FN int transform_columns(vint halfway[64], const int16_t *blocks, const uint32_t *quantiser) {
     /* The place in the zigzag of each frequency, by [across][down]. */
     static const uint8_t zigzag[8][8] = {
         {0, 2, 3, 9, 10, 20, 21, 35},     {1, 4, 8, 11, 19, 22, 34, 36},
         {5, 7, 12, 18, 23, 33, 37, 48},   {6, 13, 17, 24, 32, 38, 47, 49},
         {14, 16, 25, 31, 39, 46, 50, 57}, {15, 26, 30, 40, 45, 51, 56, 58},
         {27, 29, 41, 44, 52, 55, 59, 62}, {28, 42, 43, 53, 54, 60, 61, 63}};
-    vint halfway[64]; /* with two more bits than a sample */
+    int used = 0;
     for (int x = 0; x < 8; x++) {
-        vuint column[8];
+        vuint column[8] = {(vuint)load_shorts(blocks + zigzag[x][0] * JPEG_GROUP) *
+                           quantiser[zigzag[x][0]]};
+        if (is_flat(blocks, zigzag[x])) {
+            transform8(halfway + x, 8, column, 1 << 10, 11);
+            if (any((vint)column[0] != 0)) used = x + 1;
+            continue;
+        }
 #pragma GCC unroll 8
-        for (int y = 0; y < 8; y++)
+        for (int y = 1; y < 8; y++)
             column[y] =
                 (vuint)load_shorts(blocks + zigzag[x][y] * JPEG_GROUP) * quantiser[zigzag[x][y]];
         transform8(halfway + x, 8, column, 1 << 10, 11);
+        used = x + 1;
     }
+    return used;
+}
+
+/* Where transform8 is given zeros that the compiler can see, their products drop out. */
+LANE_FN void transform_blocks(uint8_t *samples, size_t stride, const int16_t *blocks,
+                              const uint32_t *quantiser) {
+    enum { BIAS = (128 << 18) + (1 << 17) };
+    vint halfway[64];
+    int used = transform_columns(halfway, blocks, quantiser);
     for (int y = 0; y < 8; y++, samples += stride) {
+        const vuint *in = (const vuint *)halfway + 8 * y;
         vint row[8];
-        transform8(row, 1, (const vuint *)halfway + 8 * y, (128 << 18) + (1 << 17), 18);
+        if (FRAG_LANES == 4 && used <= 2)
+            transform8(row, 1, (vuint[8]){in[0], in[1]}, BIAS, 18);
+        else
+            transform8(row, 1, in, BIAS, 18);
         vuint left = pack_levels(row[0], row[1], row[2], row[3]);
         vuint right = pack_levels(row[4], row[5], row[6], row[7]);
         store_lanes(samples, shuffle(left, right, FRAG_ZIP_LOW));
