@@ -34,7 +34,7 @@ typedef struct frag_texture_shape {
     int layers; /* of a 3D texture or an array; the other kinds fill it in */
     frag_format format;
     bool mipmaps;
-    bool half;           /* frag_texture_update rounds float texels to 16-bit floats' precision */
+    bool half;           /* with FRAG_RGBA16: the channels are 16-bit floats, not levels */
     bool opaque, linear; /* as in frag_image */
 } frag_texture_shape;
 

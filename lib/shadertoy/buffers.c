@@ -66,6 +66,7 @@ frag_status frag_toy_allocate_buffers(frag_project *project, int width, int heig
         if (project->outline.passes[i].role == TOY_CUBEMAP) {
             shape.kind = FRAG_TEXTURE_CUBE;
             shape.width = shape.height = CUBE_SIDE;
+            shape.format = FRAG_RGBA16;
             shape.half = true;
         }
         FRAG_TRY(create(&stage->drawn, shape, error));

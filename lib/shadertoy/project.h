@@ -92,6 +92,10 @@ static inline bool frag_toy_discards(const toy_stage *stage) {
 /* Brings the buffers to the frame being prepared. */
 frag_status frag_toy_step(frag_project *project, const frag_setup *setup, frag_error *error);
 
+/* Draws all six faces. `params` are the job's, and it changes them. */
+frag_status frag_toy_draw_cube(const frag_job *job, void *params, const frag_texture *cube,
+                               frag_error *error);
+
 /* Ask before drawing a stage, with its parameters bound; if it is then drawn, record that. */
 bool frag_toy_is_settled(frag_project *project, int stage, const frag_frame *frame);
 void frag_toy_record_draw(frag_project *project, int stage);

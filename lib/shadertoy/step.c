@@ -7,27 +7,13 @@
 #include <math.h>
 #include <string.h>
 
-/* A face's first row is its top one, so it is drawn upside down. */
-static frag_status draw_faces(const frag_job *job, void *params, const frag_texture *cube,
-                              frag_error *error) {
-    const frag_param *number = frag_param_find(job->shader, "iFace", NULL);
-    for (int face = 0; face < cube->shape.layers; face++) {
-        if (number) frag_param_store(number, params, 0, face);
-        frag_image image = frag_texture_layer(cube, face);
-        image.pixels = frag_image_row(&image, image.height - 1);
-        image.stride = -image.stride;
-        FRAG_TRY(frag_render(job, &image, error));
-    }
-    return FRAG_OK;
-}
-
 static frag_status draw(toy_stage *stage, frag_job job, frag_error *error) {
     frag_texture *target = stage->spare ? stage->spare : &stage->drawn;
     frag_image image = frag_texture_layer(target, 0);
     job.shader = stage->shader;
     job.params = stage->params;
     FRAG_TRY(target->shape.kind == FRAG_TEXTURE_CUBE
-                 ? draw_faces(&job, stage->params, target, error)
+                 ? frag_toy_draw_cube(&job, stage->params, target, error)
                  : frag_render(&job, &image, error));
     frag_texture fresh = *target;
     *target = stage->drawn;

@@ -27,7 +27,7 @@ static char *side_texel(const frag_texture *cube, int level, face_side of, int a
 
 /* Only three texels meet at a cube's corner, so their mean stands in for the fourth. */
 static void fill_corner(const frag_texture *cube, int level, face_side side) {
-    frag_format format = cube->shape.format;
+    frag_format format = texel_format(cube);
     texel sum = texel_load(format, side_texel(cube, level, side, 0, 0)) +
                 texel_load(format, side_texel(cube, level, side, -1, 0)) +
                 texel_load(format, side_texel(cube, level, side, 0, -1));

@@ -2,6 +2,8 @@
 #define axis LANES(axis)
 #define texel_index LANES(texel_index)
 #define load_floats LANES(load_floats)
+#define to_halves LANES(to_halves)
+#define from_halves LANES(from_halves)
 #define load_texels LANES(load_texels)
 #define wrapped LANES(wrapped)
 #define nearest_on LANES(nearest_on)
@@ -40,6 +42,8 @@ LANE_FN vec4 load_floats(const char *texels, vint index) {
                   shuffle(ba02, ba13, LOW_PAIRS), shuffle(ba02, ba13, HIGH_PAIRS)};
 }
 
+DEFINE_HALVES(LANE_FN, to_halves, from_halves, vfloat, vint)
+
 LANE_FN vec4 load_texels(frag_format format, const char *texels, vint index) {
     if (format == FRAG_RGBA32F) return load_floats(texels, index);
     if (format == FRAG_RGBA8) {
@@ -50,6 +54,9 @@ LANE_FN vec4 load_texels(frag_format format, const char *texels, vint index) {
     }
     FRAG_(indices) at = {index};
     FRAG_(texel_pair) words = FRAG_(load_pairs)(texels, at.each);
+    if (format == TEXEL_HALVES)
+        return (vec4){from_halves((vint)words.left), from_halves((vint)(words.left >> 16)),
+                      from_halves((vint)words.right), from_halves((vint)(words.right >> 16))};
     vec4 levels = {to_float((vint)words.left & 0xffff), to_float((vint)(words.left >> 16)),
                    to_float((vint)words.right & 0xffff), to_float((vint)(words.right >> 16))};
     return scale4(levels, 1.0f / 65535);
@@ -99,7 +106,7 @@ LANE_FN vec4 blend(vec4 a, vec4 b, vint share) {
 
 /* Processors make different NaNs, and a shader can see their bits. */
 LANE_FN vec4 tidy_blends(frag_format format, vec4 color, vmask blended) {
-    if (format != FRAG_RGBA32F || !any(is_nan((color.x + color.y) + (color.z + color.w))))
+    if (format < FRAG_RGBA32F || !any(is_nan((color.x + color.y) + (color.z + color.w))))
         return color;
     return select4(blended, tidy_nan4(color), color);
 }

@@ -97,32 +97,14 @@ static void make_row(const frag_texture *texture, int level, int layer, int y) {
     bool halves = larger->width % 2 == 0 && job.y.share == 0.5f && job.z.share == 0;
     switch (texture->shape.format) {
     case FRAG_RGBA8: shrink_row(FRAG_RGBA8, job, halves ? halve_bytes(&job) : 0); break;
-    case FRAG_RGBA16: shrink_row(FRAG_RGBA16, job, 0); break;
+    case FRAG_RGBA16: shrink_row(texel_format(texture), job, 0); break;
     case FRAG_RGBA32F: shrink_row(FRAG_RGBA32F, job, 0); break;
     }
-}
-
-/* Adding a number 13 binades up pushes out the bits that a 16-bit float lacks. */
-static texel rounded_to_half(texel value) {
-    const texel_ints exponent = (texel_ints){0} + 0x7f800000,
-                     smallest = (texel_ints){0} + (113 << 23);
-    texel_ints sign = (texel_ints)value & INT32_MIN, size = (texel_ints)value ^ sign;
-    texel_ints tiny = size < smallest, overflows = (texel)size >= 65520.0f;
-    texel_ints binade = (smallest & tiny) | (size & exponent & ~tiny & ((texel)size < 65520.0f));
-    texel pusher = (texel)(binade + (13 << 23));
-    texel_ints rounded = (texel_ints)(((texel)size + pusher) - pusher);
-    return (texel)(sign | (rounded & ~overflows) | (exponent & overflows));
-}
-
-static void round_row(char *row, int width) {
-    for (int x = 0; x < width; x++, row += sizeof(texel))
-        texel_store(FRAG_RGBA32F, row, rounded_to_half(texel_load(FRAG_RGBA32F, row)));
 }
 
 typedef struct level_job {
     const frag_texture *texture;
     int level, rows, rows_per_task;
-    bool half;
 } level_job;
 
 static frag_status update_rows(void *context, int task, int worker, frag_error *error) {
@@ -130,12 +112,8 @@ static frag_status update_rows(void *context, int task, int worker, frag_error *
     const level_job *job = context;
     const frag_texture_level *level = &job->texture->levels[job->level];
     int end = frag_int_min((task + 1) * job->rows_per_task, job->rows);
-    for (int row = task * job->rows_per_task; row < end; row++) {
-        int layer = row / level->height, y = row % level->height;
-        if (job->level > 0) make_row(job->texture, job->level, layer, y);
-        if (job->half)
-            round_row(texel_address(job->texture, job->level, layer, 0, y), level->width);
-    }
+    for (int row = task * job->rows_per_task; row < end; row++)
+        make_row(job->texture, job->level, row / level->height, row % level->height);
     return FRAG_OK;
 }
 
@@ -166,11 +144,10 @@ static frag_status fill_borders(void *context, int level, int worker, frag_error
 
 frag_status frag_texture_update(const frag_texture *texture, frag_cpu cpu, frag_error *error) {
     FRAG_TRY(frag_cpu_resolve(&cpu, error));
-    bool half = texture->shape.half && texture->shape.format == FRAG_RGBA32F;
-    for (int i = half ? 0 : 1; i < texture->level_count; i++) {
+    for (int i = 1; i < texture->level_count; i++) {
         const frag_texture_level *level = &texture->levels[i];
         level_job job = {texture, i, level->height * level->layers,
-                         frag_div_up(TEXELS_PER_TASK, level->width), half};
+                         frag_div_up(TEXELS_PER_TASK, level->width)};
         FRAG_TRY(frag_parallel_for(frag_div_up(job.rows, job.rows_per_task), cpu.threads,
                                    update_rows, &job, error));
     }

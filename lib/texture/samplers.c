@@ -89,7 +89,8 @@ SAMPLER(sample_2d_floats, FRAG_RGBA32F, FRAG_TEXTURE_2D)
 SAMPLER(sample_cube_bytes, FRAG_RGBA8, FRAG_TEXTURE_CUBE)
 SAMPLER(sample_cube_floats, FRAG_RGBA32F, FRAG_TEXTURE_CUBE)
 SAMPLER(sample_3d_bytes, FRAG_RGBA8, FRAG_TEXTURE_3D)
-SAMPLER(sample_any, texture->shape.format, texture->shape.kind)
+SAMPLER(sample_cube_halves, TEXEL_HALVES, FRAG_TEXTURE_CUBE)
+SAMPLER(sample_any, texel_format(texture), texture->shape.kind)
 
 static void LANES(by_level)(const frag_texture *texture, const int offset[3], void *vectors) {
     vec4 *io = vectors;
@@ -97,14 +98,17 @@ static void LANES(by_level)(const frag_texture *texture, const int offset[3], vo
         *io = sample_photo(texture, (vec2){io->x, io->y}, io->w);
         return;
     }
-    static void (*const own[][3])(const frag_texture *, const int *, vec4 *) = {
-        [FRAG_TEXTURE_2D] = {LANES(sample_2d_bytes), LANES(sample_any), LANES(sample_2d_floats)},
+    static void (*const own[][4])(const frag_texture *, const int *, vec4 *) = {
+        [FRAG_TEXTURE_2D] = {LANES(sample_2d_bytes), LANES(sample_any), LANES(sample_2d_floats),
+                             LANES(sample_any)},
         [FRAG_TEXTURE_CUBE] = {LANES(sample_cube_bytes), LANES(sample_any),
-                               LANES(sample_cube_floats)},
-        [FRAG_TEXTURE_3D] = {LANES(sample_3d_bytes), LANES(sample_any), LANES(sample_any)},
-        [FRAG_TEXTURE_ARRAY] = {LANES(sample_any), LANES(sample_any), LANES(sample_any)},
+                               LANES(sample_cube_floats), LANES(sample_cube_halves)},
+        [FRAG_TEXTURE_3D] = {LANES(sample_3d_bytes), LANES(sample_any), LANES(sample_any),
+                             LANES(sample_any)},
+        [FRAG_TEXTURE_ARRAY] = {LANES(sample_any), LANES(sample_any), LANES(sample_any),
+                                LANES(sample_any)},
     };
-    own[texture->shape.kind][texture->shape.format](texture, offset, vectors);
+    own[texture->shape.kind][texel_format(texture)](texture, offset, vectors);
 }
 
 /* How many full-size texels a step from p crosses, squared. */
@@ -159,7 +163,7 @@ LANE_FN vec4 fetch_level(const frag_texture *texture, int index, const vuint at[
     vint x = (vint)at[0] & wanted, y = (vint)at[1] & wanted, layer = (vint)at[2] & wanted;
     vint row =
         layer * layer_rows(texture, level) + (texture->sampler.flip ? y : level->height - 1 - y);
-    frag_format format = texture->shape.format;
+    frag_format format = texel_format(texture);
     return select4(wanted,
                    load_texels(format, level->texels, texel_index(format, level->stride, x, row)),
                    color);

@@ -2,6 +2,8 @@
 #ifndef FRAG_TEXTURE_TEXELS_H
 #define FRAG_TEXTURE_TEXELS_H
 
+#include "texture/halves.h"
+
 #include <softfrag/texture.h>
 
 #include <string.h>
@@ -11,7 +13,18 @@ typedef float texel __attribute__((vector_size(16)));
 typedef int32_t texel_ints __attribute__((vector_size(16)));
 typedef uint16_t texel_shorts __attribute__((vector_size(8)));
 
-static inline size_t texel_size(frag_format format) { return (size_t)4 << format; }
+DEFINE_HALVES(static inline, texel_to_halves, texel_from_halves, texel, texel_ints)
+
+/* One more format, which only textures have. */
+#define TEXEL_HALVES ((frag_format)(FRAG_RGBA32F + 1))
+
+static inline frag_format texel_format(const frag_texture *texture) {
+    return texture->shape.half ? TEXEL_HALVES : texture->shape.format;
+}
+
+static inline size_t texel_size(frag_format format) {
+    return format == TEXEL_HALVES ? sizeof(texel_shorts) : (size_t)4 << format;
+}
 
 /* From a layer's first row to the next one's. */
 static inline int layer_rows(const frag_texture *texture, const frag_texture_level *level) {
@@ -29,10 +42,12 @@ static inline texel texel_load(frag_format format, const char *from) {
         const uint8_t *bytes = (const uint8_t *)from;
         return __builtin_convertvector((texel_ints){bytes[0], bytes[1], bytes[2], bytes[3]}, texel);
     }
-    if (format == FRAG_RGBA16) {
+    if (format != FRAG_RGBA32F) {
         texel_shorts shorts;
         memcpy(&shorts, from, sizeof shorts);
-        return __builtin_convertvector(__builtin_convertvector(shorts, texel_ints), texel);
+        texel_ints words = __builtin_convertvector(shorts, texel_ints);
+        return format == TEXEL_HALVES ? texel_from_halves(words)
+                                      : __builtin_convertvector(words, texel);
     }
     texel value;
     memcpy(&value, from, sizeof value);
@@ -45,7 +60,8 @@ static inline void texel_store(frag_format format, char *to, texel value) {
         memcpy(to, &value, sizeof value);
         return;
     }
-    texel_ints rounded = __builtin_convertvector(value + 0.5f, texel_ints);
+    texel_ints rounded = format == TEXEL_HALVES ? texel_to_halves(value)
+                                                : __builtin_convertvector(value + 0.5f, texel_ints);
     if (format == FRAG_RGBA8) {
         for (int c = 0; c < 4; c++) to[c] = (char)rounded[c];
     } else {

@@ -13,6 +13,9 @@
 static frag_status check_shape(const frag_texture_shape *shape, int border, frag_error *error) {
     if ((unsigned)shape->kind > FRAG_TEXTURE_ARRAY || (unsigned)shape->format > FRAG_RGBA32F)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "the texture has an unknown kind or format");
+    if (shape->half && shape->format != FRAG_RGBA16)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "a texture of 16-bit floats needs FRAG_RGBA16");
     FRAG_TRY(frag_size_check(shape->width, shape->height, error));
     if (shape->layers < 1 || shape->layers > FRAG_MAX_SIDE)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "%d layers: a texture has 1 to %d",

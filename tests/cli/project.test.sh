@@ -73,7 +73,7 @@ test_flipping_a_cubemap_swaps_up_and_down() {
 }
 
 test_the_cubemap_pass_is_read_where_it_was_drawn() {
-    echo 'void mainCubemap(out vec4 o, vec2 p, vec3 from, vec3 to) { o.xyz = to; }' >sky.glsl
+    echo 'void mainCubemap(out vec4 o, vec2 p, vec3 from, vec3 to) { if (iFrame > 1) discard; o.xyz = to; }' >sky.glsl
     cat >image.glsl <<'END'
 #pragma iChannel0 sky.glsl cube
 void mainImage(out vec4 o, vec2 p) {
@@ -82,7 +82,7 @@ void mainImage(out vec4 o, vec2 p) {
     o.r = float(distance(texture(iChannel0, to).xyz, normalize(to)) < 0.002);
 }
 END
-    shows '255 255 255 255 255 255' . -s 6x1
+    shows '255 255 255 255 255 255' . -s 6x1 --first-frame 2
 }
 
 test_a_discarded_pixel_keeps_the_frame_before_last() {

@@ -1,6 +1,8 @@
 /* Making textures, and their mipmaps. */
 #include "textures.h"
 
+#include "texture/texels.h"
+
 #include "check.h"
 
 #include "texture/texels.h"
@@ -74,18 +76,44 @@ TEST(a_mip_level_is_the_one_above_filtered_at_its_centres) {
     }
 }
 
-TEST(half_textures_round_as_16_bit_floats_do) {
-    const float given[] = {1 + 0x1p-11f, 1 + 0x3p-11f, -0.1f,    65519,
-                           65520,        0x1p-25f,     0x3p-25f, -1e30f};
-    const float kept[] = {1, 1 + 0x1p-9f, -0x1.998p-4f, 65504, INFINITY, 0, 0x1p-23f, -INFINITY};
+static float through_a_half(float value) {
+    char bytes[8];
+    texel_store(TEXEL_HALVES, bytes, (texel){value});
+    return texel_load(TEXEL_HALVES, bytes)[0];
+}
+
+TEST(every_16_bit_float_is_kept_and_ties_go_to_even) {
+    float below = 0;
+    for (int bits = 1; bits < 0x7c00; bits++) {
+        int exponent = bits >> 10;
+        float value =
+            ldexpf((float)((bits & 1023) + (exponent ? 1024 : 0)), exponent ? exponent - 25 : -24);
+        float tie = (below + value) / 2;
+        CHECK(texel_from_halves((texel_ints){bits})[0] == value &&
+              through_a_half(-value) == -value);
+        CHECK(through_a_half(tie) == (bits % 2 ? below : value));
+        CHECK(through_a_half(nextafterf(tie, INFINITY)) == value &&
+              through_a_half(nextafterf(tie, 0)) == below);
+        below = value;
+    }
+    CHECK(through_a_half(65519) == 65504 && through_a_half(-65520) == -INFINITY);
+    CHECK(isnan(through_a_half(NAN)));
+}
+
+TEST(half_textures_are_filtered_as_floats) {
     frag_texture texture;
-    frag_texture_shape shape = {FRAG_TEXTURE_2D, 2, 1, .format = FRAG_RGBA32F, .half = true};
+    frag_texture_shape shape = {FRAG_TEXTURE_2D, 2,           1, .format = FRAG_RGBA32F,
+                                .mipmaps = true, .half = true};
+    CHECK_FAILS(frag_texture_create(&texture, shape, &test_error), FRAG_ERROR_ARGUMENT, "RGBA16");
+    shape.format = FRAG_RGBA16;
     CHECK_OK(frag_texture_create(&texture, shape, &test_error));
-    float *texels = frag_texture_layer(&texture, 0).pixels;
-    memcpy(texels, given, sizeof given);
+    memcpy(frag_texture_layer(&texture, 0).pixels, (uint16_t[8]){0x3c00, [4] = 0xc500},
+           16); /* 1, -5 */
     CHECK_OK(frag_texture_update(&texture, (frag_cpu){0}, &test_error));
-    for (int i = 0; i < 8; i++) CHECK_THAT(texels[i] == kept[i], "%d: %a", i, (double)texels[i]);
+    float between = frag_sample_2d(&texture, 0.375f, 0, 0).x,
+          mean = frag_sample_2d(&texture, 0, 0, 1).x;
     frag_texture_free(&texture);
+    CHECK(between == -0.5f && mean == -2);
 }
 
 TEST(a_wrapped_image_is_read_in_place) {
