@@ -8,10 +8,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static frag_status unknown_option(const char *word, const char *command_name, const syntax *rules,
                                   frag_error *error) {
-    frag_suggestion guess = {.word = word + strspn(word, "-")};
+    char typed[64];
+    const char *name = word + strspn(word, "-");
+    snprintf(typed, sizeof typed, "%.*s", (int)strcspn(name, "="), name);
+    frag_suggestion guess = {.word = typed};
     for (const struct option *each = rules->options; each->name; each++)
         frag_suggest(&guess, each->name);
     if (guess.nearest)
@@ -19,6 +23,17 @@ static frag_status unknown_option(const char *word, const char *command_name, co
                          command_name, word, guess.nearest);
     return frag_fail(error, FRAG_ERROR_ARGUMENT, "%s does not take %s; see `softfrag %s --help`",
                      command_name, word, command_name);
+}
+
+/* getopt takes --frame for --frames, and -output=a for -o utput=a. Such a guess is too often wrong.
+ */
+static bool is_guess(const char *word, const struct option *options, int index) {
+    const char *name = word + strspn(word, "-");
+    size_t length = strcspn(name, "=");
+    for (const struct option *each = options; each->name; each++)
+        if (strlen(each->name) == length && strncmp(each->name, name, length) == 0)
+            return index < 0;
+    return index >= 0;
 }
 
 static frag_status parse_options(int argc, char **argv, const syntax *rules, void *context,
@@ -38,6 +53,9 @@ static frag_status parse_options(int argc, char **argv, const syntax *rules, voi
         if (id == '?')
             return unknown_option(optopt > 0 && optopt <= CHAR_MAX ? name : argv[optind - 1],
                                   argv[0], rules, error);
+        const char *word = argv[optind - (optarg == argv[optind - 1] ? 2 : 1)];
+        if (is_guess(word, rules->options, index))
+            return unknown_option(word, argv[0], rules, error);
         FRAG_TRY(rules->handle(context, id, name, optarg, error));
     }
     return FRAG_OK;
@@ -120,4 +138,18 @@ frag_status parse_isa(const char *text, frag_isa *isa, frag_error *error) {
     FRAG_TRY(parse_choice("--isa", text, "best|portable|avx2|avx512|neon", &choice, error));
     *isa = (frag_isa)choice;
     return FRAG_OK;
+}
+
+frag_status keep_input(const char *input, const char *output, frag_error *error) {
+    struct stat in, out;
+    if (!input || !output || stat(input, &in) != 0 || stat(output, &out) != 0 ||
+        !S_ISREG(in.st_mode) || in.st_dev != out.st_dev || in.st_ino != out.st_ino)
+        return FRAG_OK;
+    return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                     "writing %s would replace an input; give another name", output);
+}
+
+bool is_among(const char *word, const char *words) {
+    int which;
+    return parse_choice("", word, words, &which, NULL) == FRAG_OK;
 }

@@ -47,6 +47,10 @@ frag_status parse_isa(const char *text, frag_isa *isa, frag_error *error);
 /* `choices` is "first|second"; the result counts from 0. */
 frag_status parse_choice(const char *name, const char *text, const char *choices, int *choice,
                          frag_error *error);
+bool is_among(const char *word, const char *choices);
+
+/* Refuses an output that is the same file as an input. Either may be NULL. */
+frag_status keep_input(const char *input, const char *output, frag_error *error);
 
 /* Makes Ctrl-C and its kin set a flag, so that the run can clean up. main then dies of the signal.
  */

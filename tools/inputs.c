@@ -45,11 +45,18 @@ frag_status subject_load_texture(subject *opened, const char *text, bool cube,
     /* Options come off the end until the rest names a file, so a colon in a name does no harm. */
     frag_sampler sampler = {0};
     struct stat info = {0};
-    for (char *colon; stat(path, &info) != 0 && (colon = strrchr(path, ':')); *colon = '\0')
-        if (!take_sampler_word(colon + 1, &sampler, &cube)) break;
-
-    frag_status status = (cube || S_ISDIR(info.st_mode) ? frag_cubemap_load : frag_texture_load)(
-        &loaded->texture, path, opened->cpu, error);
+    frag_status status = FRAG_OK;
+    for (char *colon; !status && stat(path, &info) != 0 && (colon = strrchr(path, ':'));) {
+        *colon = '\0';
+        if (take_sampler_word(colon + 1, &sampler, &cube)) continue;
+        status = frag_fail(error, FRAG_ERROR_ARGUMENT,
+                           "there is no file %s, and '%s' is not one of mipmap, linear, nearest, "
+                           "repeat, clamp, mirror, flip and cube",
+                           text, colon + 1);
+    }
+    if (status == FRAG_OK)
+        status = (cube || S_ISDIR(info.st_mode) ? frag_cubemap_load : frag_texture_load)(
+            &loaded->texture, path, opened->cpu, error);
     loaded->texture.sampler = sampler;
     *texture = &loaded->texture;
     free(path);

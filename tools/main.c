@@ -55,8 +55,11 @@ static int dispatch(int argc, char **argv) {
         return EXIT_SAME;
     }
     frag_error error;
-    frag_error_set(&error, "no command is called '%s'; try `softfrag %s`", argv[0],
-                   guess.nearest ? guess.nearest : "--help");
+    if (frag_effect_find(argv[0], NULL) || strchr(argv[0], '.'))
+        frag_error_set(&error, "a command comes first, as in `softfrag render %s`", argv[0]);
+    else
+        frag_error_set(&error, "no command is called '%s'; try `softfrag %s`", argv[0],
+                       guess.nearest ? guess.nearest : "--help");
     return report(FRAG_ERROR_ARGUMENT, &error);
 }
 

@@ -77,7 +77,8 @@ frag_status render_request(const request *asked, frag_error *error) {
     return status;
 }
 
-static frag_status check_output(const char *output, frag_error *error) {
+static frag_status check_output(const request *asked, frag_error *error) {
+    const char *output = asked->output;
     if (!output)
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "say where the picture goes, as in -o out.png");
@@ -85,14 +86,20 @@ static frag_status check_output(const char *output, frag_error *error) {
         return frag_fail(
             error, FRAG_ERROR_ARGUMENT,
             "-o - would write pixels to the terminal; pipe them, or try `softfrag view`");
-    return FRAG_OK;
+    if (asked->job.frames > 1 && strstr(output, "##") && !frag_path_is_sequence(output))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "write a frame's number as %%04d, not as #### in %s", output);
+    /* An image may be filtered in place, but no picture belongs in a source file. */
+    if (names_a_file(asked->shader)) FRAG_TRY(keep_input(asked->shader, output, error));
+    FRAG_TRY(keep_input(asked->vertex, output, error));
+    return keep_input(asked->mesh, output, error);
 }
 
 static int run(int argc, char **argv) {
     frag_error error;
     request asked;
     frag_status status = request_parse(&asked, argc, argv, &error);
-    if (status == FRAG_OK) status = check_output(asked.output, &error);
+    if (status == FRAG_OK) status = check_output(&asked, &error);
     if (status == FRAG_OK) status = render_request(&asked, &error);
     request_free(&asked);
     return report(status, &error);

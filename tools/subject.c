@@ -1,5 +1,6 @@
 #include "subject.h"
 
+#include "command.h"
 #include "core/error.h"
 
 #include <stdlib.h>
@@ -25,10 +26,10 @@ static frag_status open_effect(subject *opened, const request *asked, frag_error
     if (!effect) return FRAG_ERROR_ARGUMENT;
     const char *const *channels = asked->channels;
     if (channels[0] || channels[1] || channels[2] || channels[3] || asked->mesh || asked->vertex ||
-        asked->defines.count || asked->include_folders.count || asked->media)
+        asked->defines.count || asked->include_folders.count || asked->alpha || asked->precise)
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
-                         "--channel, --mesh, --vertex, --media, -D and -I are for GLSL; an effect "
-                         "takes its files through -p, as `softfrag list %s` shows",
+                         "--channel, --mesh, --vertex, --alpha, --precise, -D and -I are for GLSL; "
+                         "an effect takes everything through -p, as `softfrag list %s` shows",
                          effect->name);
     return subject_adopt(opened, effect, NULL, NULL, error);
 }
@@ -38,10 +39,21 @@ bool names_a_file(const char *shader) {
 }
 
 static frag_status open_shader(subject *opened, const request *asked, frag_error *error) {
-    const char *name = asked->shader;
+    const char *name = asked->shader, *dot = strrchr(name, '.');
+    bool scene = asked->vertex || asked->mesh,
+         project = names_a_file(name) && !scene && is_project(name);
+    if (!project && (asked->media || asked->stand_ins))
+        return frag_fail(
+            error, FRAG_ERROR_ARGUMENT,
+            "--media and --stand-ins are for projects; give %s its images with --channel0 or -p",
+            name);
     if (!names_a_file(name)) return open_effect(opened, asked, error);
-    if (asked->vertex || asked->mesh) return open_scene(opened, asked, error);
-    return (is_project(name) ? open_project : open_glsl)(opened, asked, error);
+    if (dot && is_among(dot + 1, "png|jpg|jpeg|hdr|tga|ppm|pfm|obj"))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "%s is not a shader; %s", name,
+                         strcmp(dot, ".obj") == 0
+                             ? "draw a model with --mesh, or with `skybox -p mesh=FILE`"
+                             : "give it to one with --channel0, or see `softfrag convert`");
+    return (scene ? open_scene : project ? open_project : open_glsl)(opened, asked, error);
 }
 
 static frag_status set_file(subject *opened, const frag_param *param, const char *path,
@@ -61,22 +73,43 @@ static frag_status set_file(subject *opened, const frag_param *param, const char
     return FRAG_OK;
 }
 
+/* The uniforms that softfrag fills in are not parameters, so name the option that sets them. */
+static const frag_param *find_param(const subject *opened, const char *name, frag_error *error) {
+    const frag_param *param = frag_param_find(opened->shader, name, error);
+    const char *option = is_among(name, "time|iTime|uTime|u_time|iGlobalTime") ? "--time"
+                         : is_among(name, "iFrame|uFrame|u_frame")             ? "--first-frame"
+                         : is_among(name, "iResolution|uResolution|u_resolution|resolution") ? "-s"
+                                                                                             : NULL;
+    if (!param && option) frag_error_set(error, "%s is set by %s, not by -p", name, option);
+    return param;
+}
+
+/* Keyframes decide a parameter at all times, so a plain value after them would do nothing. */
+static frag_status set_value(subject *opened, const frag_param *param, const char *value,
+                             frag_error *error) {
+    for (int i = 0; i < opened->key_count; i++)
+        if (opened->keys[i].name == param->name)
+            return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                             "%s has keyframes, so %s needs a time too, as in %s@2", param->name,
+                             value, value);
+    return frag_param_parse(opened->shader, opened->params, param->name, value, error);
+}
+
 static frag_status apply_setting(subject *opened, const char *setting, frag_error *error) {
     const char *equals = strchr(setting, '=');
     if (!equals)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "-p takes NAME=VALUE, not '%s'", setting);
     char *name = strndup(setting, (size_t)(equals - setting));
     if (!name) return frag_fail_memory(error);
-    const frag_param *param = frag_param_find(opened->shader, name, error);
+    const frag_param *param = find_param(opened, name, error);
     free(name);
     if (!param) return FRAG_ERROR_ARGUMENT;
 
     const char *value = equals + 1;
     if (param->type >= FRAG_PARAM_TEXTURE) return set_file(opened, param, value, error);
-    if (strchr(value, '@'))
-        return frag_key_parse(opened->shader, &opened->keys[opened->key_count++], param->name,
-                              value, error);
-    return frag_param_parse(opened->shader, opened->params, param->name, value, error);
+    if (!strchr(value, '@')) return set_value(opened, param, value, error);
+    return frag_key_parse(opened->shader, &opened->keys[opened->key_count++], param->name, value,
+                          error);
 }
 
 frag_status subject_open(subject *opened, const request *asked, frag_error *error) {

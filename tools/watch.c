@@ -19,10 +19,7 @@ static uint64_t file_stamp(const char *path) {
 
 static bool is_source(const char *name) {
     const char *dot = strrchr(name, '.');
-    int which;
-    return name[0] != '.' && dot &&
-           parse_choice("", dot + 1, "glsl|frag|vert|fs|vs|fsh|vsh|h|inc|glslinc", &which, NULL) ==
-               FRAG_OK;
+    return name[0] != '.' && dot && is_among(dot + 1, "glsl|frag|vert|fs|vs|fsh|vsh|h|inc|glslinc");
 }
 
 /* `budget` bounds the entries looked at, for a shader that lies in a huge tree. */

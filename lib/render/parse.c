@@ -19,8 +19,8 @@ static int find_word(const char *words, const char *word, size_t length) {
 }
 
 /* One number that spans the text, or for a switch one of its words. */
-static bool read_number(const char *text, size_t length, bool is_switch, double *value) {
-    int word = is_switch ? find_word("false|true|off|on|no|yes", text, length) : -1;
+static bool read_number(const char *text, size_t length, bool words, double *value) {
+    int word = words ? find_word("false|true|off|on|no|yes", text, length) : -1;
     if (word >= 0) {
         *value = word % 2;
         return true;
@@ -30,11 +30,15 @@ static bool read_number(const char *text, size_t length, bool is_switch, double 
     return end != text && end + strspn(end, " ") == text + length;
 }
 
+static bool is_color(const frag_param *param) {
+    return param->type == FRAG_PARAM_FLOAT && (param->count == 3 || param->count == 4);
+}
+
 static bool read_hex_color(const frag_param *param, const char *text, size_t length,
                            double *values) {
     size_t digits = strspn(text + 1, "0123456789abcdefABCDEF");
-    if (param->type != FRAG_PARAM_FLOAT || param->count < 3 || param->count > 4 ||
-        digits + 1 != length || (digits != 6 && digits != 2 * (size_t)param->count))
+    if (!is_color(param) || digits + 1 != length ||
+        (digits != 6 && digits != 2 * (size_t)param->count))
         return false;
     unsigned long bits = strtoul(text + 1, NULL, 16);
     if (digits == 6) bits = bits << 8 | 255;
@@ -42,13 +46,17 @@ static bool read_hex_color(const frag_param *param, const char *text, size_t len
     return true;
 }
 
+/* A whole number that stops at 1 is a switch with a third setting, such as "automatic". */
+static bool is_switch(const frag_param *param) {
+    return param->type == FRAG_PARAM_BOOL || (param->type == FRAG_PARAM_INT && param->max == 1);
+}
+
 static bool read_list(const frag_param *param, const char *text, size_t length, double *values) {
     int count = 0;
     for (const char *at = text, *end = text + length; at <= end; count++) {
         const char *comma = memchr(at, ',', (size_t)(end - at));
         size_t each = (size_t)((comma ? comma : end) - at);
-        if (count == param->count ||
-            !read_number(at, each, param->type == FRAG_PARAM_BOOL, &values[count]))
+        if (count == param->count || !read_number(at, each, is_switch(param), &values[count]))
             return false;
         at += each + 1;
     }
@@ -60,8 +68,8 @@ static frag_status misread(const frag_param *param, const char *text, int length
                            frag_error *error) {
     if (param->count > 1)
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
-                         "%s takes %d numbers with commas between them, not '%.*s'", param->name,
-                         param->count, length, text);
+                         "%s takes %d numbers with commas between them%s, not '%.*s'", param->name,
+                         param->count, is_color(param) ? ", or #rrggbb" : "", length, text);
     const char *wanted = param->type == FRAG_PARAM_CHOICE ? param->choices
                          : param->type == FRAG_PARAM_BOOL ? "0 or 1"
                          : strchr(text, ',')              ? "one number, with a point for decimals"

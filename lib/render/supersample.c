@@ -13,24 +13,34 @@
 #define PIECE_HEIGHT 16
 #define PIECE_PIXELS (PIECE_WIDTH * PIECE_HEIGHT)
 
+#define sum LANES(sum)
 #define add_samples LANES(add_samples)
 #define average LANES(average)
 #define supersample_piece LANES(supersample_piece)
 
-/* Colour is weighted by alpha, as a transparent sample has none to give. An integer target clamps
- * each sample, as it would have clamped the pixel. */
-LANE_FN void add_samples(vec4 *sums, const frag_vec4 *samples, int count, bool clamps) {
+/* Colour is weighted by alpha, as a transparent sample has none to give. Where all are transparent
+ * the plain mean stands, since a file without alpha still shows it. */
+typedef struct sum {
+    vec4 weighted;
+    vec3 plain;
+} sum;
+
+/* An integer target clamps each sample, as it would have clamped the pixel. */
+LANE_FN void add_samples(sum *sums, const frag_vec4 *samples, int count, bool clamps) {
     for (int i = 0; i < count / FRAG_LANES; i++) {
         vec4 color = load_pixels(FRAG_RGBA32F, samples + i * FRAG_LANES);
         if (clamps) color = saturate4(color);
-        sums[i] = add4(sums[i], with_alpha(scale3(rgb(color), color.w), color.w));
+        sums[i].weighted = add4(sums[i].weighted, with_alpha(scale3(rgb(color), color.w), color.w));
+        sums[i].plain = add3(sums[i].plain, rgb(color));
     }
 }
 
-LANE_FN void average(frag_vec4 *pixels, const vec4 *sums, int count, int samples) {
+LANE_FN void average(frag_vec4 *pixels, const sum *sums, int count, float samples) {
     for (int i = 0; i < count / FRAG_LANES; i++) {
-        vfloat weight = select(sums[i].w == 0, 1, sums[i].w);
-        vec4 mean = div4(sums[i], make4(weight, weight, weight, (float)samples));
+        vfloat alpha = sums[i].weighted.w, weight = select(alpha == 0, samples, alpha);
+        vec3 color = select3(alpha == 0, sums[i].plain, rgb(sums[i].weighted));
+        vec4 mean = {tidy_nan(color.x / weight), tidy_nan(color.y / weight),
+                     tidy_nan(color.z / weight), tidy_nan(alpha / samples)};
         vuint words[4];
         FRAG_(encode_pixels)(FRAG_RGBA32F, mean, words);
         memcpy(pixels + i * FRAG_LANES, words, sizeof words);
@@ -40,7 +50,7 @@ LANE_FN void average(frag_vec4 *pixels, const vec4 *sums, int count, int samples
 static frag_status supersample_piece(const frag_shader *shader, frag_tile piece, int aa,
                                      frag_error *error) {
     _Alignas(FRAG_CACHE_LINE) frag_vec4 samples[PIECE_PIXELS] = {{0}};
-    vec4 sums[PIECE_PIXELS / FRAG_LANES] = {0};
+    sum sums[PIECE_PIXELS / FRAG_LANES] = {0};
     const frag_image target = frag_tile_image(&piece);
     const frag_image floats = {samples, target.width, target.height,
                                PIECE_WIDTH * sizeof(frag_vec4), .format = FRAG_RGBA32F};
@@ -54,7 +64,7 @@ static frag_status supersample_piece(const frag_shader *shader, frag_tile piece,
         FRAG_TRY(frag_tile_shade(shader, &piece, error));
         add_samples(sums, samples, count, target.format != FRAG_RGBA32F);
     }
-    average(samples, sums, count, aa * aa);
+    average(samples, sums, count, (float)(aa * aa));
     frag_rows_convert(piece.isa, &target, &floats);
     return FRAG_OK;
 }

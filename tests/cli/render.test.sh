@@ -101,3 +101,25 @@ test_compare_sees_size_alpha_depth_and_nan() {
     printf 'Pf\n1 1\n-1\n\000\000\300\177' >nan.pfm
     exits 1 NaN compare nan.pfm nan.pfm --tolerance 255
 }
+
+test_an_option_is_never_guessed_or_ignored() {
+    refuses "did you mean --frames" render hash --frame 5 -o a.png
+    refuses "did you mean --output" render hash -output=a.png
+    refuses "needs a time too" render hash -p cells=2@0 -p cells=3 -o a.png
+    refuses "are for GLSL" render hash --alpha -o a.png
+    refuses "are for projects" render hash --stand-ins -o a.png
+    refuses "%04d" render hash --frames 2 -o 'f####.png'
+    refuses "set by --time" render hash -p iTime=2 -o a.png
+    refuses "'nearst' is not one of" render grain -p image=a.png:nearst -o a.png
+    refuses "is not a shader" render photo.jpg -o a.png
+    refuses "softfrag render hash" hash -o a.png
+    [ -z "$(ls -A)" ]
+    softfrag render hash -s2x2 --time=-1 --fps 1 -pcells=2 -oa.png
+}
+
+test_an_output_never_replaces_a_source() {
+    echo 'void main() {}' >a.glsl
+    softfrag render hash -s 2x2 -o a.png
+    refuses "would replace an input" render a.glsl --format png -o ./a.glsl
+    refuses "would replace an input" compare a.png a.png --diff a.png
+}

@@ -13,10 +13,10 @@ typedef struct fragment {
     vec2 coord; /* gl_FragCoord.xy */
     vec2 uv;    /* the same over the frame's size */
     vint x, y;  /* the pixel, from the lower left */
-    const frag_frame *frame;
-    const void *state; /* from `prepare` */
-    const void *notes; /* from `plan` */
     vmask keep;
+    const frag_frame *frame;
+    const void *state;   /* from `prepare` */
+    const void *notes;   /* from `plan` */
     const void *surface; /* the triangles under the pixels, or NULL */
 } fragment;
 
@@ -29,7 +29,7 @@ typedef struct fragment {
 LANE_FN fragment FRAG_(fragment_at)(const frag_tile *tile, vint x, vint y) {
     vec2 coord = {to_float(x) + tile->sample.x, to_float(y) + tile->sample.y};
     vec2 uv = {coord.x / (float)tile->frame->width, coord.y / (float)tile->frame->height};
-    return (fragment){coord, uv, x, y, tile->frame, tile->state, tile->notes, lanes_int(-1), NULL};
+    return (fragment){coord, uv, x, y, lanes_int(-1), tile->frame, tile->state, tile->notes, NULL};
 }
 
 #include <softfrag/lanes/canary.h>
