@@ -32,7 +32,7 @@ test_a_manifest_as_windows_saves_it_reads_the_same() {
 
 test_a_broken_line_is_named_and_the_rest_run() {
     softfrag render hash -s 4x4 -o a.png
-    printf '%s\n' 'a.png hush' 'a.png "hash' 'a.png hash -o b.png' 'a.jpg hash' 'a.png hash -s 4x4' >cases
+    printf '%s\n' 'b.png hush' 'c.png "hash' 'd.png hash -o b.png' 'a.jpg hash' 'a.png hash -s 4x4' >cases
     for words in "cases:1: no effect" "cases:2: the quote" "cases:3: test does not take -o" \
         "cases:4: a line starts with" "1 passed, 4 failed"; do
         refuses "$words" test cases
@@ -53,4 +53,18 @@ test_no_golden_of_ours_is_nearly_black() {
 
 test_our_own_goldens_hold() {
     for manifest in "$ROOT"/tests/golden/*.txt; do softfrag test "$manifest"; done
+}
+
+test_update_makes_folders_and_overwrites_nothing_else() {
+    mkdir tmp sub
+    softfrag render hash -s 4x4 -o sub/in.png
+    echo 'new/deep/a.png render hash -s 4x4' >sub/cases
+    TMPDIR=tmp says "1 passed, 0 failed" test sub/cases --update
+    printf '%s\n' 'new/deep/a.png gradient' 'in.png grain -p image=in.png' >>sub/cases
+    refuses "cases:2: new/deep/a.png is already the golden" test sub/cases --update
+    refuses "cases:3: writing in.png would replace an input" test sub/cases --update
+    says same compare sub/in.png sub/new/deep/a.png
+    echo 'void main() { gl_FragColor = vec4(sqrt(-gl_FragCoord.x)); }' >nan.glsl
+    echo 'nan.pfm nan.glsl -s 2x2' >cases
+    refuses "NaN pixels" test cases --update
 }
