@@ -56,8 +56,8 @@ static frag_status take_option(void *context, int id, const char *name, const ch
 /* "art/rolling-waves.glsl" gives rolling_waves_shader. */
 static void symbol_from_path(const char *path, char *symbol, size_t size) {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    snprintf(symbol, size, "%s%.*s_shader", isalpha((unsigned char)*name) ? "" : "glsl_",
-             (int)strcspn(name, "."), name);
+    bool usable = isalpha((unsigned char)*name) && strncmp(name, "frag", 4) != 0;
+    snprintf(symbol, size, "%s%.*s_shader", usable ? "" : "glsl_", (int)strcspn(name, "."), name);
     for (char *c = symbol; *c; c++)
         if (!isalnum((unsigned char)*c)) *c = '_';
 }
@@ -75,6 +75,11 @@ static frag_status port(porting *p, int argc, char **argv, frag_error *error) {
     glsl->folders = p->folders.items = calloc((size_t)argc, sizeof(char *));
     if (!glsl->defines || !glsl->folders) return frag_fail_memory(error);
     FRAG_TRY(parse_arguments(argc, argv, &rules, p, &glsl->source.name, error));
+    if (frag_is_project(glsl->source.name))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "%s is a project, and port takes one shader; render it, or load it with "
+                         "frag_project_load",
+                         glsl->source.name);
     if (!p->output)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "say where the C goes, as in -o shader.c");
     if (same_file(glsl->source.name, p->output) || same_file(glsl->common.name, p->output) ||

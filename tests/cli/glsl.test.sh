@@ -88,10 +88,11 @@ test_a_cached_shader_needs_no_compiler() {
 
 test_the_timeout_covers_the_compiler() {
     image '' >a.glsl
-    printf '#!/bin/sh\nsleep 60\n' >slow
+    printf '#!/bin/sh\n: >"$TMPDIR/left"\nsleep 60\n' >slow
     chmod +x slow
-    export CC="$PWD/slow"
+    export CC="$PWD/slow" TMPDIR="$PWD"
     refuses 'timeout' render a.glsl --timeout .1 -o a.png
+    [ ! -e left ]
 }
 
 test_an_endless_loop_is_an_error() {
@@ -134,6 +135,13 @@ test_a_port_builds_with_a_plain_compiler() {
     says 'const frag_shader sea' port 2-waves.glsl --name sea -o -
     refuses 'would replace' port 2-waves.glsl -o ./2-waves.glsl
     refuses 'say where' port 2-waves.glsl
+    for name in int params sampler per_frame frag_shader sin; do
+        refuses "use the name '$name'" port 2-waves.glsl --name $name -o -
+    done
+    cp 2-waves.glsl frag.glsl
+    says 'const frag_shader glsl_frag_shader' port frag.glsl -o -
+    echo '{}' >a.json
+    refuses 'is a project' port a.json -o -
 }
 
 test_precise_has_the_built_in_effects_stars() {

@@ -29,6 +29,7 @@ static frag_status parse(const char *text) {
 TEST(the_language_is_accepted) {
     static const char *const shaders[] = {
         "void mainImage(out vec4 c, in vec2 p) { c = vec4(p / iResolution.xy, iTime, 1); }",
+        "#version 300 es\nvoid mainImage(out vec4 c, vec2 p) {}",
         "#define mainImage(c, p) c.xy = p\n",
         "uniform float iTime; float iFrame = 2.;" MAIN("gl_FragColor = vec4(iTime * iFrame);"),
         "uniform sampler2D texture; float smooth;" MAIN("texture2D(texture, vec2(smooth));"),
@@ -85,12 +86,17 @@ TEST(mistakes_are_refused_with_the_reason) {
         {MAIN("1.5u;"), "not a number"},
         {MAIN("int x = \xe2\x88\x92"
               "1;"),
-         "the character '\xe2\x88\x92' has no meaning"},
+         "the character '\xe2\x88\x92' (U+2212) has no meaning"},
         {"void f(out int x) {}" MAIN("f(1);"), "not a variable"},
         {"void f(int x) {}" MAIN("f(1., 2);"), "'f' takes (int), not (float, int)"},
         {"void f(int, float) {} void f(float, int) {}" MAIN("f(1, 1);"), "more than one form"},
         {"void f();" MAIN("f();"), "never defined"},
         {"void g(); void f() { g(); } void g() { f(); }" MAIN("f();"), "no recursion"},
+        {"int f() {}", "has no 'return'"},
+        {"float a[2] = {1., 2.};", "write float[2](...)"},
+        {"attribute vec4 position;", "--vertex"},
+        {"void mainimage() {}", "a.glsl:1:6: the entry is spelled 'mainImage'"},
+        {ES300 MAIN("gl_FragColor;"), "declare 'out vec4 color;'"},
         {"int f() { return; }", "must return int"},
         {"void main() { if (true) {", "this '{' has no '}'"},
         {"in int i;" MAIN(""), "declare 'i' flat"},

@@ -118,7 +118,7 @@ TEST(a_port_needs_a_source_and_a_c_name) {
     frag_glsl glsl = {.source.text = "void main() {}"};
     CHECK_FAILS(frag_glsl_port(&text, &glsl, "x; int y", &test_error), FRAG_ERROR_ARGUMENT,
                 "cannot be the name");
-    CHECK_FAILS(frag_glsl_port(&text, &(frag_glsl){0}, "x", &test_error), FRAG_ERROR_ARGUMENT,
+    CHECK_FAILS(frag_glsl_port(&text, &(frag_glsl){0}, "sea", &test_error), FRAG_ERROR_ARGUMENT,
                 "neither");
     CHECK_OK(frag_glsl_port(&text, &glsl, "waves", &test_error));
     CHECK(strstr(text, "const frag_shader waves"));

@@ -3,6 +3,8 @@
 
 #include "core/util.h"
 
+#include <strings.h>
+
 static const struct {
     const char *name, *form;
     int parameter_count, sizes[4];
@@ -50,6 +52,13 @@ static void find_entry(glsl_parser *p) {
         (try_entry(p, GLSL_MAIN, "main") || try_entry(p, usual, GLSL_MACRO_CALLER)))
         return;
     if (try_entry(p, usual, entries[usual].name)) return;
+    for (int i = 0; i < p->symbols.count; i++) {
+        const glsl_symbol *symbol = p->symbols.items[i];
+        if (symbol->overloads.count && strcmp(symbol->word->text, entries[usual].name) != 0 &&
+            strcasecmp(symbol->word->text, entries[usual].name) == 0)
+            REFUSE(p, symbol->overloads.items[0]->at, "the entry is spelled '%s'",
+                   entries[usual].name);
+    }
     REFUSE(p, (glsl_place){0}, "%s: the shader does not define '%s'%s",
            input->pieces[input->piece_count - 1].name, entries[usual].form,
            usual == GLSL_MAIN_IMAGE ? " or 'void main()'" : "");

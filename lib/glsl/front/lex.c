@@ -71,6 +71,12 @@ static void skip_block_comment(glsl_lexer *lexer) {
     take(lexer);
 }
 
+/* What editors and web pages add: byte order marks, and no-break, zero-width and wide spaces. */
+static bool skip_unicode_space(glsl_lexer *lexer) {
+    return skip(lexer, "\xef\xbb\xbf") || skip(lexer, "\xc2\xa0") || skip(lexer, "\xe2\x80\x8b") ||
+           skip(lexer, "\xe3\x80\x80");
+}
+
 bool frag_glsl_line_ends(glsl_lexer *lexer) {
     for (;;) {
         int c = peek(lexer), second = c == '/' ? peek_second(lexer) : 0;
@@ -81,9 +87,7 @@ bool frag_glsl_line_ends(glsl_lexer *lexer) {
             skip_block_comment(lexer);
         else if (second == '/')
             while (peek(lexer) != '\n' && peek(lexer) != END_OF_TEXT) take(lexer);
-        /* Editors add byte order marks, and web pages no-break and wide spaces. */
-        else if (!skip(lexer, "\xef\xbb\xbf") && !skip(lexer, "\xc2\xa0") &&
-                 !skip(lexer, "\xe3\x80\x80"))
+        else if (!skip_unicode_space(lexer))
             return false;
     }
 }

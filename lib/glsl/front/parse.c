@@ -1,13 +1,22 @@
 /* The front end's entry, and the small steps that all of the parser takes. */
 #include "glsl/front/parser.h"
 
+/* Shown because some characters look like others, or like nothing. */
+static unsigned code_point(const unsigned char *utf8) {
+    size_t length = strlen((const char *)utf8);
+    unsigned code = length == 1 ? *utf8 : *utf8 & (0x7fU >> length);
+    while (*++utf8) code = code << 6 | (*utf8 & 0x3fU);
+    return code;
+}
+
 void frag_glsl_expected(const glsl_parser *p, const char *what) {
     const glsl_token *found = p->token;
     const char *text = found->word->text;
     if (found->word->kind == GLSL_END)
         REFUSE(p, found[-1].at, "expected %s after this, but the text ends", what);
     if (found->word->kind == GLSL_STRAY)
-        REFUSE(p, found->at, "the character '%s' has no meaning in GLSL", text);
+        REFUSE(p, found->at, "the character '%s' (U+%04X) has no meaning in GLSL", text,
+               code_point((const unsigned char *)text));
     REFUSE(p, found->at, "expected %s, not '%s'", what, text);
 }
 
@@ -76,6 +85,12 @@ static void parse_prelude(glsl_parser *p) {
     parse_globals(p, tokens.items);
 }
 
+static bool mentions(glsl_tokens tokens, const char *name) {
+    for (int i = 0; i < tokens.count; i++)
+        if (glsl_is(&tokens.items[i], name)) return true;
+    return false;
+}
+
 static void drop_unused(glsl_program *program, int builtin_count) {
     int kept = 0;
     for (int i = 0; i < program->globals.count; i++)
@@ -95,6 +110,8 @@ glsl_program *frag_glsl_parse_tokens(glsl_preprocessed *text, const glsl_input *
     int builtin_count = program->globals.count;
 
     p.strict = glsl_is_strict(text->version);
+    if (mentions(text->tokens, "mainImage")) /* Shadertoy states the precision for its shaders */
+        frag_glsl_bind(&p, GLSL_FLOAT_PRECISION, GLSL_IS_KEYWORD);
     frag_glsl_open_scope(&p);
     parse_globals(&p, text->tokens.items);
     frag_glsl_check_program(&p);

@@ -37,8 +37,9 @@ static glsl_storage storage_of(const glsl_parser *p, const glsl_qualifiers *qual
     const glsl_token *said = qualifiers->storage;
     bool global = p->scope <= GLSL_GLOBAL_SCOPE, vertex = p->program->stage == GLSL_VERTEX_STAGE;
     if (!said) return global ? GLSL_GLOBAL : GLSL_LOCAL;
-    if (!global || qualifiers->constant || glsl_is(said, "inout") ||
-        (!vertex && glsl_is(said, "attribute")))
+    if (!vertex && glsl_is(said, "attribute"))
+        REFUSE(p, said->at, "only a vertex shader has attributes; give one with --vertex");
+    if (!global || qualifiers->constant || glsl_is(said, "inout"))
         REFUSE(p, said->at, "'%s' cannot be used here", said->word->text);
     if (glsl_is(said, "uniform")) return GLSL_UNIFORM;
     if (glsl_is(said, "varying")) return vertex ? GLSL_OUTPUT : GLSL_INPUT;
@@ -87,6 +88,8 @@ static glsl_variable *parse_variable(glsl_parser *p, const glsl_qualifiers *qual
                                      const glsl_type *type) {
     const glsl_token *name = frag_glsl_expect_name(p);
     type = frag_glsl_parse_brackets(p, type);
+    if (glsl_is(p->token, "=") && glsl_is(p->token + 1, "{"))
+        REFUSE(p, p->token[1].at, "GLSL ES has no {...} initializers; write %s(...)", type->name);
     glsl_expression *value = glsl_accept(p, "=") ? frag_glsl_parse_assignment(p) : NULL;
     if (value && glsl_is_unsized(type) && value->type->base == GLSL_ARRAY)
         type = frag_glsl_array(p, name->at, type->element, value->type->length);

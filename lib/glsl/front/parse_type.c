@@ -43,9 +43,6 @@ static void require_precision_type(const glsl_parser *p, glsl_place at, const gl
         REFUSE(p, at, "%s cannot have a precision", type->name);
 }
 
-/* A default precision has a scope, so it is bound to a name that no token can spell. */
-static const char float_precision[] = "precision float";
-
 void frag_glsl_parse_precision(glsl_parser *p) {
     if (!frag_glsl_among(p->token->word->text, "lowp mediump highp"))
         frag_glsl_expected(p, "lowp, mediump or highp");
@@ -54,7 +51,7 @@ void frag_glsl_parse_precision(glsl_parser *p) {
     const glsl_type *type = p->token->word->symbol->type;
     require_precision_type(p, p->token->at, type);
     if (type->size > 1) frag_glsl_expected(p, "float, int or a sampler");
-    if (type->base == GLSL_FLOAT) frag_glsl_bind(p, float_precision, GLSL_IS_KEYWORD);
+    if (type->base == GLSL_FLOAT) frag_glsl_bind(p, GLSL_FLOAT_PRECISION, GLSL_IS_KEYWORD);
     p->token++;
 }
 
@@ -63,7 +60,7 @@ static void check_precision(glsl_parser *p, glsl_place at, const glsl_type *type
     if (qualifiers->precision)
         require_precision_type(p, qualifiers->precision->at, type);
     else if (p->strict && p->program->stage == GLSL_FRAGMENT_STAGE && type->base == GLSL_FLOAT &&
-             !frag_glsl_word(p->words, GLSL_IDENTIFIER, float_precision)->symbol)
+             !frag_glsl_word(p->words, GLSL_IDENTIFIER, GLSL_FLOAT_PRECISION)->symbol)
         REFUSE(p, at, "%s has no precision here; put 'precision highp float;' before it",
                type->name);
 }

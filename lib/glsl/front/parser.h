@@ -29,6 +29,9 @@ typedef struct glsl_symbol {
 
 enum { GLSL_BUILTIN_SCOPE, GLSL_GLOBAL_SCOPE };
 
+/* A default precision has a scope, so it is bound to a name that no token can spell. */
+#define GLSL_FLOAT_PRECISION "precision float"
+
 typedef GLSL_LIST(glsl_expression *) glsl_expressions;
 
 typedef struct glsl_parser {

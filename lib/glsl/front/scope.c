@@ -2,6 +2,7 @@
 #include "glsl/front/parser.h"
 
 #include "core/text.h"
+#include "core/util.h"
 
 #define RESERVED_IN_ES                                                                           \
     "asm class union enum typedef template this goto inline noinline volatile public static "    \
@@ -45,6 +46,16 @@ glsl_symbol *frag_glsl_declare(glsl_parser *p, const glsl_token *name, glsl_symb
 }
 
 void frag_glsl_undeclared(const glsl_parser *p, const glsl_token *name) {
+    static const char *const cures[][2] = {
+        {"gl_TexCoord", "declare 'varying vec2 uv;' in its place"},
+        {"gl_Position", "only a vertex shader has it; give one with --vertex"},
+        {"gl_FragColor", "in ES 3.00, declare 'out vec4 color;' in the fragment shader"},
+        {"texture2D", "ES 3.00 calls it 'texture'"},
+    };
+    for (int i = 0; i < FRAG_COUNT(cures); i++)
+        if (glsl_is(name, cures[i][0]))
+            REFUSE(p, name->at, "'%s' is not declared; %s", cures[i][0], cures[i][1]);
+
     frag_suggestion suggestion = {.word = name->word->text};
     for (int i = p->symbols.count - 1; i >= 0; i--)
         frag_suggest(&suggestion, p->symbols.items[i]->word->text);

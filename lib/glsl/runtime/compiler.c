@@ -19,22 +19,14 @@
 
 extern char **environ;
 
-typedef struct embedded_file {
-    const char *name, *text;
-} embedded_file;
-
-#include "shader_headers.inc"
-
 enum { MOST_WORDS = 32, LONGEST_LOG = 64 << 20 };
-
-const char *frag_glsl_checksum(void) { return PORTER_CHECKSUM; }
 
 const char *frag_glsl_compiler(const frag_glsl *glsl) {
     const char *command = glsl->compiler ? glsl->compiler : getenv("CC");
     return command && command[strspn(command, " \t")] ? command : "cc";
 }
 
-static frag_status write_file(const char *folder, embedded_file file, frag_error *error) {
+static frag_status write_file(const char *folder, glsl_text_file file, frag_error *error) {
     glsl_path path = frag_glsl_join(folder, file.name);
     frag_glsl_make_parents(path);
     return frag_glsl_append(path.text, file.text, strlen(file.text), error);
@@ -51,8 +43,20 @@ static int split(char *command, const char **words) {
     return count;
 }
 
+/* Our environment with another TMPDIR, so that a compiler that is killed leaves nothing behind. */
+static char **environment_with(char *temporary) {
+    size_t count = 0, kept = 0;
+    while (environ && environ[count]) count++;
+    char **environment = calloc(count + 2, sizeof *environment);
+    if (!environment) return NULL;
+    environment[kept++] = temporary;
+    for (size_t i = 0; i < count; i++)
+        if (strncmp(environ[i], "TMPDIR=", 7) != 0) environment[kept++] = environ[i];
+    return environment;
+}
+
 /* Returns an error number. The child leads a group, so that its own children can be stopped too. */
-static int spawn(pid_t *child, const char **arguments, const char *log) {
+static int spawn(pid_t *child, const char **arguments, char **environment, const char *log) {
     posix_spawn_file_actions_t files;
     posix_spawnattr_t attributes;
     int failure = posix_spawn_file_actions_init(&files);
@@ -64,7 +68,7 @@ static int spawn(pid_t *child, const char **arguments, const char *log) {
                     posix_spawn_file_actions_addopen(&files, 1, log, O_WRONLY | O_CREAT, 0600)) ||
                (failure = posix_spawn_file_actions_adddup2(&files, 1, 2)) ||
                (failure = posix_spawnp(child, *arguments, &files, &attributes, (char **)arguments,
-                                       environ)));
+                                       environment)));
         posix_spawnattr_destroy(&attributes);
     }
     posix_spawn_file_actions_destroy(&files);
@@ -83,7 +87,13 @@ static frag_status start(const frag_glsl *glsl, const char *folder, pid_t *child
     memcpy(after_command, files, sizeof files);
     frag_glsl_c_flags(glsl->isa, after_command + FRAG_COUNT(files));
 
-    errno = spawn(child, arguments, log.text);
+    char temporary[PATH_MAX + 8];
+    snprintf(temporary, sizeof temporary, "TMPDIR=%s", folder);
+    char **environment = environment_with(temporary);
+    if (!environment) return frag_fail_memory(error);
+    int failure = spawn(child, arguments, environment, log.text);
+    free(environment);
+    errno = failure;
     if (errno == ENOENT)
         return frag_fail(
             error, FRAG_ERROR_UNSUPPORTED,
@@ -135,8 +145,9 @@ static frag_status report(const frag_glsl *glsl, const char *folder, int outcome
 
 frag_status frag_glsl_build(const frag_glsl *glsl, const char *folder, const char *text,
                             frag_error *error) {
-    for (int i = 0; i < FRAG_COUNT(headers); i++) FRAG_TRY(write_file(folder, headers[i], error));
-    FRAG_TRY(write_file(folder, (embedded_file){"shader.c", text}, error));
+    for (const glsl_text_file *header = frag_glsl_headers(); header->name; header++)
+        FRAG_TRY(write_file(folder, *header, error));
+    FRAG_TRY(write_file(folder, (glsl_text_file){"shader.c", text}, error));
     pid_t child = 0;
     int outcome = 0;
     FRAG_TRY(start(glsl, folder, &child, error));

@@ -20,9 +20,16 @@ void frag_glsl_make_parents(glsl_path path);
 frag_status frag_glsl_append(const char *path, const void *data, size_t size, frag_error *error);
 void frag_glsl_remove_tree(const char *path);
 
+typedef struct glsl_text_file {
+    const char *name, *text;
+} glsl_text_file;
+
+/* headers.c: what the build embeds. The list ends with a NULL name. */
+const glsl_text_file *frag_glsl_headers(void);
+const char *frag_glsl_checksum(void);
+
 /* compiler.c: makes `folder`/shader.so from `text`. The folder is private, and empty at first. */
 const char *frag_glsl_compiler(const frag_glsl *glsl);
-const char *frag_glsl_checksum(void);
 frag_status frag_glsl_build(const frag_glsl *glsl, const char *folder, const char *text,
                             frag_error *error);
 
