@@ -76,11 +76,11 @@ LANE_FN void transform_blocks(uint8_t *samples, size_t stride, const int16_t *bl
                               const uint32_t *quantiser) {
     enum { BIAS = (128 << 18) + (1 << 17) };
     vint halfway[64];
-    int used = transform_columns(halfway, blocks, quantiser);
+    bool smooth = transform_columns(halfway, blocks, quantiser) <= 2 && FRAG_LANES == 4;
     for (int y = 0; y < 8; y++, samples += stride) {
         const vuint *in = (const vuint *)halfway + 8 * y;
         vint row[8];
-        if (FRAG_LANES == 4 && used <= 2)
+        if (smooth)
             transform8(row, 1, (vuint[8]){in[0], in[1]}, BIAS, 18);
         else
             transform8(row, 1, in, BIAS, 18);
