@@ -23,9 +23,10 @@ OPENMP_FLAGS := $(if $(filter 1,$(OPENMP)),-fopenmp)
 
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wundef -Wvla -Wformat=2 -Wwrite-strings \
     -Wstrict-prototypes -Wmissing-prototypes -Wdouble-promotion $(if $(WERROR),-Werror)
-# Identical pixels depend on these, so they come after the user's flags.
-STRICT_FLOATS := -fno-fast-math -fno-math-errno -ffp-contract=off -fno-tree-vectorize \
-    -fno-tree-slp-vectorize
+# Identical pixels depend on these, so they come after the user's flags. Clang's -fno-fast-math
+# resets contraction, and warns unless it was off.
+STRICT_FLOATS := -ffp-contract=off -fno-fast-math -ffp-contract=off -fno-math-errno \
+    -fno-tree-vectorize -fno-tree-slp-vectorize
 LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -Iinclude -Ilib -iquote . -I$(BUILD)/generated
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(STRICT_FLOATS) $(OPENMP_FLAGS) \
     -fPIC -fvisibility=hidden $(EXTRA_CFLAGS)

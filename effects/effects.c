@@ -7,6 +7,7 @@
 
 #include <string.h>
 
+/* clang-format off */
 static const frag_shader *const effects[] = {
     &frag_hash,
     &frag_starfield,
@@ -15,6 +16,7 @@ static const frag_shader *const effects[] = {
     &frag_skybox,
     &frag_grain,
 };
+/* clang-format on */
 
 const frag_shader *frag_effect_at(int index) {
     return index >= 0 && index < FRAG_COUNT(effects) ? effects[index] : NULL;

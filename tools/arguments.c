@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static frag_status unknown_option(const char *word, const char *command_name, const syntax *rules,
                                   frag_error *error) {
@@ -152,4 +153,10 @@ frag_status keep_input(const char *input, const char *output, frag_error *error)
 bool is_among(const char *word, const char *words) {
     int which;
     return parse_choice("", word, words, &which, NULL) == FRAG_OK;
+}
+
+frag_status keep_terminal(const char *output, frag_error *error) {
+    if (!output || strcmp(output, "-") != 0 || !isatty(STDOUT_FILENO)) return FRAG_OK;
+    return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                     "- would write pixels to the terminal; pipe them, or try `softfrag view`");
 }

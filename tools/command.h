@@ -52,6 +52,9 @@ bool is_among(const char *word, const char *choices);
 /* Refuses an output that is the same file as an input. Either may be NULL. */
 frag_status keep_input(const char *input, const char *output, frag_error *error);
 
+/* Refuses "-" where standard output is a terminal. */
+frag_status keep_terminal(const char *output, frag_error *error);
+
 /* Makes Ctrl-C and its kin set a flag, so that the run can clean up. main then dies of the signal.
  */
 frag_stop catch_interrupts(void);

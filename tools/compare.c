@@ -32,6 +32,7 @@ static frag_status compare(comparison *c, int argc, char **argv, frag_error *err
     static const syntax rules = {"", options, take_option, 2, 2, "two images"};
     const char *paths[2];
     FRAG_TRY(parse_arguments(argc, argv, &rules, c, paths, error));
+    FRAG_TRY(keep_terminal(c->map_path, error));
     for (int i = 0; i < 2; i++) FRAG_TRY(keep_input(paths[i], c->map_path, error));
     FRAG_TRY(frag_image_load(&c->a, paths[0], error));
     FRAG_TRY(frag_image_load(&c->b, paths[1], error));

@@ -27,6 +27,7 @@ static frag_status take_option(void *context, int id, const char *name, const ch
     int choice = 0;
     double stops;
     switch (id) {
+    case 'o': c->output = value; return FRAG_OK;
     case 's': return parse_size(value, &writing->width, &writing->height, error);
     case FORMAT: return frag_file_format_from_name(&writing->format, c->format_name = value, error);
     case THREADS: return parse_int(name, value, 1, FRAG_MAX_THREADS, &writing->cpu.threads, error);
@@ -165,6 +166,10 @@ static frag_status write_faces(const conversion *c, const char *extension, frag_
     if (!end)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "six faces need a folder, not '%s'",
                          c->output);
+    const char *dot = strrchr(c->output, '.');
+    if (in_folder && !is_folder(c->output) && dot &&
+        is_among(dot + 1, "jpg|jpeg|tga|exr|webp|dds|ktx"))
+        return frag_file_format_from_path(&named, c->output, error);
     if (in_folder && mkdir(c->output, 0777) != 0 && errno != EEXIST)
         return frag_fail_errno(error, "cannot create the folder %s", c->output);
     for (int face = 0; face < 6; face++) {
@@ -189,13 +194,15 @@ static frag_status convert(conversion *c, int argc, char **argv, frag_error *err
                                             {"exposure", required_argument, NULL, EXPOSURE},
                                             {"threads", required_argument, NULL, THREADS},
                                             {0}};
-    static const syntax rules = {"s:", options, take_option, 2, 2, "an input and an output"};
+    static const syntax rules = {"s:o:", options, take_option, 1, 2, "an input and an output"};
     const char *paths[2];
     FRAG_TRY(parse_arguments(argc, argv, &rules, c, paths, error));
-    c->input = paths[0], c->output = paths[1];
-    if (strcmp(c->output, "-") == 0 && isatty(STDOUT_FILENO))
+    c->input = paths[0];
+    if (!c->output == !paths[1])
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
-                         "- would write pixels to the terminal; pipe them");
+                         "convert needs an input and one output; see `softfrag convert --help`");
+    if (paths[1]) c->output = paths[1];
+    FRAG_TRY(keep_terminal(c->output, error));
     FRAG_TRY(read_input(c, error));
     frag_texture_free(&c->cube);
     settle_options(c);

@@ -8,7 +8,7 @@
 
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 static frag_status write_frames(const request *asked, const frag_job *job, progress *meter,
                                 frag_error *error) {
@@ -31,11 +31,14 @@ static frag_status write_frames(const request *asked, const frag_job *job, progr
     return status;
 }
 
-/* Files appear only once they are whole, so one that exists is done. */
+/* Files appear only once they are whole, so one that exists is done. A power cut can leave one
+ * empty all the same. */
 static bool is_wanted(const request *asked, int frame) {
     char path[FRAG_MAX_PATH];
+    struct stat info;
     return !asked->skip_existing || strcmp(asked->output, "-") == 0 ||
-           frag_frame_path(path, asked->output, frame, NULL) != FRAG_OK || access(path, F_OK) != 0;
+           frag_frame_path(path, asked->output, frame, NULL) != FRAG_OK || stat(path, &info) != 0 ||
+           info.st_size == 0;
 }
 
 /* Renders each stretch of wanted frames as one run. The timeout covers them all, and the time that
@@ -82,10 +85,7 @@ static frag_status check_output(const request *asked, frag_error *error) {
     if (!output)
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "say where the picture goes, as in -o out.png");
-    if (strcmp(output, "-") == 0 && isatty(STDOUT_FILENO))
-        return frag_fail(
-            error, FRAG_ERROR_ARGUMENT,
-            "-o - would write pixels to the terminal; pipe them, or try `softfrag view`");
+    FRAG_TRY(keep_terminal(output, error));
     if (asked->job.frames > 1 && strstr(output, "##") && !frag_path_is_sequence(output))
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "write a frame's number as %%04d, not as #### in %s", output);

@@ -137,6 +137,7 @@ void terminal_draw(const frag_image *picture, const frag_image *shown) {
 
 void terminal_line(int row, const char *text) {
     printf(CSI "0m" CSI "%d;1H" CSI "K%s", row + 1, text);
+    fflush(stdout);
 }
 
 void terminal_text(int row, const char *text) {

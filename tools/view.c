@@ -86,38 +86,46 @@ static void lay_over_checks(const frag_image *image) {
     }
 }
 
-static frag_status render_picture(viewer *v) {
+static frag_status render_picture(viewer *v, frag_error *error) {
     frag_job job;
-    memset(v->picture.pixels, 0, (size_t)v->picture.stride * (size_t)v->picture.height);
-    if (!v->opened.shader) return FRAG_OK;
-    FRAG_TRY(subject_job(&v->opened, &v->asked, &job, &v->trouble));
+    FRAG_TRY(subject_job(&v->opened, &v->asked, &job, error));
     job.first_frame = v->frame;
     job.cancel = (frag_stop){should_give_way, v};
     v->render_started = frag_seconds();
-    frag_error error;
-    frag_status status = frag_render(&job, &v->picture, &error);
-    if (status != FRAG_OK && status != FRAG_ERROR_CANCELLED) v->trouble = error;
+    memset(v->picture.pixels, 0, (size_t)v->picture.stride * (size_t)v->picture.height);
+    FRAG_TRY(frag_render(&job, &v->picture, error));
     lay_over_checks(&v->picture);
-    return status;
+    return FRAG_OK;
 }
 
-static void draw(viewer *v) {
-    if (render_picture(v) == FRAG_ERROR_CANCELLED) return;
-    terminal_draw(&v->picture, v->redraw_all ? NULL : &v->shown);
-    frag_image drawn = v->picture;
-    v->picture = v->shown;
-    v->shown = drawn;
-    v->stale = v->redraw_all = false;
-
-    terminal_text(0, v->trouble.message);
+static void draw_status(const viewer *v, const char *state) {
     frag_error line; /* a file's name may hold anything, and messages are made printable */
-    frag_error_set(&line, "%s %.2f s, frame %d, %dx%d | space , . 0 q | %s",
-                   v->trouble.message[0] ? "waiting for a save at"
-                   : v->paused           ? "paused at"
-                                         : "playing",
-                   v->asked.job.time + v->frame / v->asked.job.fps, v->frame, drawn.width,
-                   drawn.height, v->asked.shader);
+    frag_error_set(&line, "%s %.2f s, frame %d, %dx%d | space , . 0 q | %s", state,
+                   v->asked.job.time + v->frame / v->asked.job.fps, v->frame, v->shown.width,
+                   v->shown.height, v->asked.shader);
     terminal_line(v->rows - 1, line.message);
+}
+
+/* After an error the last good picture stays, under the message. With no file to wait for, the
+ * error ends the run. */
+static frag_status draw(viewer *v, frag_error *error) {
+    if (v->redraw_all) draw_status(v, "rendering");
+    frag_status status = v->opened.shader ? render_picture(v, error) : FRAG_OK;
+    if (status == FRAG_ERROR_CANCELLED) return FRAG_OK;
+    if (status != FRAG_OK && !v->stamp) return status;
+    if (status != FRAG_OK) v->trouble = *error;
+    if (status == FRAG_OK) {
+        frag_image before = v->shown;
+        v->shown = v->picture;
+        v->picture = before;
+    }
+    terminal_draw(&v->shown, v->redraw_all || status != FRAG_OK ? NULL : &v->picture);
+    v->stale = v->redraw_all = false;
+    terminal_text(0, v->trouble.message);
+    draw_status(v, v->trouble.message[0] ? "waiting for a save at"
+                   : v->paused           ? "paused at"
+                                         : "playing");
+    return FRAG_OK;
 }
 
 static void take_key(viewer *v, int key) {
@@ -126,7 +134,7 @@ static void take_key(viewer *v, int key) {
     if (key == ' ') v->paused = !v->paused;
     int step = (key == '.' || key == KEY_RIGHT) - (key == ',' || key == KEY_LEFT);
     if (step) v->paused = true;
-    if (key != KEY_NONE) go_to(v, key == '0' ? 0 : v->frame + step);
+    if (key != KEY_NONE) go_to(v, key == '0' ? v->asked.job.first_frame : v->frame + step);
 }
 
 /* Playing follows the clock and drops frames, unless each frame needs the one before. */
@@ -154,7 +162,7 @@ static frag_status play(viewer *v, frag_error *error) {
             next_watch = now + WATCH_SECONDS;
         }
         FRAG_TRY(follow_size(v, error));
-        if (v->stale) draw(v);
+        if (v->stale) FRAG_TRY(draw(v, error));
         take_key(v, terminal_key(now + REFRESH_SECONDS - frag_seconds()));
     }
     return FRAG_OK;

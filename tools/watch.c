@@ -50,11 +50,13 @@ static uint64_t tree_stamp(const char *path) {
 
 uint64_t sources_stamp(const request *asked) {
     struct stat info;
-    if (!names_a_file(asked->shader) || stat(asked->shader, &info) != 0) return 0;
     char path[FRAG_MAX_PATH];
     snprintf(path, sizeof path, "%s", asked->shader);
-    uint64_t stamp = tree_stamp(S_ISDIR(info.st_mode) ? path : dirname(path));
-    stamp += file_stamp(asked->shader) + file_stamp(asked->vertex) + file_stamp(asked->mesh);
+    char *pick = strrchr(path, '#'); /* as in all.json#ID */
+    if (pick && stat(path, &info) != 0) *pick = '\0';
+    if (!names_a_file(path) || stat(path, &info) != 0) return 0;
+    uint64_t stamp = file_stamp(path) + file_stamp(asked->vertex) + file_stamp(asked->mesh);
+    stamp += tree_stamp(S_ISDIR(info.st_mode) ? path : dirname(path));
     for (int i = 0; i < asked->include_folders.count; i++)
         stamp += tree_stamp(asked->include_folders.items[i]);
     return stamp ? stamp : 1;

@@ -42,7 +42,7 @@ typedef struct frag_job {
 } frag_job;
 
 /* Renders the job's first frame into an image that has the region's size. Discarded pixels keep
- * their values. */
+ * their values. The image's `opaque` is the caller's: clear it if the shader brings alpha. */
 FRAG_API frag_status frag_render(const frag_job *job, const frag_image *image, frag_error *error);
 
 /* Renders the job's frames into a sink. Discarded pixels are black, and transparent unless the

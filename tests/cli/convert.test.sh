@@ -82,3 +82,10 @@ test_convert_says_what_is_wrong() {
     refuses 'missing face ny' render skybox -p sky=in -o out.png
     [ ! -e out.png ]
 }
+
+test_an_output_is_named_literally() {
+    softfrag render hash -s 4x24 -o a.png
+    softfrag convert a.png -o '5%d 100%%.png'
+    cmp a.png '5%d 100%%.png'
+    refuses "jpg" convert a.png faces.jpg --layout faces
+}

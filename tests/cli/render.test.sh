@@ -67,6 +67,7 @@ test_skip_existing_fills_only_the_gaps() {
     set -- starfield -s 16x9 -p radius=0.3 -p speed=20 --frames 6
     softfrag render "$@" -o 'whole%d.png'
     for n in 0 2 3; do echo kept >f$n.png; done
+    : >f1.png
     softfrag render "$@" -o 'f%d.png' --skip-existing
     for n in 0 2 3; do grep -q kept f$n.png; done
     for n in 1 4 5; do cmp f$n.png whole$n.png; done

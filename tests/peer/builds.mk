@@ -3,7 +3,8 @@
 # Debian: clang libomp-dev libclang-rt-dev musl-tools gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 # qemu-user cmake g++ pkg-config parallel python3-numpy.
 
-BUILD_CHECKS := $(addprefix check-,identical clang unoptimised musl arm sanitizers tarball clone manual)
+BUILD_CHECKS := $(addprefix check-,identical clang unoptimised musl arm sanitizers threads \
+    tarball clone manual)
 .PHONY: $(BUILD_CHECKS) sanitized
 PEER_CHECKS += $(BUILD_CHECKS)
 
@@ -55,3 +56,9 @@ check-clone: $(PROGRAM)
 check-manual: all
 	$(MAKE) install PREFIX=$(INSTALLED)/manual >/dev/null
 	sh tests/peer/manual.sh $(INSTALLED)/manual README.md docs/*.md
+
+# OpenMP's own runtime is not instrumented; its Archer tool tells the sanitizer what it synchronises.
+check-threads:
+	$(MAKE) BUILD=$(BUILD)/threads CC=clang CFLAGS="-O1 -g1 -fsanitize=thread" $(BUILD)/threads/tests/unit
+	CC=cc TSAN_OPTIONS="ignore_noninstrumented_modules=1 halt_on_error=1" \
+	    $(BUILD)/threads/tests/unit unit/render unit/core unit/write unit/scene unit/project_steps

@@ -45,6 +45,9 @@ test_view_reloads_on_save_and_outlives_an_error() {
     shows "48;2;255;0;0"
     paint "0, oops, 0"
     shows "a.glsl:1:"
+    echo 'void main() { for (int i = 0; i >= 0; i *= 2) gl_FragColor += 1.; }' >a.glsl
+    shows "loop"
+    shows "48;2;255;0;0"
     paint "0, 0, 1"
     shows "48;2;0;0;255"
     shows "playing"
