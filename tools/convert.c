@@ -200,7 +200,7 @@ static frag_status convert(conversion *c, int argc, char **argv, frag_error *err
     c->input = paths[0];
     if (!c->output == !paths[1])
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
-                         "convert needs an input and one output; see `softfrag convert --help`");
+                         "convert needs an input and an output; see `softfrag convert --help`");
     if (paths[1]) c->output = paths[1];
     FRAG_TRY(keep_terminal(c->output, error));
     FRAG_TRY(read_input(c, error));
