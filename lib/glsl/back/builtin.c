@@ -3,7 +3,7 @@
 
 /* Those that are one operation on floats, plus one so that 0 means none. */
 static const uint8_t direct[GLSL_BUILTIN_COUNT] = {
-#define DIRECT(builtin, op) [GLSL_FN_##builtin] = IR_##op + 1
+#define DIRECT(builtin, op) [GLSL_FN_##builtin] = (IR_##op + 1)
     DIRECT(cos, COS),
     DIRECT(tan, TAN),
     DIRECT(asin, ASIN),

@@ -101,6 +101,12 @@ static ir_node *simplify_fma(ir_module *module, ir_node *a, ir_node *b, ir_node 
     return NULL;
 }
 
+/* The library's own steps, so that the logarithm of a steady base is taken once. */
+static ir_node *split_power(ir_module *module, ir_node *x, ir_node *y) {
+    ir_node *power = OP(EXP2, OP(MUL, y, OP(LOG2, x, NULL, NULL), NULL), NULL, NULL);
+    return OP(SELECT, OP(EQ, y, CONSTANT(IR_FLOAT, f, 0), NULL), CONSTANT(IR_FLOAT, f, 1), power);
+}
+
 static ir_node *simplify_float(ir_module *module, ir_op op, ir_node *a, ir_node *b, ir_node *c) {
     switch (op) {
     case IR_ADD: return is(b, MINUS) ? a : NULL; /* adding +0 would change -0 */
@@ -111,6 +117,7 @@ static ir_node *simplify_float(ir_module *module, ir_op op, ir_node *a, ir_node 
         return has_exact_inverse(b) ? OP(MUL, a, CONSTANT(IR_FLOAT, f, 1 / b->value.f), NULL)
                                     : NULL;
     case IR_FMA: return simplify_fma(module, a, b, c);
+    case IR_POW: return a->rate < b->rate ? split_power(module, a, b) : NULL;
     case IR_NEG: return a->op == IR_NEG ? a->operands[0] : NULL;
     case IR_ABS: return a->op == IR_ABS ? a : NULL;
     case IR_FLOOR: return a->op == IR_FLOOR || a->op == IR_FROM_INT ? a : NULL;

@@ -132,7 +132,7 @@ void frag_lower_declare(lowering *l, const glsl_variable *variable, scalars valu
 
 /* loop.c */
 
-void frag_lower_loop(lowering *l, const glsl_statement *loop);
+void frag_lower_loop(lowering *l, const glsl_statement *s);
 
 /* One side of an `if`, unless the loop round it has put that off. */
 void frag_lower_branch(lowering *l, const glsl_statement *list);

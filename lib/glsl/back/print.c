@@ -65,7 +65,7 @@ static void print_frame_struct(printer *p) {
     const ir_nodes *frame = &p->shader->module.frame;
     for (int i = 0; i < frame->count; i++)
         if (frame->items[i]->rate == IR_NEVER && frame->items[i]->op == IR_TABLE)
-            frag_print_node(p, frame->items[i]);
+            frag_print_nodes(p, &frame->items[i], 1);
     frag_print_line(p, "typedef struct per_frame {");
     for (int i = 0; i < frame->count; i++) {
         const ir_node *node = frame->items[i];
@@ -137,7 +137,7 @@ static void print_prepare(printer *p) {
     const ir_nodes *frame = &p->shader->module.frame;
     frag_print_line(p, "PORTED_PREPARE {");
     p->indent++;
-    for (int i = 0; i < frame->count; i++) frag_print_node(p, frame->items[i]);
+    frag_print_nodes(p, frame->items, frame->count);
     if (p->shader->module.filler) frag_print_blocks(p, p->shader->module.filler->first);
     p->indent--;
     frag_print(p, "\n}\n");

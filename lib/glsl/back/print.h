@@ -14,6 +14,8 @@ typedef struct printer {
     int indent;
     bool in_function; /* and not in the per-frame work */
     int vectors;
+    ir_nodes run; /* varying nodes that are still to be printed */
+    int run_cost;
 } printer;
 
 /* print_value.c */
@@ -41,8 +43,8 @@ void frag_print_value(printer *p, ir_node *node, int vector, bool wide);
 bool frag_print_is_called(const printer *p, const ir_node *node);
 const char *frag_print_long_name(ir_op op);
 
-/* The statement that works a node out, if it needs one. */
-void frag_print_node(printer *p, ir_node *node);
+/* The statements that work these out. */
+void frag_print_nodes(printer *p, ir_node *const *nodes, int count);
 
 static inline int print_copies(const printer *p, const ir_node *node) {
     return ir_is_varying(node) ? p->vectors : 1;
@@ -50,7 +52,7 @@ static inline int print_copies(const printer *p, const ir_node *node) {
 
 /* print_flow.c */
 
-void frag_print_call(printer *p, ir_node *call);
+void frag_print_call(printer *p, const ir_node *call);
 void frag_print_blocks(printer *p, ir_block *first);
 void frag_print_function(printer *p, const ir_function *function);
 const char *frag_print_function_name(printer *p, const ir_function *function);

@@ -30,7 +30,7 @@ static const char *declarator(printer *p, const ir_node *node) {
     return frag_glsl_format(p->context, "%s ", frag_print_type(node->type, ir_is_varying(node)));
 }
 
-void frag_print_call(printer *p, ir_node *call) {
+void frag_print_call(printer *p, const ir_node *call) {
     const ir_function *callee = call->function;
     const char *name = frag_print_function_name(p, callee);
     const char *member = frag_glsl_format(p->context, "call_%d.", call->id);
@@ -203,7 +203,7 @@ static void print_flow(printer *p, ir_block *block) {
 
 void frag_print_blocks(printer *p, ir_block *first) {
     for (ir_block *block = first; block; block = block->next) {
-        for (int i = 0; i < block->nodes.count; i++) frag_print_node(p, block->nodes.items[i]);
+        frag_print_nodes(p, block->nodes.items, block->nodes.count);
         if (block->live) print_flow(p, block);
     }
 }

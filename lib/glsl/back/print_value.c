@@ -8,6 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Each vector gets a run of statements in turn. Longer runs need fewer registers, until the
+ * processor can no longer see far enough ahead to overlap them. */
+enum { RUN_COST = 16 };
+
 __attribute__((format(printf, 2, 0))) static void print_list(printer *p, const char *format,
                                                              va_list arguments) {
     for (;;) {
@@ -109,7 +113,7 @@ static const char *pattern_of(const ir_node *node) {
     switch (node->op) {
     case IR_SETTING:
     case IR_INPUT: return NULL;
-    case IR_FILL: return "#0[#1] = #2;";
+    case IR_FILL: return "#0[#1] = #2";
     case IR_PART: return (varying ? parts : one_part)[node->value.i];
     case IR_IN_QUAD: return node->count == 1 ? "$0" : "fill_quads($0, $1)";
     case IR_LOOKUP:
@@ -274,47 +278,51 @@ static void print_access(printer *p, const ir_node *node, int vector) {
     frag_print(p, node->count == 2 ? ", lanes_bool(true))" : ")");
 }
 
-static void print_declaration(printer *p, const ir_node *node) {
+static void print_statement(printer *p, const ir_node *node, int vector) {
     bool kept = node->rate == IR_FRAME && node->kept;
-    const char *type = frag_print_type(node->type, ir_is_varying(node));
-    for (int vector = 0; vector < print_copies(p, node); vector++) {
-        if (kept) frag_print_line(p, "frame->");
-        if (!kept) frag_print_line(p, "const %s ", type);
+    frag_print_line(p, "%s", kept ? "frame->" : "");
+    if (node->op != IR_STORE && node->op != IR_CLEAR && node->op != IR_FILL) {
+        if (!kept) frag_print(p, "const %s ", frag_print_type(node->type, ir_is_varying(node)));
         frag_print_name(p, node, vector);
         frag_print(p, " = ");
-        (node->op == IR_LOAD ? print_access : print_operation)(p, node, vector);
-        frag_print(p, ";");
     }
+    bool access = node->op == IR_LOAD || node->op == IR_STORE || node->op == IR_CLEAR;
+    (access ? print_access : print_operation)(p, node, vector);
+    frag_print(p, ";");
 }
 
-void frag_print_node(printer *p, ir_node *node) {
+static void print_run(printer *p) {
+    for (int vector = 0; vector < p->vectors; vector++)
+        for (int i = 0; i < p->run.count; i++) print_statement(p, p->run.items[i], vector);
+    p->run.count = p->run_cost = 0;
+}
+
+/* Scalars depend on no vector, so they can go ahead of a run. */
+static void print_node(printer *p, ir_node *node) {
     if (node->printed) return;
     node->printed = true;
     for (int i = 0; i < node->count; i++) { /* a mask is younger than its users */
         ir_node *operand = node->operands[i];
         if (operand->live && operand->block == node->block && !ir_is_constant(operand))
-            frag_print_node(p, operand);
+            print_node(p, operand);
     }
-    switch (node->op) {
-    case IR_PARAMETER:
-    case IR_PHI:
-    case IR_ROOM:
-    case IR_RESULT: break;
-    case IR_FILL:
-        frag_print_line(p, "%s", "");
-        print_operation(p, node, 0);
-        break;
-    case IR_CALL: frag_print_call(p, node); break;
-    case IR_TABLE: print_table(p, node); break;
-    case IR_STORE:
-    case IR_CLEAR:
-        for (int vector = 0; vector < p->vectors; vector++) {
-            frag_print_line(p, "%s", "");
-            print_access(p, node, vector);
-            frag_print(p, ";");
-        }
-        break;
-    default:
-        if (node->spelled) print_declaration(p, node);
+    bool wide = ir_is_varying(node) || node->op == IR_CLEAR;
+    if (wide) p->run_cost += frag_ir_cost(node);
+    if (!node->spelled || node->op == IR_PARAMETER || node->op == IR_PHI || node->op == IR_ROOM ||
+        node->op == IR_RESULT)
+        return;
+    if (node->op == IR_CALL || node->op == IR_TABLE) {
+        print_run(p);
+        (node->op == IR_CALL ? frag_print_call : print_table)(p, node);
+    } else if (wide) {
+        GLSL_PUSH(p->context, p->run, node);
+        if (p->run_cost >= RUN_COST) print_run(p);
+    } else {
+        print_statement(p, node, 0);
     }
+}
+
+void frag_print_nodes(printer *p, ir_node *const *nodes, int count) {
+    for (int i = 0; i < count; i++) print_node(p, nodes[i]);
+    print_run(p);
 }
