@@ -5,8 +5,12 @@
 
 #include <softfrag/texture.h>
 
-/* `vectors` holds the arguments, as native vectors. The colour replaces the first four. */
-typedef void frag_sampler_entry(const frag_texture *texture, const int offset[3], void *vectors);
+#define FRAG_MAX_LOOKUPS 4
+
+/* `vectors` holds the arguments of `count` lookups in turn, as native vectors, and each colour
+ * replaces its first four. Several at once are quicker, as their loads overlap. */
+typedef void frag_sampler_entry(const frag_texture *texture, const int offset[3], void *vectors,
+                                int count);
 
 /* Each is indexed by frag_isa. */
 typedef struct frag_samplers {

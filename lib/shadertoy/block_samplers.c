@@ -116,28 +116,35 @@ LANE_FN bool sample_block(const frag_texture *texture, vec4 *io) {
                         axis_at(position_on(v, level->height, true)), io);
 }
 
-static void LANES(by_level)(const frag_texture *texture, const int offset[3], void *vectors) {
+static void LANES(by_level)(const frag_texture *texture, const int offset[3], void *vectors,
+                            int count) {
     vec4 *io = vectors;
-    if (offset || (texture->sampler.filter == FRAG_FILTER_TRILINEAR && any(io->w > 0)) ||
-        !sample_block(texture, io))
-        frag_library_samplers.by_level[FRAG_TARGET](texture, offset, vectors);
+    bool mipmaps = texture->sampler.filter == FRAG_FILTER_TRILINEAR;
+    while (count && !offset && !(mipmaps && any(io->w > 0)) && sample_block(texture, io))
+        io++, count--;
+    if (count) frag_library_samplers.by_level[FRAG_TARGET](texture, offset, io, count);
 }
 
-static void LANES(by_quads)(const frag_texture *texture, const int offset[3], void *vectors) {
-    (texture->sampler.filter == FRAG_FILTER_TRILINEAR ? frag_library_samplers.by_quads[FRAG_TARGET]
-                                                      : LANES(by_level))(texture, offset, vectors);
+static void LANES(by_quads)(const frag_texture *texture, const int offset[3], void *vectors,
+                            int count) {
+    (texture->sampler.filter == FRAG_FILTER_TRILINEAR
+         ? frag_library_samplers.by_quads[FRAG_TARGET]
+         : LANES(by_level))(texture, offset, vectors, count);
 }
 
-static void LANES(by_gradient)(const frag_texture *texture, const int offset[3], void *vectors) {
-    frag_library_samplers.by_gradient[FRAG_TARGET](texture, offset, vectors);
+static void LANES(by_gradient)(const frag_texture *texture, const int offset[3], void *vectors,
+                               int count) {
+    frag_library_samplers.by_gradient[FRAG_TARGET](texture, offset, vectors, count);
 }
 
-static void LANES(by_index)(const frag_texture *texture, const int offset[3], void *vectors) {
+static void LANES(by_index)(const frag_texture *texture, const int offset[3], void *vectors,
+                            int count) {
     vec4 *io = vectors;
-    vuint row = (uint32_t)texture->levels->height - 1 - as_uint(io->y);
-    if (any((as_uint(io->z) | as_uint(io->w)) != 0) ||
-        !fetch_block(texture->levels, (vint)as_uint(io->x), (vint)row, io))
-        frag_library_samplers.by_index[FRAG_TARGET](texture, offset, vectors);
+    for (; count && !any((as_uint(io->z) | as_uint(io->w)) != 0); io++, count--) {
+        vuint row = (uint32_t)texture->levels->height - 1 - as_uint(io->y);
+        if (!fetch_block(texture->levels, (vint)as_uint(io->x), (vint)row, io)) break;
+    }
+    if (count) frag_library_samplers.by_index[FRAG_TARGET](texture, offset, io, count);
 }
 
 FRAG_ONCE(const frag_samplers frag_block_samplers = {

@@ -4,6 +4,7 @@
 #define load_floats LANES(load_floats)
 #define to_halves LANES(to_halves)
 #define from_halves LANES(from_halves)
+#define from_bytes LANES(from_bytes)
 #define load_texels LANES(load_texels)
 #define wrapped LANES(wrapped)
 #define nearest_on LANES(nearest_on)
@@ -44,14 +45,15 @@ LANE_FN vec4 load_floats(const char *texels, vint index) {
 
 DEFINE_HALVES(LANE_FN, to_halves, from_halves, vfloat, vint)
 
+LANE_FN vec4 from_bytes(vuint word) {
+    vec4 levels = {to_float((vint)word & 0xff), to_float((vint)(word >> 8) & 0xff),
+                   to_float((vint)(word >> 16) & 0xff), to_float((vint)(word >> 24))};
+    return scale4(levels, 1.0f / 255);
+}
+
 LANE_FN vec4 load_texels(frag_format format, const char *texels, vint index) {
     if (format == FRAG_RGBA32F) return load_floats(texels, index);
-    if (format == FRAG_RGBA8) {
-        vuint word = gather(texels, index);
-        vec4 levels = {to_float((vint)word & 0xff), to_float((vint)(word >> 8) & 0xff),
-                       to_float((vint)(word >> 16) & 0xff), to_float((vint)(word >> 24))};
-        return scale4(levels, 1.0f / 255);
-    }
+    if (format == FRAG_RGBA8) return from_bytes(gather(texels, index));
     FRAG_(indices) at = {index};
     FRAG_(texel_pair) words = FRAG_(load_pairs)(texels, at.each);
     if (format == TEXEL_HALVES)

@@ -9,6 +9,10 @@
 #define locate LANES(locate)
 #define locate_on_level LANES(locate_on_level)
 #define load_taps LANES(load_taps)
+#define wrapped_place LANES(wrapped_place)
+#define sample_nearest LANES(sample_nearest)
+#define sample_bilinear LANES(sample_bilinear)
+#define sample_trilinear LANES(sample_trilinear)
 #define sample_photo LANES(sample_photo)
 
 LANE_FN bool is_photo(const frag_texture *texture) {
@@ -64,26 +68,58 @@ LANE_FN FRAG_(footprint) load_taps(const frag_texture *texture, const photo_taps
         to_float(taps->y & (FRAG_SUBTEXELS - 1))};
 }
 
-LANE_FN vec4 sample_photo(const frag_texture *texture, vec2 uv, vfloat lod) {
-    uv = (vec2){wrapped(texture->sampler.wrap, uv.x), wrapped(texture->sampler.wrap, uv.y)};
-    if (texture->sampler.filter == FRAG_FILTER_NEAREST) {
+LANE_FN vec2 wrapped_place(const frag_texture *texture, const vec4 *io) {
+    return (vec2){wrapped(texture->sampler.wrap, io->x), wrapped(texture->sampler.wrap, io->y)};
+}
+
+LANE_FN void sample_nearest(const frag_texture *texture, vec4 *io, int count) {
+    FRAG_(indices) at[FRAG_MAX_LOOKUPS];
+    for (int i = 0; i < count; i++) {
+        vec2 uv = wrapped_place(texture, io + i);
         vint x = nearest_on(uv.x, texture->shape.width),
              y = nearest_on(uv.y, texture->shape.height);
         vint row = texture->sampler.flip ? y : texture->shape.height - 1 - y;
-        return load_texels(FRAG_RGBA8, texture->levels[0].texels, row * texture->strides[0] + x);
+        at[i].together = row * texture->strides[0] + x;
     }
-    photo_taps taps[2];
-    if (!needs_mipmaps(texture, lod)) {
-        locate(taps, texture->sampler, uv, lanes_int(texture->shape.width),
-               lanes_int(texture->shape.height), lanes_int(0), lanes_int(texture->strides[0]));
-        return FRAG_(blend_bytes)(load_taps(texture, taps));
-    }
+    for (int i = 0; i < count; i++)
+        io[i] = from_bytes(FRAG_(load_pairs)(texture->levels[0].texels, at[i].each).left);
+}
+
+LANE_FN void sample_bilinear(const frag_texture *texture, vec4 *io, int count) {
+    photo_taps taps[FRAG_MAX_LOOKUPS];
+    for (int i = 0; i < count; i++)
+        locate(&taps[i], texture->sampler, wrapped_place(texture, io + i),
+               lanes_int(texture->shape.width), lanes_int(texture->shape.height), lanes_int(0),
+               lanes_int(texture->strides[0]));
+    for (int i = 0; i < count; i++) io[i] = FRAG_(blend_bytes)(load_taps(texture, &taps[i]));
+}
+
+LANE_FN void sample_trilinear(const frag_texture *texture, vec4 *io, int count) {
     const int last = texture->level_count - 1;
-    lod = clamp(lod, 0, (float)last);
-    vint level = to_index(lod);
-    locate_on_level(&taps[0], texture, uv, level);
-    locate_on_level(&taps[1], texture, uv, select_int(level < last, level + 1, last));
-    FRAG_(footprint) fine = load_taps(texture, &taps[0]), coarse = load_taps(texture, &taps[1]);
-    vec4 finer = FRAG_(blend_bytes)(fine), coarser = FRAG_(blend_bytes)(coarse);
-    return add4(finer, scale4(sub4(coarser, finer), lod - to_float(level)));
+    photo_taps taps[FRAG_MAX_LOOKUPS][2];
+    for (int i = 0; i < count; i++) {
+        vec2 uv = wrapped_place(texture, io + i);
+        vfloat lod = clamp(io[i].w, 0, (float)last);
+        vint level = to_index(lod);
+        locate_on_level(&taps[i][0], texture, uv, level);
+        locate_on_level(&taps[i][1], texture, uv, select_int(level < last, level + 1, last));
+        io[i].w = lod - to_float(level);
+    }
+    for (int i = 0; i < count; i++) {
+        vec4 finer = FRAG_(blend_bytes)(load_taps(texture, &taps[i][0]));
+        vec4 coarser = FRAG_(blend_bytes)(load_taps(texture, &taps[i][1]));
+        io[i] = add4(finer, scale4(sub4(coarser, finer), io[i].w));
+    }
+}
+
+/* Each works out all its addresses before it loads from any, so that no load waits. */
+LANE_FN void sample_photo(const frag_texture *texture, vec4 *io, int count) {
+    bool minified = false;
+    for (int i = 0; i < count; i++) minified |= needs_mipmaps(texture, io[i].w);
+    if (texture->sampler.filter == FRAG_FILTER_NEAREST)
+        sample_nearest(texture, io, count);
+    else if (minified)
+        sample_trilinear(texture, io, count);
+    else
+        sample_bilinear(texture, io, count);
 }

@@ -23,6 +23,7 @@
 #define level_for LANES(level_for)
 #define has_mipmaps LANES(has_mipmaps)
 #define fetch_level LANES(fetch_level)
+#define fetch LANES(fetch)
 
 /* Visits the mip levels that any lane needs, in order, so that a level is the same for all lanes:
  *     for (walk = walk_levels(t, lod); next_level(&walk);) add_level(...); */
@@ -92,10 +93,11 @@ SAMPLER(sample_3d_bytes, FRAG_RGBA8, FRAG_TEXTURE_3D)
 SAMPLER(sample_cube_halves, TEXEL_HALVES, FRAG_TEXTURE_CUBE)
 SAMPLER(sample_any, texel_format(texture), texture->shape.kind)
 
-static void LANES(by_level)(const frag_texture *texture, const int offset[3], void *vectors) {
+static void LANES(by_level)(const frag_texture *texture, const int offset[3], void *vectors,
+                            int count) {
     vec4 *io = vectors;
     if (is_photo(texture) && !offset) {
-        *io = sample_photo(texture, (vec2){io->x, io->y}, io->w);
+        sample_photo(texture, io, count);
         return;
     }
     static void (*const own[][4])(const frag_texture *, const int *, vec4 *) = {
@@ -108,7 +110,8 @@ static void LANES(by_level)(const frag_texture *texture, const int offset[3], vo
         [FRAG_TEXTURE_ARRAY] = {LANES(sample_any), LANES(sample_any), LANES(sample_any),
                                 LANES(sample_any)},
     };
-    own[texture->shape.kind][texel_format(texture)](texture, offset, vectors);
+    for (int i = 0; i < count; i++)
+        own[texture->shape.kind][texel_format(texture)](texture, offset, io + i);
 }
 
 /* How many full-size texels a step from p crosses, squared. */
@@ -137,21 +140,24 @@ LANE_FN bool has_mipmaps(const frag_texture *texture) {
     return texture->sampler.filter == FRAG_FILTER_TRILINEAR && texture->level_count > 1;
 }
 
-static void LANES(by_gradient)(const frag_texture *texture, const int offset[3], void *vectors) {
-    vfloat *v = vectors;
-    if (has_mipmaps(texture))
-        v[3] += level_for(texture, (vec3){v[0], v[1], v[2]}, (vec3){v[4], v[5], v[6]},
-                          (vec3){v[7], v[8], v[9]});
-    LANES(by_level)(texture, offset, vectors);
+static void LANES(by_gradient)(const frag_texture *texture, const int offset[3], void *vectors,
+                               int count) {
+    for (vfloat *v = vectors; count--; v += 10) {
+        if (has_mipmaps(texture))
+            v[3] += level_for(texture, (vec3){v[0], v[1], v[2]}, (vec3){v[4], v[5], v[6]},
+                              (vec3){v[7], v[8], v[9]});
+        LANES(by_level)(texture, offset, v, 1);
+    }
 }
 
-static void LANES(by_quads)(const frag_texture *texture, const int offset[3], void *vectors) {
+static void LANES(by_quads)(const frag_texture *texture, const int offset[3], void *vectors,
+                            int count) {
     vfloat *v = vectors;
-    if (has_mipmaps(texture))
+    for (int i = 0; i < count && has_mipmaps(texture); i++, v += 4)
         v[3] +=
             level_for(texture, (vec3){v[0], v[1], v[2]}, (vec3){dfdx(v[0]), dfdx(v[1]), dfdx(v[2])},
                       (vec3){dfdy(v[0]), dfdy(v[1]), dfdy(v[2])});
-    LANES(by_level)(texture, offset, vectors);
+    LANES(by_level)(texture, offset, vectors, count);
 }
 
 /* The lanes in `wanted` that lie inside the level get its texels, and the rest keep `color`. */
@@ -169,10 +175,9 @@ LANE_FN vec4 fetch_level(const frag_texture *texture, int index, const vuint at[
                    color);
 }
 
-static void LANES(by_index)(const frag_texture *texture, const int offset[3], void *vectors) {
-    (void)offset;
-    const vfloat *v = vectors;
-    const vuint at[4] = {as_uint(v[0]), as_uint(v[1]), as_uint(v[2]), as_uint(v[3])};
+LANE_FN vec4 fetch(const frag_texture *texture, const vec4 *place) {
+    const vuint at[4] = {as_uint(place->x), as_uint(place->y), as_uint(place->z),
+                         as_uint(place->w)};
     vec4 color = make4(0, 0, 0, 0);
     if (!any(at[3] != 0)) {
         color = fetch_level(texture, 0, at, lanes_int(-1), color);
@@ -180,7 +185,13 @@ static void LANES(by_index)(const frag_texture *texture, const int offset[3], vo
         for (int i = 0; i < texture->level_count; i++)
             if (any((vint)at[3] == i)) color = fetch_level(texture, i, at, (vint)at[3] == i, color);
     }
-    *(vec4 *)vectors = color;
+    return color;
+}
+
+static void LANES(by_index)(const frag_texture *texture, const int offset[3], void *vectors,
+                            int count) {
+    (void)offset;
+    for (vec4 *io = vectors; count--; io++) *io = fetch(texture, io);
 }
 
 FRAG_ONCE(const frag_samplers frag_library_samplers = {

@@ -52,8 +52,8 @@ static vectors random_places(const frag_texture *buffer, int lanes) {
 static void check_same(frag_sampler_entry *quick, frag_sampler_entry *usual,
                        const frag_texture *buffer, const vectors *given, int lanes) {
     vectors at = *given, expected = at;
-    quick(buffer, NULL, &at);
-    usual(buffer, NULL, &expected);
+    quick(buffer, NULL, &at, 1);
+    usual(buffer, NULL, &expected, 1);
     CHECK_THAT(memcmp(at.bits, expected.bits, sizeof at.bits) == 0, "%d lanes", lanes);
 }
 

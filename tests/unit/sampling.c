@@ -74,7 +74,7 @@ static lane_values run(frag_sampler_entry *const *entries, frag_isa isa,
     for (int from = 0; from < 16; from += count) {
         for (int i = 0; i < 10; i++)
             memcpy(&vectors.values[i * count], &in->values[i * 16 + from], (size_t)count * 4);
-        entries[isa](texture, offset, &vectors);
+        entries[isa](texture, offset, &vectors, 1);
         for (int i = 0; i < 4; i++)
             memcpy(&out.values[i * 16 + from], &vectors.values[i * count], (size_t)count * 4);
     }

@@ -54,6 +54,13 @@
 #define store_each(words, index, x, mask) FRAG_(store_each)(words, index, x, mask)
 #define clear_words(words, count) __builtin_memset(words, 0, (count) * sizeof(vuint))
 
+/* One call to a sampler serves all the vectors: aim each, sample, and then read each colour. */
+#define aim_lookup(vector, x, y, z, w) FRAG_(aim_lookup)(run->lookups[vector], x, y, z, w)
+#define sample_all(by, t, offset) FRAG_(sample_all)(run, FRAG_SAMPLER(t, by), t, offset)
+#define sampled(vector)                                                                \
+    ((vec4){run->lookups[vector][0], run->lookups[vector][1], run->lookups[vector][2], \
+            run->lookups[vector][3]})
+
 #define ported_run FRAG_(ported_run)
 #endif
 
@@ -64,6 +71,7 @@ typedef struct ported_run {
     int64_t fuel;
     const char *failure; /* NULL if the engine asked to stop */
     int first_vertex;
+    vfloat lookups[PORTED_VECTORS][4];
     struct {
         char start;
         PORTED_MEMORY
@@ -101,6 +109,26 @@ PORTED_CALLED void FRAG_(store_each)(vuint *words, vuint index, vuint x, vbool m
         words[index[lane]][lane] = x[lane];
     }
 }
+
+LANE_FN void FRAG_(aim_lookup)(vfloat lookup[4], vfloat x, vfloat y, vfloat z, vfloat w) {
+    lookup[0] = x, lookup[1] = y, lookup[2] = z, lookup[3] = w;
+}
+
+#ifdef FRAG_SAMPLER
+_Static_assert(PORTED_VECTORS <= FRAG_MAX_LOOKUPS, "one call serves them all");
+
+PORTED_CALLED __attribute__((cold)) void FRAG_(sample_nothing)(ported_run *run) {
+    for (int i = 0; i < PORTED_VECTORS; i++) aim_lookup(i, lanes(0), lanes(0), lanes(0), lanes(1));
+}
+
+LANE_FN void FRAG_(sample_all)(ported_run *run, frag_sampler_entry *entry, sampler texture,
+                               const int *offset) {
+    if (entry)
+        entry(texture, offset, run->lookups, PORTED_VECTORS);
+    else
+        FRAG_(sample_nothing)(run);
+}
+#endif
 
 /* A file declares the library's long functions that it wants out of line: called(sin)(x). */
 #define called(f) FRAG_(called_##f)

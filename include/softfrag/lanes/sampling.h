@@ -26,7 +26,7 @@ LANE_FN vec4 FRAG_(call_sampler)(frag_sampler_entry *entry, const frag_texture *
                                  const int *offset, vfloat *vectors, int count) {
     (void)count;
     if (!entry) return make4(0, 0, 0, 1);
-    entry(texture, offset, vectors);
+    entry(texture, offset, vectors, 1);
     return (vec4){vectors[0], vectors[1], vectors[2], vectors[3]};
 }
 #else
@@ -39,7 +39,7 @@ LANE_FN vec4 frag_call_sampler(frag_sampler_entry *entry, const frag_texture *te
     if (!entry) return make4(0, 0, 0, 1);
     four vectors[10];
     for (int i = 0; i < count; i++) vectors[i] = (four){values[i], values[i], values[i], values[i]};
-    entry(texture, offset, vectors);
+    entry(texture, offset, vectors, 1);
     return (vec4){vectors[0][0], vectors[1][0], vectors[2][0], vectors[3][0]};
 }
 #endif

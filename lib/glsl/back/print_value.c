@@ -101,6 +101,15 @@ static void print_constant(printer *p, const ir_node *node) {
     }
 }
 
+/* The sampler that serves all of this node's vectors in one call, or NULL. */
+static const char *shared_sampler(const ir_node *node) {
+    if (!ir_is_varying(node)) return NULL;
+    return node->op == IR_TEXTURE       ? "by_quads"
+           : node->op == IR_TEXTURE_LOD ? "by_level"
+           : node->op == IR_TEXEL       ? "by_index"
+                                        : NULL;
+}
+
 static const char *pattern_of(const ir_node *node) {
 #define PATTERNS(name, type, cost, vector, scalar) [IR_##name] = {scalar, vector},
     static const char *const patterns[][2] = {IR_OPERATIONS(PATTERNS)};
@@ -110,6 +119,9 @@ static const char *pattern_of(const ir_node *node) {
                                           "either_bool(#0, $1, $2)"};
     static const char *const parts[] = {"#0.x", "#0.y", "#0.z", "#0.w"};
     static const char *const one_part[] = {"#0.x[0]", "#0.y[0]", "#0.z[0]", "#0.w[0]"};
+    if (shared_sampler(node))
+        return node->op == IR_TEXEL ? "as_float($1), as_float($2), as_float($3), as_float($4))"
+                                    : "$1, $2, $3, $4)";
     switch (node->op) {
     case IR_SETTING:
     case IR_INPUT: return NULL;
@@ -278,6 +290,24 @@ static void print_access(printer *p, const ir_node *node, int vector) {
     frag_print(p, node->count == 2 ? ", lanes_bool(true))" : ")");
 }
 
+static void print_lookups(printer *p, const ir_node *node) {
+    for (int vector = 0; vector < p->vectors; vector++) {
+        frag_print_line(p, "aim_lookup(%d, ", vector);
+        print_pattern(p, node, vector);
+        frag_print(p, ";");
+    }
+    frag_print_line(p, "sample_all(%s, ", shared_sampler(node));
+    frag_print_value(p, node->operands[0], 0, false);
+    frag_print(p, ", ");
+    print_offset(p, node->value.u);
+    frag_print(p, ");");
+    for (int vector = 0; vector < p->vectors; vector++) {
+        frag_print_line(p, "const vec4 ");
+        frag_print_name(p, node, vector);
+        frag_print(p, " = sampled(%d);", vector);
+    }
+}
+
 static void print_statement(printer *p, const ir_node *node, int vector) {
     bool kept = node->rate == IR_FRAME && node->kept;
     frag_print_line(p, "%s", kept ? "frame->" : "");
@@ -314,6 +344,9 @@ static void print_node(printer *p, ir_node *node) {
     if (node->op == IR_CALL || node->op == IR_TABLE) {
         print_run(p);
         (node->op == IR_CALL ? frag_print_call : print_table)(p, node);
+    } else if (shared_sampler(node)) {
+        print_run(p);
+        print_lookups(p, node);
     } else if (wide) {
         GLSL_PUSH(p->context, p->run, node);
         if (p->run_cost >= RUN_COST) print_run(p);
