@@ -31,6 +31,8 @@ LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -Iinclude -Ilib -iquote . -I$(BUILD)/ge
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(STRICT_FLOATS) $(OPENMP_FLAGS) \
     -fPIC -fvisibility=hidden $(EXTRA_CFLAGS)
 LINK = $(CC) $(filter-out -Ofast -ffast-math,$(CFLAGS)) $(LDFLAGS) $(OPENMP_FLAGS)
+# For sanitizers and fuzzers. With inlining forced, one file of samplers takes a minute to build.
+INSTRUMENTED := -O1 -g1 -Dalways_inline=unused
 LIBS := -lm -pthread -ldl
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))

@@ -35,13 +35,14 @@ check-arm: $(PROGRAM)
 	$(MAKE) BUILD=$(BUILD)/arm CC=$(ARM_CC) CFLAGS=-O2 $(BUILD)/arm/softfrag
 	CC=$(ARM_CC) $(IDENTICAL) "neon portable" $(ARM) $(BUILD)/arm/softfrag
 
-SANITIZE := -O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+SANITIZE = $(INSTRUMENTED) -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 sanitized:
 	$(MAKE) BUILD=$(BUILD)/sanitized CC=clang CFLAGS="$(SANITIZE)" \
 	    $(addprefix $(BUILD)/sanitized/,softfrag tests/unit tests/faulty)
 
 check-sanitizers: sanitized
-	CC=cc $(BUILD)/sanitized/tests/unit
+	echo leak:libomp >$(BUILD)/sanitized/known-leaks
+	CC=cc LSAN_OPTIONS=suppressions=$(BUILD)/sanitized/known-leaks $(BUILD)/sanitized/tests/unit
 	CC=cc sh tests/cli/run.sh $(BUILD)/sanitized/softfrag
 
 INSTALLED := $(abspath $(BUILD))/installed
@@ -59,6 +60,6 @@ check-manual: all
 
 # OpenMP's own runtime is not instrumented; its Archer tool tells the sanitizer what it synchronises.
 check-threads:
-	$(MAKE) BUILD=$(BUILD)/threads CC=clang CFLAGS="-O1 -g1 -fsanitize=thread" $(BUILD)/threads/tests/unit
+	$(MAKE) BUILD=$(BUILD)/threads CC=clang CFLAGS="$(INSTRUMENTED) -fsanitize=thread" $(BUILD)/threads/tests/unit
 	CC=cc TSAN_OPTIONS="ignore_noninstrumented_modules=1 halt_on_error=1" \
 	    $(BUILD)/threads/tests/unit unit/render unit/core unit/write unit/scene unit/project_steps
