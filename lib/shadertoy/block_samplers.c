@@ -1,7 +1,7 @@
 /* Quick ways to read a buffer. A block of pixels mostly reads a block of texels of the same shape,
  * at or near its own place, or else one texel that holds some state. The first lane then says where
- * all of them lie, so four whole loads do, and none waits for the other lanes' addresses. Anything
- * else goes on to the library's samplers. */
+ * all of them lie, so four whole loads do, and none waits for the other lanes' addresses. Mip
+ * levels and offsets are left to the library's samplers. */
 #include "shadertoy/block_samplers.h"
 
 #include "texture/samplers.h"
@@ -22,7 +22,8 @@
 #define blend_texels LANES(blend_texels)
 #define blend_corner LANES(blend_corner)
 #define filter_block LANES(filter_block)
-#define sample_block LANES(sample_block)
+#define sample_nearest LANES(sample_nearest)
+#define sample_bilinear LANES(sample_bilinear)
 
 #define TEXEL_SIZE ((ptrdiff_t)sizeof(frag_vec4))
 #define BLOCK_WIDTH FRAG_BLOCK_WIDTH(true)
@@ -106,23 +107,33 @@ LANE_FN bool filter_block(const frag_texture_level *level, axis x, axis y, vec4 
     return true;
 }
 
-LANE_FN bool sample_block(const frag_texture *texture, vec4 *io) {
-    const frag_texture_level *level = texture->levels;
-    vfloat u = wrapped(texture->sampler.wrap, io->x), v = wrapped(texture->sampler.wrap, io->y);
-    if (texture->sampler.filter == FRAG_FILTER_NEAREST)
-        return fetch_block(level, nearest_on(u, level->width),
-                           level->height - 1 - nearest_on(v, level->height), io);
-    return filter_block(level, axis_at(position_on(u, level->width, false)),
-                        axis_at(position_on(v, level->height, true)), io);
+LANE_FN void sample_nearest(const frag_texture_level *level, vfloat u, vfloat v, vec4 *color) {
+    vint x = nearest_on(u, level->width), row = level->height - 1 - nearest_on(v, level->height);
+    if (!fetch_block(level, x, row, color))
+        *color = load_floats(level->texels, texel_index(FRAG_RGBA32F, level->stride, x, row));
+}
+
+LANE_FN void sample_bilinear(const frag_texture_level *level, frag_wrap wrap, vfloat u, vfloat v,
+                             vec4 *color) {
+    vint across = position_on(u, level->width, false), down = position_on(v, level->height, true);
+    if (!filter_block(level, axis_at(across), axis_at(down), color))
+        *color = filter_wide(FRAG_RGBA32F, level, axis_for(wrap, across, level->width),
+                             axis_for(wrap, down, level->height));
 }
 
 static void LANES(by_level)(const frag_texture *texture, const int offset[3], void *vectors,
                             int count) {
-    vec4 *io = vectors;
-    bool mipmaps = texture->sampler.filter == FRAG_FILTER_TRILINEAR;
-    while (count && !offset && !(mipmaps && any(io->w > 0)) && sample_block(texture, io))
-        io++, count--;
-    if (count) frag_library_samplers.by_level[FRAG_TARGET](texture, offset, io, count);
+    const frag_sampler sampler = texture->sampler;
+    const frag_texture_level level = texture->levels[0];
+    for (vec4 *io = vectors; count--; io++) {
+        vfloat u = wrapped(sampler.wrap, io->x), v = wrapped(sampler.wrap, io->y);
+        if (offset || (sampler.filter == FRAG_FILTER_TRILINEAR && any(io->w > 0)))
+            frag_library_samplers.by_level[FRAG_TARGET](texture, offset, io, 1);
+        else if (sampler.filter == FRAG_FILTER_NEAREST)
+            sample_nearest(&level, u, v, io);
+        else
+            sample_bilinear(&level, sampler.wrap, u, v, io);
+    }
 }
 
 static void LANES(by_quads)(const frag_texture *texture, const int offset[3], void *vectors,
