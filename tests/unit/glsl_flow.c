@@ -5,12 +5,12 @@
 #include "core/util.h"
 
 static const char helpers[] =
-    "int total; struct Pair { int a; ivec2 b; };"
+    "int total, seen[9]; struct Pair { int a; ivec2 b; };"
     "int bump(inout int k, out int was) { was += k; total += k; return ++k; }"
     /* This one is long enough to stay a function. */
     "int halvings(int k) { int steps = 0; while (k > 1) { k /= 2; steps++; total++; }"
     "    vec4 v = vec4(k); v = sin(v) + cos(v) + exp(v) + log(v) + tan(v) + sinh(v) + tanh(v);"
-    "    return v.x == 12345. ? 0 : steps; }";
+    "    return v.x == 12345. ? seen[8] : steps; }";
 
 /* Each is the body of a function of the pixel's column, x. */
 static const struct {
@@ -41,6 +41,10 @@ static const struct {
     {"int a[20]; for (int i = 0; i < x; i++) a[i * 2] = i + 1; if (x > 4) a[x * 9] = 50;"
      "return a[x] + a[19] + a[-x];",
      {0, 1, 3, 1, 4, 51, 55, 51}},
+    /* A global array turns out to need memory between two calls that pass it. */
+    {"for (int i = 0; i < 30; i++) total = halvings(x); seen[x] = 5; int s;"
+     "for (int i = 0; i < 30; i++) { seen[0] += 1; s = halvings(2); } return seen[x] + s;",
+     {36, 6, 6, 6, 6, 6, 6, 6}},
     /* A way out of a loop that is put off until after it, with the turn's own variables. */
     {"for (int i = 0; i < 60; i++) { int t = i * 3; if (t >= x) { ivec4 v = ivec4(t, i, x, 1);"
      "v = v * v + v * 2 + 1; return v.x + v.y; } } return -1;",

@@ -12,8 +12,14 @@ typedef float vfloat;
 typedef int32_t vint;
 typedef uint32_t vuint;
 
-/* Subtracting zero changes no value, not even -0, and widens a scalar. */
+/* Subtracting zero changes no value, not even -0, and widens a scalar. But unoptimised Clang really
+ * subtracts, which changes the bits of a signalling NaN. */
+#if defined(__clang__)
+#define lanes(x) FRAG_(widen)(x)
+LANE_FN __attribute__((overloadable)) float frag_widen(float x) { return x; }
+#else
 #define lanes(x) ((x) - (vfloat){0})
+#endif
 #define lanes_int(x) ((x) - (vint){0})
 #define lanes_uint(x) ((x) - (vuint){0})
 

@@ -3,6 +3,13 @@ typedef float vfloat __attribute__((vector_size(4 * FRAG_LANES)));
 typedef int32_t vint __attribute__((vector_size(4 * FRAG_LANES)));
 typedef uint32_t vuint __attribute__((vector_size(4 * FRAG_LANES)));
 
+#if defined(__clang__)
+LANE_FN __attribute__((overloadable)) vfloat FRAG_(widen)(vfloat x) { return x; }
+LANE_FN __attribute__((overloadable)) vfloat FRAG_(widen)(float x) {
+    return (vfloat)lanes_uint(frag_as_uint(x));
+}
+#endif
+
 LANE_FN vuint FRAG_(as_uint)(vfloat x) { return (vuint)x; }
 LANE_FN vfloat FRAG_(as_float)(vuint bits) { return (vfloat)bits; }
 LANE_FN vfloat FRAG_(to_float)(vint n) { return __builtin_convertvector(n, vfloat); }

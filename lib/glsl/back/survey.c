@@ -53,7 +53,8 @@ static void give_memory(lowering *l, const glsl_variable *variable) {
 static void survey_target(surveyor *s, const glsl_expression *target) {
     bool part = target->kind != GLSL_VARIABLE;
     while (target->kind != GLSL_VARIABLE) target = target->operands[0];
-    if (s->l->stored[target->variable->id] || (part && target->type->size > LARGEST_UNSTORED))
+    bool stored = !s->l->again && s->l->stored[target->variable->id]; /* not halfway through */
+    if (stored || (part && target->type->size > LARGEST_UNSTORED))
         give_memory(s->l, target->variable);
     note(s, target->variable, true);
 }
