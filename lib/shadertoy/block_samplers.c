@@ -15,7 +15,8 @@
 
 #include "texture/filter.h"
 
-#define block_start LANES(block_start)
+#define first_texel LANES(first_texel)
+#define is_block LANES(is_block)
 #define corners LANES(corners)
 #define to_channels LANES(to_channels)
 #define fetch_block LANES(fetch_block)
@@ -31,15 +32,17 @@
 #define EVEN_TEXELS(i) ((i) / 4 * 8 + (i) % 4)
 #define ODD_TEXELS(i) (EVEN_TEXELS(i) + 4)
 
-/* The first lane's texel, if the lanes' texels form a block that lies inside the level with
- * `margin` more to its right and below it. Rows count down, and so against the lanes. */
-LANE_FN const char *block_start(const frag_texture_level *level, vint x, vint row, int margin) {
+LANE_FN const char *first_texel(const frag_texture_level *level, vint x, vint row) {
+    return level->texels + row[0] * level->stride + x[0] * TEXEL_SIZE;
+}
+
+/* Whether the lanes' texels form a block that lies inside the level, with `margin` more to its
+ * right and below it. Rows count down, and so against the lanes. */
+LANE_FN bool is_block(const frag_texture_level *level, vint x, vint row, int margin) {
     int left = x[0], bottom = row[0];
-    if (left < 0 || left > level->width - BLOCK_WIDTH - margin || bottom < BLOCK_HEIGHT - 1 ||
-        bottom >= level->height - margin)
-        return NULL;
-    if (any((x != left + lane_x(true)) | (row != bottom - lane_y(true)))) return NULL;
-    return level->texels + bottom * level->stride + left * TEXEL_SIZE;
+    return left >= 0 && left <= level->width - BLOCK_WIDTH - margin && bottom >= BLOCK_HEIGHT - 1 &&
+           bottom < level->height - margin &&
+           !any((x != left + lane_x(true)) | (row != bottom - lane_y(true)));
 }
 
 /* One whole texel for each quad: the one `right` and `up` from the quad's first. */
@@ -59,9 +62,9 @@ LANE_FN vec4 to_channels(vfloat t0, vfloat t1, vfloat t2, vfloat t3) {
 }
 
 LANE_FN bool fetch_block(const frag_texture_level *level, vint x, vint row, vec4 *color) {
-    const char *start = block_start(level, x, row, 0);
-    ptrdiff_t stride = level->stride;
-    if (start) {
+    if (is_block(level, x, row, 0)) {
+        const char *start = first_texel(level, x, row);
+        ptrdiff_t stride = level->stride;
         *color = to_channels(corners(start, stride, 0, 0), corners(start, stride, 1, 0),
                              corners(start, stride, 0, 1), corners(start, stride, 1, 1));
         return true;
@@ -69,7 +72,7 @@ LANE_FN bool fetch_block(const frag_texture_level *level, vint x, vint row, vec4
     if ((unsigned)x[0] >= (unsigned)level->width || (unsigned)row[0] >= (unsigned)level->height ||
         any((x != x[0]) | (row != row[0])))
         return false;
-    const frag_vec4 *one = (const frag_vec4 *)(level->texels + row[0] * stride) + x[0];
+    const frag_vec4 *one = (const frag_vec4 *)first_texel(level, x, row);
     *color = make4(one->x, one->y, one->z, one->w);
     return true;
 }
@@ -98,8 +101,8 @@ LANE_FN vfloat blend_corner(const char *start, ptrdiff_t stride, int right, int 
 
 LANE_FN bool filter_block(const frag_texture_level *level, axis x, axis y, vec4 *color) {
     if (!any((x.share | y.share) != 0)) return fetch_block(level, x.first, y.first, color);
-    const char *start = block_start(level, x.first, y.first, 1);
-    if (!start) return false;
+    if (!is_block(level, x.first, y.first, 1)) return false;
+    const char *start = first_texel(level, x.first, y.first);
     vfloat across = to_float(x.share) * (1.0f / FRAG_SUBTEXELS);
     vfloat down = to_float(y.share) * (1.0f / FRAG_SUBTEXELS);
     vec4 blended = to_channels(BLEND_PIXEL(0), BLEND_PIXEL(1), BLEND_PIXEL(2), BLEND_PIXEL(3));
