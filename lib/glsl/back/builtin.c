@@ -64,7 +64,7 @@ static ir_node *float_builtin(lowering *l, const glsl_expression *call, ir_node 
     case GLSL_FN_radians: return OP2(MUL, a, FLOAT(0.017453292f));
     case GLSL_FN_degrees: return OP2(MUL, a, FLOAT(57.29578f));
     case GLSL_FN_sin: return l->precise ? OP1(PRECISE_SIN, a) : OP1(SIN, a);
-    case GLSL_FN_atan: return OP2(ATAN2, a, b ? b : FLOAT(1));
+    case GLSL_FN_atan: return OP2(ATAN2, a, call->count > 1 ? b : FLOAT(1));
     case GLSL_FN_pow: return power(l, a, b, call->operands[1]->constant);
     case GLSL_FN_inversesqrt: return OP2(DIV, FLOAT(1), OP1(SQRT, a));
     case GLSL_FN_mod: return modulo(l, a, b);
@@ -84,7 +84,9 @@ static ir_node *float_builtin(lowering *l, const glsl_expression *call, ir_node 
     case GLSL_FN_fwidth:
         a = frag_lower_in_quad(l, a);
         return OP2(ADD, OP1(ABS, OP1(DFDX, a)), OP1(ABS, OP1(DFDY, a)));
-    default: return frag_ir_operate(l->module, (ir_op)(direct[call->builtin] - 1), a, b, c);
+    default:
+        return frag_ir_operate(l->module, (ir_op)(direct[call->builtin] - 1), a,
+                               call->count > 1 ? b : NULL, call->count > 2 ? c : NULL);
     }
 }
 
@@ -107,9 +109,9 @@ static ir_node *scalar_builtin(lowering *l, const glsl_expression *call, const o
                                int i) {
     static const glsl_operator comparisons[] = {
         GLSL_LESS, GLSL_LESS_EQUAL, GLSL_GREATER, GLSL_GREATER_EQUAL, GLSL_EQUAL, GLSL_NOT_EQUAL};
-    ir_node *a = component(arguments[0], i);
-    ir_node *b = call->count > 1 ? component(arguments[1], i) : NULL;
-    ir_node *c = call->count > 2 ? component(arguments[2], i) : NULL;
+    /* The last argument stands in for any that the function lacks. */
+    ir_node *a = component(arguments[0], i), *b = component(arguments[call->count > 1], i);
+    ir_node *c = component(arguments[call->count - 1], i);
     glsl_base base = arguments[0].type->base;
     if (call->builtin >= GLSL_FN_lessThan && call->builtin <= GLSL_FN_notEqual)
         return frag_lower_operator(l, comparisons[call->builtin - GLSL_FN_lessThan], base, a, b);

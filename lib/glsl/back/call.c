@@ -213,7 +213,7 @@ static scalars call_or_inline(lowering *l, const glsl_function *function, scalar
     const function_facts *facts = &l->functions[function->id];
     if (facts->inlined) return frag_lower_inline(l, function, arguments);
     glsl_variable **parameters = function->parameters.items;
-    ir_nodes inputs = {0};
+    ir_nodes inputs = {frag_lower_scalars(l, 8), 0, 8};
     for (int i = 0; i < function->parameters.count; i++)
         if (parameters[i]->in) append(l, &inputs, arguments[i], parameters[i]->type);
     int first_global = inputs.count;

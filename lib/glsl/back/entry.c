@@ -262,8 +262,9 @@ static void link_varyings(ir_shader *shader, const glsl_program *fragment) {
 
 static void lower_stages(ir_shader *shader, const glsl_program *const programs[2], bool *stored[2],
                          bool *again) {
+    int stages = programs[1] ? 2 : 1;
     if (programs[1]) link_varyings(shader, programs[0]);
-    for (int stage = 0; stage < 2 && programs[stage]; stage++) {
+    for (int stage = 0; stage < stages; stage++) {
         lowering l = {.context = shader->module.context,
                       .shader = shader,
                       .module = &shader->module,
@@ -283,7 +284,7 @@ void frag_lower_shader(ir_shader *shader, const glsl_program *fragment,
     const glsl_program *programs[] = {fragment, vertex};
     const ir_shader empty = *shader;
     bool *stored[2] = {0}, again = false;
-    for (int stage = 0; stage < 2 && programs[stage]; stage++)
+    for (int stage = 0; stage < (vertex ? 2 : 1); stage++)
         stored[stage] = GLSL_NEW(empty.module.context, bool, programs[stage]->variable_count);
     lower_stages(shader, programs, stored, &again);
     if (!again) return;

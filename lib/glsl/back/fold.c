@@ -195,7 +195,12 @@ ir_node *frag_ir_operate(ir_module *module, ir_op op, ir_node *a, ir_node *b, ir
         return frag_ir_operate(module, op, b, a, c);
 
     ir_node *operands[] = {a, b, c}, *simpler;
-    ir_node model = {.op = op, .type = types[op], .count = c ? 3 : b ? 2 : 1, .operands = operands};
+    ir_node model = {.op = op,
+                     .type = types[op],
+                     .count = !b   ? 1
+                              : !c ? 2
+                                   : 3,
+                     .operands = operands};
     bool constant = true;
     for (int i = 0; i < model.count; i++) constant = constant && ir_is_constant(operands[i]);
     if (op == IR_SELECT && b && c) {

@@ -67,7 +67,7 @@ struct ir_node {
     ir_op op;
     ir_type type;
     ir_rate rate;
-    int id, count; /* operands are older, but for the masks that come last */
+    int id, count; /* operands are older, unless `tabulate` or `mask` put them there */
     ir_node **operands;
     glsl_value value;
     union {
@@ -84,15 +84,16 @@ struct ir_node {
     ir_node *same_hash;
     ir_block *by_turn; /* the loop whose turn alone decides its value, or NULL */
     ir_node *copy;     /* in the loop that fills that one's tables */
-    bool tabled;
+    bool tabled;       /* is in that one's `to_table` */
     bool live;
     bool kept;    /* per-frame work that the pixels read */
     bool spelled; /* has a variable in C, where others are part of their one user's expression */
     bool tidied;  /* any NaN that it gives is replaced */
     bool printed;
-    int born; /* how many blocks there were when it was made */
-    int uses, waiting, height;
-    int loops; /* that are round it, in its callers too */
+    int born;          /* how many blocks there were when it was made */
+    int uses, waiting; /* all, and those that have no block yet */
+    int height;        /* of its expression in C */
+    int loops;         /* that are round it, in its callers too */
 };
 
 /* What follows a block's nodes. */

@@ -41,8 +41,7 @@ static void mask_jump(ir_module *module, ir_block *jump) {
 }
 
 static void mask_flow(ir_module *module, ir_block *block) {
-    if (block->body) block->body->mask = block->mask;
-    if (block->next) block->next->mask = block->mask;
+    if (!block->mask && block->previous) block->mask = block->previous->mask;
     if (!block->live) return;
     if (block->flow == IR_JUMP) mask_jump(module, block);
     if (block->splits) mask_if(module, block);

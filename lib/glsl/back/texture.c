@@ -84,7 +84,7 @@ void frag_lower_texture(lowering *l, const glsl_expression *call, const operand 
             result[i] = frag_lower_texture_size(l, x[0].value[0], i, x[1].value[0]);
         return;
     }
-    ir_node *at[4] = {0};
+    ir_node *zero = FLOAT(0), *at[4] = {zero, zero, zero, zero};
     int count = x[1].type->size;
     for (int i = 0; i < count; i++)
         at[i] = has(call, "Proj") ? OP2(DIV, x[1].value[i], x[1].value[count - 1]) : x[1].value[i];
