@@ -19,6 +19,7 @@ static const struct {
     {"smoothstep(4. * one, 0., 1.)", 0.84375f},
     {"atan(one - one, 0.)", 0},
     {"mod(2.5 * one, one - one) + mod(-one, 4.)", 5.5f},
+    {"modf(one / 0., spare)", 0},
     {"7 / (n - n) + int(7u / uint(n - n))", -2},
     {"(n << 31) / -n == n << 31", 1},
     {"-7 * n / 2 * 10 + -7 % (2 * n)", -31},
@@ -44,7 +45,8 @@ static const struct {
  * a value for each lane. */
 TEST(an_expression_gives_one_value_wherever_it_is_worked_out) {
     static char source[SOURCE_SIZE];
-    add_source(source, "#define CASES(channel, value) { float one = value; int n = int(one);");
+    add_source(source,
+               "#define CASES(channel, value) { float one = value, spare; int n = int(one);");
     for (int i = 0; i < FRAG_COUNT(cases); i++)
         add_source(source, "if (row == %d) o[channel] = float(%s);", i, cases[i].expression);
     add_source(source, "}\nvoid mainImage(out vec4 o, vec2 p) { int row = int(p.y);"

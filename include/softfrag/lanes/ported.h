@@ -171,4 +171,4 @@ LANE_FN void FRAG_(sample_all)(ported_run *run, frag_sampler_entry *entry, sampl
 #define PORTED_SHADER                                                                          \
     .version = FRAG_SHADER_VERSION, .flags = PORTED_FLAGS, .params = param_table,              \
     .params_size = sizeof(params), .state_size = sizeof(per_frame), .prepare = ported_prepare, \
-    .shade_quads = FRAG_EACH_TARGET(ported_quads), .canary = FRAG_EACH_TARGET(frag_canary)
+    .canary = FRAG_EACH_TARGET(frag_canary)

@@ -89,9 +89,6 @@ static place whole(lowering *l, const glsl_variable *variable) {
 }
 
 static void declare_global(lowering *l, const glsl_variable *global) {
-    if (global->role == GLSL_FRAG_DEPTH && global->written && l->paired)
-        frag_glsl_fail(l->context, FRAG_ERROR_UNSUPPORTED, (glsl_place){0},
-                       "a shader for triangles cannot set gl_FragDepth");
     if (!global->used && global->storage == GLSL_GLOBAL &&
         (global->constant || !global->initializer))
         return;
@@ -193,8 +190,21 @@ static scalars read_output(lowering *l, const glsl_program *program, glsl_role r
     return value;
 }
 
+/* A full frame has no depth buffer, so there, as in OpenGL, setting the depth does nothing. */
+static void check_depth(lowering *l, const glsl_program *program) {
+    for (int i = 0; i < program->globals.count; i++) {
+        const glsl_variable *global = program->globals.items[i];
+        l->shader->sets_depth |= global->role == GLSL_FRAG_DEPTH && global->written;
+    }
+    if (l->shader->sets_depth && l->paired)
+        frag_glsl_fail(l->context, FRAG_ERROR_UNSUPPORTED, program->main->at,
+                       "gl_FragDepth cannot be set on triangles, whose depth comes from "
+                       "gl_Position alone; remove the assignment");
+}
+
 static void lower_fragment(lowering *l, const glsl_program *program) {
     ir_shader *shader = l->shader;
+    check_depth(l, program);
     shader->fragment = frag_lower_open_function(l, program->main->name);
     scalars color = run_main(l, program);
     if (program->entry == GLSL_MAIN) color = read_output(l, program, GLSL_COLOR);

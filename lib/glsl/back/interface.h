@@ -21,6 +21,7 @@ typedef struct ir_shader {
     GLSL_LIST(const glsl_variable *) attributes, varyings;
     int varying_count, flat_count; /* in floats */
     bool opaque, discards;
+    bool sets_depth; /* so it cannot be drawn on triangles */
 } ir_shader;
 
 /* Lowers both stages; `vertex` may be NULL. */

@@ -165,6 +165,8 @@ static void print_descriptor(printer *p) {
     frag_print_line(p, "const frag_shader %s = {", symbol);
     frag_print_line(p, "    PORTED_SHADER, .name = \"%s\", .param_count = %d,", symbol,
                     param_count);
+    if (!p->shader->sets_depth)
+        frag_print_line(p, "    .shade_quads = FRAG_EACH_TARGET(ported_quads),");
     frag_print_line(p, p->shader->vertex ? "    .vertex = &vertex_stage};"
                                          : "    .shade = FRAG_EACH_TARGET(ported_tile)};");
 }
