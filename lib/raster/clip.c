@@ -109,7 +109,9 @@ bool frag_clip_triangle(const frag_layer *layer, uint32_t triangle, frag_chunk *
     polygon shape, half_cut;
     if (!start_polygon(layer, vertices, &shape)) return true;
     const double reach[3] = {(double)layer->viewport.guard.x, (double)layer->viewport.guard.y, 1};
-    for (int axis = 2; axis >= 0 && shape.count > 0; axis--) {
+    /* The sides go first and remove all that is behind the eye. A sky drawn with z = w would
+     * otherwise meet the near plane at w = 0, where rounding can put it beyond the far one. */
+    for (int axis = 0; axis < 3 && shape.count > 0; axis++) {
         cut((plane){axis, -1, reach[axis]}, &shape, &half_cut);
         cut((plane){axis, 1, reach[axis]}, &half_cut, &shape);
     }

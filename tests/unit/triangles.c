@@ -115,6 +115,19 @@ TEST(so_does_one_that_needs_clipping) {
     }
 }
 
+/* As a sky is drawn, with gl_Position = p.xyww. */
+TEST(so_does_one_that_lies_in_the_far_or_the_near_plane) {
+    for (int i = 0; i < 100; i++) {
+        frag_draw draw = shaken_grid(&the_grid, 2, 10);
+        float tilt_x = random_float(-0.3f, 0.3f), tilt_y = random_float(-0.3f, 0.3f);
+        for (test_vertex *v = the_grid.vertices; v < the_grid.vertices + draw.vertex_count; v++) {
+            v->position.w = 1 + tilt_x * v->position.x + tilt_y * v->position.y;
+            v->position.z = i % 4 ? v->position.w : -v->position.w;
+        }
+        check_touched_once(draw, (frag_job){.width = 16, .height = 16});
+    }
+}
+
 TEST(so_does_one_on_the_largest_frame) {
     for (int i = 0; i < 20; i++) {
         frag_draw draw = shaken_grid(&the_grid, 2 * random_int(1, 10), random_float(2, 9));
