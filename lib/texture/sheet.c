@@ -51,6 +51,16 @@ static frag_status find_layout(const frag_cube_layout **layout, const frag_image
                      image->width, image->height);
 }
 
+/* A panorama's horizon runs through four faces. */
+static frag_texture_shape cube_shape(const frag_image *image, const frag_cube_layout *layout) {
+    frag_texture_shape shape = frag_shape_of(image, FRAG_TEXTURE_CUBE);
+    shape.width = shape.height =
+        layout ? frag_int_min(image->width / layout->columns, image->height / layout->rows)
+               : frag_div_up(image->width, 4);
+    shape.layers = FACE_COUNT;
+    return shape;
+}
+
 static void unmap_until(sky_sheet *sheet, char *end) {
     if (end <= sheet->mapped) return;
     munmap(sheet->mapped, (size_t)(end - sheet->mapped));
@@ -99,12 +109,7 @@ static frag_status fill_cube(frag_texture *cube, sky_sheet *sheet, frag_cpu cpu,
     const frag_image *image = &sheet->image;
     const frag_cube_layout *layout;
     FRAG_TRY(find_layout(&layout, image, error));
-    frag_texture_shape shape = frag_shape_of(image, FRAG_TEXTURE_CUBE);
-    /* A panorama's horizon runs through four faces. */
-    shape.width = shape.height =
-        layout ? frag_int_min(image->width / layout->columns, image->height / layout->rows)
-               : frag_div_up(image->width, 4);
-    FRAG_TRY(frag_texture_create(cube, shape, error));
+    FRAG_TRY(frag_texture_create(cube, cube_shape(image, layout), error));
     return layout ? copy_cells(cube, sheet, layout, error)
                   : frag_panorama_project(cube, sheet, cpu, error);
 }
@@ -121,6 +126,8 @@ static frag_status map_sheet(void *context, frag_image *image, frag_error *error
     sky_sheet *sheet = context;
     const frag_cube_layout *layout;
     FRAG_TRY(find_layout(&layout, image, error)); /* before the work of decoding */
+    frag_texture_shape shape = cube_shape(image, layout);
+    FRAG_TRY(frag_shape_check(&shape, 1, error));
     size_t stride = (size_t)image->width * frag_pixel_size(image->format);
     size_t size = stride * (size_t)image->height;
     char *pixels = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

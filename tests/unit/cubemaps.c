@@ -1,5 +1,6 @@
 /* Loading skies: every naming and layout must give back the cube that it was cut from. */
 #include "check.h"
+#include "specimens.h"
 #include "textures.h"
 
 #include "core/util.h"
@@ -9,6 +10,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 static const frag_cpu all_cores;
@@ -210,4 +212,22 @@ TEST(a_panorama_is_projected_with_its_middle_ahead) {
         check_loads_as(path, &cube, 0.5 / size);
         frag_image_free(&panorama), frag_texture_free(&cube);
     }
+}
+
+/* Its pixels are missing, so only a refusal that comes before decoding can name the limit. */
+TEST(a_strip_of_faces_past_the_limit_is_refused_by_its_header) {
+    buffer file = {0}, header = {0};
+    put_be(&header, 6 * 9458, 4), put_be(&header, 9458, 4), put_bytes(&header, "\1\0\0\0", 5);
+    put_bytes(&file, "\x89PNG\r\n\x1a\n", 8);
+    put_png_chunk(&file, "IHDR", header.data, header.size);
+    static const char zeros[1 << 17];
+    put_png_chunk(&file, "IDAT", zeros, sizeof zeros);
+    put_png_chunk(&file, "IEND", zeros, 0);
+    const char *path = scratch_path("strip.png");
+    FILE *out = fopen(path, "wb");
+    CHECK(out && fwrite(file.data, file.size, 1, out) == 1 && fclose(out) == 0);
+    frag_texture cube;
+    CHECK_FAILS(frag_cubemap_load(&cube, path, all_cores, &test_error), FRAG_ERROR_LIMIT,
+                "9458x9458x6");
+    free(file.data), free(header.data);
 }
