@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "raster/raster.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,6 +42,7 @@ typedef struct scene {
     size_t settings_at; /* in the parameters, after the pair's */
     const char *constant_names[FRAG_MAX_ATTRIBUTES];
     int constant_count;
+    atomic_bool warns; /* until the first frame, when -p has had its say */
     frag_param params[];
 } scene;
 
@@ -67,25 +69,42 @@ static frag_camera camera_for(const scene *s, const settings *set, const frag_fr
     return camera;
 }
 
+static bool is_all_zeros(const frag_param *p, const char *params) {
+    for (int i = 0; i < p->count; i++)
+        if (((const float *)(params + p->offset))[i] != 0) return false;
+    return true;
+}
+
 /* A uniform that -p or the shader gave a value keeps it. */
 static void bind_camera(const frag_shader *pair, const frag_camera *camera, const char *given,
                         char *bound) {
     memcpy(bound, given, pair->params_size);
     frag_camera_bind(camera, pair, bound);
     for (const frag_param *p = pair->params; p < pair->params + pair->param_count; p++)
-        for (int i = 0; p->type == FRAG_PARAM_FLOAT && i < p->count; i++) {
-            if (((const float *)(given + p->offset))[i] == 0) continue;
+        if (p->type == FRAG_PARAM_FLOAT && !is_all_zeros(p, given))
             memcpy(bound + p->offset, given + p->offset, (size_t)p->count * sizeof(float));
-            break;
-        }
+}
+
+/* One such matrix is enough to leave the frame empty. */
+static void warn_of_zero_matrices(const frag_shader *pair, const char *bound) {
+    for (const frag_param *p = pair->params; p < pair->params + pair->param_count; p++) {
+        bool matrix = p->help && strncmp(p->help, "mat", 3) == 0; /* it is the GLSL type */
+        if (!matrix || !is_all_zeros(p, bound)) continue;
+        fprintf(stderr, "softfrag: %s is all zeros; give -p %s=NUMBERS", p->name, p->name);
+        if ((p->count == 9 || p->count == 16) && !strchr(p->name, '.'))
+            fprintf(stderr, ", or a camera matrix's usual name, as in -D %s=%s", p->name,
+                    p->count == 9 ? "uNormalMatrix" : "uMVPMatrix");
+        fputc('\n', stderr);
+    }
 }
 
 static frag_status prepare(frag_setup *setup, frag_error *error) {
-    const scene *s = setup->job->shader->data;
+    scene *s = setup->job->shader->data;
     const settings *set = (const settings *)((const char *)setup->params + s->settings_at);
     frame_state *state = setup->state;
     frag_camera camera = camera_for(s, set, setup->frame);
     bind_camera(s->pair, &camera, setup->params, state->uniforms);
+    if (atomic_exchange(&s->warns, false)) warn_of_zero_matrices(s->pair, state->uniforms);
 
     frag_attribute constants[FRAG_MAX_ATTRIBUTES];
     for (int i = 0; i < s->constant_count; i++)
@@ -176,7 +195,7 @@ frag_status open_scene(subject *opened, const request *asked, frag_error *error)
     int most = pair->param_count + FRAG_COUNT(setting_params) + FRAG_MAX_ATTRIBUTES;
     scene *s = calloc(1, sizeof *s + (size_t)most * sizeof *s->params);
     if (!s) return frag_fail_memory(error);
-    s->pair = pair, s->mesh = mesh;
+    s->pair = pair, s->mesh = mesh, s->warns = asked->output != NULL;
     opened->owner = s, opened->close = close_scene;
     FRAG_TRY(describe(s, asked, error));
 

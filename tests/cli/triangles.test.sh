@@ -87,6 +87,18 @@ test_a_loop_meets_only_real_varyings() {
     gives '204 204 204 204' --mesh a.obj -s 1x1
 }
 
+test_a_matrix_that_stays_zero_is_named_once() {
+    pair 'attribute vec4 position; uniform mat4 uCamera;' 'uCamera * position' 'vec4(1)'
+    set -- render a.frag --vertex a.vert -s 1x1 --frames 2 -o a.apng
+    says 'uCamera is all zeros' "$@"
+    [ "$(softfrag "$@" 2>&1 | grep -c 'all zeros')" = 1 ] || fail 'expected one note'
+    for cure in '-D uCamera=uMVPMatrix' '-p uCamera=1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1'; do
+        gives '255 255 255 255' -s 1x1 $cure
+        softfrag "$@" $cure 2>notes
+        if grep 'all zeros' notes; then fail "a note in spite of $cure"; fi
+    done
+}
+
 test_mistakes_in_a_scene_name_their_cure() {
     pair 'attribute vec4 corner;' corner 'vec4(1)'
     refuses 'if it is corner, give -D corner=aPosition' render a.frag --vertex a.vert -o a.png
