@@ -8,6 +8,7 @@
 #define load_texels LANES(load_texels)
 #define wrapped LANES(wrapped)
 #define nearest_on LANES(nearest_on)
+#define nearest_texel LANES(nearest_texel)
 #define axis_at LANES(axis_at)
 #define position_on LANES(position_on)
 #define axis_for LANES(axis_for)
@@ -72,6 +73,14 @@ LANE_FN vfloat wrapped(frag_wrap wrap, vfloat u) {
 
 LANE_FN vint nearest_on(vfloat unit, int size) {
     return to_index(lesser(unit * (float)size, (float)(size - 1)));
+}
+
+/* An offset or a mirror could tip a u on a texel's edge into the wrong neighbour, so they start
+ * from the texel's centre. */
+LANE_FN vint nearest_texel(frag_wrap wrap, vfloat u, int size, int offset) {
+    if (offset || wrap == FRAG_WRAP_MIRROR)
+        u = (floor(u * (float)size) + ((float)offset + 0.5f)) / (float)size;
+    return nearest_on(wrapped(wrap, u), size);
 }
 
 /* The two texels around a position, and the second one's share in subtexels. */
@@ -186,6 +195,17 @@ LANE_FN vec4 filter_flat(frag_format format, frag_texture_kind kind, const frag_
                          int index, vec3 p, const int *offset) {
     const frag_texture_level *level = &texture->levels[index];
     const frag_sampler sampler = texture->sampler;
+    vint layer = kind == FRAG_TEXTURE_ARRAY
+                     ? to_index(clamp(p.z + 0.5f, 0, (float)(level->layers - 1)))
+                     : lanes_int(0);
+    if (sampler.filter == FRAG_FILTER_NEAREST) {
+        vint x = nearest_texel(sampler.wrap, p.x, level->width, offset ? offset[0] : 0);
+        vint y = nearest_texel(sampler.wrap, p.y, level->height, offset ? offset[1] : 0);
+        if (kind == FRAG_TEXTURE_3D)
+            layer = nearest_texel(sampler.wrap, p.z, level->layers, offset ? offset[2] : 0);
+        vint row = layer * layer_rows(texture, level) + (sampler.flip ? y : level->height - 1 - y);
+        return load_texels(format, level->texels, texel_index(format, level->stride, x, row));
+    }
     if (offset) {
         p.x += (float)offset[0] / (float)level->width;
         p.y += (float)offset[1] / (float)level->height;
@@ -193,15 +213,6 @@ LANE_FN vec4 filter_flat(frag_format format, frag_texture_kind kind, const frag_
     }
     p = (vec3){wrapped(sampler.wrap, p.x), wrapped(sampler.wrap, p.y),
                kind == FRAG_TEXTURE_3D ? wrapped(sampler.wrap, p.z) : p.z};
-    vint layer = kind == FRAG_TEXTURE_2D ? lanes_int(0)
-                 : kind == FRAG_TEXTURE_3D
-                     ? nearest_on(p.z, level->layers)
-                     : to_index(clamp(p.z + 0.5f, 0, (float)(level->layers - 1)));
-    if (sampler.filter == FRAG_FILTER_NEAREST) {
-        vint x = nearest_on(p.x, level->width), y = nearest_on(p.y, level->height);
-        vint row = layer * layer_rows(texture, level) + (sampler.flip ? y : level->height - 1 - y);
-        return load_texels(format, level->texels, texel_index(format, level->stride, x, row));
-    }
     vint x = position_on(p.x, level->width, false),
          y = position_on(p.y, level->height, !sampler.flip);
     if (kind != FRAG_TEXTURE_3D) return filter_layer(format, texture, level, x, y, layer);

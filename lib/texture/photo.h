@@ -75,9 +75,8 @@ LANE_FN vec2 wrapped_place(const frag_texture *texture, const vec4 *io) {
 LANE_FN void sample_nearest(const frag_texture *texture, vec4 *io, int count) {
     FRAG_(indices) at[FRAG_MAX_LOOKUPS];
     for (int i = 0; i < count; i++) {
-        vec2 uv = wrapped_place(texture, io + i);
-        vint x = nearest_on(uv.x, texture->shape.width),
-             y = nearest_on(uv.y, texture->shape.height);
+        vint x = nearest_texel(texture->sampler.wrap, io[i].x, texture->shape.width, 0);
+        vint y = nearest_texel(texture->sampler.wrap, io[i].y, texture->shape.height, 0);
         vint row = texture->sampler.flip ? y : texture->shape.height - 1 - y;
         at[i].together = row * texture->strides[0] + x;
     }

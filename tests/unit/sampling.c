@@ -129,6 +129,26 @@ TEST(samples_follow_the_formulas) {
     CHECK(wrong <= 32);
 }
 
+/* Eighths are exact, and many lie on an edge between texels. */
+TEST(a_texel_owns_its_lower_edge_under_any_wrap_and_offset) {
+    for (int i = 0; i < 200; i++) {
+        frag_texture texture = random_texture(i % 3 ? FRAG_TEXTURE_2D : FRAG_TEXTURE_3D);
+        texture.sampler.filter = FRAG_FILTER_NEAREST;
+        int offset[3] = {0};
+        for (int axis = 0; i % 2 && axis < 3; axis++) offset[axis] = random_int(-8, 7);
+        lane_values in = {{0}};
+        for (int k = 0; k < 48; k++) in.values[k] = (float)random_int(-16, 24) / 8;
+        lane_values out =
+            run_on_all(texture.samplers->by_level, &texture, i % 2 ? offset : NULL, &in);
+        for (int k = 0; k < 16; k++) {
+            const float *v = &in.values[k];
+            const double p[3] = {(double)v[0], (double)v[16], (double)v[32]};
+            CHECK(fabs((double)out.values[k] - by_formula(&texture, p, 0, offset, 0)) < 1e-6);
+        }
+        frag_texture_free(&texture);
+    }
+}
+
 TEST(a_lane_does_not_feel_its_neighbours) {
     static const float odd[] = {NAN,   INFINITY, -INFINITY, 0,      -0.0f,
                                 1e38f, -1e38f,   1e-44f,    -1e-9f, 1};
