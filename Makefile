@@ -86,10 +86,14 @@ FILES = $(shell find $(wildcard include lib effects tools tests docs) -name '*.[
 format:
 	clang-format -i $(FILES)
 
-lint:
+# A target for each file, so that -j shares them out and a second run checks only what changed.
+lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(FILES)))
 	clang-format --dry-run -Werror $(FILES)
-	printf '%s\n' $(filter %.c,$(FILES)) | \
-	    xargs -P 2 -I {} clang-tidy --quiet {} -- $(LANGUAGE) -fopenmp $(LINT_FLAGS)
+
+$(BUILD)/tidy/%.ok: %.c .clang-tidy
+	@mkdir -p $(@D)
+	@$(CC) $(LANGUAGE) -MM -MP -MT $@ -MF $@.d $<
+	clang-tidy --quiet $< -- $(LANGUAGE) -fopenmp >$@ 2>&1 || { cat $@; exit 1; }
 
 clean:
 	rm -rf $(BUILD) out

@@ -7,4 +7,5 @@ $(BUILD)/generated/shader_headers.inc: $(SHADER_HEADERS) $(PORTER_SOURCES) lib/g
 	@mkdir -p $(@D)
 	@sh lib/glsl/embed.sh "$$(cat $^ | cksum)" $(SHADER_HEADERS) >$@
 
-$(BUILD)/obj/lib/glsl/runtime/headers.o lint: $(BUILD)/generated/shader_headers.inc
+$(BUILD)/obj/lib/glsl/runtime/headers.o $(BUILD)/tidy/lib/glsl/runtime/headers.ok: \
+    $(BUILD)/generated/shader_headers.inc

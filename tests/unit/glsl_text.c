@@ -45,9 +45,11 @@ TEST(a_loop_that_all_pixels_share_needs_no_mask) {
 TEST(a_large_function_with_several_callers_is_written_once) {
     const char *text = port((frag_glsl){
         .source = {
-            "test.glsl",
-            "vec4 field(vec4 v) { v = sin(v) + cos(v) + exp(v) + log(v); return tan(v) * tanh(v); }"
-            "void mainImage(out vec4 o, vec2 p) { o = field(field(field(field(p.xyyx)))); }"}});
+            .name = "test.glsl",
+            .text =
+                "vec4 field(vec4 v) { v = sin(v) + cos(v) + exp(v) + log(v); return tan(v) * "
+                "tanh(v); }"
+                "void mainImage(out vec4 o, vec2 p) { o = field(field(field(field(p.xyyx)))); }"}});
     CHECK(strstr(text, "PORTED_FUNCTION(LANES(field_"));
 }
 
