@@ -96,6 +96,7 @@ static frag_status read_input(toy_pass *pass, json from, frag_error *error) {
         input->sampler.flip = !input->sampler.flip;
         if (strcmp(key.text, site_outputs[CUBE_A].name) == 0) input->origin = TOY_PASS;
     }
+    if (input->origin == TOY_AUDIO) input->sampler.flip = false; /* the spectrum is always row 0 */
     if (input->origin != TOY_PASS) return FRAG_OK;
     free(input->name);
     input->name = strdup(key.text);

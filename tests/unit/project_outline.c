@@ -68,6 +68,13 @@ TEST(both_dialects_give_one_outline) {
     }
 }
 
+TEST(audio_ignores_vflip) {
+    CHECK_OK(read_json("{'renderpass':[{'type':'image','code':'','inputs':["
+                       "{'channel':0,'ctype':'music','sampler':{'vflip':'false'}}]}]}",
+                       NULL));
+    CHECK(!outline.passes[0].inputs[0].sampler.flip);
+}
+
 TEST(one_shader_of_an_export_is_picked) {
     const char *two = "[{'info':{'id':'a','name':'One'},'renderpass':[" IMAGE "]},"
                       "{'info':{'id':'b','name':'Two'},'renderpass':[" IMAGE "]}]";
