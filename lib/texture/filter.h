@@ -112,6 +112,10 @@ LANE_FN axis axis_for(frag_wrap wrap, vint position, int size) {
  * gives back what was stored. */
 LANE_FN vec4 blend(vec4 a, vec4 b, vint share) {
     vec4 moved = add4(a, scale4(sub4(b, a), to_float(share) * (1.0f / FRAG_SUBTEXELS)));
+#if defined(__clang__)
+    /* Otherwise it moves the choice into the sum, and adding zero changes a signalling NaN. */
+    moved = tidy_nan4(moved);
+#endif
     return select4(share != 0, moved, a);
 }
 
