@@ -7,23 +7,39 @@
 #include "core/util.h"
 #include "render/run.h"
 
+#include <stdatomic.h>
+
 /* With fewer pieces than this for each thread, one slow piece leaves the others idle. */
 enum { PIECES_PER_THREAD = 8, TALLEST_STRIP = 32, SHORTEST_STRIP = 8 };
 
+/* Each thread has a run of strips of its own, the same in every frame, and only then helps with the
+ * others'. Pixels that stay with one core stay in its cache. */
+enum { MOST_SHARES = 64 };
+
 typedef struct strips {
     frag_run *run;
-    int frame;
     const frag_image *image;
+    int frame;
     int rows, skipped; /* the first strip lacks `skipped` rows */
+    int count, shares;
+    atomic_int taken[MOST_SHARES];
 } strips;
 
-static frag_status shade_strip(void *context, int index, int worker, frag_error *error) {
-    (void)worker;
-    const strips *s = context;
+static frag_status shade_strip(const strips *s, int index, frag_error *error) {
     int top = frag_int_max(index * s->rows - s->skipped, 0);
     int bottom = frag_int_min((index + 1) * s->rows - s->skipped, s->image->height);
     frag_image rows = frag_image_view(s->image, (frag_rect){0, top, s->image->width, bottom - top});
     return frag_run_shade(s->run, s->frame, top, &rows, error);
+}
+
+/* There are as many tasks as strips, so each finds one. */
+static frag_status shade_next_strip(void *context, int task, int worker, frag_error *error) {
+    (void)task;
+    strips *s = context;
+    for (int share = worker % s->shares;; share = (share + 1) % s->shares) {
+        int index = s->count * share / s->shares + s->taken[share]++;
+        if (index < s->count * (share + 1) / s->shares) return shade_strip(s, index, error);
+    }
 }
 
 /* Strips end at multiples of their height from the frame's bottom, where blocks of quads end. */
@@ -31,9 +47,15 @@ static frag_status shade_image(frag_run *run, int frame, const frag_image *image
                                frag_error *error) {
     int threads = run->job.cpu.threads, rows = TALLEST_STRIP;
     while (rows > SHORTEST_STRIP && image->height < rows * threads * PIECES_PER_THREAD) rows /= 2;
-    strips s = {run, frame, image, rows, (run->job.region.y - run->job.height) & (rows - 1)};
-    return frag_parallel_for(frag_div_up(image->height + s.skipped, rows), threads, shade_strip, &s,
-                             error);
+    int skipped = (run->job.region.y - run->job.height) & (rows - 1);
+    strips s = {run,
+                image,
+                frame,
+                rows,
+                skipped,
+                frag_div_up(image->height + skipped, rows),
+                .shares = frag_int_min(threads, MOST_SHARES)};
+    return frag_parallel_for(s.count, threads, shade_next_strip, &s, error);
 }
 
 static frag_status render_first_frame(frag_run *run, const frag_image *image, frag_error *error) {

@@ -192,7 +192,7 @@ BENCH_SUITE(workflows) {
     parts p = {.folder = "/tmp/softfrag-bench-XXXXXX"};
     if (!mkdtemp(p.folder)) bench_fail("cannot create %s", p.folder);
     snprintf(p.pattern, sizeof p.pattern, "%s/%%d.png", p.folder);
-    huge_table(); /* first, because a child's peak memory starts from this process's */
+    huge_table(); /* a child's peak memory starts from this process's, so run this suite alone */
     start_table(&p);
     sequence_table(&p);
     busy_table(&p);
