@@ -101,6 +101,14 @@ static void note_zero(const request *asked, const frag_param *param) {
     fputc('\n', stderr);
 }
 
+/* A uniform with a name such as `time` is a parameter only if it has an initializer. */
+static void note_if_initializer_kept(const frag_param *param) {
+    const char *option = option_for_uniform(param->name);
+    if (option && param->initial)
+        fprintf(stderr, "softfrag: %s keeps its initializer; remove that to have it follow %s\n",
+                param->name, option);
+}
+
 void note_unset(const subject *opened, const request *asked) {
     enum { MOST_NAMED = 6 };
     int count = 0;
@@ -108,6 +116,7 @@ void note_unset(const subject *opened, const request *asked) {
         const frag_param *param = &opened->shader->params[i];
         if (!param->help || strstr(param->help, "unused") || setting_of(asked, param->name))
             continue;
+        note_if_initializer_kept(param);
         if (is_sampler(param))
             note_if_unbound(opened, param);
         else if (lacks_value(asked, param) && ++count <= MOST_NAMED)
