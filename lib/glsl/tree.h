@@ -129,6 +129,7 @@ typedef struct glsl_variable {
     bool read_only;               /* by `const`, or as a uniform or an input */
     bool constant;                /* `const`, and its initializer is a constant expression */
     bool used, written;           /* anywhere in the source, its initializer apart */
+    unsigned written_components;  /* a bit for each of a vector, or of an array's first vector */
     glsl_expression *initializer; /* or NULL; for a uniform, a constant that is its default */
     const glsl_value *value;      /* of a constant, as frag_glsl_evaluate gives it */
 } glsl_variable;
@@ -264,6 +265,7 @@ typedef struct glsl_program {
     int version; /* from #version, or 0 */
     glsl_entry entry;
     glsl_function *main;
+    bool writes_alpha; /* something assigns to the fourth component of the GLSL_COLOR variable */
     /* In order of declaration, which is the order to run their initializers in. Those need not be
      * constant, and may call functions. Built-in variables are here only if they are used. */
     GLSL_LIST(glsl_variable *) globals;

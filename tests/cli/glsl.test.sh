@@ -1,12 +1,5 @@
 # Rendering and porting GLSL files.
 
-# pixels ARGUMENT...: renders, and prints the bytes on one line.
-pixels() { softfrag render "$@" --format rgba -o - | od -An -v -tu1 | xargs; }
-gives() {
-    expected=$1
-    shift
-    [ "$(pixels "$@")" = "$expected" ] || fail "render $*: expected $expected, got $(pixels "$@")"
-}
 image() { echo "void mainImage(out vec4 c, vec2 p) { $1 }"; }
 # Red and green over blue and white.
 photo() { printf 'P6 2 2 255\n\377\0\0\0\377\0\0\0\377\377\377\377' >photo.ppm; }

@@ -24,6 +24,14 @@ exits() {
 says() { exits 0 "$@"; }
 refuses() { exits 2 "$@"; }
 
+# pixels ARGUMENT...: renders, and prints the bytes on one line.
+pixels() { softfrag render "$@" --format rgba -o - | od -An -v -tu1 | xargs; }
+gives() {
+    expected=$1
+    shift
+    [ "$(pixels "$@")" = "$expected" ] || fail "render $*: expected $expected, got $(pixels "$@")"
+}
+
 passed=0 failed=0
 for file in "$@"; do
     file=$(cd "$(dirname "$file")" && pwd)/$(basename "$file")

@@ -1,6 +1,5 @@
 # GLSL pairs and meshes.
 
-pixels() { softfrag render "$@" --format rgba -o - | od -An -v -tu1 | xargs; }
 gives() {
     expected=$1
     shift

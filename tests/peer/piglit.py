@@ -34,6 +34,8 @@ EXCUSED = {
     "array-length-is-not-float.vert": "int converts to float",
     "bad-type.vert": "int converts to float",
     "mismatched-return-precision.frag": "every precision is highp",
+    **{f"glsl-es-1.00/compiler/global-initializer/from-{source}.{stage}": "WebGL 1 allows it"
+       for source in ("global", "uniform") for stage in ("frag", "vert")},
 }
 
 
@@ -140,7 +142,8 @@ def compiles_as_expected(program: str, path: Path) -> list[str]:
 
 def find(piglit: Path, patterns: list[str], count: str) -> list[Path]:
     paths = sorted(path for pattern in patterns for path in piglit.glob(pattern)
-                   if path.suffix in (".frag", ".vert", ".shader_test") and path.name not in EXCUSED)
+                   if path.suffix in (".frag", ".vert", ".shader_test")
+                   and not any(map(path.match, EXCUSED)))
     if not paths:
         sys.exit(f"no tests in {piglit}: install piglit, or set PIGLIT")
     return paths if count == "all" else random.Random(1).sample(paths, int(count))

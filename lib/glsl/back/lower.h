@@ -39,6 +39,7 @@ typedef struct binding {
     scalars value;
     ir_memory *memory;             /* holds the value instead, for an array with computed stores */
     bool fixed;                    /* is never written, and starts with a fixed value */
+    bool in_exponent;              /* an exponent of pow() is fixed only if this is */
     int nesting;                   /* at which it was declared, or last assigned */
     scalars *by_jump;              /* while paths are merged: its value on each */
     int used_stamp, written_stamp; /* the last survey that met it */
@@ -111,8 +112,11 @@ void frag_survey_program(lowering *l, const glsl_program *program);
 survey frag_survey(lowering *l, const glsl_statement *list, const glsl_expression *expression);
 
 /* Whether the text alone fixes a value: it is made of constants, and of variables that would be
- * constants had the author said so. */
+ * constants had the author said so. A parameter is fixed in a call that gives it a fixed value. */
 bool frag_survey_is_fixed(const lowering *l, const glsl_expression *e);
+
+/* Decides that for a variable, from its initializer. */
+void frag_survey_note_if_fixed(lowering *l, const glsl_variable *variable);
 
 /* lower_variable.c */
 

@@ -109,22 +109,40 @@ static ir_function *lower_function(lowering *l, const glsl_function *function,
     return made;
 }
 
-static bool fits(const instance *candidate, const ir_nodes *inputs) {
-    for (int i = 0; i < inputs->count; i++)
+/* For each input, the constant that it is if it belongs to a fixed parameter, or NULL. */
+static scalars fixed_arguments(lowering *l, const glsl_function *function, const ir_nodes *inputs) {
+    scalars fixed = frag_lower_scalars(l, inputs->count);
+    for (int p = 0, i = 0; p < function->parameters.count; p++) {
+        const glsl_variable *parameter = function->parameters.items[p];
+        for (int k = 0; parameter->in && k < parameter->type->size; k++, i++)
+            if (l->bindings[parameter->id].fixed && ir_is_constant(inputs->items[i]))
+                fixed[i] = inputs->items[i];
+    }
+    return fixed;
+}
+
+static bool fits(const instance *candidate, const ir_nodes *inputs, scalars arguments,
+                 int first_global) {
+    for (int i = 0; i < first_global; i++)
+        if (candidate->fixed[i] != arguments[i]) return false;
+    for (int i = first_global; i < inputs->count; i++)
         if (candidate->fixed[i] && candidate->fixed[i] != inputs->items[i]) return false;
     return true;
 }
 
 /* The inputs from `first_global` on are globals. Those with per-frame values are built in, so that
- * work on them is still done once a frame. */
+ * work on them is still done once a frame. So are fixed arguments, so that pow() gives what it
+ * would if the call were inlined. */
 static instance *find_instance(lowering *l, const glsl_function *function, const ir_nodes *inputs,
                                int first_global) {
     function_facts *facts = &l->functions[function->id];
+    scalars arguments = fixed_arguments(l, function, inputs);
     for (int i = 0; i < facts->instances.count; i++)
-        if (fits(facts->instances.items[i], inputs)) return facts->instances.items[i];
+        if (fits(facts->instances.items[i], inputs, arguments, first_global))
+            return facts->instances.items[i];
 
     instance *made = GLSL_NEW(l->context, instance, 1);
-    made->fixed = frag_lower_scalars(l, inputs->count);
+    made->fixed = arguments;
     for (int i = first_global; i < inputs->count; i++) {
         bool steady = inputs->items[i]->rate <= IR_FRAME;
         for (int k = 0; k < facts->instances.count; k++)
@@ -245,6 +263,10 @@ scalars frag_lower_call(lowering *l, const glsl_expression *call) {
         if (parameters[i]->in) arguments[i] = frag_lower_read(l, places[i]);
     }
     if (l->unreachable) return frag_lower_zero(l, call->type);
+    for (int i = 0; i < call->count; i++) {
+        binding *parameter = &l->bindings[parameters[i]->id];
+        parameter->fixed = parameter->in_exponent && frag_survey_is_fixed(l, call->operands[i]);
+    }
     scalars result = call_or_inline(l, call->function, arguments);
     for (int i = 0; i < call->count; i++)
         if (parameters[i]->out) frag_lower_write(l, places[i], arguments[i]);

@@ -105,6 +105,7 @@ static void lower_fragment(lowering *l, const glsl_program *program) {
     shader->fragment = frag_lower_open_function(l, program->main->name);
     scalars color = run_main(l, program);
     if (program->entry == GLSL_MAIN) color = read_output(l, program, GLSL_COLOR);
+    if (program->entry == GLSL_MAIN && !program->writes_alpha) color[3] = FLOAT(1);
     ir_node *kept = l->kept->value[0];
     shader->discards = !ir_is_constant(kept) || !kept->value.u;
     shader->opaque =

@@ -84,6 +84,7 @@ void frag_lower_declare(lowering *l, const glsl_variable *variable, scalars valu
     known->name = variable->name;
     known->type = variable->type;
     known->nesting = l->nesting;
+    if (variable->storage == GLSL_LOCAL) frag_survey_note_if_fixed(l, variable);
     if (!known->memory) {
         frag_lower_assign(l, known, value ? value : frag_lower_zero(l, variable->type));
     } else if (value) {

@@ -64,10 +64,28 @@ static void survey_target(surveyor *s, const glsl_expression *target) {
     note(s, target->variable, true);
 }
 
+static void mark_in_exponent(lowering *l, const glsl_expression *e) {
+    if (e->constant) return;
+    frag_lower_enter(l, e->at);
+    for (int i = 0; i < e->count; i++) mark_in_exponent(l, e->operands[i]);
+    if (e->kind == GLSL_VARIABLE && !l->bindings[e->variable->id].in_exponent) {
+        l->bindings[e->variable->id].in_exponent = true;
+        if (e->variable->storage == GLSL_LOCAL) mark_in_exponent(l, e->variable->initializer);
+    }
+    frag_lower_leave(l);
+}
+
+static void survey_exponent(surveyor *s, const glsl_expression *e) {
+    if (frag_survey_is_fixed(s->l, e)) mark_in_exponent(s->l, e);
+}
+
 static void survey_call(surveyor *s, const glsl_expression *call) {
     const function_facts *callee = &s->l->functions[call->function->id];
-    for (int i = 0; i < call->count; i++)
-        if (call->function->parameters.items[i]->out) survey_target(s, call->operands[i]);
+    for (int i = 0; i < call->count; i++) {
+        const glsl_variable *parameter = call->function->parameters.items[i];
+        if (parameter->out) survey_target(s, call->operands[i]);
+        if (s->l->bindings[parameter->id].in_exponent) survey_exponent(s, call->operands[i]);
+    }
     for (int i = 0; i < callee->body.used.count; i++) note(s, callee->body.used.items[i], false);
     for (int i = 0; i < callee->body.written.count; i++)
         note(s, callee->body.written.items[i], true);
@@ -95,6 +113,7 @@ static void survey_expression(surveyor *s, const glsl_expression *e) {
     if (e->kind == GLSL_BUILTIN && e->builtin == GLSL_FN_modf) survey_target(s, e->operands[1]);
     if (e->constant) return;
     if (e->kind == GLSL_BUILTIN) {
+        if (e->builtin == GLSL_FN_pow) survey_exponent(s, e->operands[1]);
         s->found.hashes |= e->builtin == GLSL_FN_fract;
         weigh(s, builtin_weight(e));
     } else if (e->kind == GLSL_BINARY || e->kind == GLSL_UPDATE || e->kind == GLSL_POSTFIX) {
@@ -112,7 +131,7 @@ bool frag_survey_is_fixed(const lowering *l, const glsl_expression *e) {
     return fixed;
 }
 
-static void note_if_fixed(lowering *l, const glsl_variable *v) {
+void frag_survey_note_if_fixed(lowering *l, const glsl_variable *v) {
     l->bindings[v->id].fixed = v->storage != GLSL_UNIFORM && !v->written && v->initializer &&
                                frag_survey_is_fixed(l, v->initializer);
 }
@@ -121,7 +140,7 @@ static void survey_statements(surveyor *s, const glsl_statement *list) {
     for (const glsl_statement *at = list; at; at = at->next) {
         if (at->kind == GLSL_DECLARE) {
             ignore(s, at->variable);
-            note_if_fixed(s->l, at->variable);
+            frag_survey_note_if_fixed(s->l, at->variable);
             survey_expression(s, at->variable->initializer);
         }
         bool loop = at->kind == GLSL_LOOP || at->kind == GLSL_DO;
@@ -142,10 +161,20 @@ survey frag_survey(lowering *l, const glsl_statement *list, const glsl_expressio
     return s.found;
 }
 
+static void set_parameters_fixed(lowering *l, const glsl_function *function, bool fixed) {
+    for (int i = 0; i < function->parameters.count; i++) {
+        const glsl_variable *parameter = function->parameters.items[i];
+        l->bindings[parameter->id].fixed = fixed && parameter->in && !parameter->written;
+    }
+}
+
+/* Supposing the parameters fixed shows which of them an exponent depends on. */
 static void survey_function(lowering *l, const glsl_function *function) {
     surveyor s = {.l = l, .stamp = ++l->stamp};
     for (int i = 0; i < function->parameters.count; i++) ignore(&s, function->parameters.items[i]);
+    set_parameters_fixed(l, function, true);
     survey_statements(&s, function->body);
+    set_parameters_fixed(l, function, false);
     if (s.found.whole_weight > MAX_WEIGHT)
         GLSL_LIMIT(
             l->context, function->at,
@@ -168,7 +197,8 @@ void frag_survey_program(lowering *l, const glsl_program *program) {
         for (int k = 0; k < caller->calls.count; k++)
             l->functions[caller->calls.items[k]->function->id].call_count++;
     }
-    for (int i = 0; i < program->globals.count; i++) note_if_fixed(l, program->globals.items[i]);
+    for (int i = 0; i < program->globals.count; i++)
+        frag_survey_note_if_fixed(l, program->globals.items[i]);
     for (int i = 0; i < program->functions.count; i++)
         survey_function(l, program->functions.items[i]);
     for (int i = 0; i < program->globals.count; i++)

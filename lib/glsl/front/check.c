@@ -116,6 +116,27 @@ void frag_glsl_check_target(glsl_parser *p, const glsl_expression *target) {
     variable->written = true;
 }
 
+/* The components of a part's operand that these components of the part are. */
+static unsigned components_in_whole(const glsl_expression *part, unsigned components) {
+    if (part->kind == GLSL_SWIZZLE) {
+        unsigned whole = 0;
+        for (int i = 0; i < part->type->rows; i++)
+            whole |= (components >> i & 1) << part->swizzle[i];
+        return whole;
+    }
+    if (part->kind == GLSL_FIELD || !components) return 0;
+    const glsl_expression *index = part->operands[1];
+    if (glsl_is_vector(part->operands[0]->type))
+        return index->constant ? 1U << index->values->u : GLSL_ALL_COMPONENTS;
+    return index->constant && index->values->u > 0 ? 0 : components;
+}
+
+void frag_glsl_mark_written(const glsl_expression *target, unsigned components) {
+    for (; target->kind != GLSL_VARIABLE; target = target->operands[0])
+        components = components_in_whole(target, components);
+    target->variable->written_components |= components;
+}
+
 static glsl_expression *check_swizzle(glsl_parser *p, glsl_expression *of, const glsl_token *name) {
     const char *text = name->word->text;
     const char *set = strchr("xyzw", *text) ? "xyzw" : strchr("rgba", *text) ? "rgba" : "stpq";

@@ -112,6 +112,7 @@ static glsl_expression *call_builtin(glsl_parser *p, glsl_place at, glsl_builtin
         glsl_expression **argument = &arguments.items[i];
         char mark = signature->marks[i];
         *argument = pass(p, *argument, signature->parameters[i], mark == '>');
+        if (mark == '>') frag_glsl_mark_written(*argument, GLSL_ALL_COMPONENTS);
         if (mark == '=' && !(*argument)->constant)
             REFUSE(p, (*argument)->at, "a texel offset must be constant");
         if (mark == '=') *argument = frag_glsl_fold(p, *argument);

@@ -83,6 +83,7 @@ glsl_expression *frag_glsl_check_binary(glsl_parser *p, glsl_place at, glsl_oper
 glsl_expression *frag_glsl_check_assign(glsl_parser *p, glsl_place at, glsl_expression *a,
                                         glsl_expression *b) {
     frag_glsl_check_target(p, a);
+    frag_glsl_mark_written(a, GLSL_ALL_COMPONENTS);
     if (a->type->base == GLSL_ARRAY) frag_glsl_needs_300(p, at, "assigning an array");
     glsl_expression *pair[] = {a, frag_glsl_coerce(p, b, a->type, "the value")};
     return frag_glsl_node(p, GLSL_ASSIGN, a->type, at, 2, pair);
@@ -91,6 +92,7 @@ glsl_expression *frag_glsl_check_assign(glsl_parser *p, glsl_place at, glsl_expr
 glsl_expression *frag_glsl_check_update(glsl_parser *p, glsl_place at, glsl_operator op,
                                         glsl_expression *a, glsl_expression *b) {
     frag_glsl_check_target(p, a);
+    frag_glsl_mark_written(a, GLSL_ALL_COMPONENTS);
     glsl_expression *node = frag_glsl_check_binary(p, at, op, a, b);
     if (node->type != a->type)
         REFUSE(p, at, "'%s=' gives %s here, which cannot be stored in %s",

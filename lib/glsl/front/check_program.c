@@ -90,6 +90,18 @@ static int order_callees(glsl_parser *p, const glsl_function *caller, int *heigh
     return height;
 }
 
+/* A call writes only those components of an `out` argument that the callee assigns to. */
+static void mark_out_arguments(const glsl_function *caller) {
+    for (int c = 0; c < caller->calls.count; c++) {
+        const glsl_expression *call = caller->calls.items[c];
+        for (int i = 0; i < call->count; i++) {
+            const glsl_variable *parameter = call->function->parameters.items[i];
+            if (parameter->out)
+                frag_glsl_mark_written(call->operands[i], parameter->written_components);
+        }
+    }
+}
+
 void frag_glsl_check_program(glsl_parser *p) {
     find_entry(p);
     if (p->asserts && p->program->entry == GLSL_MAIN_IMAGE)
@@ -97,4 +109,7 @@ void frag_glsl_check_program(glsl_parser *p) {
     glsl_expression call = {GLSL_CALL, .at = p->program->main->at, .function = p->program->main};
     GLSL_PUSH(p->context, p->globals.calls, &call);
     order_callees(p, &p->globals, GLSL_NEW(p->context, int, p->program->function_count), 0);
+    for (int i = 0; i < p->program->functions.count; i++)
+        mark_out_arguments(p->program->functions.items[i]);
+    mark_out_arguments(&p->globals);
 }

@@ -22,6 +22,9 @@ static const char for_both_stages[] =
     "uniform float iTime, iGlobalTime, iTimeDelta, iFrameRate, iSampleRate, iChannelTime[4];"
     "uniform int iFrame;"
     "uniform vec4 iMouse, iDate;";
+static const char shadertoy_uniforms[] =
+    "iResolution|iChannelResolution|iTime|iGlobalTime|iTimeDelta|iFrameRate|iSampleRate|"
+    "iChannelTime|iFrame";
 static const char for_vertices[] =
     "in int gl_VertexID, gl_InstanceID; out vec4 gl_Position; out float gl_PointSize;";
 static const char for_fragments[] =
@@ -120,9 +123,18 @@ glsl_role frag_glsl_role_named(const char *name, int *channel) {
     return found ? found->role : GLSL_NO_ROLE;
 }
 
+static bool has_nonzero_initializer(const glsl_variable *uniform) {
+    for (int i = 0; uniform->initializer && i < uniform->type->size; i++)
+        if (uniform->initializer->values[i].u) return true;
+    return false;
+}
+
+/* Any name but Shadertoy's own is a guess, and an author who gave a value meant something else. */
 static void assign_by_name(glsl_variable *variable) {
     const role_names *found = find_role(variable->name, &variable->channel);
-    if (found && glsl_among(variable->type->name, found->types)) variable->role = found->role;
+    if (!found || !glsl_among(variable->type->name, found->types)) return;
+    if (glsl_among(variable->name, shadertoy_uniforms) || !has_nonzero_initializer(variable))
+        variable->role = found->role;
 }
 
 bool frag_glsl_writes_color(const glsl_program *program) {
@@ -172,5 +184,6 @@ void frag_glsl_assign_roles(glsl_program *program) {
         }
     }
     if (color) color->role = GLSL_COLOR;
+    program->writes_alpha = color && color->written_components & 1U << 3;
     if (uv_count == 1) uv->role = GLSL_UV;
 }

@@ -52,8 +52,20 @@ static bool skip(glsl_lexer *lexer, const char *bytes) {
     return true;
 }
 
+/* Whether each lead byte has as many continuation bytes as it announces, and there are no others.
+ */
+static bool is_utf8(const glsl_source *source) {
+    int expected = 0;
+    for (size_t i = 0; i < source->size; i++) {
+        int c = (unsigned char)source->text[i];
+        if (glsl_continues_character(c) != (expected > 0)) return false;
+        expected = expected ? expected - 1 : (c >= 0xc0) + (c >= 0xe0) + (c >= 0xf0);
+    }
+    return expected == 0;
+}
+
 glsl_lexer frag_glsl_lexer(glsl_words *words, const glsl_source *source) {
-    glsl_lexer lexer = {words, {source, 1, 1}, .first = true};
+    glsl_lexer lexer = {words, {source, 1, 1}, .first = true, .utf8 = is_utf8(source)};
     glsl_place whole = {.source = source};
     if (source->size > GLSL_MAX_SOURCE)
         GLSL_LIMIT(words->context, whole, "larger than the limit of %d MB", GLSL_MAX_SOURCE >> 20);
@@ -73,6 +85,15 @@ static void skip_block_comment(glsl_lexer *lexer) {
     take(lexer);
 }
 
+/* In Shift-JIS, Big5 and GBK, the second byte of a character may be ASCII's backslash. At the end
+ * of a comment, that must not join the next line to it. */
+static void skip_line_comment(glsl_lexer *lexer) {
+    while (!ends_line(peek(lexer))) {
+        bool may_lead = take(lexer) >= 0x80 && !lexer->utf8;
+        if (may_lead) skip(lexer, "\\");
+    }
+}
+
 /* What editors and web pages add: byte order marks, and no-break, zero-width and wide spaces. */
 static bool skip_unicode_space(glsl_lexer *lexer) {
     return skip(lexer, "\xef\xbb\xbf") || skip(lexer, "\xc2\xa0") || skip(lexer, "\xe2\x80\x8b") ||
@@ -88,7 +109,7 @@ bool frag_glsl_line_ends(glsl_lexer *lexer) {
         else if (second == '*')
             skip_block_comment(lexer);
         else if (second == '/')
-            while (!ends_line(peek(lexer))) step(lexer);
+            skip_line_comment(lexer);
         else if (c < 0x80 || !skip_unicode_space(lexer))
             return false;
     }

@@ -67,6 +67,22 @@ static void check_interface(const glsl_parser *p, const glsl_variable *variable)
                variable->name);
 }
 
+static bool reads_input(const glsl_expression *e) {
+    for (int i = 0; i < e->count; i++)
+        if (reads_input(e->operands[i])) return true;
+    return e->kind == GLSL_VARIABLE && e->variable->storage == GLSL_INPUT;
+}
+
+/* ES 1.00 wants a constant for every global, but WebGL 1 also allows uniforms and other globals. */
+static bool needs_constant(const glsl_parser *p, const glsl_variable *variable,
+                           const glsl_expression *value) {
+    if (variable->storage == GLSL_UNIFORM) return true;
+    if (!p->strict) return false;
+    if (variable->read_only) return true;
+    return variable->storage == GLSL_GLOBAL &&
+           (p->program->version == 300 || value->effects || reads_input(value));
+}
+
 static void initialize(glsl_parser *p, glsl_variable *variable, glsl_expression *value) {
     glsl_storage storage = variable->storage;
     if (storage == GLSL_INPUT || storage == GLSL_OUTPUT || (storage == GLSL_UNIFORM && p->strict))
@@ -75,8 +91,7 @@ static void initialize(glsl_parser *p, glsl_variable *variable, glsl_expression 
     value = frag_glsl_coerce(p, value, variable->type, "the initializer");
 
     bool is_const = variable->read_only && storage != GLSL_UNIFORM;
-    if (!value->constant &&
-        (storage == GLSL_UNIFORM || (p->strict && (is_const || storage == GLSL_GLOBAL))))
+    if (!value->constant && needs_constant(p, variable, value))
         REFUSE(p, value->at, "the initializer of '%s' must be constant", variable->name);
     variable->initializer = storage == GLSL_UNIFORM ? frag_glsl_fold(p, value) : value;
     variable->constant = is_const && value->constant;

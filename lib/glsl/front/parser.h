@@ -138,6 +138,9 @@ glsl_expression *frag_glsl_convert(glsl_parser *p, glsl_expression *value, glsl_
 glsl_expression *frag_glsl_coerce(glsl_parser *p, glsl_expression *value, const glsl_type *type,
                                   const char *what);
 void frag_glsl_check_target(glsl_parser *p, const glsl_expression *target);
+enum { GLSL_ALL_COMPONENTS = 0xf };
+/* Adds some of a checked target's components to its variable's `written_components`. */
+void frag_glsl_mark_written(const glsl_expression *target, unsigned components);
 glsl_expression *frag_glsl_check_member(glsl_parser *p, glsl_expression *of,
                                         const glsl_token *name);
 glsl_expression *frag_glsl_check_index(glsl_parser *p, glsl_expression *of, glsl_expression *index);

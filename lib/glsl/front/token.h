@@ -60,6 +60,7 @@ typedef struct glsl_lexer {
     uint32_t offset; /* of `at`, in bytes */
     int line_shift;  /* what #line adds to __LINE__ */
     bool first;
+    bool utf8; /* all of the source is */
 } glsl_lexer;
 
 glsl_lexer frag_glsl_lexer(glsl_words *words, const glsl_source *source);
