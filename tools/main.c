@@ -69,6 +69,7 @@ int main(int argc, char **argv) {
         return EXIT_ERROR;
     }
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a write error like any other */
+    signal(SIGCHLD, SIG_DFL); /* a parent may have ignored it, which discards ffmpeg's status */
     int status = dispatch(argc - 1, argv + 1);
     frag_error error;
     if (fflush(stdout) != 0) status = report(frag_fail_errno(&error, "standard output"), &error);

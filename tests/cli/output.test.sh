@@ -96,3 +96,22 @@ test_a_signal_ends_the_wait_for_a_stalled_reader() {
     terminate_when $! test -e bin/started
     only_files bin
 }
+
+test_the_cause_of_a_failure_is_not_buried_in_a_long_log() {
+    fake_ffmpeg 'echo "invalid width" >&2; seq -f "Task %g finished" 100 >&2; exit 1'
+    refuses "ffmpeg failed: invalid width" render hash -s 8x8 -o a.mp4
+}
+
+test_an_ffmpeg_that_writes_nothing_leaves_the_old_video() {
+    fake_ffmpeg 'cat >/dev/null'
+    echo old >a.webm
+    refuses "a.webm: ffmpeg wrote nothing" render hash -s 8x8 -o a.webm
+    [ "$(cat a.webm)" = old ]
+    only_files a.webm bin
+}
+
+test_ffmpeg_may_use_every_core_when_our_threads_are_bound() {
+    fake_ffmpeg 'cat >/dev/null; grep Cpus_allowed: /proc/self/status >"$out"'
+    OMP_PROC_BIND=true softfrag render hash -s 8x8 -o a.mp4
+    grep Cpus_allowed: /proc/self/status | cmp - a.mp4
+}

@@ -11,3 +11,11 @@ $(BUILD)/tests/writers: $(call objects,tests/peer/writers.c tests/peer/decoders.
 check-writers: $(BUILD)/tests/writers $(PROGRAM)
 	$<
 	sh tests/cli/run.sh $(PROGRAM) tests/peer/writers.test.sh
+
+# The command's tests again, with the ffmpeg and ffprobe in FFMPEG_PREFIX/bin. Distributions lag by
+# years, so use it for the newest: micromamba create -p PREFIX -c conda-forge ffmpeg.
+.PHONY: check-ffmpeg
+check-ffmpeg: $(PROGRAM)
+	@test -x '$(FFMPEG_PREFIX)/bin/ffmpeg' -a -n '$(FFMPEG_PREFIX)' || \
+	    { echo 'Set FFMPEG_PREFIX to a folder that has bin/ffmpeg.' >&2; exit 2; }
+	PATH='$(abspath $(FFMPEG_PREFIX))/bin':"$$PATH" sh tests/cli/run.sh $< tests/peer/writers.test.sh

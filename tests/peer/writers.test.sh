@@ -75,3 +75,21 @@ test_video_on_a_full_disk_fails() {
         refuses "ffmpeg failed" render hash -s 64x48 --format $format -o /dev/full
     done
 }
+
+test_a_failure_is_reported_with_its_cause() {
+    refuses "invalid width x height (16386x2)" render hash -s 16386x2 -o a.mp4
+    refuses "No space left on device" render hash -s 64x48 --format mp4 -o /dev/full
+}
+
+test_a_parent_that_ignores_sigchld_changes_nothing() {
+    env --ignore-signal=CHLD "$SOFTFRAG" render hash -s 64x48 --frames 3 -o a.webm
+    [ "$(probe a.webm nb_read_frames)" = 3 ]
+    cp a.webm old.webm
+    mkdir bin
+    printf '#!/bin/sh\n%s "$@"\nkill -9 $$\n' "$(command -v ffmpeg)" >bin/ffmpeg
+    chmod +x bin/ffmpeg
+    status=0
+    PATH=$PWD/bin:$PATH env --ignore-signal=CHLD "$SOFTFRAG" render gradient -s 8x8 -o a.webm || status=$?
+    [ $status = 2 ]
+    cmp a.webm old.webm
+}

@@ -267,18 +267,43 @@ TEST(a_stalled_standard_output_keeps_its_mode_and_can_be_cancelled) {
     frag_image_free(&large);
 }
 
-TEST(a_wait_for_ffmpeg_can_be_cancelled_without_a_signal) {
-    static const char script[] = "#!/bin/sh\nPATH=/bin:/usr/bin exec sleep 20\n";
+TEST(a_wait_for_a_named_pipe_to_get_a_reader_can_be_cancelled) {
+    frag_write_options options = {.cancel = {on_third_asking, &(int){0}}};
+    CHECK(mkfifo(scratch_path("unread.rgb"), 0600) == 0);
+    CHECK_FAILS(frag_image_save(&tiny, scratch_path("unread.rgb"), &options, &test_error),
+                FRAG_ERROR_CANCELLED, "cancelled");
+}
+
+/* Saves bin/a.mp4 with these shell commands standing in for ffmpeg. $out is the file to write. */
+static frag_status save_through(const char *commands, frag_write_options options) {
     char usual[8192];
     snprintf(usual, sizeof usual, "%s", getenv("PATH") ? getenv("PATH") : "");
-    CHECK(mkdir(scratch_path("bin"), 0700) == 0);
-    int file = creat(scratch_path("bin/ffmpeg"), 0700), asked = 0;
-    CHECK(write(file, script, sizeof script - 1) > 0 && close(file) == 0);
-    frag_write_options options = {.cancel = {on_third_asking, &asked}};
+    mkdir(scratch_path("bin"), 0700);
+    int file = creat(scratch_path("bin/ffmpeg"), 0700);
+    dprintf(file, "#!/bin/sh\nPATH='%s'\nfor out; do :; done\nout=${out#file:}\n%s\n", usual,
+            commands);
+    CHECK(close(file) == 0);
     setenv("PATH", scratch_path("bin"), 1);
     frag_status status = frag_image_save(&tiny, scratch_path("bin/a.mp4"), &options, &test_error);
     setenv("PATH", usual, 1);
-    CHECK(status == FRAG_ERROR_CANCELLED && count_files("bin") == 1);
+    return status;
+}
+
+TEST(a_wait_for_ffmpeg_can_be_cancelled_without_a_signal) {
+    frag_write_options options = {.cancel = {on_third_asking, &(int){0}}};
+    CHECK_FAILS(save_through("exec sleep 20", options), FRAG_ERROR_CANCELLED, "cancelled");
+    CHECK(count_files("bin") == 1);
+}
+
+TEST(a_host_that_ignores_sigchld_still_learns_whether_ffmpeg_finished) {
+    const frag_write_options usual = {0};
+    signal(SIGCHLD, SIG_IGN);
+    frag_status whole = save_through("cat >\"$out\"; echo progress=end >&2", usual);
+    frag_status killed = save_through("cat >/dev/null; echo part >\"$out\"; kill -9 $$", usual);
+    signal(SIGCHLD, SIG_DFL);
+    CHECK(whole == FRAG_OK && killed == FRAG_ERROR_SYSTEM);
+    CHECK_CONTENTS("bin/a.mp4", "\1\2\3\5\6\7");
+    CHECK(remove(scratch_path("bin/a.mp4")) == 0);
 }
 
 TEST(bad_paths_and_options_are_refused_at_once) {

@@ -2,10 +2,7 @@
 #ifndef FRAG_IMAGE_WRITE_ENCODER_H
 #define FRAG_IMAGE_WRITE_ENCODER_H
 
-#include "image/write/output.h"
-
-#include <stdio.h>
-#include <sys/types.h>
+#include "image/write/ffmpeg.h"
 
 /* Only `options`, `channels` and `sink` stay the same while bands are encoded. */
 typedef struct frag_encoder {
@@ -20,11 +17,7 @@ typedef struct frag_encoder {
         uint32_t sequence; /* of an animation's next chunk */
     } png;
     FILE *spool; /* PFM's frame, on its way to a pipe */
-    struct {
-        pid_t process;
-        frag_output input;
-        FILE *log;
-    } ffmpeg;
+    frag_ffmpeg ffmpeg;
 } frag_encoder;
 
 /* A family of file formats. `open`, `close` and `release` may be NULL. */

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/path.h"
+#include "core/wait.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -75,11 +76,20 @@ static int open_standard_output(frag_output *output) {
     return own < 0 ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0) : own;
 }
 
+/* A plain open would wait for a reader, beyond the reach of `cancel`. */
+static int open_named_pipe(const char *path, frag_stop cancel) {
+    for (;;) {
+        int file = open(path, O_WRONLY | O_CLOEXEC | O_NONBLOCK);
+        if (file >= 0 || errno != ENXIO || !frag_wait_briefly(cancel)) return file;
+    }
+}
+
 static int open_path(frag_output *output, const char *path) {
     struct stat old;
     bool dash = strcmp(path, "-") == 0, exists = !dash && stat(path, &old) == 0;
     output->blocks = false;
     if (dash || (exists && is_standard_output(&old))) return open_standard_output(output);
+    if (exists && S_ISFIFO(old.st_mode)) return open_named_pipe(path, output->cancel);
     if (exists && !S_ISREG(old.st_mode)) return open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
 
     /* Renaming would get round a file's write protection. */
@@ -112,18 +122,6 @@ frag_status frag_output_open(frag_output *output, const char *path, frag_error *
     return FRAG_OK;
 }
 
-bool frag_output_cancelled(const frag_output *output) {
-    return output->cancel.requested && output->cancel.requested(output->cancel.user);
-}
-
-static bool wait_for_room(const frag_output *output) {
-    enum { PATIENCE_MS = 50 };
-    poll(&(struct pollfd){.fd = output->file, .events = POLLOUT}, 1, PATIENCE_MS);
-    if (!frag_output_cancelled(output)) return true;
-    errno = ECANCELED;
-    return false;
-}
-
 /* A full pipe must not block, since the signal that cancels the run may go to another thread. One
  * that would is given only what it is sure to take. */
 static ssize_t write_some(const frag_output *output, const struct iovec *pieces, int count) {
@@ -139,7 +137,7 @@ static bool write_all(const frag_output *output, struct iovec *pieces, int count
     while (count > 0) {
         ssize_t wrote = write_some(output, pieces, count);
         if (wrote < 0 && errno != EINTR && errno != EAGAIN) return false;
-        if (wrote < 0 && !wait_for_room(output)) return false;
+        if (wrote < 0 && !frag_wait_for_room(output->file, output->cancel)) return false;
         size_t done = wrote < 0 ? 0 : (size_t)wrote;
         for (; count > 0 && done >= pieces->iov_len; count--) done -= pieces++->iov_len;
         if (count > 0)

@@ -28,8 +28,6 @@ frag_status frag_output_write(frag_output *output, const void *data, size_t size
 frag_status frag_output_gather(frag_output *output, struct iovec *pieces, int count,
                                frag_error *error);
 
-bool frag_output_cancelled(const frag_output *output);
-
 /* Closes the output and gives the file its name. */
 frag_status frag_output_commit(frag_output *output, frag_error *error);
 

@@ -1,22 +1,17 @@
 /* Video and GIF, by piping raw frames to ffmpeg. */
-#define _GNU_SOURCE /* for pipe2 */
 #include "image/write/encoder.h"
 
 #include "core/error.h"
 #include "core/text.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <signal.h>
-#include <spawn.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
-/* Left alone, ffmpeg converts by BT.601 and tags nothing, and players then assume BT.709. */
-#define TO_BT709 \
-    "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+bicubic,format=yuv420p"
+/* Left alone, ffmpeg converts by BT.601 and tags nothing, and players then assume BT.709. From 7.1
+ * it takes the tags from the frames, where setparams puts them, and before that from options. */
+#define TO_BT709                                                                           \
+    "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+bicubic,format=yuv420p," \
+    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv"
 #define BT709_TAGS "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv"
 
 typedef struct command {
@@ -55,8 +50,8 @@ static void build_command(const frag_encoder *encoder, command *run) {
     print_encoding(encoder, encoding, sizeof encoding);
     locale_t locale = frag_locale_enter();
     snprintf(run->text, sizeof run->text,
-             "ffmpeg -nostdin -loglevel error -f rawvideo -pixel_format rgb24 -video_size %dx%d "
-             "-framerate %.17g -i pipe:0 %s -f %s -y",
+             FRAG_FFMPEG " -f rawvideo -pixel_format rgb24 -video_size %dx%d "
+                         "-framerate %.17g -i pipe:0 %s -f %s -y",
              options->width, options->height, options->fps, encoding,
              frag_file_kind_of(options->format)->name);
     frag_locale_leave(locale);
@@ -70,114 +65,28 @@ static void build_command(const frag_encoder *encoder, command *run) {
     word[1] = NULL;
 }
 
-/* Returns an error number, as posix_spawn does. */
-static int spawn(frag_encoder *encoder, int input) {
+static frag_status start(frag_encoder *encoder, frag_error *error) {
     command run;
     build_command(encoder, &run);
-    int files[] = {input, encoder->output.file, fileno(encoder->ffmpeg.log)};
-    posix_spawn_file_actions_t actions;
-    int cause = posix_spawn_file_actions_init(&actions);
-    if (cause) return cause;
-    for (int i = 0; i < 3 && !cause; i++)
-        cause = posix_spawn_file_actions_adddup2(&actions, files[i], i);
-    pid_t process;
-    if (!cause) cause = posix_spawnp(&process, run.words[0], &actions, NULL, run.words, environ);
-    if (!cause) encoder->ffmpeg.process = process;
-    posix_spawn_file_actions_destroy(&actions);
-    return cause;
-}
-
-static frag_status start(frag_encoder *encoder, frag_error *error) {
-    const char *name = encoder->output.name;
-    int ends[2];
-    encoder->ffmpeg.log = tmpfile();
-    if (!encoder->ffmpeg.log || pipe2(ends, O_CLOEXEC) != 0)
-        return frag_fail_errno(error, "%s: cannot start ffmpeg", name);
-    fcntl(fileno(encoder->ffmpeg.log), F_SETFD, FD_CLOEXEC);
-    fcntl(ends[1], F_SETFL, O_NONBLOCK);
-    encoder->ffmpeg.input = (frag_output){
-        .open = true, .file = ends[1], .pipe = true, .cancel = encoder->options.cancel};
-    int cause = spawn(encoder, ends[0]);
-    close(ends[0]);
-    if (cause == ENOENT)
-        return frag_fail(
-            error, FRAG_ERROR_UNSUPPORTED,
-            "%s: video needs ffmpeg, which is not on PATH. Install it (apt install ffmpeg, "
-            "brew install ffmpeg), or write a .png, which can hold an animation",
-            name);
-    errno = cause;
-    return cause ? frag_fail_errno(error, "%s: cannot start ffmpeg", name) : FRAG_OK;
-}
-
-/* Ends ffmpeg's input and returns its wait status, or 0 if the host has already reaped it. No
- * signal need come with a cancellation, so this looks again and again. */
-static int await(frag_encoder *encoder) {
-    enum { PATIENCE_MS = 5 };
-    pid_t process = encoder->ffmpeg.process;
-    frag_output_discard(&encoder->ffmpeg.input);
-    int status = 0;
-    while (waitpid(process, &status, WNOHANG) == 0) {
-        if (frag_output_cancelled(&encoder->output)) kill(process, SIGKILL);
-        poll(NULL, 0, PATIENCE_MS);
-    }
-    encoder->ffmpeg.process = 0;
-    return status;
-}
-
-/* The log's end, where the cause of a failure is. */
-static size_t read_log(const frag_encoder *encoder, char *text, size_t size) {
-    FILE *log = encoder->ffmpeg.log;
-    if (fseek(log, 1 - (long)size, SEEK_END) != 0) rewind(log);
-    size_t length = fread(text, 1, size - 1, log);
-    while (length > 0 && text[length - 1] == '\n') length--;
-    text[length] = '\0';
-    return length;
-}
-
-/* Some versions of ffmpeg end with status 0 when they cannot write the end of a file, as on a full
- * disk. They do log it. */
-static bool logged_error(const frag_encoder *encoder) {
-    rewind(encoder->ffmpeg.log);
-    for (char line[1024]; fgets(line, sizeof line, encoder->ffmpeg.log);)
-        if (strstr(line, "Error")) return true;
-    return false;
-}
-
-static frag_status conclude(frag_encoder *encoder, bool fed, frag_error *error) {
-    const char *name = encoder->output.name;
-    int status = await(encoder);
-    if (frag_output_cancelled(&encoder->output))
-        return frag_fail(error, FRAG_ERROR_CANCELLED, "%s: cancelled", name);
-    if (fed && status == 0 && !logged_error(encoder)) return FRAG_OK;
-    char said[600];
-    bool complained = read_log(encoder, said, sizeof said) > 0;
-    if (WIFSIGNALED(status))
-        return frag_fail(error, FRAG_ERROR_SYSTEM, "%s: ffmpeg was ended by signal %d", name,
-                         WTERMSIG(status));
-    if (complained) return frag_fail(error, FRAG_ERROR_SYSTEM, "%s: ffmpeg failed: %s", name, said);
-    return frag_fail(error, FRAG_ERROR_SYSTEM, "%s: ffmpeg stopped early, with status %d", name,
-                     WEXITSTATUS(status));
+    return frag_ffmpeg_start(&encoder->ffmpeg, run.words, &encoder->output, error);
 }
 
 static frag_status write_band(frag_encoder *encoder, const frag_band *band, frag_error *error) {
     size_t size = frag_encoder_row_size(encoder) * (size_t)band->image.height;
-    if (frag_output_write(&encoder->ffmpeg.input, band->scratch, size, NULL) == FRAG_OK)
-        return FRAG_OK;
-    return conclude(encoder, false, error);
+    return frag_ffmpeg_feed(&encoder->ffmpeg, band->scratch, size, error);
 }
 
 static frag_status finish(frag_encoder *encoder, frag_error *error) {
-    return conclude(encoder, true, error);
+    const frag_output *output = &encoder->output;
+    FRAG_TRY(frag_ffmpeg_finish(&encoder->ffmpeg, error));
+    struct stat info;
+    if (!output->temporary[0] || (stat(output->temporary, &info) == 0 && info.st_size > 0))
+        return FRAG_OK;
+    return frag_fail(error, FRAG_ERROR_SYSTEM,
+                     "%s: ffmpeg wrote nothing; check that the one on PATH works", output->name);
 }
 
-static void release(frag_encoder *encoder) {
-    if (encoder->ffmpeg.process) {
-        kill(encoder->ffmpeg.process, SIGKILL);
-        await(encoder);
-    }
-    frag_output_discard(&encoder->ffmpeg.input);
-    if (encoder->ffmpeg.log) fclose(encoder->ffmpeg.log);
-}
+static void release(frag_encoder *encoder) { frag_ffmpeg_release(&encoder->ffmpeg); }
 
 const frag_codec frag_video_codec = {
     .plan = frag_pack_plan,
