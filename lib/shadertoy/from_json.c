@@ -79,7 +79,28 @@ static frag_status read_origin(toy_input *input, json from, frag_error *error) {
                      frag_json_word(type).text);
 }
 
-static frag_status read_input(toy_pass *pass, json from, frag_error *error) {
+static bool read_same_pass(const toy_input *a, const toy_input *b) {
+    return a->origin == TOY_PASS && b->origin == TOY_PASS && strcmp(a->name, b->name) == 0;
+}
+
+/* The site has no sampler objects. It sets the wrap on a buffer's own texture while it loads the
+ * inputs, so the last reader in the file decides for all. */
+static void share_wrap(toy_outline *outline, const toy_input *latest) {
+    for (int i = 0; i < outline->pass_count * TOY_CHANNELS; i++) {
+        toy_input *input = &outline->passes[i / TOY_CHANNELS].inputs[i % TOY_CHANNELS];
+        if (read_same_pass(input, latest)) input->sampler.wrap = latest->sampler.wrap;
+    }
+}
+
+/* It sets the filter again before each pass, a channel at a time, so there the last one decides. */
+static void share_filters(toy_input inputs[TOY_CHANNELS]) {
+    for (int later = 1; later < TOY_CHANNELS; later++)
+        for (int i = 0; i < later; i++)
+            if (read_same_pass(&inputs[i], &inputs[later]))
+                inputs[i].sampler.filter = inputs[later].sampler.filter;
+}
+
+static frag_status read_input(toy_outline *outline, toy_pass *pass, json from, frag_error *error) {
     json_word channel = frag_json_word(frag_json_member(from, "channel"));
     if (strlen(channel.text) != 1 || !strchr("0123", channel.text[0]))
         return frag_fail(error, FRAG_ERROR_DATA,
@@ -100,18 +121,21 @@ static frag_status read_input(toy_pass *pass, json from, frag_error *error) {
     if (input->origin != TOY_PASS) return FRAG_OK;
     free(input->name);
     input->name = strdup(key.text);
-    return input->name ? FRAG_OK : frag_fail_memory(error);
+    if (!input->name) return frag_fail_memory(error);
+    share_wrap(outline, input);
+    return FRAG_OK;
 }
 
 /* The site lists at most one for each channel. Of several, the last counts. */
-static frag_status read_inputs(toy_pass *pass, json list, frag_error *error) {
+static frag_status read_inputs(toy_outline *outline, toy_pass *pass, json list, frag_error *error) {
     enum { MOST_LISTED = 64 };
     int count = 0;
     for (json each = frag_json_first(list); each; each = frag_json_next(each)) {
         if (++count > MOST_LISTED)
             return frag_fail(error, FRAG_ERROR_LIMIT, "it lists more than %d inputs", MOST_LISTED);
-        FRAG_TRY(read_input(pass, each, error));
+        FRAG_TRY(read_input(outline, pass, each, error));
     }
+    share_filters(pass->inputs);
     return FRAG_OK;
 }
 
@@ -145,7 +169,7 @@ static frag_status read_drawn_pass(toy_outline *outline, toy_role role, json fro
     toy_pass *pass;
     FRAG_TRY(frag_toy_add_pass(outline, role, key.text, &pass, error));
     FRAG_TRY(read_code(&pass->code, from, key.text, error));
-    frag_status status = read_inputs(pass, frag_json_member(from, "inputs"), error);
+    frag_status status = read_inputs(outline, pass, frag_json_member(from, "inputs"), error);
     if (status != FRAG_OK) frag_error_prefix(error, "%s", pass->code.name);
     return status;
 }

@@ -160,3 +160,31 @@ test_a_pass_may_list_only_so_many_inputs() {
     echo '{"renderpass":[{"type":"image","code":"","inputs":['"$inputs"']}]}' >many.json
     refuses "Image: it lists more than 64 inputs" render many.json -o a.png
 }
+
+# reading CHANNEL FILTER WRAP: an input that reads Buffer A.
+reading() { echo "{\"id\": 257, \"ctype\": \"buffer\", \"channel\": $1, \"sampler\": {\"filter\": \"$2\", \"wrap\": \"$3\"}}"; }
+
+# half_lit U IMAGE_INPUTS BUFFER_INPUTS: Image samples channel 0 at U, and Buffer A's right half is lit.
+half_lit() {
+    cat >p.json <<END
+{"renderpass": [
+  {"type": "image", "inputs": [$2],
+   "code": "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, vec2($1, .5)); }"},
+  {"type": "buffer", "outputs": [{"id": 257}], "inputs": [$3],
+   "code": "void mainImage(out vec4 c, vec2 p) { c = vec4(p.x > 1.); }"}]}
+END
+}
+
+test_the_last_reader_in_the_file_sets_a_buffers_wrap() {
+    half_lit 1.25 "$(reading 0 nearest clamp)" "$(reading 0 nearest repeat)"
+    shows '0 0' p.json -s 2x1
+    half_lit 1.25 "$(reading 0 nearest repeat)" "$(reading 1 nearest repeat), $(reading 0 nearest clamp)"
+    shows '255 255' p.json -s 2x1
+}
+
+test_the_last_channel_of_a_pass_sets_a_buffers_filter_there() {
+    half_lit .625 "$(reading 1 nearest clamp), $(reading 0 linear clamp)" ''
+    shows '255 255' p.json -s 2x1
+    half_lit .625 "$(reading 0 linear clamp)" "$(reading 1 nearest clamp)"
+    shows '191 191' p.json -s 2x1
+}

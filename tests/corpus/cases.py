@@ -48,12 +48,23 @@ def whole_source(shader: dict, render_pass: dict) -> str:
     return "\n".join(common + [render_pass["code"]])
 
 
-def channel_line(render_pass: dict, channel: int, media_folder: Path) -> str:
+def site_sampler(shader: dict, render_pass: dict, source: dict) -> dict:
+    """The site keeps a buffer's sampler in its texture: it sets the wrap once for each input that it
+    loads, and the filter for each channel that it binds."""
+    if source["id"] not in OUTPUTS:
+        return source["sampler"]
+    loaded = [each for reader in shader["renderpass"] for each in reader["inputs"]]
+    bound = sorted(render_pass["inputs"], key=lambda each: each["channel"])
+    return {setting: [each for each in inputs if each["id"] == source["id"]][-1]["sampler"][setting]
+            for setting, inputs in (("wrap", loaded), ("filter", bound))}
+
+
+def channel_line(shader: dict, render_pass: dict, channel: int, media_folder: Path) -> str:
     inputs = {each["channel"]: each for each in render_pass["inputs"]}
     if channel not in inputs:
         return "none - - 0 0 0 -"
     source = inputs[channel]
-    kind, sampler = source["ctype"], source["sampler"]
+    kind, sampler = source["ctype"], site_sampler(shader, render_pass, source)
     if source["id"] in OUTPUTS:
         size, origin = [0, 0, 1], OUTPUTS[source["id"]]
     else:
@@ -101,5 +112,5 @@ def lay_out(folder: Path, shader: dict, rewrite: Callable[[str], str] = str) -> 
         write_text(folder / f"pass{index}.glsl", source)
         output = IMAGE if each["type"] == "image" else OUTPUTS[each["outputs"][0]["id"]]
         plan.append(f"{output} pass{index}.glsl")
-        plan += [channel_line(each, channel, media_folder) for channel in range(4)]
+        plan += [channel_line(shader, each, channel, media_folder) for channel in range(4)]
     write_text(folder / "plan.txt", "\n".join(plan) + "\n")

@@ -45,7 +45,7 @@ static GLuint make_texture(GLenum kind, GLint format, const int size[3], const c
     return texture;
 }
 
-/* Two channels may read one buffer in different ways, so each has a sampler of its own. */
+/* Two passes may filter one buffer in different ways, so each channel has its own sampler. */
 static GLuint make_sampler(GLint filter, GLint wrap) {
     GLuint sampler = 0;
     glGenSamplers(1, &sampler);
