@@ -25,6 +25,7 @@ typedef struct frag_mesh {
     uint32_t *indices;    /* three a triangle, anticlockwise as seen from its front */
     frag_vec3 center;     /* of a sphere around it */
     float radius;         /* if this is 0, a camera measures the mesh each time */
+    double origin[3]; /* add to a position to get the file's; 0 unless it is too far for floats */
 } frag_mesh;
 
 /* Reads a Wavefront OBJ file. Release the mesh with frag_mesh_free; after a failure it is zeroed.

@@ -22,6 +22,11 @@ TEST(every_spelling_of_a_square_gives_the_same_mesh) {
         SQUARE "f 1 2 3\nf 1// 3/ 4",
         SQUARE "vn 0 0 5\nf 1//1 2//1 3//-1 4//1",
         SQUARE "vn 0 0 0\nvt 0\nf 1/1/1 2/1/1 3/1/1 4/1/1",
+        SQUARE "vn nan nan nan\nvn -nan(ind) 1 0\nvn 1 0 1.#QNAN0\nvn Infinity 1e99 0\n"
+               "f 1//1 2//2 3//3 4//4",
+        SQUARE "vt NaN 1\nvt 1 -inf\nvt 1 -1.#INF\nvt 0 0 nan\nf 1/1 2/2 3/3 4/4",
+        SQUARE "f 1/0/0 2/1/1 3/-1/-1 4/99999999999/7",
+        "v 0 0 0#a\nv 1 0 0\nv 1 1 0\nv 0 1 0.#inf\nf 1 2 3 4",
         SQUARE "f 1 2 \\\r\n 3\\\n4 # the only face",
         SQUARE "v 9 9 9\nmtllib a b.mtl\no caf\xc3\xa9\ng\nusemtl x\ns off\nl 1 5\nf 1 2 3 4\n",
         "\xef\xbb\xbfv 0 0 0\r\n\r\n\tv +1. .0 -0 1\r\nv\t1e0  10E-1 0 \rv 0 0.1e+1 0\rf 1 2 3 4\r",
@@ -32,7 +37,10 @@ TEST(every_spelling_of_a_square_gives_the_same_mesh) {
         CHECK(mesh.vertex_count == 4 && mesh.triangle_count == 2 && !mesh.colors);
         CHECK(memcmp(mesh.indices, (uint32_t[]){0, 1, 2, 0, 2, 3}, 6 * sizeof(uint32_t)) == 0);
         CHECK(equal(mesh.center, (frag_vec3){0.5f, 0.5f, 0}) && mesh.radius == sqrtf(0.5f));
-        for (int v = 0; v < 4; v++) CHECK(equal(mesh.normals[v], (frag_vec3){0, 0, 1}));
+        for (int v = 0; v < 4; v++) {
+            CHECK(equal(mesh.normals[v], (frag_vec3){0, 0, 1}));
+            CHECK(mesh.texcoords[v].x == 0 && mesh.texcoords[v].y == 0);
+        }
         frag_mesh_free(&mesh);
     }
 }
@@ -43,14 +51,14 @@ TEST(a_mistake_in_a_mesh_names_its_line) {
         {SQUARE "\r\nf 0 1 2", "a.obj:6: there is no vertex 0"},
         {SQUARE "f 1 2 -5", "a.obj:5: there is no vertex -5"},
         {SQUARE "f 1 2 99999999999999999999", "a.obj:5: there is no vertex"},
-        {SQUARE "f 1/1 2/1 3/1", "a.obj:5: there is no texture coordinate 1"},
-        {SQUARE "f 1//1 2//1 3//1", "a.obj:5: there is no normal 1"},
         {SQUARE "f 1 2 3.0", "a.obj:5: '3.0' is not a corner"},
         {SQUARE "f 1 2 /3", "a.obj:5: '/3' is not a corner"},
         {SQUARE "f 1 2", "a.obj:5: a face needs 3 corners"},
         {"v 1 2", "a.obj:1: a vertex needs 3 numbers"},
         {"#\nv 0,5 0 0", "a.obj:2: '0,5' is not a finite number; OBJ has decimal points"},
         {"v nan 0 0", "'nan' is not a finite number"},
+        {"v 0 0 -1.#IND00", "'-1.#IND00' is not a finite number"},
+        {"vn 0 0 one", "'one' is not a finite number"},
         {"v 1e39 0 0", "'1e39' is not a finite number"},
         {"v 1e 0 0", "'1e' is not a finite number"},
         {"v . 0 0", "'.' is not a finite number"},
@@ -72,7 +80,7 @@ TEST(printed_floats_are_read_back_exactly) {
     for (int i = 0; i < 2000; i++) {
         float x = ldexpf(random_float(-1, 1), random_int(-140, 127));
         char text[400];
-        snprintf(text, sizeof text, "v %.9g %.30e %.160f\nf 1 1 1", (double)x, (double)x,
+        snprintf(text, sizeof text, "v %.9g %.30e %.160f\nv 0 0 0\nf 1 2 2", (double)x, (double)x,
                  (double)x);
         frag_mesh mesh;
         CHECK_OK(parse(&mesh, text));
@@ -90,6 +98,46 @@ TEST(seams_split_vertices_and_colors_follow_positions) {
     for (int v = 0; v < 5; v++)
         CHECK(equal(mesh.colors[v], v == 1 ? (frag_vec3){0.5f, 0, 1} : (frag_vec3){1, 1, 1}));
     frag_mesh_free(&mesh);
+}
+
+TEST(colors_may_count_to_255) {
+    const struct {
+        const char *first, *second;
+        frag_vec3 expected;
+    } cases[] = {
+        {"204 102 51", "0 0 0", {0.8f, 0.4f, 0.2f}},
+        {"1 0 1", "255.000 0 0", {1 / 255.0f, 0, 1 / 255.0f}},
+        {"1 0 1", "0 1 0", {1, 0, 1}},
+        {"4 2 1", "0.5 0 0", {4, 2, 1}},
+        {"", "255 0 0", {1, 1, 1}},
+        {"nan 0 0", "255 0 0", {1, 1, 1}},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char text[100];
+        snprintf(text, sizeof text, "v 0 0 0 %s\nv 1 0 0 %s\nv 0 1 0\nf 1 2 3", cases[i].first,
+                 cases[i].second);
+        frag_mesh mesh;
+        CHECK_OK(parse(&mesh, text));
+        CHECK_THAT(equal(mesh.colors[0], cases[i].expected), "%s", text);
+        CHECK(equal(mesh.colors[2], (frag_vec3){1, 1, 1}));
+        frag_mesh_free(&mesh);
+    }
+}
+
+TEST(a_model_keeps_its_detail_wherever_it_lies) {
+    for (int i = 0; i < 500; i++) {
+        double place = ldexp((double)random_float(-1, 1), random_int(0, 26));
+        double x = place + (double)random_float(1, 2), y = (double)random_float(1, 2) - place;
+        char text[300];
+        snprintf(text, sizeof text, "v 0 0 0\nv %.17g %.17g 0\nv %.17g %.17g 1\nf 2 3 3", place,
+                 -place, x, y);
+        frag_mesh mesh;
+        CHECK_OK(parse(&mesh, text));
+        CHECK_THAT(fabs(mesh.origin[0] + (double)mesh.positions[1].x - x) < 1e-4, "%s", text);
+        CHECK_THAT(fabs(mesh.origin[1] + (double)mesh.positions[1].y - y) < 1e-4, "%s", text);
+        CHECK(fabs(place) > 500 || (mesh.origin[0] == 0 && mesh.positions[1].z == 1));
+        frag_mesh_free(&mesh);
+    }
 }
 
 TEST(missing_normals_are_smooth_but_keep_creases) {

@@ -40,6 +40,13 @@ frag_dvec3 frag_polygon_normal(const frag_vec3 *positions, const frag_corner *co
 frag_status frag_polygon_split(const frag_vec3 *positions, const frag_corner *corners, int count,
                                uint32_t *triangles, frag_error *error);
 
+/* Whether the model lies so far from 0, 0, 0 that floats lose its detail. If so, gives its middle.
+ */
+bool frag_model_needs_origin(const frag_model *model, double origin[3]);
+
+/* Brings colours that count to 255 into 0 to 1, and makes those with a NaN white. */
+void frag_model_normalize_colors(frag_model *model);
+
 /* Gives every corner a normal, and every normal unit length. */
 frag_status frag_model_complete_normals(frag_model *model, frag_error *error);
 

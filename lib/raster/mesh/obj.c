@@ -7,6 +7,7 @@
 #include "core/util.h"
 
 #include <float.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,7 +19,7 @@ typedef struct span {
 } span;
 
 typedef struct reader {
-    const char *at, *end;
+    const char *start, *at, *end;
     int line;
     frag_model model;
     frag_mesh *mesh;
@@ -111,9 +112,32 @@ static inline int take_digits(span *w, int64_t *value) {
     return (int)(w->at - full);
 }
 
-/* Numbers are most of the file. This is several times as fast as strtof, and needs neither the C
- * locale nor a terminator. It takes a whole word, or nothing. */
-static inline bool take_float(reader *r, float *value) {
+static bool take_prefix(span *w, const char *prefix) {
+    span rest = *w;
+    for (; *prefix; prefix++)
+        if (is_empty(rest) || frag_lower(*rest.at++) != *prefix) return false;
+    *w = rest;
+    return true;
+}
+
+/* NaN and infinity, as C libraries print them: nan, -nan(ind), Infinity, or Microsoft's 1.#QNAN. */
+static bool take_non_finite(reader *r, double *value) {
+    static const char *const spellings[] = {"nan", "inf", "1.#qnan", "1.#snan", "1.#ind", "1.#inf"};
+    span w = rest_of(r);
+    take_minus(&w);
+    for (int i = 0; i < FRAG_COUNT(spellings); i++) {
+        if (!take_prefix(&w, spellings[i])) continue;
+        r->at = w.at;
+        r->at = word_here(r).end;
+        *value = (double)NAN;
+        return true;
+    }
+    return false;
+}
+
+/* Numbers are most of the file. This is several times as fast as strtod, and needs neither the C
+ * locale nor a terminator. It takes a whole word, or nothing. What fits no float becomes NaN. */
+static inline bool take_number(reader *r, double *value) {
     span w = rest_of(r);
     const bool negative = take_minus(&w);
     bool any = at_digit(&w);
@@ -127,37 +151,49 @@ static inline bool take_float(reader *r, float *value) {
     }
     if ((take(&w, 'e') || take(&w, 'E')) && !take_integer(&w, &exponent)) return false;
     double size = times_power_of_ten((double)digits, scale + exponent);
-    if (!any || !at_word_end(w) || size > (double)FLT_MAX) return false;
-    *value = (float)(negative ? -size : size);
+    if ((!any || (!is_empty(w) && *w.at == '#')) && take_non_finite(r, value)) return true;
+    if (!any || !at_word_end(w)) return false;
+    *value = size > (double)FLT_MAX ? (double)NAN : negative ? -size : size;
     r->at = w.at;
     return true;
 }
 
-static frag_status bad_number(const reader *r, frag_error *error) {
-    span w = word_here(r);
+static frag_status bad_number(const reader *r, const char *word, frag_error *error) {
+    span w = {word, word_here(r).end};
     bool comma = memchr(w.at, ',', (size_t)(w.end - w.at));
     return fail_at(r, r->line, error, "'%.*s' is not a finite number%s", QUOTED(w),
                    comma ? "; OBJ has decimal points, and spaces between numbers" : "");
 }
 
-/* Scanners write a colour after a position. Earlier positions without one are white. */
+static frag_vec3 vec3_of(const double x[3]) {
+    return (frag_vec3){(float)x[0], (float)x[1], (float)x[2]};
+}
+
+/* Scanners write a colour after a position. Earlier positions without one have NaN. */
 static bool add_color(frag_model *model, frag_vec3 color) {
     while (model->colors.count + 1 < model->parts[FRAG_POSITION].count)
-        if (!frag_list_add(&model->colors, (frag_vec3){1, 1, 1})) return false;
+        if (!frag_list_add(&model->colors, (frag_vec3){NAN, NAN, NAN})) return false;
     return frag_list_add(&model->colors, color);
 }
 
 static frag_status read_part(reader *r, int part, frag_error *error) {
-    float x[7] = {0};
+    double x[7] = {0};
     int count = 0, needed = part == FRAG_TEXCOORD ? 1 : 3;
-    for (; count < FRAG_COUNT(x) && find_word(r); count++)
-        if (!take_float(r, &x[count])) return bad_number(r, error);
+    for (; count < FRAG_COUNT(x) && find_word(r); count++) {
+        const char *word = r->at;
+        bool is_position = part == FRAG_POSITION && count < 3;
+        if (!take_number(r, &x[count]) || (is_position && isnan(x[count])))
+            return bad_number(r, word, error);
+        if (is_position) x[count] -= r->mesh->origin[count];
+    }
     if (count < needed)
         return fail_at(r, r->line, error, "a %s needs %s, and this one has %d", part_names[part],
                        needed == 1 ? "a number" : "3 numbers", count);
+    /* Exporters print NaN for the normal of a face with no area. Zeros stand for a missing one. */
+    bool missing = isnan(x[0] + x[1]) || (part == FRAG_NORMAL && isnan(x[2]));
     bool colored = part == FRAG_POSITION && count >= 6;
-    if (!frag_list_add(&r->model.parts[part], (frag_vec3){x[0], x[1], x[2]}) ||
-        (colored && !add_color(&r->model, (frag_vec3){x[3], x[4], x[5]})))
+    if (!frag_list_add(&r->model.parts[part], missing ? (frag_vec3){0} : vec3_of(x)) ||
+        (colored && !add_color(&r->model, vec3_of(x + 3))))
         return frag_fail_memory(error);
     return FRAG_OK;
 }
@@ -172,12 +208,13 @@ static frag_status read_corner(reader *r, frag_corner *corner, frag_error *error
         int index, so_far = (int)r->model.parts[part].count;
         valid = take_integer(&w, &index);
         if (!valid) break;
-        if (index == 0 || -index > so_far)
+        if (index != 0 && -index <= so_far)
+            corner->index[part] = index > 0 ? index - 1 : so_far + index;
+        else if (part == FRAG_POSITION)
             return fail_at(r, r->line, error,
-                           "there is no %s %d: indices count from 1, or back from -1, and %d "
+                           "there is no vertex %d: indices count from 1, or back from -1, and %d "
                            "came before this line",
-                           part_names[part], index, so_far);
-        corner->index[part] = index > 0 ? index - 1 : so_far + index;
+                           index, so_far);
     }
     if (valid && at_word_end(w)) {
         r->at = w.at;
@@ -214,33 +251,55 @@ static frag_status read_statement(reader *r, frag_error *error) {
     return FRAG_OK;
 }
 
-/* This waits for the end of the file, as a face may come before its vertices. */
-static frag_status check_indices(const reader *r, frag_error *error) {
+/* This waits for the end of the file, as a face may come before its vertices. A corner can do
+ * without a texture coordinate or a normal that is not there, but not without its position. */
+static frag_status resolve_indices(reader *r, frag_error *error) {
     const frag_model *model = &r->model;
-    const frag_corner *corner = model->corners.items;
+    frag_corner *corner = model->corners.items;
     for (size_t face = 0; face < model->faces.count; face++)
         for (int i = 0; i < model->faces.items[face].corners; i++, corner++)
-            for (int part = 0; part < FRAG_CORNER_PARTS; part++)
-                if (corner->index[part] >= (int)model->parts[part].count)
+            for (int part = 0; part < FRAG_CORNER_PARTS; part++) {
+                if (corner->index[part] < (int)model->parts[part].count) continue;
+                if (part == FRAG_POSITION)
                     return fail_at(r, model->faces.items[face].line, error,
-                                   "there is no %s %d: the file has %zu", part_names[part],
+                                   "there is no vertex %d: the file has %zu",
                                    corner->index[part] + 1, model->parts[part].count);
+                corner->index[part] = FRAG_ABSENT;
+            }
     return FRAG_OK;
+}
+
+static void clear_model(frag_model *model) {
+    for (int part = 0; part < FRAG_CORNER_PARTS; part++) free(model->parts[part].items);
+    free(model->colors.items);
+    free(model->corners.items);
+    free(model->faces.items);
+    *model = (frag_model){.name = model->name};
+}
+
+static frag_status read_model(reader *r, frag_error *error) {
+    clear_model(&r->model);
+    for (r->at = r->start, r->line = 1; r->at < r->end; next_line(r))
+        FRAG_TRY(read_statement(r, error));
+    if (r->model.faces.count == 0)
+        return frag_fail(error, FRAG_ERROR_DATA,
+                         "%s: no faces ('f' lines); a mesh must be Wavefront OBJ with polygons",
+                         r->model.name);
+    return resolve_indices(r, error);
 }
 
 static frag_status read_mesh(void *context, int index, int worker, frag_error *error) {
     (void)index, (void)worker;
     reader *r = context;
-    if (r->at < r->end && memchr(r->at, 0, (size_t)frag_int_min((int)(r->end - r->at), 16)))
+    if (r->start < r->end &&
+        memchr(r->start, 0, (size_t)frag_int_min((int)(r->end - r->start), 16)))
         return frag_fail(error, FRAG_ERROR_DATA,
                          "%s: holds zero bytes; a mesh must be Wavefront OBJ, saved as UTF-8",
                          r->model.name);
-    for (; r->at < r->end; next_line(r)) FRAG_TRY(read_statement(r, error));
-    if (r->model.faces.count == 0)
-        return frag_fail(error, FRAG_ERROR_DATA,
-                         "%s: no faces ('f' lines); a mesh must be Wavefront OBJ with polygons",
-                         r->model.name);
-    FRAG_TRY(check_indices(r, error));
+    FRAG_TRY(read_model(r, error));
+    /* Reading the rare far model twice spares every other from keeping its positions as doubles. */
+    if (frag_model_needs_origin(&r->model, r->mesh->origin)) FRAG_TRY(read_model(r, error));
+    frag_model_normalize_colors(&r->model);
     FRAG_TRY(frag_model_complete_normals(&r->model, error));
     return frag_model_build(&r->model, r->mesh, error);
 }
@@ -252,13 +311,10 @@ frag_status frag_mesh_parse(frag_mesh *mesh, const char *text, size_t size, cons
     if (size > MAX_BYTES)
         return frag_fail(error, FRAG_ERROR_LIMIT, "%s: larger than the limit of %zu MB", name,
                          MAX_BYTES >> 20);
-    reader r = {text, size ? text + size : text, .line = 1, .model.name = name, .mesh = mesh};
+    reader r = {text, .end = size ? text + size : text, .model.name = name, .mesh = mesh};
     /* As a task, so that the caller's rounding mode cannot change the numbers. */
     frag_status status = frag_parallel_for(1, 1, read_mesh, &r, error);
-    for (int part = 0; part < FRAG_CORNER_PARTS; part++) free(r.model.parts[part].items);
-    free(r.model.colors.items);
-    free(r.model.corners.items);
-    free(r.model.faces.items);
+    clear_model(&r.model);
     if (status != FRAG_OK) frag_mesh_free(mesh);
     return status;
 }
