@@ -1,9 +1,12 @@
 /* Words such as "left" and "top" do not settle where a face goes or how it is turned: tools
- * disagree. The texels do, since only the right arrangement has no seams. */
+ * disagree, as they do about the order of a strip. The texels settle it, since only the right
+ * arrangement has no seams. */
+#include "core/util.h"
 #include "texture/cube.h"
 #include "texture/texels.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Smaller faces have too few texels to tell a seam from chance. */
 enum { SMALLEST_TO_JUDGE = 16, MOST_SAMPLES = 256 };
@@ -69,18 +72,24 @@ static cube_arrangement variant(cube_arrangement of, int index) {
     return of;
 }
 
-static cube_arrangement choose(const frag_texture *cube, cube_arrangement suggested) {
-    if (cube->shape.width < SMALLEST_TO_JUDGE) return suggested;
-    cube_arrangement best = suggested;
-    fit as_suggested = measure(cube, &suggested), best_fit = as_suggested;
+static cube_arrangement best_variant(const frag_texture *cube, cube_arrangement of) {
+    cube_arrangement best = of;
+    float least = measure(cube, &of).seams;
     for (int i = 1; i < VARIANT_COUNT; i++) {
-        cube_arrangement other = variant(suggested, i);
-        fit others = measure(cube, &other);
-        if (others.seams < best_fit.seams) best = other, best_fit = others;
+        cube_arrangement other = variant(of, i);
+        float seams = measure(cube, &other).seams;
+        if (seams < least) best = other, least = seams;
     }
-    /* Six unrelated pictures fit no way round, and noise fits every way. */
-    bool seamless = best_fit.seams <= 3 * best_fit.roughness + 3.0f / 255;
-    return seamless && best_fit.seams < 0.85f * as_suggested.seams ? best : suggested;
+    return best;
+}
+
+static bool is_seamless(fit f) { return f.seams <= 3 * f.roughness + 3.0f / 255; }
+
+/* Takes the other arrangement only if it is clearly right: six unrelated pictures fit no way round,
+ * and noise fits every way. */
+static void consider(const frag_texture *cube, cube_arrangement *chosen, cube_arrangement other) {
+    fit others = measure(cube, &other);
+    if (is_seamless(others) && others.seams < 0.85f * measure(cube, chosen).seams) *chosen = other;
 }
 
 static void swap_faces(const frag_texture *cube, int one, int other) {
@@ -95,11 +104,41 @@ static void swap_faces(const frag_texture *cube, int one, int other) {
     }
 }
 
+static void rearrange(const frag_texture *cube, cube_arrangement to) {
+    for (int place = 0; place < FACE_COUNT; place++) {
+        /* An earlier place has given up its face, to where its own came from. */
+        int from = to.source[place];
+        while (from < place) from = to.source[from];
+        if (from != place) swap_faces(cube, place, from);
+        frag_cube_turn(cube, place, to.turns[place]);
+    }
+}
+
+static const cube_arrangement as_stored = {.source = {POS_X, NEG_X, POS_Y, NEG_Y, POS_Z, NEG_Z}};
+
 void frag_cube_arrange(const frag_texture *cube, int top_turns, int bottom_turns) {
-    cube_arrangement named = {{POS_X, NEG_X, POS_Y, NEG_Y, POS_Z, NEG_Z},
-                              {[POS_Y] = top_turns, [NEG_Y] = bottom_turns}};
-    cube_arrangement chosen = choose(cube, named);
-    frag_cube_turn(cube, POS_Y, chosen.turns[POS_Y]);
-    frag_cube_turn(cube, NEG_Y, chosen.turns[NEG_Y]);
-    if (chosen.source[POS_X] != POS_X) swap_faces(cube, POS_X, NEG_X);
+    cube_arrangement chosen = as_stored;
+    chosen.turns[POS_Y] = top_turns, chosen.turns[NEG_Y] = bottom_turns;
+    if (cube->shape.width >= SMALLEST_TO_JUDGE) consider(cube, &chosen, best_variant(cube, chosen));
+    rearrange(cube, chosen);
+}
+
+/* `order` has the initials of right, left, up, down, front and back. */
+static cube_arrangement from_order(const char *order) {
+    cube_arrangement arrangement = {0};
+    for (int face = 0; face < FACE_COUNT; face++)
+        arrangement.source[face] = (int)(strchr(order, "rludfb"[face]) - order);
+    return arrangement;
+}
+
+/* Seams cannot tell which side is the front, so only the orders in use are tried, and all of them
+ * with upright poles before any with turned ones. */
+void frag_cube_arrange_strip(const frag_texture *cube) {
+    static const char *const orders[] = {"rludfb", "frblud", "lfrbud", "frbldu", "bdflru"};
+    if (cube->shape.width < SMALLEST_TO_JUDGE || is_seamless(measure(cube, &as_stored))) return;
+    cube_arrangement chosen = as_stored;
+    for (int i = 0; i < FRAG_COUNT(orders); i++) consider(cube, &chosen, from_order(orders[i]));
+    for (int i = 0; i < FRAG_COUNT(orders); i++)
+        consider(cube, &chosen, best_variant(cube, from_order(orders[i])));
+    rearrange(cube, chosen);
 }

@@ -29,6 +29,10 @@ void frag_cube_fill_borders(const frag_texture *cube, int level);
  * that leaves seams and another arrangement has none, makes that one. */
 void frag_cube_arrange(const frag_texture *cube, int top_turns, int bottom_turns);
 
+/* Leaves faces that were cut from a strip in OpenGL's order, unless that has seams and another has
+ * none. */
+void frag_cube_arrange_strip(const frag_texture *cube);
+
 /* Turns one full-size face clockwise, in place. */
 void frag_cube_turn(const frag_texture *cube, int face, int turns);
 

@@ -17,6 +17,10 @@ static const face_naming namings[] = {
       "pz posz pos_z positivez positive_z zpos zp +z",
       "nz negz neg_z negativez negative_z zneg zn -z"},
      .exact = true},
+    {{"x+ x_pos x_positive plusx plus_x", "x- x_neg x_negative minusx minus_x",
+      "y+ y_pos y_positive plusy plus_y", "y- y_neg y_negative minusy minus_y",
+      "z+ z_pos z_positive plusz plus_z", "z- z_neg z_negative minusz minus_z"},
+     .exact = true},
     {{"right", "left", "top up", "bottom down", "front", "back"}, .exact = false},
     {{"east", "west", "up top", "down bottom", "north", "south"}, .exact = false},
     /* Quake's. Facing `ft`, it is `lf` that lies to the right. */
@@ -61,17 +65,30 @@ static stem stem_of(const char *name) {
  * "sky_top.png.meta". */
 typedef struct match {
     int face, rank; /* rank 0 is no match */
-    int end;        /* of the word: within a name, the last one counts */
+    int start, end; /* of the word */
 } match;
+
+/* Within a name the last word counts, and all of it: "pos-x" is not "-x". */
+static bool is_better(match found, match best) {
+    if (found.end == best.end && found.start != best.start) return found.start < best.start;
+    return found.rank > best.rank || (found.rank == best.rank && found.end > best.end);
+}
+
+static bool starts_with(const char *text, word w) {
+    for (int i = 0; i < w.length; i++)
+        if (text[i] != w.text[i] && !(w.text[i] == '_' && text[i] && strchr("-. ", text[i])))
+            return false;
+    return true;
+}
 
 static match match_word(const stem *name, word w, int face, match best) {
     for (const char *at = name->text; *at; at++) {
-        if (strncmp(at, w.text, (size_t)w.length) != 0 || is_letter(at[w.length])) continue;
+        if (!starts_with(at, w) || is_letter(at[w.length])) continue;
         bool apart = at == name->text || !is_letter_or_digit(at[-1]) || !is_letter(*at);
         if (!apart && !name->is_image) continue;
-        match found = {face, 1 + apart + 2 * name->is_image, (int)(at - name->text) + w.length};
-        if (found.rank > best.rank || (found.rank == best.rank && found.end > best.end))
-            best = found;
+        int start = (int)(at - name->text);
+        match found = {face, 1 + apart + 2 * name->is_image, start, start + w.length};
+        if (is_better(found, best)) best = found;
     }
     return best;
 }

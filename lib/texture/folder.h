@@ -5,9 +5,11 @@
 #include "texture/cube.h"
 
 typedef struct face_naming {
-    const char *words[FACE_COUNT]; /* for each face, its spellings, separated by spaces */
-    bool exact;                    /* the names alone settle how the faces are arranged */
-    int top_turns, bottom_turns;   /* as the tools that use these names mostly have it */
+    /* For each face, its spellings, separated by spaces. A _ also stands for a hyphen, a dot or a
+     * space in a file's name. */
+    const char *words[FACE_COUNT];
+    bool exact;                  /* the names alone settle how the faces are arranged */
+    int top_turns, bottom_turns; /* as the tools that use these names mostly have it */
 } face_naming;
 
 typedef struct face_files {

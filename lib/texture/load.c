@@ -3,12 +3,16 @@
 #include "core/error.h"
 #include "core/path.h"
 #include "core/threads.h"
+#include "core/util.h"
 #include "image/reader.h"
 #include "texture/folder.h"
 #include "texture/sheet.h"
 #include "texture/texture.h"
 
+#include <softfrag/render.h>
+
 #include <pthread.h>
+#include <string.h>
 
 static void lend_layer(const frag_texture *texture, int layer, frag_image *image) {
     frag_image view = frag_texture_layer(texture, layer);
@@ -74,24 +78,9 @@ static frag_status read_face(void *context, int face, int worker, frag_error *er
     return status;
 }
 
-static bool alike(const frag_image *a, const frag_image *b) {
-    return a->width == b->width && a->height == b->height && a->linear == b->linear;
-}
-
-/* The face that most others are like, so that an error blames the odd one out. */
-static int typical_face(const frag_image faces[FACE_COUNT]) {
-    int typical = 0, most = 0;
-    for (int face = 0; face < FACE_COUNT; face++) {
-        int count = 0;
-        for (int other = 0; other < FACE_COUNT; other++)
-            count += alike(&faces[face], &faces[other]);
-        if (count > most) typical = face, most = count;
-    }
-    return typical;
-}
-
 static frag_status check_faces(const folder_load *folder, frag_error *error) {
-    const frag_image *typical = &folder->faces[typical_face(folder->faces)];
+    int linear_count = 0;
+    for (int face = 0; face < FACE_COUNT; face++) linear_count += folder->faces[face].linear;
     for (int face = 0; face < FACE_COUNT; face++) {
         const frag_image *image = &folder->faces[face];
         const char *path = folder->files.paths[face];
@@ -99,11 +88,7 @@ static frag_status check_faces(const folder_load *folder, frag_error *error) {
             return frag_fail(error, FRAG_ERROR_DATA,
                              "%s: size %dx%d, but a cubemap's face must be square; resize it", path,
                              image->width, image->height);
-        if (image->width != typical->width && typical->width == typical->height)
-            return frag_fail(error, FRAG_ERROR_DATA,
-                             "%s: size %dx%d, but the other faces are %dx%d; resize it to match",
-                             path, image->width, image->height, typical->width, typical->height);
-        if (image->linear != typical->linear)
+        if (image->linear != (2 * linear_count > FACE_COUNT))
             return frag_fail(
                 error, FRAG_ERROR_DATA,
                 "%s: only some of the faces are HDR; convert this one to match the rest", path);
@@ -111,7 +96,44 @@ static frag_status check_faces(const folder_load *folder, frag_error *error) {
     return FRAG_OK;
 }
 
-/* Faces of different depths meet in a new cube that is deep enough for all. */
+static bool paint_texture(const frag_input *input, void *texture, float rgba[4]) {
+    frag_vec4 color = frag_sample_2d(texture, input->u, input->v, 0);
+    memcpy(rgba, &color, sizeof color);
+    return true;
+}
+
+static frag_status stretch(const frag_image *to, const frag_image *from, frag_cpu cpu,
+                           frag_error *error) {
+    frag_texture texture;
+    FRAG_TRY(frag_texture_wrap(&texture, from, false, error));
+    texture.sampler = (frag_sampler){FRAG_FILTER_BILINEAR, .wrap = FRAG_WRAP_CLAMP};
+    frag_status status = frag_render(
+        &(frag_job){.callback = paint_texture, .user = &texture, .cpu = cpu}, to, error);
+    frag_texture_free(&texture);
+    return status;
+}
+
+static frag_status enlarge_face(folder_load *folder, int face, int size, frag_error *error) {
+    frag_image large, *small = &folder->faces[face];
+    FRAG_TRY(frag_image_create(&large, size, size, small->format, error));
+    frag_status status = stretch(&large, small, folder->cpu, error);
+    large.opaque = small->opaque, large.linear = small->linear;
+    frag_image_free(&folder->misfits[face]);
+    *small = folder->misfits[face] = large;
+    return status;
+}
+
+/* Games save memory on a face that is seldom seen, mostly the bottom. */
+static frag_status enlarge_small_faces(folder_load *folder, frag_error *error) {
+    int size = 0;
+    for (int face = 0; face < FACE_COUNT; face++)
+        size = frag_int_max(size, folder->faces[face].width);
+    for (int face = 0; face < FACE_COUNT; face++)
+        if (folder->faces[face].width < size) FRAG_TRY(enlarge_face(folder, face, size, error));
+    return FRAG_OK;
+}
+
+/* Faces that did not suit the first cube meet the rest in a new one, deep enough for all. */
 static frag_status unite_faces(folder_load *folder, frag_error *error) {
     bool mixed = false;
     for (int face = 0; face < FACE_COUNT; face++) {
@@ -130,6 +152,7 @@ static frag_status read_folder(folder_load *folder, const char *path, frag_error
     FRAG_TRY(frag_face_files_find(&folder->files, path, error));
     FRAG_TRY(frag_parallel_for(FACE_COUNT, folder->cpu.threads, read_face, folder, error));
     FRAG_TRY(check_faces(folder, error));
+    FRAG_TRY(enlarge_small_faces(folder, error));
     FRAG_TRY(unite_faces(folder, error));
     const face_naming *naming = folder->files.naming;
     if (!naming->exact) frag_cube_arrange(&folder->cube, naming->top_turns, naming->bottom_turns);

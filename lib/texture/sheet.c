@@ -129,6 +129,8 @@ static frag_status end_cutting(cutting *job) {
         take_rows(job, frag_int_max(y - BAND, 0), frag_int_min(BAND, y));
     for (int face = 0; job->layout && face < FACE_COUNT; face++)
         if (job->layout->faces[face].upside_down) frag_cube_turn(job->cube, face, 2);
+    if (job->layout && job->layout->columns * job->layout->rows == FACE_COUNT)
+        frag_cube_arrange_strip(job->cube);
     return job->status;
 }
 

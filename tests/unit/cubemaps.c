@@ -84,6 +84,15 @@ TEST(faces_are_found_under_the_usual_names) {
         {"SkyRight.jpg", "SkyLeft.jpg", "SkyUp.jpg", "SkyDown.jpg", "SkyFront.jpg", "SkyBack.jpg"},
         {"East.png", "West.png", "Up.png", "Down.png", "North.png", "South.png"},
         {"px", "nx", "py", "ny", "pz", "nz"},
+        {"pos-x.png", "neg-x.png", "pos-y.png", "neg-y.png", "pos-z.png", "neg-z.png"},
+        {"skyPos-X.png", "skyNeg-X.png", "skyPos-Y.png", "skyNeg-Y.png", "skyPos-Z.png",
+         "skyNeg-Z.png"},
+        {"box-positive-x.png", "box-negative-x.png", "box positive y.png", "box negative y.png",
+         "box.positive.z.png", "box.negative.z.png"},
+        {"plus-x.png", "minus-x.png", "plus-y.png", "minus-y.png", "plus-z.png", "minus-z.png"},
+        {"X+.png", "X-.png", "Y+.png", "Y-.png", "Z+.png", "Z-.png"},
+        {"box-x-pos.png", "box-x-neg.png", "box-y-pos.png", "box-y-neg.png", "box-z-pos.png",
+         "box-z-neg.png"},
     };
     frag_texture cube = noise_cube(20);
     for (int i = 0; i < FRAG_COUNT(namings); i++)
@@ -143,15 +152,23 @@ TEST(a_wrong_face_is_named) {
     CHECK_FAILS(frag_cubemap_load(&loaded, folder, all_cores, &test_error), FRAG_ERROR_DATA,
                 "px.png: size 3x4");
     face.height = 3;
-    save_as(&face, folder, "px.png");
-    CHECK_FAILS(frag_cubemap_load(&loaded, folder, all_cores, &test_error), FRAG_ERROR_DATA,
-                "px.png: size 3x3, but the other faces are 4x4");
     CHECK_FAILS(frag_cubemap_load(&loaded, new_folder(), all_cores, &test_error), FRAG_ERROR_DATA,
                 "no cubemap faces");
     CHECK_FAILS(frag_cubemap_from_image(&loaded, &face, all_cores, &test_error), FRAG_ERROR_DATA,
                 "3x3 is not a whole sky");
     CHECK(loaded.memory == NULL);
     frag_texture_free(&cube);
+}
+
+TEST(a_small_face_is_scaled_up) {
+    for (int face = 0; face < 6; face++) {
+        frag_texture cube = compass_cube(32, FRAG_RGBA8), small = compass_cube(16, FRAG_RGBA8);
+        const char *folder = save_faces(&cube, axis_names);
+        frag_image layer = frag_texture_layer(&small, face);
+        save_as(&layer, folder, axis_names[face]);
+        check_loads_as(folder, &cube, 4.0 / 255);
+        frag_texture_free(&cube), frag_texture_free(&small);
+    }
 }
 
 TEST(one_deep_face_deepens_the_cube) {
@@ -187,8 +204,8 @@ static const char *save_bottom_up(const frag_image *image) {
 }
 
 /* Draws a sheet by its picture: a digit is a face, and 'z' is -Z upside down. */
-static void check_sheet(const char *picture, int columns, int rows, int size) {
-    frag_texture cube = noise_cube(size);
+static void check_sheet(const char *picture, int columns, int rows, frag_texture cube) {
+    const int size = cube.shape.width;
     frag_image sheet;
     CHECK_OK(frag_image_create(&sheet, columns * size, rows * size, FRAG_RGBA8, &test_error));
     for (int i = 0; i < sheet.width * sheet.height; i++) {
@@ -209,10 +226,19 @@ static void check_sheet(const char *picture, int columns, int rows, int size) {
 
 TEST(crosses_and_strips_are_cut_into_faces) {
     for (int size = 1; size < 100; size = 4 * size + 1) {
-        check_sheet("012345", 6, 1, size);
-        check_sheet("012345", 1, 6, size);
-        check_sheet(".2..1405.3..", 4, 3, size);
-        check_sheet(".2.140.3..z.", 3, 4, size);
+        check_sheet("012345", 6, 1, noise_cube(size));
+        check_sheet("012345", 1, 6, noise_cube(size));
+        check_sheet(".2..1405.3..", 4, 3, noise_cube(size));
+        check_sheet(".2.140.3..z.", 3, 4, noise_cube(size));
+    }
+}
+
+TEST(a_strip_is_put_in_order_by_its_seams) {
+    static const char *const orders[] = {"012345", "405123", "140523", "405132",
+                                         "534102", "102345", "415023"};
+    for (int i = 0; i < FRAG_COUNT(orders); i++) {
+        check_sheet(orders[i], 6, 1, compass_cube(random_int(16, 40), FRAG_RGBA8));
+        check_sheet(orders[i], 1, 6, compass_cube(random_int(16, 40), FRAG_RGBA8));
     }
 }
 
