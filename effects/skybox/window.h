@@ -8,7 +8,6 @@
 #define plane_of LANES(plane_of)
 #define face_position LANES(face_position)
 #define position_on LANES(position_on)
-#define load_rows LANES(load_rows)
 #define window_start LANES(window_start)
 #define pairs_in_window LANES(pairs_in_window)
 #define window LANES(window)
@@ -46,20 +45,6 @@ LANE_FN position position_on(plane faces, vint face, vfloat s, vfloat t) {
 }
 
 #if FRAG_LANES > 4
-/* A window's row, and then as many of every second row after it as a vector holds. */
-LANE_FN vuint load_rows(const char *row, ptrdiff_t stride) {
-#if FRAG_TARGET == FRAG_AVX512
-    vuint rows;
-    __asm__("vmovdqu32 %1, %t0\n\tvinserti64x4 $1, %2, %0, %0"
-            : "=&v"(rows)
-            : "m"(*(const char(*)[32])row), "m"(*(const char(*)[32])(row + 2 * stride)));
-    return rows;
-#else
-    (void)stride;
-    return load_lanes(row);
-#endif
-}
-
 /* Where a window of `size` texels starts, if centred on the block. The first and last lanes are at
  * opposite corners. */
 LANE_FN int window_start(const volatile int32_t *positions, int size) {
@@ -67,8 +52,10 @@ LANE_FN int window_start(const volatile int32_t *positions, int size) {
     return (sum - (size - 2) * FRAG_SUBTEXELS) >> (FRAG_SUBTEXEL_BITS + 1);
 }
 
+/* Among `row` and every second row after it. */
 LANE_FN texel_pair pairs_in_window(const char *row, ptrdiff_t stride, vint index) {
-    vuint near = load_rows(row, stride), far = load_rows(row + WINDOW_HEIGHT / 2 * stride, stride);
+    vuint near = load_eights(row, 2 * stride);
+    vuint far = load_eights(row + WINDOW_HEIGHT / 2 * stride, 2 * stride);
     return pair_up(permute(near, far, index), permute(near, far, index + 1));
 }
 #endif

@@ -1,11 +1,10 @@
 /* Texels of 16 or 32 bits a channel, a whole one in each group of four lanes. They are blended in
  * that form, and only the results are sorted into channels. */
-#define shorts LANES(shorts)
+#define shorts FRAG_(narrow)
 #define to_halves LANES(to_halves)
 #define from_halves LANES(from_halves)
 #define widen_shorts LANES(widen_shorts)
 #define narrow_to_shorts LANES(narrow_to_shorts)
-#define pick_floats LANES(pick_floats)
 #define pick_texels LANES(pick_texels)
 #define to_channels LANES(to_channels)
 
@@ -13,19 +12,16 @@
 #define EVEN_TEXELS(i) ((i) / 4 * 8 + (i) % 4)
 #define ODD_TEXELS(i) (EVEN_TEXELS(i) + 4)
 
-typedef uint16_t shorts __attribute__((vector_size(2 * FRAG_LANES)));
-
 DEFINE_HALVES(LANE_FN, to_halves, from_halves, vfloat, vint)
 
-/* RGBA16 stays in its own units. Every processor with AVX2 converts 16-bit floats too. */
+#define NARROW_LANE(i) narrow[i]
+
+/* RGBA16 stays in its own units. GCC 12 would convert a wide vector in two halves, but makes one
+ * instruction of a list of its lanes. */
 LANE_FN vfloat widen_shorts(frag_format format, shorts narrow) {
 #if FRAG_LANES > 4
-    vfloat wide;
-    if (format == TEXEL_HALVES)
-        __asm__("vcvtph2ps %1, %0" : "=x"(wide) : "x"(narrow));
-    else
-        __asm__("vpmovzxwd %1, %0\n\tvcvtdq2ps %0, %0" : "=x"(wide) : "x"(narrow));
-    return wide;
+    if (format == TEXEL_HALVES) return FRAG_(from_float16)(narrow);
+    return to_float(((vint){FRAG_EACH_LANE(NARROW_LANE)}));
 #else
     vint words = __builtin_convertvector(narrow, vint);
     return format == TEXEL_HALVES ? from_halves(words) : to_float(words);
@@ -36,48 +32,23 @@ LANE_FN vfloat widen_shorts(frag_format format, shorts narrow) {
 LANE_FN shorts narrow_to_shorts(frag_format format, vfloat wide) {
     if (format == FRAG_RGBA16) return __builtin_convertvector(to_index(wide + 0.5f), shorts);
 #if FRAG_LANES > 4
-    shorts narrow;
-    __asm__("vcvtps2ph $0, %1, %0" : "=x"(narrow) : "x"(tidy_nan(wide)));
-    return narrow;
+    return FRAG_(to_float16)(tidy_nan(wide));
 #else
     return __builtin_convertvector(to_halves(wide), shorts);
 #endif
 }
 
-#define QUARTER(i) (*(const char(*)[16])(texels + (ptrdiff_t)index[4 * (i)] * 4))
-
-/* Compilers build a vector from 16-byte pieces through the stack unless told how. */
-LANE_FN vfloat pick_floats(const char *texels, const volatile int32_t *index) {
-    vfloat all;
-#if FRAG_TARGET == FRAG_AVX512
-    __asm__("vmovups %1, %x0" : "=v"(all) : "m"(QUARTER(0)));
-    __asm__("vinsertf32x4 $1, %1, %0, %0" : "+v"(all) : "m"(QUARTER(1)));
-    __asm__("vinsertf32x4 $2, %1, %0, %0" : "+v"(all) : "m"(QUARTER(2)));
-    __asm__("vinsertf32x4 $3, %1, %0, %0" : "+v"(all) : "m"(QUARTER(3)));
-#elif FRAG_TARGET == FRAG_AVX2
-    __asm__("vmovups %1, %x0" : "=x"(all) : "m"(QUARTER(0)));
-    __asm__("vinsertf128 $1, %1, %0, %0" : "+x"(all) : "m"(QUARTER(1)));
-#else
-    memcpy(&all, QUARTER(0), sizeof all);
-#endif
-    return all;
-}
-
-#define EIGHTH(i) (*(const unaligned_double *)(texels + (ptrdiff_t)index[4 * (i)] * 4))
+#define TEXEL_AS(type, quad) (*(const type *)(texels + (ptrdiff_t)index[4 * (quad)] * 4))
+#define FLOAT_TEXEL(quad) TEXEL_AS(unaligned_floats, quad)
+#define NARROW_TEXEL(quad) TEXEL_AS(unaligned_double, quad)
 
 /* The texels at words index[0], index[4] and so on: those of one pixel of each quad. */
 LANE_FN vfloat pick_texels(frag_format format, const char *texels, const volatile int32_t *index) {
-    if (format == FRAG_RGBA32F) return pick_floats(texels, index);
+    typedef float unaligned_floats __attribute__((vector_size(16), aligned(4), may_alias));
     typedef double unaligned_double __attribute__((aligned(4), may_alias));
-    typedef double eighths __attribute__((vector_size(sizeof(shorts))));
-#if FRAG_LANES == 16
-    eighths all = {EIGHTH(0), EIGHTH(1), EIGHTH(2), EIGHTH(3)};
-#elif FRAG_LANES == 8
-    eighths all = {EIGHTH(0), EIGHTH(1)};
-#else
-    eighths all = {EIGHTH(0)};
-#endif
-    return widen_shorts(format, (shorts)all);
+    typedef double narrow_texels __attribute__((vector_size(sizeof(shorts))));
+    if (format == FRAG_RGBA32F) return join_quads(FRAG_EACH_QUAD(FLOAT_TEXEL));
+    return widen_shorts(format, (shorts)(narrow_texels){FRAG_EACH_QUAD(NARROW_TEXEL)});
 }
 
 #define LOW_PAIRS(i) (((i) & ~3) + ((i) >> 1 & 1) + ((i)&1) * FRAG_LANES)

@@ -74,13 +74,65 @@ LANE_FN vint FRAG_(nearest_int)(vfloat x) {
 }
 
 LANE_FN vuint FRAG_(pack_bytes)(vfloat r, vfloat g, vfloat b, vfloat a) {
-    typedef short shorts __attribute__((vector_size(64)));
+    typedef FRAG_(halves) halves;
     typedef char bytes __attribute__((vector_size(64)));
-    shorts rg = FRAG_PACK512(packssdw, shorts, FRAG_(nearest_int)(r), FRAG_(nearest_int)(g));
-    shorts ba = FRAG_PACK512(packssdw, shorts, FRAG_(nearest_int)(b), FRAG_(nearest_int)(a));
+    halves rg = FRAG_PACK512(packssdw, halves, FRAG_(nearest_int)(r), FRAG_(nearest_int)(g));
+    halves ba = FRAG_PACK512(packssdw, halves, FRAG_(nearest_int)(b), FRAG_(nearest_int)(a));
     bytes planes = FRAG_PACK512(packuswb, bytes, rg, ba);
     return (vuint)FRAG_PACK512(pshufb, bytes, planes,
                                (bytes)((lane_index() & 3) * 0x01010101 + 0x0c080400));
+}
+
+/* A macro, so that each quad is inserted before the next is loaded. Otherwise GCC spills. */
+#if defined(__clang__)
+#define FRAG_JOIN_FOURS(a, b) __builtin_shufflevector(a, b, FRAG_LANES_8(FRAG_SAME_LANE))
+#define frag_join_quads_avx512(a, b, c, d)                                \
+    __builtin_shufflevector(FRAG_JOIN_FOURS(a, b), FRAG_JOIN_FOURS(c, d), \
+                            FRAG_EACH_LANE(FRAG_SAME_LANE))
+#else
+#define frag_join_quads_avx512(a, b, c, d)                                            \
+    __extension__({                                                                   \
+        vfloat frag_all = __builtin_ia32_ps512_ps(a);                                 \
+        frag_all = __builtin_ia32_insertf32x4_mask(frag_all, b, 1, frag_all, 0xffff); \
+        frag_all = __builtin_ia32_insertf32x4_mask(frag_all, c, 2, frag_all, 0xffff); \
+        __builtin_ia32_insertf32x4_mask(frag_all, d, 3, frag_all, 0xffff);            \
+    })
+#endif
+
+LANE_FN vint FRAG_(dot_halves)(vuint a, vuint b) {
+    return FRAG_PACK512(pmaddwd, vint, (FRAG_(halves))a, (FRAG_(halves))b);
+}
+
+LANE_FN vuint FRAG_(load_eights)(const char *from, ptrdiff_t step) {
+    float __attribute__((vector_size(32))) low, high;
+    __builtin_memcpy(&low, from, sizeof low);
+    __builtin_memcpy(&high, from + step, sizeof high);
+#if defined(__clang__)
+    return (vuint)__builtin_shufflevector(low, high, FRAG_EACH_LANE(FRAG_SAME_LANE));
+#else
+    vfloat all = __builtin_ia32_ps512_256ps(low);
+    return (vuint)__builtin_ia32_insertf32x8_mask(all, high, 1, all, FRAG_ALL_16);
+#endif
+}
+
+LANE_FN vuint FRAG_(permute)(vuint a, vuint b, vint index) {
+#if defined(__clang__)
+    return (vuint)__builtin_ia32_vpermi2vard512((vint)a, index, (vint)b);
+#else
+    return __builtin_shuffle(a, b, index);
+#endif
+}
+
+typedef short frag_sixteen_shorts __attribute__((vector_size(32)));
+
+LANE_FN vfloat FRAG_(from_float16)(FRAG_(narrow) narrow) {
+    return __builtin_ia32_vcvtph2ps512_mask((frag_sixteen_shorts)narrow, (vfloat){0}, FRAG_ALL_16,
+                                            FRAG_USUAL_ROUNDING);
+}
+
+LANE_FN FRAG_(narrow) FRAG_(to_float16)(vfloat x) {
+    return (FRAG_(narrow))__builtin_ia32_vcvtps2ph512_mask(x, 0, (frag_sixteen_shorts){0},
+                                                           FRAG_ALL_16);
 }
 
 #if !defined(__clang__)

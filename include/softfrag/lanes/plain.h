@@ -23,3 +23,11 @@ LANE_FN vuint FRAG_(pack_bytes)(vfloat r, vfloat g, vfloat b, vfloat a) {
     return FRAG_(to_byte)(r) | FRAG_(to_byte)(g) << 8 | FRAG_(to_byte)(b) << 16 |
            FRAG_(to_byte)(a) << 24;
 }
+
+LANE_FN vfloat FRAG_(join_quads)(frag_four_floats only) { return only; }
+
+LANE_FN vint FRAG_(dot_halves)(vuint a, vuint b) {
+    typedef uint16_t halves __attribute__((vector_size(16)));
+    vuint products = (vuint)((halves)a * (halves)b);
+    return (vint)((products & 0xffff) + (products >> 16));
+}

@@ -7,7 +7,12 @@ typedef double frag_four_doubles __attribute__((vector_size(32)));
 #define FRAG_LOW_WORD(i) (2 * (i))
 
 LANE_FN bool FRAG_(any)(vmask mask) { return __builtin_ia32_movmskps((vfloat)mask) != 0; }
-LANE_FN vfloat FRAG_(sqrt)(vfloat x) { return __builtin_ia32_sqrtps(x); }
+
+#if FRAG_HAS_GENERIC(sqrt)
+#define frag_sqrt_portable __builtin_elementwise_sqrt
+#else
+#define frag_sqrt_portable __builtin_ia32_sqrtps
+#endif
 
 /* The sum cut towards zero, with the last bit set if anything was lost. Rounding that to a float
  * gives what rounding the exact sum would. */

@@ -31,15 +31,22 @@ typedef struct texel_pair {
 #define blend_bytes(first, second, right_share, second_share) \
     FRAG_(blend_bytes)(first, second, right_share, second_share)
 
-#define vshort FRAG_(vshort)
+/* wide.h describes these. */
+#define load_eights(from, step) FRAG_(load_eights)(from, step)
+#define permute(a, b, index) FRAG_(permute)(a, b, index)
+
 #define vushort FRAG_(vushort)
-typedef short vshort __attribute__((vector_size(sizeof(vuint))));
 typedef uint16_t vushort __attribute__((vector_size(sizeof(vuint))));
+
+/* As shuffle, but `from` names both halves of lane i. */
+#define FRAG_SHUFFLE_HALVES(a, b, from) \
+    FRAG_SHUFFLE(vushort, (vushort)(a), (vushort)(b), FRAG_EACH_LANE(from))
+#define FRAG_JOINED_HALVES(i) 2 * (i), 2 * (i) + 1 + 2 * FRAG_LANES
 
 /* The low half of each word of a, and the high half of b's. */
 LANE_FN vuint FRAG_(join_halves)(vuint a, vuint b) {
 #if FRAG_TARGET == FRAG_AVX2
-    return (vuint)__builtin_ia32_pblendw256((vshort)a, (vshort)b, 0xaa);
+    return (vuint)FRAG_SHUFFLE_HALVES(a, b, FRAG_JOINED_HALVES);
 #else
     return (a & 0xffff) | (b & 0xffff0000);
 #endif
@@ -50,36 +57,20 @@ LANE_FN texel_pair FRAG_(pair_up)(vuint left, vuint right) {
                         FRAG_(join_halves)(left >> 16, right)};
 }
 
-typedef double FRAG_(two_pairs) __attribute__((vector_size(16)));
-
 /* As doubles only so that they load straight into a vector register. */
-LANE_FN FRAG_(two_pairs) FRAG_(load_two)(const char *texels, int32_t first, int32_t second) {
+LANE_FN frag_four_floats FRAG_(load_two)(const char *texels, int32_t first, int32_t second) {
+    typedef double two_pairs __attribute__((vector_size(16)));
     double low, high;
     __builtin_memcpy(&low, texels + (ptrdiff_t)first * 4, sizeof low);
     __builtin_memcpy(&high, texels + (ptrdiff_t)second * 4, sizeof high);
-    return (FRAG_(two_pairs)){low, high};
+    return (frag_four_floats)(two_pairs){low, high};
 }
+
+#define FRAG_TWO_PAIRS(quad) FRAG_(load_two)(texels, index[4 * (quad)], index[4 * (quad) + 1])
 
 /* Two pairs for each quad of lanes: those of index[0] and index[1], of index[4] and index[5]... */
 LANE_FN vuint FRAG_(load_half)(const char *texels, const volatile int32_t *index) {
-    FRAG_(two_pairs) first = FRAG_(load_two)(texels, index[0], index[1]);
-#if FRAG_LANES == 4
-    return (vuint)first;
-#else
-    vuint all;
-    __asm__("vinserti128 $1, %2, %t1, %t0"
-            : "=x"(all)
-            : "x"(first), "x"(FRAG_(load_two)(texels, index[4], index[5])));
-#if FRAG_LANES == 16
-    __asm__("vinserti32x4 $2, %1, %0, %0"
-            : "+v"(all)
-            : "v"(FRAG_(load_two)(texels, index[8], index[9])));
-    __asm__("vinserti32x4 $3, %1, %0, %0"
-            : "+v"(all)
-            : "v"(FRAG_(load_two)(texels, index[12], index[13])));
-#endif
-    return all;
-#endif
+    return (vuint)join_quads(FRAG_EACH_QUAD(FRAG_TWO_PAIRS));
 }
 
 /* Of the eight bytes that each lane loaded, the first four and the second four. */
@@ -96,12 +87,7 @@ LANE_FN vuint FRAG_(load_lefts)(const char *texels, const volatile int32_t *inde
 #define FRAG_PAIRED_HALVES(i) 2 * (i) - (i) % 2, 2 * (i) - (i) % 2 + 2
 
 LANE_FN vfloat FRAG_(pair_halves)(vuint pairs) {
-    vshort halves = (vshort)pairs;
-#if defined(__clang__)
-    return (vfloat)__builtin_shufflevector(halves, halves, FRAG_EACH_LANE(FRAG_PAIRED_HALVES));
-#else
-    return (vfloat)__builtin_shuffle(halves, (vshort){FRAG_EACH_LANE(FRAG_PAIRED_HALVES)});
-#endif
+    return (vfloat)FRAG_SHUFFLE_HALVES(pairs, pairs, FRAG_PAIRED_HALVES);
 }
 
 LANE_FN texel_pair FRAG_(load_pairs)(const char *texels, const volatile int32_t *index) {
@@ -111,24 +97,16 @@ LANE_FN texel_pair FRAG_(load_pairs)(const char *texels, const volatile int32_t 
                         (vuint)shuffle(a, b, FRAG_SECOND_WORD)};
 }
 
-/* The products of the low halves and of the high halves, added. Each is below 2^16. */
-LANE_FN vfloat FRAG_(dot_halves)(vushort a, vint b) {
-#if FRAG_TARGET == FRAG_AVX2
-    return to_float(__builtin_ia32_pmaddwd256((vshort)a, (vshort)b));
-#elif FRAG_TARGET == FRAG_AVX512
-    __asm__("vpmaddwd %2, %1, %0" : "=v"(b) : "v"(a), "v"(b));
-    return to_float(b);
-#else
-    vuint products = (vuint)(a * (vushort)b);
-    return to_float((vint)((products & 0xffff) + (products >> 16)));
-#endif
+/* The first or the second channel of a row's pair, blended. */
+LANE_FN vfloat FRAG_(blend_across)(vuint pair, bool second, vint across) {
+    vushort halves = (vushort)pair;
+    return to_float(
+        FRAG_(dot_halves)((vuint)(second ? halves >> 8 : halves & 0xff), (vuint)across));
 }
 
-/* The first or the second channel in two rows' words. */
 LANE_FN vfloat FRAG_(blend_byte)(vuint one, vuint two, bool second, vint across, vfloat down) {
-    vushort a = (vushort)one, b = (vushort)two;
-    vfloat near = FRAG_(dot_halves)(second ? a >> 8 : a & 0xff, across) * (FRAG_SUBTEXELS - down);
-    vfloat far = FRAG_(dot_halves)(second ? b >> 8 : b & 0xff, across);
+    vfloat near = FRAG_(blend_across)(one, second, across) * (FRAG_SUBTEXELS - down);
+    vfloat far = FRAG_(blend_across)(two, second, across);
     vfloat sum = FRAG_TARGET == FRAG_PORTABLE ? far * down + near : fma(far, down, near);
     return sum * (1.0f / 255 / (FRAG_SUBTEXELS * FRAG_SUBTEXELS));
 }
@@ -140,22 +118,6 @@ LANE_FN vec4 FRAG_(blend_bytes)(texel_pair one, texel_pair two, vint right_share
                   FRAG_(blend_byte)(one.ba, two.ba, false, across, down),
                   FRAG_(blend_byte)(one.ba, two.ba, true, across, down)};
 }
-
-#if FRAG_LANES > 4
-/* Lane i is word index[i] of a and b laid end to end. */
-#define permute(a, b, index) FRAG_(permute)(a, b, index)
-
-LANE_FN vuint FRAG_(permute)(vuint a, vuint b, vint index) {
-#if FRAG_TARGET == FRAG_AVX2
-    return either_word(index << 28, __builtin_ia32_permvarsi256((vint)b, index),
-                       __builtin_ia32_permvarsi256((vint)a, index));
-#elif defined(__clang__)
-    return (vuint)__builtin_ia32_vpermi2vard512((vint)a, index, (vint)b);
-#else
-    return __builtin_shuffle(a, b, index);
-#endif
-}
-#endif
 
 /* The place may lie outside the texture, which a prefetch does not mind but a pointer would. */
 #define prefetch_near(texels, bytes) FRAG_(prefetch_near)(texels, bytes)

@@ -2,6 +2,16 @@
 typedef float vfloat __attribute__((vector_size(4 * FRAG_LANES)));
 typedef int32_t vint __attribute__((vector_size(4 * FRAG_LANES)));
 typedef uint32_t vuint __attribute__((vector_size(4 * FRAG_LANES)));
+typedef int16_t FRAG_(halves) __attribute__((vector_size(4 * FRAG_LANES)));  /* two a lane */
+typedef uint16_t FRAG_(narrow) __attribute__((vector_size(2 * FRAG_LANES))); /* one a lane */
+typedef float frag_four_floats __attribute__((vector_size(16)));
+
+/* Clang drops an instruction set's builtin some releases after it gains a generic one. */
+#if defined(__clang__)
+#define FRAG_HAS_GENERIC(name) __has_builtin(__builtin_elementwise_##name)
+#else
+#define FRAG_HAS_GENERIC(name) 0
+#endif
 
 #if defined(__clang__)
 LANE_FN __attribute__((overloadable)) vfloat FRAG_(widen)(vfloat x) { return x; }
@@ -45,11 +55,18 @@ LANE_FN vfloat FRAG_(select)(vmask mask, vfloat yes, vfloat no) {
 #define FRAG_SAME_LANE(i) (i)
 #define lane_index() ((vint){FRAG_EACH_LANE(FRAG_SAME_LANE)})
 
+/* The same for each group of four lanes. */
+#define FRAG_QUADS_4(f) f(0)
+#define FRAG_QUADS_8(f) f(0), f(1)
+#define FRAG_QUADS_16(f) f(0), f(1), f(2), f(3)
+#define FRAG_EACH_QUAD(f) FRAG_JOIN(FRAG_QUADS_, FRAG_LANES)(f)
+
 /* Lane i of the result is lane from(i) of a, or of b from FRAG_LANES up. `from` is a macro. */
+#define shuffle(a, b, from) FRAG_SHUFFLE(vint, a, b, FRAG_EACH_LANE(from))
 #if defined(__clang__)
-#define shuffle(a, b, from) __builtin_shufflevector(a, b, FRAG_EACH_LANE(from))
+#define FRAG_SHUFFLE(indices, a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
 #else
-#define shuffle(a, b, from) __builtin_shuffle(a, b, (vint){FRAG_EACH_LANE(from)})
+#define FRAG_SHUFFLE(indices, a, b, ...) __builtin_shuffle(a, b, (indices){__VA_ARGS__})
 #endif
 
 /* One whole vector, at any alignment. */
@@ -66,9 +83,21 @@ LANE_FN void FRAG_(store_lanes)(void *to, vuint words) {
     __builtin_memcpy(to, &words, sizeof words);
 }
 
-/* Each instruction set also supplies these two:
+/* Each instruction set also supplies these:
  * mask_bits(mask)         an unsigned with bit i set where lane i is true
  * pack_bytes(r, g, b, a)  the four rounded, as the bytes of a word; no input exceeds 255, and a
- *                         negative one or a NaN gives 0 */
+ *                         negative one or a NaN gives 0
+ *
+ * And these, for texels.h and the samplers:
+ * join_quads(a...)        one frag_four_floats for each four lanes, laid end to end
+ * dot_halves(a, b)        the products of each lane's low halves and of its high halves, added;
+ *                         each factor is below 2^15, and each product below 2^16
+ *
+ * And with more than four lanes:
+ * load_eights(from, step) eight words from `from`, then from `step` bytes further for more lanes
+ * permute(a, b, index)    lane i is word index[i] of a and b laid end to end
+ * from_float16(narrow)    16-bit floats, widened
+ * to_float16(x)           the reverse, rounding to even */
 #define mask_bits(mask) FRAG_(mask_bits)(mask)
 #define pack_bytes(r, g, b, a) FRAG_(pack_bytes)(r, g, b, a)
+#define join_quads(...) FRAG_(join_quads)(__VA_ARGS__)

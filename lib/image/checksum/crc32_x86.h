@@ -5,25 +5,24 @@
 
 #include <stdint.h>
 #include <string.h>
+#include <wmmintrin.h>
 
 enum { FOLD_BYTES = 64 };
-
-typedef long long fold_pair __attribute__((vector_size(16)));
 
 /* `size` is a multiple of FOLD_BYTES, and `remainder` is that of whatever came before. */
 __attribute__((target("pclmul"))) static inline void
 fold(uint8_t folded[FOLD_BYTES], uint32_t remainder, const uint8_t *data, size_t size) {
     /* The remainders of x^543 and x^479, which move a pair's halves 512 bits along. */
-    const fold_pair along = {0x8f352d95, 0x1d9513d7};
-    fold_pair sums[4], next;
+    const __m128i along = {0x8f352d95, 0x1d9513d7};
+    __m128i sums[4], next;
     memcpy(sums, data, FOLD_BYTES);
-    sums[0] ^= (fold_pair){remainder, 0};
+    sums[0] ^= (__m128i){remainder, 0};
     for (size_t at = FOLD_BYTES; at < size; at += FOLD_BYTES) {
 #pragma GCC unroll 4
         for (size_t i = 0; i < 4; i++) {
             memcpy(&next, data + at + i * sizeof next, sizeof next);
-            sums[i] = next ^ __builtin_ia32_pclmulqdq128(sums[i], along, 0x00) ^
-                      __builtin_ia32_pclmulqdq128(sums[i], along, 0x11);
+            sums[i] = next ^ _mm_clmulepi64_si128(sums[i], along, 0x00) ^
+                      _mm_clmulepi64_si128(sums[i], along, 0x11);
         }
     }
     memcpy(folded, sums, FOLD_BYTES);
