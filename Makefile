@@ -1,18 +1,18 @@
-#make the library, static and shared, and build / softfrag
-#make demo renders every effect into out /
-#make test the tests that need only a compiler and make
-#make check the checks against peers; SHARED names the folder of outside images
-#make lint clang - format and clang - tidy, on all code or on FILES = "..."
-#make install also uninstall and dist; see tools / install / install.mk
-#make bench see tools / bench / bench.mk
+# make           the library, static and shared, and build/softfrag
+# make demo      renders every effect into out/
+# make test      the tests that need only a compiler and make
+# make check     the checks against peers; SHARED names the folder of outside images
+# make lint      clang-format and clang-tidy, on all code or on FILES="..."
+# make install   also uninstall and dist; see tools/install/install.mk
+# make bench     see tools/bench/bench.mk
 #
-#CC, CFLAGS, CPPFLAGS and LDFLAGS are honoured.OPENMP = 0 builds without threads, WERROR = 1 makes
-#warnings errors, and BUILD names another folder to build in.
+# CC, CFLAGS, CPPFLAGS and LDFLAGS are honoured. OPENMP=0 builds without threads, WERROR=1 makes
+# warnings errors, and BUILD names another folder to build in.
 
 BUILD ?= build
 CFLAGS ?= -O2
 VERSION := $(shell sed -n 's/.*define FRAG_VERSION "\(.*\)"/\1/p' include/softfrag/base.h)
-#Until 1.0 each minor version has an interface of its own.
+# Until 1.0 each minor version has an interface of its own.
 SONAME := libsoftfrag.so.$(basename $(VERSION))
 
 ifndef OPENMP
@@ -21,20 +21,19 @@ OPENMP := $(shell echo 'int main(void) { return 0; }' | \
 endif
 OPENMP_FLAGS := $(if $(filter 1,$(OPENMP)),-fopenmp)
 
-#Enums name our integer constants, so arithmetic on them with floats is meant.
+# Enums name our integer constants, so arithmetic on them with floats is meant.
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wundef -Wvla -Wformat=2 -Wwrite-strings \
     -Wstrict-prototypes -Wmissing-prototypes -Wdouble-promotion -Wno-enum-float-conversion \
     $(if $(WERROR),-Werror)
-#Identical pixels depend on these, \
-    so they come after the user 's flags. Clang' s - fno - fast - math
-#resets contraction, and warns unless it was off.
+# Identical pixels depend on these, so they come after the user's flags. Clang's -fno-fast-math
+# resets contraction, and warns unless it was off.
 STRICT_FLOATS := -ffp-contract=off -fno-fast-math -ffp-contract=off -fno-math-errno \
     -fno-tree-vectorize -fno-tree-slp-vectorize
 LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -Iinclude -Ilib -iquote . -I$(BUILD)/generated
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(STRICT_FLOATS) $(OPENMP_FLAGS) \
     -fPIC -fvisibility=hidden $(EXTRA_CFLAGS)
 LINK = $(CC) $(filter-out -Ofast -ffast-math,$(CFLAGS)) $(LDFLAGS) $(OPENMP_FLAGS)
-#For sanitizers and fuzzers.With inlining forced, one file of samplers takes a minute to build.
+# For sanitizers and fuzzers. With inlining forced, one file of samplers takes a minute to build.
 INSTRUMENTED := -O1 -g1 -Dalways_inline=unused -DFRAG_INSTRUMENTED
 LIBS := -lm -pthread -ldl
 
@@ -50,7 +49,7 @@ UNIT := $(BUILD)/tests/unit
 .SECONDARY:
 all: $(STATIC) $(SHARED_LIB) $(PROGRAM)
 
-#Changes only when the options do, and then everything is built again.
+# Changes only when the options do, and then everything is built again.
 OPTIONS := $(subst ','\'',$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(OPENMP_FLAGS))
 $(BUILD)/options: always
 	@mkdir -p $(@D)
