@@ -20,7 +20,12 @@ frag_status frag_key_param(const frag_shader *shader, const char *name, const fr
                            frag_error *error);
 frag_status frag_keys_check(const frag_job *job, frag_error *error);
 
-/* Fills `params` with the job's parameters, or the defaults, and applies its keys at `time`. */
+/* A copy of one or more checked keys, by name and then by time, for the caller to free. NULL if
+ * memory ran out. */
+frag_key *frag_keys_sorted(const frag_key *keys, int count);
+
+/* Fills `params` with the job's parameters, or the defaults, and applies its keys at `time`. They
+ * must be sorted, as they are in the job that `prepare` is given. */
 void frag_params_at(const frag_job *job, double time, void *params);
 
 #endif

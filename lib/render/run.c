@@ -33,7 +33,12 @@ frag_status frag_run_begin(frag_run *run, const frag_job *job, bool linear, frag
     run->capacity = frag_int_clamp((int)(BATCH_BYTES / run->frame_bytes), 1,
                                    frag_int_min(run->job.frames, BATCH_FRAMES));
     run->batch = aligned_alloc(FRAG_CACHE_LINE, (size_t)run->capacity * run->frame_bytes);
-    return run->batch ? FRAG_OK : frag_fail_memory(error);
+    if (!run->batch) return frag_fail_memory(error);
+    if (job->key_count <= 0) return FRAG_OK;
+    run->job.keys = run->keys = frag_keys_sorted(job->keys, job->key_count);
+    if (run->keys) return FRAG_OK;
+    free(run->batch);
+    return frag_fail_memory(error);
 }
 
 static char *record_of(const frag_run *run, int frame) {
@@ -50,6 +55,7 @@ static void release_batch(frag_run *run) {
 frag_status frag_run_end(frag_run *run, frag_status status, frag_error *error) {
     release_batch(run);
     free(run->batch);
+    free(run->keys);
     if (status != FRAG_ERROR_CANCELLED) return status;
     if (is_late(run))
         return frag_fail(error, FRAG_ERROR_TIMEOUT,

@@ -5,7 +5,8 @@
 #include <softfrag/render.h>
 
 typedef struct frag_run {
-    frag_job job; /* resolved */
+    frag_job job;   /* resolved */
+    frag_key *keys; /* the job's, sorted */
     bool linear;
     double deadline;
     /* The batch: `count` frames from the run's frame `first`, each a frag_frame, its parameters

@@ -124,3 +124,10 @@ test_an_output_never_replaces_a_source() {
     refuses "would replace an input" render a.glsl --format png -o ./a.glsl
     refuses "would replace an input" compare a.png a.png --diff a.png
 }
+
+# Searching all the keys for each frame and parameter would take over a minute.
+test_a_key_for_every_frame_costs_little() {
+    softfrag render gradient -s 1x1 --fps 1 --frames 400000 --timeout 20 -p outer=0 --format rgb -o - \
+        $(awk 'BEGIN { for (i = 20000; i >= 0; i--) print "-pline=" i % 2 "@" i }') -p band=0,1 >out.rgb
+    [ "$(od -An -tu1 -j 59994 -N 9 out.rgb | xargs)" = '0 0 0 255 255 255 0 0 0' ]
+}

@@ -6,6 +6,8 @@
 
 #include <stdio.h>
 
+#include <stdlib.h>
+
 TEST(every_effects_defaults_pass_its_own_checks) {
     const frag_shader *effect;
     for (int i = 0; (effect = frag_effect_at(i)); i++) {
@@ -72,7 +74,8 @@ TEST(keyframes_interpolate_hold_and_step) {
     frag_key keys[8];
     for (int i = 0; i < 8; i++)
         CHECK_OK(frag_key_parse(&frag_starfield, &keys[i], texts[i][0], texts[i][1], &test_error));
-    const frag_job job = {&frag_starfield, .keys = keys, .key_count = 8};
+    frag_key *sorted = frag_keys_sorted(keys, 8);
+    const frag_job job = {&frag_starfield, .keys = sorted, .key_count = 8};
     const float expected[][4] = {
         {-1, 1, 1, 0}, {3, 2, 3, 0}, {4, 0, 4, 1}, {5, 1, 4, 1}, {9, 2, 4, 1}};
     for (int i = 0; i < 5; i++) {
@@ -82,8 +85,31 @@ TEST(keyframes_interpolate_hold_and_step) {
               p.round == expected[i][3]);
         CHECK(p.cells == 10);
     }
+    free(sorted);
     CHECK_FAILS(frag_key_parse(&frag_starfield, keys, "glow", "1@soon", &test_error),
                 FRAG_ERROR_ARGUMENT, "VALUE@SECONDS");
     CHECK_FAILS(frag_key_parse(&frag_starfield, keys, "glow", "9@1", &test_error),
                 FRAG_ERROR_ARGUMENT, "from 0 to 4");
+}
+
+/* At its own time a key's value holds exactly, unless a key listed later has that time too. */
+TEST(keyframes_may_come_in_any_order) {
+    enum { COUNT = 300, TIMES = 100 };
+    static const char *const names[] = {"speed", "glow", "radius"};
+    static frag_key keys[COUNT];
+    const frag_key *last[3][TIMES] = {{0}};
+    for (int i = 0; i < COUNT; i++) {
+        int which = random_int(0, 2), time = random_int(0, TIMES - 1);
+        keys[i] = (frag_key){names[which], time, {(double)random_float(0, 2)}};
+        last[which][time] = &keys[i];
+    }
+    frag_key *sorted = frag_keys_sorted(keys, COUNT);
+    for (int time = 0; time < TIMES; time++) {
+        frag_starfield_params p;
+        frag_params_at(&(frag_job){&frag_starfield, .keys = sorted, .key_count = COUNT}, time, &p);
+        const float values[] = {p.speed, p.glow, p.radius};
+        for (int i = 0; i < 3; i++)
+            CHECK(!last[i][time] || (double)values[i] == last[i][time]->value[0]);
+    }
+    free(sorted);
 }
