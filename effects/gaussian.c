@@ -60,7 +60,7 @@ LANE_FN vec4 shade(fragment *in, const params *p) {
     return select4(drawn, with_alpha(lanes3(p->color), alpha), make4(0, 0, 0, 0));
 }
 
-FRAG_SHADER(frag_gaussian, 0, FRAG_PREPARE(scatter), FRAG_PLAN, .name = "gaussian",
+FRAG_SHADER(frag_gaussian, FRAG_SHADER_SRGB, FRAG_PREPARE(scatter), FRAG_PLAN, .name = "gaussian",
             .summary = "A scatter of dots with a normal density, on a transparent ground",
             FRAG_PARAMS(FRAG_PARAM(center, "in uv: x, then y upward", -1000, 1000, 0.5, 0.5),
                         FRAG_PARAM(sigma, "deviation, in halves of the shorter side", 0.001, 1000,

@@ -23,7 +23,7 @@ LANE_FN vec4 shade(fragment *in, const params *p) {
                  channel(p->inner.z, p->outer.z, p->line.z, t, on_line), 1);
 }
 
-FRAG_SHADER(frag_gradient, FRAG_SHADER_OPAQUE, .name = "gradient",
+FRAG_SHADER(frag_gradient, FRAG_SHADER_OPAQUE | FRAG_SHADER_SRGB, .name = "gradient",
             .summary = "A radial blend of two colours, crossed by two lines",
             FRAG_PARAMS(FRAG_PARAM(inner, "colour at the lower left corner", 0, 0, 0.93, 0.71,
                                    0.62),

@@ -6,6 +6,7 @@
 #include <softfrag/lanes/tone.h>
 
 #define picture LANES(picture)
+#define add_grain LANES(add_grain)
 
 typedef frag_grain_params params;
 
@@ -19,15 +20,21 @@ LANE_FN frag_status prepare(frag_setup *setup, frag_error *error) {
     return FRAG_OK;
 }
 
-/* An HDR image is tone mapped for a file of display values, and the reverse is linearised. */
 LANE_FN vec4 picture(const fragment *in) {
     const frag_texture *image = in->state;
     if (image->level_count == 0) return make4(0.5f, 0.5f, 0.5f, 1);
     float shrink = frag_max((float)image->shape.width / (float)in->frame->width,
                             (float)image->shape.height / (float)in->frame->height);
-    vec4 color = frag_texture_lod(image, make3(in->uv.x, in->uv.y, 0), frag_log2(shrink), NULL);
-    if (image->shape.linear == in->frame->linear) return color;
-    return with_alpha(in->frame->linear ? to_linear(rgb(color)) : to_display(rgb(color)), color.w);
+    return frag_texture_lod(image, make3(in->uv.x, in->uv.y, 0), frag_log2(shrink), NULL);
+}
+
+/* Grain is added to display values, so that it is as strong whatever the files hold. From HDR to
+ * HDR only the change goes through the curve, so that no grain changes nothing. */
+LANE_FN vec3 add_grain(vec3 color, vec3 grain, bool from_linear, bool into_linear) {
+    if (!into_linear) return add3(from_linear ? to_display(color) : color, grain);
+    if (!from_linear) return to_linear(saturate3(add3(color, grain)));
+    vec3 shown = to_srgb(color);
+    return add3(color, sub3(to_linear(add3(shown, grain)), to_linear(shown)));
 }
 
 LANE_FN vec4 shade(fragment *in, const params *p) {
@@ -36,7 +43,11 @@ LANE_FN vec4 shade(fragment *in, const params *p) {
     vfloat noise = draw_normal(x, y, seed);
     vec3 grain = p->colored ? make3(noise, draw_normal(x, y, seed + 1), draw_normal(x, y, seed + 2))
                             : make3(noise, noise, noise);
-    return add4(picture(in), with_alpha(scale3(grain, p->amount), 0));
+    const frag_texture *image = in->state;
+    vec4 color = picture(in);
+    return with_alpha(
+        add_grain(rgb(color), scale3(grain, p->amount), image->shape.linear, in->frame->linear),
+        color.w);
 }
 
 FRAG_SHADER(frag_grain, FRAG_SHADER_QUADS, .name = "grain", .summary = "Film grain over an image",

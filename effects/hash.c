@@ -42,7 +42,7 @@ static void plan(const frag_tile *tile, frag_patch *patch) {
     patch->flat = wide && n->run.known;
 }
 
-FRAG_SHADER(frag_hash, FRAG_SHADER_OPAQUE, FRAG_PLAN, .name = "hash",
+FRAG_SHADER(frag_hash, FRAG_SHADER_OPAQUE | FRAG_SHADER_SRGB, FRAG_PLAN, .name = "hash",
             .summary = "A grid of cells, coloured by the classic sine hashes",
             FRAG_PARAMS(FRAG_PARAM(cells, "cells along each side", 1, 100000, 10),
                         FRAG_CHOICE(mode, "hash21, hash22, hash11 of x, or the place in the cell",

@@ -105,8 +105,8 @@ static void plan(const frag_tile *tile, frag_patch *patch) {
     }
 }
 
-FRAG_SHADER(frag_starfield, FRAG_SHADER_OPAQUE, FRAG_PREPARE(sky), FRAG_PLAN, .name = "starfield",
-            .summary = "Drifting, twinkling stars, one in each cell of a grid",
+FRAG_SHADER(frag_starfield, FRAG_SHADER_OPAQUE | FRAG_SHADER_SRGB, FRAG_PREPARE(sky), FRAG_PLAN,
+            .name = "starfield", .summary = "Drifting, twinkling stars, one in each cell of a grid",
             FRAG_PARAMS(FRAG_PARAM(cells, "cells along each side", 1, 100000, 10),
                         FRAG_PARAM(radius, "of a star, in cells", 0, 2, 0.013),
                         FRAG_PARAM(speed, "of drift and twinkle, in radians a second", 0, 0, 0.2),

@@ -100,6 +100,9 @@ enum frag_shader_flags {
     FRAG_SHADER_STEPPED = 8,  /* a frame builds on those before it, so going back is slow */
     FRAG_SHADER_OWN_NANS =
         16, /* its NaNs are the same everywhere, so `by_quads` keeps their bits */
+    /* Its colours are display values, which a job with a linear target converts. That covers every
+     * pixel, so it does not go with FRAG_SHADER_DISCARDS. */
+    FRAG_SHADER_SRGB = 32,
 };
 
 typedef struct frag_shader {

@@ -117,6 +117,8 @@ frag_status frag_run_shade(frag_run *run, int frame, int top, const frag_image *
         .stop = {should_stop, run},
     };
     frag_tile_aim(&tile, rows);
-    return job->aa > 1 ? frag_tile_supersample(job->shader, &tile, job->aa, error)
-                       : frag_tile_shade(job->shader, &tile, error);
+    FRAG_TRY(job->aa > 1 ? frag_tile_supersample(job->shader, &tile, job->aa, error)
+                         : frag_tile_shade(job->shader, &tile, error));
+    if (run->linear && job->shader->flags & FRAG_SHADER_SRGB) frag_tile_linearize(&tile);
+    return FRAG_OK;
 }

@@ -37,4 +37,7 @@ frag_status frag_tile_by_quads(const frag_tile *tile, frag_quads_entry *entry, u
 frag_status frag_tile_supersample(const frag_shader *shader, const frag_tile *tile, int aa,
                                   frag_error *error);
 
+/* Undoes sRGB's curve in the tile's pixels. */
+void frag_tile_linearize(const frag_tile *tile);
+
 #endif

@@ -131,3 +131,19 @@ test_a_key_for_every_frame_costs_little() {
         $(awk 'BEGIN { for (i = 20000; i >= 0; i--) print "-pline=" i % 2 "@" i }') -p band=0,1 >out.rgb
     [ "$(od -An -tu1 -j 59994 -N 9 out.rgb | xargs)" = '0 0 0 255 255 255 0 0 0' ]
 }
+
+test_an_effect_saved_as_linear_light_converts_back_to_its_picture() {
+    softfrag render hash -p mode=pair -s 300x20 -o cells.png
+    for effect in 'hash --aa 2' 'starfield -p radius=.3 -p glow=1' gradient 'gaussian -p color=.5,.2,.9' \
+        grain 'grain -p image=cells.png -p amount=.2'; do
+        softfrag render $effect -s 300x20 -o direct.ppm
+        softfrag render $effect -s 300x20 -o light.pfm
+        softfrag convert light.pfm back.ppm
+        softfrag compare direct.ppm back.ppm --tolerance 1
+    done
+    softfrag render grain -p image=light.pfm -p amount=0 -s input -o same.pfm
+    softfrag compare light.pfm same.pfm --tolerance 0.01
+    echo 'void main() { gl_FragColor = vec4(.5); }' >half.frag
+    softfrag render half.frag -s 1x1 -o half.pfm
+    [ "$(tail -c 4 half.pfm | od -An -tx1 | xargs)" = '00 00 00 3f' ]
+}
