@@ -151,6 +151,30 @@ TEST(missing_normals_are_smooth_but_keep_creases) {
     frag_mesh_free(&mesh);
 }
 
+TEST(smoothing_groups_decide_where_normals_are_shared) {
+    /* Face 1 2 4 meets 1 4 5 at 11 degrees, 1 4 6 at 90 and 1 4 2 back to back. */
+    const struct {
+        const char *faces;
+        int vertices;
+    } cases[] = {
+        {"s off\nf 1 2 4\nf 1 4 5", 6}, {"s 0\nf 1 2 4\nf 1 4 5", 6},
+        {"s off\nf 1 2 4\nf 2 3 4", 4}, {"s 1\nf 1 2 4\ns 2\nf 1 4 5", 6},
+        {"s 7\nf 1 2 4\nf 1 4 6", 4},   {"s on\nf 1 2 4\ns 1\nf 1 4 6", 4},
+        {"s 1\nf 1 2 4\nf 1 4 2", 6},   {"s\nf 1 2 4\nf 1 4 5", 4},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char text[200];
+        snprintf(text, sizeof text, SQUARE "v -1 0 -.2\nv 0 0 -1\n%s", cases[i].faces);
+        frag_mesh mesh;
+        CHECK_OK(parse(&mesh, text));
+        CHECK_THAT(mesh.vertex_count == cases[i].vertices, "%s", cases[i].faces);
+        bool square_on = strstr(text, "f 1 4 6");
+        if (square_on) CHECK(equal(mesh.normals[0], (frag_vec3){-sqrtf(0.5f), 0, sqrtf(0.5f)}));
+        if (mesh.vertex_count == 6) CHECK(equal(mesh.normals[0], (frag_vec3){0, 0, 1}));
+        frag_mesh_free(&mesh);
+    }
+}
+
 /* Reads an outline as one face, in the plane of two axes. */
 static frag_status parse_outline(frag_mesh *mesh, const frag_vec2 *outline, int count, int axis) {
     char *text;

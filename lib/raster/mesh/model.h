@@ -14,9 +14,14 @@ typedef struct frag_corner {
     int index[FRAG_CORNER_PARTS]; /* from 0, or FRAG_ABSENT */
 } frag_corner;
 
+/* Smoothing groups count from 1. Before its first `s` line, a file leaves smoothing to the reader.
+ */
+enum { FRAG_UNGROUPED = -1, FRAG_FLAT = 0 };
+
 typedef struct frag_face {
     int corners; /* they follow those of the face before */
     int line;
+    int smoothing_group;
 } frag_face;
 
 typedef struct frag_model {

@@ -1,5 +1,6 @@
-/* Normals for corners that have none. The faces around a position share one where they meet at a
- * shallow angle, so that a scanned statue comes out smooth and a cube keeps its edges. */
+/* Normals for corners that have none. The faces around a position share one if they are in one
+ * smoothing group. Without groups they do where they meet at a shallow angle, so that a scanned
+ * statue comes out smooth and a cube keeps its edges. */
 #include "raster/mesh/model.h"
 
 #include "core/error.h"
@@ -7,13 +8,19 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define CREASE_COSINE 0.6 /* 53 degrees */
+#define CREASE_COSINE 0.6      /* 53 degrees */
+#define FLAT_COSINE (1 - 1e-9) /* flat faces in one plane still share their vertices */
+/* Even in a group, faces that lie back to back stay apart, as their normals would cancel. */
+#define FOLD_COSINE (-0.99)
 
-/* The faces that share a normal at one position. Its patches face different ways, so a position
- * cannot have more than about sixteen. */
+/* A position has about sixteen patches at most in one group, but may be in any number of groups. */
+enum { MOST_SEARCHED = 64 };
+
+/* The faces that share a normal at one position. */
 typedef struct patch {
     frag_dvec3 facing; /* of its first face that has an area; of unit length */
     frag_dvec3 sum;    /* of its faces' normals, weighted by area */
+    int group;
     int next;
 } patch;
 
@@ -35,17 +42,28 @@ static frag_vec3 unit_normal(frag_dvec3 v) {
     return dot(v, v) > 0 ? (frag_vec3){(float)v.x, (float)v.y, (float)v.z} : (frag_vec3){0, 0, 1};
 }
 
-static bool may_share(frag_dvec3 a, frag_dvec3 b) {
-    return dot(a, b) > CREASE_COSINE || dot(a, a) == 0 || dot(b, b) == 0;
+static bool may_join(const patch *p, frag_dvec3 facing, int group) {
+    if (p->group != group) return false;
+    double cosine = dot(p->facing, facing);
+    if (dot(p->facing, p->facing) == 0 || dot(facing, facing) == 0) return true;
+    if (group == FRAG_FLAT) return cosine > FLAT_COSINE;
+    return cosine > (group == FRAG_UNGROUPED ? CREASE_COSINE : FOLD_COSINE);
+}
+
+/* 0 if there is none that the face may join. */
+static int find_patch(const smoother *s, int position, frag_dvec3 facing, int group) {
+    int at = s->first[position];
+    for (int i = 0; at && i < MOST_SEARCHED; i++, at = s->patches.items[at - 1].next)
+        if (may_join(&s->patches.items[at - 1], facing, group)) return at;
+    return 0;
 }
 
 /* Adds a face to a patch at `position`, and returns the patch, or 0 if memory ran out. */
-static int join_patch(smoother *s, int position, frag_dvec3 normal, frag_dvec3 facing) {
-    int found = s->first[position];
-    while (found && !may_share(s->patches.items[found - 1].facing, facing))
-        found = s->patches.items[found - 1].next;
+static int join_patch(smoother *s, int position, frag_dvec3 normal, frag_dvec3 facing, int group) {
+    int found = find_patch(s, position, facing, group);
     if (!found) {
-        if (!frag_list_add(&s->patches, (patch){.next = s->first[position]})) return 0;
+        if (!frag_list_add(&s->patches, (patch){.group = group, .next = s->first[position]}))
+            return 0;
         found = s->first[position] = (int)s->patches.count;
     }
     patch *p = &s->patches.items[found - 1];
@@ -62,15 +80,17 @@ static bool has_normal(const frag_model *model, frag_corner corner) {
 }
 
 /* The patches' normals will follow the file's own. */
-static bool smooth_face(smoother *s, const frag_model *model, frag_corner *corners, int count) {
-    int i = 0;
+static bool smooth_face(smoother *s, const frag_model *model, frag_corner *corners,
+                        frag_face face) {
+    int i = 0, count = face.corners;
     while (i < count && has_normal(model, corners[i])) i++;
     if (i == count) return true;
     frag_dvec3 normal = frag_polygon_normal(model->parts[FRAG_POSITION].items, corners, count);
     frag_dvec3 facing = unit_or_zero(normal);
     for (; i < count; i++) {
         if (has_normal(model, corners[i])) continue;
-        int joined = join_patch(s, corners[i].index[FRAG_POSITION], normal, facing);
+        int joined =
+            join_patch(s, corners[i].index[FRAG_POSITION], normal, facing, face.smoothing_group);
         if (!joined) return false;
         corners[i].index[FRAG_NORMAL] = (int)model->parts[FRAG_NORMAL].count + joined - 1;
     }
@@ -80,7 +100,7 @@ static bool smooth_face(smoother *s, const frag_model *model, frag_corner *corne
 static bool smooth(smoother *s, frag_model *model) {
     frag_corner *corners = model->corners.items;
     for (size_t i = 0; i < model->faces.count; corners += model->faces.items[i++].corners)
-        if (!smooth_face(s, model, corners, model->faces.items[i].corners)) return false;
+        if (!smooth_face(s, model, corners, model->faces.items[i])) return false;
     for (size_t i = 0; i < model->parts[FRAG_NORMAL].count; i++) {
         frag_vec3 *n = &model->parts[FRAG_NORMAL].items[i];
         *n = unit_normal((frag_dvec3){(double)n->x, (double)n->y, (double)n->z});

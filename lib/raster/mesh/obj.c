@@ -1,4 +1,4 @@
-/* The Wavefront OBJ reader. It reads v, vt, vn and f, and passes over every other statement. */
+/* The Wavefront OBJ reader. It reads v, vt, vn, f and s, and passes over every other statement. */
 #include "raster/mesh/model.h"
 
 #include "core/error.h"
@@ -21,6 +21,7 @@ typedef struct span {
 typedef struct reader {
     const char *start, *at, *end;
     int line;
+    int smoothing_group;
     frag_model model;
     frag_mesh *mesh;
 } reader;
@@ -226,7 +227,7 @@ static frag_status read_corner(reader *r, frag_corner *corner, frag_error *error
 }
 
 static frag_status read_face(reader *r, frag_error *error) {
-    frag_face face = {.line = r->line};
+    frag_face face = {.line = r->line, .smoothing_group = r->smoothing_group};
     for (; find_word(r); face.corners++) {
         frag_corner corner;
         FRAG_TRY(read_corner(r, &corner, error));
@@ -236,6 +237,15 @@ static frag_status read_face(reader *r, frag_error *error) {
         return fail_at(r, face.line, error, "a face needs 3 corners or more, and this one has %d",
                        face.corners);
     return frag_list_add(&r->model.faces, face) ? FRAG_OK : frag_fail_memory(error);
+}
+
+/* Some exporters write "on" for group 1. */
+static int read_smoothing_group(reader *r) {
+    span w = find_word(r) ? word_here(r) : (span){0};
+    int group;
+    if (take_prefix(&w, "off")) return FRAG_FLAT;
+    if (take_prefix(&w, "on")) return 1;
+    return take_integer(&w, &group) && group >= 0 ? group : FRAG_UNGROUPED;
 }
 
 static frag_status read_statement(reader *r, frag_error *error) {
@@ -248,6 +258,7 @@ static frag_status read_statement(reader *r, frag_error *error) {
     if (is_word(keyword, "v")) return read_part(r, FRAG_POSITION, error);
     if (is_word(keyword, "vt")) return read_part(r, FRAG_TEXCOORD, error);
     if (is_word(keyword, "vn")) return read_part(r, FRAG_NORMAL, error);
+    if (is_word(keyword, "s")) r->smoothing_group = read_smoothing_group(r);
     return FRAG_OK;
 }
 
@@ -279,6 +290,7 @@ static void clear_model(frag_model *model) {
 
 static frag_status read_model(reader *r, frag_error *error) {
     clear_model(&r->model);
+    r->smoothing_group = FRAG_UNGROUPED;
     for (r->at = r->start, r->line = 1; r->at < r->end; next_line(r))
         FRAG_TRY(read_statement(r, error));
     if (r->model.faces.count == 0)
