@@ -105,15 +105,22 @@ static frag_status take_option(toy_input *input, const char *word, frag_error *e
     return FRAG_OK;
 }
 
+/* `wired` says which channels this file has wired so far. */
 static frag_status read_wiring(toy_outline *outline, toy_pass *pass, toy_scan *scan,
-                               frag_error *error) {
+                               bool wired[TOY_CHANNELS], frag_error *error) {
     toy_path name, word;
     const char *number = frag_toy_next_word(scan, &word) + strlen("iChannel");
     if (strlen(number) != 1 || !strchr("0123", *number) || !*frag_toy_next_word(scan, &name))
         return frag_fail(error, FRAG_ERROR_DATA,
                          "expected iChannel0 to iChannel3, then a file, self, keyboard, audio or "
                          "video");
-    toy_input *input = &pass->inputs[*number - '0'];
+    int channel = *number - '0';
+    if (wired[channel])
+        frag_toy_note(outline,
+                      "iChannel%d of %.100s is wired twice; the last line counts, even under #if",
+                      channel, frag_base_name(pass->code.name));
+    wired[channel] = true;
+    toy_input *input = &pass->inputs[channel];
     free(input->name);
     *input = input_named(name.text);
     while (*frag_toy_next_word(scan, &word)) FRAG_TRY(take_option(input, word.text, error));
@@ -130,8 +137,9 @@ static frag_status wire(toy_outline *outline, toy_pass *pass, const toy_code *co
             error, FRAG_ERROR_DATA,
             "%s:%d: wire a channel with a pragma, as in: #pragma iChannel0 buffer_a.glsl",
             code->name, line);
+    bool wired[TOY_CHANNELS] = {0};
     for (toy_scan scan = {code->text, 1}; next_wiring(&scan);) {
-        frag_status status = read_wiring(outline, pass, &scan, error);
+        frag_status status = read_wiring(outline, pass, &scan, wired, error);
         if (status == FRAG_OK) continue;
         frag_error_prefix(error, "%s:%d", code->name, scan.line);
         return status;

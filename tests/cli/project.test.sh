@@ -188,3 +188,10 @@ test_the_last_channel_of_a_pass_sets_a_buffers_filter_there() {
     half_lit .625 "$(reading 0 linear clamp)" "$(reading 1 nearest clamp)"
     shows '191 191' p.json -s 2x1
 }
+
+test_a_channel_that_is_wired_twice_is_named() {
+    printf '%s\n' '#if 1' '#pragma iChannel1 audio' '#else' '#pragma iChannel1 keyboard' '#endif' \
+        'void mainImage(out vec4 c, vec2 p) { c = vec4(iChannelResolution[1].y / 255.); }' >image.glsl
+    says 'iChannel1 of image.glsl is wired twice' render . -s 1x1 -o a.png
+    shows 3 . -s 1x1
+}
