@@ -1,8 +1,10 @@
 # make           the library, static and shared, and build/softfrag
 # make demo      renders every effect into out/
 # make test      the tests that need only a compiler and make
-# make check     the checks against peers; SHARED names the folder of outside images
-# make lint      clang-format and clang-tidy, on all code or on FILES="..."
+# make check     the checks against peers; SHARED names the folder of outside images, and NEWEST
+#                the one whose bin/ has the newest gcc and clang
+# make lint      clang-format, clang-tidy and a search for stray builtins, on all code or
+#                on FILES="..."
 # make install   also uninstall and dist; see tools/install/install.mk
 # make bench     see tools/bench/bench.mk
 #
@@ -44,7 +46,7 @@ SHARED_LIB := $(BUILD)/libsoftfrag.so.$(VERSION)
 PROGRAM := $(BUILD)/softfrag
 UNIT := $(BUILD)/tests/unit
 
-.PHONY: all demo test check lint format clean always
+.PHONY: all demo test check lint lint-builtins format clean always
 .DELETE_ON_ERROR:
 .SECONDARY:
 all: $(STATIC) $(SHARED_LIB) $(PROGRAM)
@@ -89,8 +91,16 @@ format:
 	clang-format -i $(FILES)
 
 # A target for each file, so that -j shares them out and a second run checks only what changed.
-lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(FILES)))
+lint: lint-builtins $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(FILES)))
 	clang-format --dry-run -Werror $(FILES)
+
+# Compilers change their builtins and their rules for operands, so only these headers may use them.
+# An empty asm statement names no instruction, and may stand anywhere.
+ISA_HEADERS := $(patsubst %,include/softfrag/lanes/%.h,avx2 avx512 neon sse2)
+lint-builtins:
+	@! grep -HnE '__builtin_(ia32|aarch64|neon)_|\<(__)?asm(__)?\>[a-z_ ]*\(($$|[^"]|"[^"])' \
+	    $(filter-out $(ISA_HEADERS),$(FILES)) /dev/null || \
+	    { echo "Move assembly and a processor's builtins into one of: $(ISA_HEADERS)"; exit 1; }
 
 $(BUILD)/tidy/%.ok: %.c .clang-tidy
 	@mkdir -p $(@D)

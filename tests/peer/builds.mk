@@ -1,10 +1,10 @@
 # Other builds, which must all give the same files: compilers, optimisation levels, libcs, Arm and
 # sanitizers. Two are installations. The manual's examples run against a third.
 # Debian: clang libomp-dev libclang-rt-dev musl-tools gcc-aarch64-linux-gnu libc6-dev-arm64-cross
-# qemu-user cmake g++ pkg-config parallel python3-numpy.
+# qemu-user cmake g++ pkg-config parallel python3-numpy. From conda-forge: gcc clang.
 
 BUILD_CHECKS := $(addprefix check-,identical clang unoptimised musl arm sanitizers threads \
-    tarball clone manual)
+    tarball clone manual newest-gcc newest-clang)
 .PHONY: $(BUILD_CHECKS) sanitized
 PEER_CHECKS += $(BUILD_CHECKS)
 
@@ -20,6 +20,13 @@ check-identical: $(PROGRAM)
 check-clang: $(PROGRAM)
 	$(MAKE) BUILD=$(BUILD)/clang CC=clang CFLAGS=-O2 $(BUILD)/clang/softfrag
 	CC=clang $(IDENTICAL) "$(ISAS)" $(BUILD)/clang/softfrag
+
+# Debian's compilers are years old. OPENMP=1 makes a missing runtime fail instead of going unused.
+check-newest-gcc check-newest-clang: check-newest-%: $(PROGRAM)
+	@[ -x "$(NEWEST)/bin/$*" ] || { echo "NEWEST must name a folder with bin/$*"; exit 1; }
+	$(NEWEST)/bin/$* --version | head -n 1
+	$(MAKE) BUILD=$(BUILD)/newest-$* CC=$(NEWEST)/bin/$* CFLAGS=-O2 OPENMP=1 WERROR=1 all test
+	CC=$(NEWEST)/bin/$* $(IDENTICAL) "$(ISAS)" $(BUILD)/newest-$*/softfrag
 
 check-unoptimised: $(PROGRAM)
 	$(MAKE) BUILD=$(BUILD)/O0 CC=clang CFLAGS=-O0 OPENMP=0 $(BUILD)/O0/softfrag
