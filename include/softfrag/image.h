@@ -27,6 +27,13 @@ typedef struct frag_image {
     bool linear; /* the values are linear light, as in HDR and PFM files, not display values */
 } frag_image;
 
+/* What a file says of its colours: an RGB profile, a gamma, primaries. It is never applied, only
+ * carried from a file that is read (reader.h) to a PNG that is written. All zeros says nothing. */
+typedef struct frag_color_tag {
+    void *chunks; /* PNG's cICP, iCCP, sRGB, gAMA and cHRM, whole and end to end */
+    size_t size;
+} frag_color_tag;
+
 FRAG_API size_t frag_pixel_size(frag_format format);
 
 /* Allocates a packed image of zeros, which frag_image_free releases. */

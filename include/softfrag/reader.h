@@ -22,4 +22,11 @@ FRAG_API frag_status frag_image_load(frag_image *image, const char *path, frag_e
 FRAG_API frag_status frag_image_decode(frag_image *image, const void *data, size_t size,
                                        frag_error *error);
 
+/* Each reads the colour tag of a PNG or JPEG file, for frag_write_options. It is empty if the file
+ * has none, or only a damaged one. The caller releases it with frag_color_tag_free. */
+FRAG_API frag_status frag_color_tag_load(frag_color_tag *tag, const char *path, frag_error *error);
+FRAG_API frag_status frag_color_tag_decode(frag_color_tag *tag, const void *data, size_t size,
+                                           frag_error *error);
+FRAG_API void frag_color_tag_free(frag_color_tag *tag);
+
 #endif

@@ -51,6 +51,8 @@ typedef struct frag_write_options {
     int frames;      /* exactly this many will come (1) */
     int first_frame; /* the number in a sequence's first file name */
     double fps;      /* of animations and video (60) */
+
+    frag_color_tag color; /* for PNG and APNG to carry; it must outlive the writer */
 } frag_write_options;
 
 /* Writes one image to exactly this path, whatever % it has, or to "-". `options` may be NULL. */

@@ -15,6 +15,10 @@ typedef struct frag_reading {
      * lender may take their memory back. A row is named at most once, and perhaps never. */
     void (*finished)(void *context, int first, int count);
     void *context;
+
+    /* Where the picture ends in the file, in the formats whose pictures may follow one another. */
+    const uint8_t *end;
+    bool skims; /* stop with FRAG_ERROR_CANCELLED if `end` is known before the pixels are read */
 } frag_reading;
 
 frag_status frag_read_file(frag_reading *reading, const char *path, frag_error *error);

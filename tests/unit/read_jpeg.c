@@ -33,6 +33,17 @@ TEST(jpeg_height_may_follow_the_first_scan) {
     CHECK_FAILS(TRY_TEXT(JPEG_FILE(JPEG_FRAME("\xc0", "\0") JPEG_SCAN)), FRAG_ERROR_DATA, "3x0");
 }
 
+/* A block is two zero bits, so each byte of zeros is four more of them. */
+TEST(jpeg_with_blocks_to_spare_is_damaged_and_one_with_camera_data_is_not) {
+#define FOUR_BLOCKS JPEG_FRAME("\xc0", "\x20") "\xff\xda\0\x08\1\1\0\0\x3f\0\0"
+    CHECK_SIZE(JPEG_FILE(FOUR_BLOCKS), 3, 32);
+    CHECK_SIZE(JPEG_FILE(FOUR_BLOCKS "altitude 120 m \xff\x02\xff\xc0"), 3, 32);
+    CHECK_FAILS(TRY_TEXT(JPEG_FILE(FOUR_BLOCKS "\0\0\0\0\0\x3f")), FRAG_ERROR_DATA, "no block");
+#define ONE_BLOCK JPEG_FRAME("\xc0", "\2") "\xff\xda\0\x08\1\1\0\0\x3f\0"
+    CHECK_SIZE(JPEG_FILE(ONE_BLOCK "\x3f altitude 120 m"), 3, 2);
+    CHECK_FAILS(TRY_TEXT(JPEG_FILE(ONE_BLOCK "\x3e is not padding")), FRAG_ERROR_DATA, "no block");
+}
+
 TEST(jpeg_temporary_marker_is_passed_over) {
     CHECK_SIZE(JPEG_FILE("\xff\1" JPEG_FRAME("\xc0", "\2") JPEG_SCAN), 3, 2);
 }

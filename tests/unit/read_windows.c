@@ -172,12 +172,12 @@ TEST(the_longest_jpeg_blocks_cross_the_window_whole_or_damaged) {
     }
 }
 
-TEST(jpeg_padding_may_be_longer_than_the_window_but_must_be_zero) {
+TEST(jpeg_padding_and_camera_data_may_be_longer_than_the_window) {
     buffer file = dense_jpeg((bool[BLOCKS]){0});
     for (int i = 0; i < 30000; i++) put_byte(&file, 0);
     CHECK_OK(try_jpeg(&file, file.size));
     put_byte(&file, 1);
-    CHECK_FAILS(try_jpeg(&file, file.size), FRAG_ERROR_DATA, "belongs to no block");
+    CHECK_OK(try_jpeg(&file, file.size));
     free(file.data);
 }
 

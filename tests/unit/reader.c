@@ -140,14 +140,43 @@ TEST(a_file_cut_anywhere_is_refused) {
     }
 }
 
-TEST(any_changed_bit_of_a_png_file_is_noticed) {
-    specimen made = png_specimen(8);
-    for (size_t bit = 0; bit < 8 * made.file.size; bit++) {
-        made.file.data[bit / 8] ^= (uint8_t)(1 << bit % 8);
-        CHECK(try_file(made.file.data, made.file.size) == FRAG_ERROR_DATA);
-        made.file.data[bit / 8] ^= (uint8_t)(1 << bit % 8);
+TEST(a_changed_bit_of_a_png_file_is_noticed_unless_it_is_in_text) {
+    for (int with_text = 0; with_text < 3;) {
+        specimen made = png_specimen(4);
+        const size_t text_at = 33, text_type_at = text_at + 4, text_end = text_at + 12 + 11;
+        bool has_text = memcmp(made.file.data + text_type_at, "tEXt", 4) == 0;
+        for (size_t bit = 0; bit < 8 * made.file.size; bit++) {
+            bool harmless = has_text && bit / 8 >= text_type_at && bit / 8 < text_end &&
+                            bit != 8 * text_type_at + 5; /* that one makes the chunk critical */
+            made.file.data[bit / 8] ^= (uint8_t)(1 << bit % 8);
+            frag_reading reading = {0};
+            CHECK(read_copy(&reading, made.file.data, made.file.size) ==
+                  (harmless ? FRAG_OK : FRAG_ERROR_DATA));
+            if (harmless) check_picture(&reading.image, &made.picture, 0);
+            frag_image_free(&reading.image);
+            made.file.data[bit / 8] ^= (uint8_t)(1 << bit % 8);
+        }
+        with_text += has_text;
+        specimen_free(&made);
     }
-    specimen_free(&made);
+}
+
+TEST(png_is_turned_as_its_exif_chunk_says) {
+    static const char clockwise[] = "MM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1\0\6\0\0";
+    for (int i = 0; i < 30; i++) {
+        specimen made = png_specimen(40);
+        buffer file = with_png_chunk(&made.file, "eXIf", clockwise, sizeof clockwise - 1);
+        frag_image image, *stored = &made.picture;
+        CHECK_OK(frag_image_decode(&image, file.data, file.size, &test_error));
+        CHECK(image.width == stored->height && image.height == stored->width);
+        for (int y = 0; y < image.height; y++)
+            for (int x = 0; x < image.width; x++)
+                CHECK(!memcmp(pixel_at(&image, x, y), pixel_at(stored, y, image.width - 1 - x),
+                              frag_pixel_size(image.format)));
+        frag_image_free(&image);
+        free(file.data);
+        specimen_free(&made);
+    }
 }
 
 /* As tools that mend downloads leave it. Other decoders paint the rest grey, or blur it. */
@@ -411,12 +440,17 @@ TEST(jpeg_with_a_wrong_restart_marker_is_refused) {
     }
 }
 
-static frag_status try_with_tail(const specimen *made, const char *tail, size_t size) {
+/* Reads the file with `tail` in place of its end marker. If that works, the picture must be right.
+ */
+static frag_status try_with_tail(const specimen *made, const void *tail, size_t size) {
     buffer file = {0};
     put_bytes(&file, made->file.data, made->file.size - 2);
     while (file.data[file.size - 1] == 0xff) file.size--;
     put_bytes(&file, tail, size);
-    frag_status status = try_file(file.data, file.size);
+    frag_reading reading = {0};
+    frag_status status = read_copy(&reading, file.data, file.size);
+    if (status == FRAG_OK) check_picture(&reading.image, &made->picture, made->tolerance);
+    frag_image_free(&reading.image);
     free(file.data);
     return status;
 }
@@ -428,6 +462,21 @@ TEST(jpeg_may_end_as_cameras_end_it) {
     CHECK_OK(TRY_WITH_TAIL(&made, "ab\xff\xd9"));
     CHECK_OK(TRY_WITH_TAIL(&made, "\0\0\0\0\0\0\0\0\0\xff\xd9"));
     CHECK_OK(TRY_WITH_TAIL(&made, "\xff\xd3\xff\xd9"));
-    CHECK_FAILS(TRY_WITH_TAIL(&made, "more blocks\xff\xd9"), FRAG_ERROR_DATA, "no block");
+    CHECK_FAILS(TRY_WITH_TAIL(&made, "camera data"), FRAG_ERROR_DATA, "cut short");
     specimen_free(&made);
+}
+
+/* Now and then, noise happens to be valid coded data. */
+TEST(jpeg_may_have_camera_data_before_its_end) {
+    int refused = 0;
+    for (int i = 0; i < 100; i++) {
+        specimen made = jpeg_specimen(20);
+        buffer tail = {0};
+        for (int size = random_int(5, 2000); size > 0; size--) put_byte(&tail, random_int(0, 255));
+        put_be(&tail, 0xffd9, 2);
+        refused += try_with_tail(&made, tail.data, tail.size) != FRAG_OK;
+        free(tail.data);
+        specimen_free(&made);
+    }
+    CHECK(refused <= 3);
 }

@@ -21,6 +21,15 @@ void put_png_chunk(buffer *out, const char *type, const void *data, size_t size)
     put_be(out, frag_crc32(FRAG_CRC32_START, out->data + start, size + 4, FRAG_ISA_BEST), 4);
 }
 
+buffer with_png_chunk(const buffer *file, const char *type, const void *data, size_t size) {
+    const size_t header_end = FRAG_PNG_SIGNATURE_SIZE + 12 + FRAG_PNG_HEADER_SIZE;
+    buffer longer = {0};
+    put_bytes(&longer, file->data, header_end);
+    put_png_chunk(&longer, type, data, size);
+    put_bytes(&longer, file->data + header_end, file->size - header_end);
+    return longer;
+}
+
 static void put_and_free(buffer *out, const char *type, buffer *contents) {
     put_png_chunk(out, type, contents->data, contents->size);
     free(contents->data);

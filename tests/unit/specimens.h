@@ -72,6 +72,9 @@ typedef struct jpeg_coded {
 void put_jpeg_bits(jpeg_coded *coded, int value, int count);
 
 void put_png_chunk(buffer *out, const char *type, const void *data, size_t size);
+
+/* A copy of a PNG file, with one more chunk after its header. */
+buffer with_png_chunk(const buffer *file, const char *type, const void *data, size_t size);
 void put_zlib(buffer *out, const buffer *plain);
 
 #endif

@@ -42,6 +42,11 @@ enum {
     JPEG_SOF_LS = 0xf7,
 };
 
+/* These start no segment. */
+static inline bool jpeg_stands_alone(int marker) {
+    return marker == JPEG_TEM || (marker >= JPEG_RST0 && marker < JPEG_SOI);
+}
+
 typedef enum jpeg_colors { JPEG_YCBCR, JPEG_RGB, JPEG_CMYK, JPEG_YCCK } jpeg_colors;
 
 /* An MCU is the rectangle of the picture that an interleaved scan codes at a time. */
@@ -117,8 +122,8 @@ typedef struct jpeg {
 /* segments.c: the code of the next marker. */
 frag_status frag_jpeg_next_marker(frag_cursor *in, int *marker, frag_error *error);
 
-/* exif.c: upright if the block says nothing clear. */
-frag_orientation frag_exif_orientation(frag_cursor in);
+/* segments.c: the contents of the segment whose marker has just been read. */
+frag_status frag_jpeg_take_segment(frag_cursor *in, frag_cursor *segment, frag_error *error);
 
 /* frame.c: the frame is laid out after the last segment, as its height may come late. */
 frag_status frag_jpeg_read_frame(jpeg *file, frag_cursor segment, frag_error *error);
@@ -131,6 +136,9 @@ frag_status frag_jpeg_add_scan(jpeg *file, frag_cursor segment, frag_cursor data
 
 /* scan.c: decodes what a scan has of an MCU row. Call it for each row in turn. */
 frag_status frag_jpeg_decode_row(const jpeg *file, jpeg_scan *scan, int mcu_row, frag_error *error);
+
+/* scan.c: checks what is left of a scan once the last row is finished. */
+frag_status frag_jpeg_end_scan(const jpeg *file, jpeg_scan *scan, frag_error *error);
 
 /* blocks.c: decodes what a scan has of one block. False if that is impossible. */
 typedef bool jpeg_block_decoder(jpeg_scan *scan, jpeg_part *part, int16_t *block,

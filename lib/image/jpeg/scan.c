@@ -91,6 +91,35 @@ static inline frag_status decode_mcu(jpeg_scan *scan, jpeg_block_decoder *decode
     return FRAG_OK;
 }
 
+/* An encoder fills its last byte with ones. */
+static bool is_at_padding(const jpeg_scan *scan) {
+    int count = (int)scan->bits.count % 8;
+    return jpeg_top_bits(~scan->bits.bits, count) == 0;
+}
+
+/* Whether the rest of a sequential scan is whole MCUs. It decodes them over the first one. */
+static bool continues_to_marker(jpeg_scan *scan, jpeg_block_decoder *decode) {
+    while (scan->limit != scan->end || next_whole_byte(scan) != scan->end || !is_at_padding(scan))
+        if (decode_mcu(scan, decode, 0, 0, NULL) != FRAG_OK) return false;
+    return true;
+}
+
+/* Some cameras put data of their own between the last scan and the end marker. A decoder that
+ * damage has put out of step seldom stops at padding, and what it leaves is more of the scan. */
+static bool may_precede_camera_data(const jpeg *file, jpeg_scan *scan) {
+    if (scan != file->scans[file->scan_count - 1] || !is_at_padding(scan)) return false;
+    if (file->progressive)
+        return true; /* its blocks cannot be decoded without the earlier scans' */
+    const jpeg_scan at_end = *scan;
+    bool continues = continues_to_marker(scan, frag_jpeg_block_decoder(file, scan));
+    *scan = at_end;
+    return !continues;
+}
+
+frag_status frag_jpeg_end_scan(const jpeg *file, jpeg_scan *scan, frag_error *error) {
+    return may_precede_camera_data(file, scan) ? FRAG_OK : end_stretch(scan, error);
+}
+
 frag_status frag_jpeg_decode_row(const jpeg *file, jpeg_scan *scan, int mcu_row,
                                  frag_error *error) {
     int across = file->mcus_across, down = 1;
@@ -108,5 +137,5 @@ frag_status frag_jpeg_decode_row(const jpeg *file, jpeg_scan *scan, int mcu_row,
             FRAG_TRY(decode_mcu(scan, decode, row, column, error));
         }
     }
-    return mcu_row == file->mcus_down - 1 ? end_stretch(scan, error) : FRAG_OK;
+    return FRAG_OK;
 }

@@ -1,6 +1,8 @@
 /* A JPEG file is a row of segments, each a marker, a length and that many bytes. */
 #include "image/jpeg/jpeg.h"
 
+#include "image/read/exif.h"
+
 #include <stdlib.h>
 
 frag_status frag_jpeg_next_marker(frag_cursor *in, int *marker, frag_error *error) {
@@ -15,12 +17,7 @@ frag_status frag_jpeg_next_marker(frag_cursor *in, int *marker, frag_error *erro
     return FRAG_OK;
 }
 
-/* These start no segment. */
-static bool stands_alone(int marker) {
-    return marker == JPEG_TEM || (marker >= JPEG_RST0 && marker < JPEG_SOI);
-}
-
-static frag_status take_segment(frag_cursor *in, frag_cursor *segment, frag_error *error) {
+frag_status frag_jpeg_take_segment(frag_cursor *in, frag_cursor *segment, frag_error *error) {
     const uint8_t *length = frag_cursor_take(in, 2);
     if (!length) return frag_fail_cut(error);
     if (frag_load_be16(length) < 2) return frag_fail_damaged(error, "a segment has no length");
@@ -94,7 +91,7 @@ static frag_status read_segment(jpeg *file, int marker, frag_cursor *in, frag_er
     if (marker < JPEG_SOF0 || marker == JPEG_SOI)
         return frag_fail_damaged(error, "it has a stray marker, FF %02X", (unsigned)marker);
     frag_cursor segment;
-    FRAG_TRY(take_segment(in, &segment, error));
+    FRAG_TRY(frag_jpeg_take_segment(in, &segment, error));
     switch (marker) {
     case JPEG_DHT: return read_codes(file, segment, error);
     case JPEG_DQT: return read_quantisers(file, segment, error);
@@ -122,7 +119,9 @@ static frag_status read_file(jpeg *file, frag_cursor in, frag_error *error) {
     for (int marker;;) {
         FRAG_TRY(frag_jpeg_next_marker(&in, &marker, error));
         if (marker == JPEG_EOI) break;
-        if (!stands_alone(marker)) FRAG_TRY(read_segment(file, marker, &in, error));
+        /* What a camera appends to the last scan may look like any marker. */
+        if (jpeg_stands_alone(marker) || (file->height && is_complete(file))) continue;
+        FRAG_TRY(read_segment(file, marker, &in, error));
     }
     if (!is_complete(file))
         return frag_fail(error, FRAG_ERROR_DATA,
@@ -134,6 +133,8 @@ static frag_status read_file(jpeg *file, frag_cursor in, frag_error *error) {
             FRAG_TRY(frag_jpeg_decode_row(file, file->scans[i], row, error));
         frag_jpeg_finish_row(file, row);
     }
+    for (int i = 0; i < file->scan_count; i++)
+        FRAG_TRY(frag_jpeg_end_scan(file, file->scans[i], error));
     return FRAG_OK;
 }
 

@@ -1,35 +1,26 @@
 /* PNG's chunks. */
 #include "image/png/read.h"
 
-#include "image/checksum.h"
+#include "image/read/exif.h"
 
-typedef struct chunk {
-    char type[5];
-    const uint8_t *data;
-    size_t size;
-} chunk;
-
-typedef struct png {
-    frag_png_header header;
-    frag_png_data data;
-} png;
-
-static bool is(const chunk *found, const char *type) { return memcmp(found->type, type, 4) == 0; }
-
-static bool take_chunk(frag_cursor *in, chunk *found) {
-    const uint8_t *start = frag_cursor_take(in, 8);
-    if (!start) return false;
-    *found = (chunk){.size = frag_load_be32(start)};
-    memcpy(found->type, start + 4, 4);
-    found->data = frag_cursor_take(in, found->size + 4);
-    return found->data;
+frag_status frag_png_check_chunk(const frag_chunk *chunk, frag_isa isa, frag_error *error) {
+    if (frag_chunk_is_intact(chunk, isa)) return FRAG_OK;
+    return frag_fail_damaged(error, "its %s chunk fails its checksum", chunk->type);
 }
 
-static frag_status next_chunk(frag_cursor *in, chunk *found, frag_isa isa, frag_error *error) {
-    if (!take_chunk(in, found)) return frag_fail_cut(error);
-    if (frag_crc32(FRAG_CRC32_START, found->data - 4, found->size + 4, isa) !=
-        frag_load_be32(found->data + found->size))
-        return frag_fail_damaged(error, "its %s chunk fails its checksum", found->type);
+/* tRNS is the one ancillary chunk that holds part of the pixels. The damage may be to its name. */
+static bool is_dispensable(const frag_chunk *chunk, frag_isa isa) {
+    return frag_chunk_is_ancillary(chunk) && !frag_chunk_is(chunk, "tRNS") &&
+           !frag_chunk_sums_as(chunk, "tRNS", isa);
+}
+
+/* Like libpng, passes over a damaged chunk that the picture can do without. Programs that edit text
+ * in place leave them. */
+static frag_status next_chunk(frag_cursor *in, frag_chunk *found, frag_isa isa, frag_error *error) {
+    do {
+        if (!frag_chunk_take(in, found)) return frag_fail_cut(error);
+        if (!is_dispensable(found, isa)) return frag_png_check_chunk(found, isa, error);
+    } while (!frag_chunk_is_intact(found, isa));
     return FRAG_OK;
 }
 
@@ -39,13 +30,16 @@ size_t frag_png_supply(frag_png_data *data, uint8_t *to, size_t size) {
                part = left < size - done ? left : size - done;
         memcpy(to + done, frag_cursor_take(&data->current, part), part);
         done += part;
-        chunk found;
-        if (done == size || !take_chunk(&data->chunks, &found)) return done;
-        if (is(&found, "IDAT")) data->current = (frag_cursor){found.data, found.data + found.size};
+        frag_chunk found;
+        if (done == size || !frag_chunk_take(&data->chunks, &found)) return done;
+        if (frag_chunk_is(&found, data->numbered ? "fdAT" : "IDAT"))
+            data->current = (frag_cursor){found.data + (data->numbered ? FRAG_PNG_NUMBER_SIZE : 0),
+                                          found.data + found.size};
     }
 }
 
-static frag_status read_header(frag_png_header *header, const chunk *found, frag_error *error) {
+static frag_status read_header(frag_png_header *header, const frag_chunk *found,
+                               frag_error *error) {
     /* By colour type. The depths are powers of two, so a set of them is their sum. */
     static const struct {
         int channels, depths;
@@ -54,10 +48,10 @@ static frag_status read_header(frag_png_header *header, const chunk *found, frag
                  [FRAG_PNG_PALETTE] = {1, 1 + 2 + 4 + 8},
                  [FRAG_PNG_GREY_ALPHA] = {2, 8 + 16},
                  [FRAG_PNG_RGBA] = {4, 8 + 16}};
-    if (is(found, "CgBI"))
+    if (frag_chunk_is(found, "CgBI"))
         return frag_fail_foreign(error, "Apple's CgBI variant of PNG",
                                  "xcrun pngcrush -revert-iphone-optimizations FILE out.png");
-    if (!is(found, "IHDR") || found->size != FRAG_PNG_HEADER_SIZE)
+    if (!frag_chunk_is(found, "IHDR") || found->size != FRAG_PNG_HEADER_SIZE)
         return frag_fail_damaged(error, "it does not start with an IHDR chunk");
     const uint8_t *field = found->data;
     uint32_t width = frag_load_be32(field), height = frag_load_be32(field + 4);
@@ -79,7 +73,8 @@ static frag_status read_header(frag_png_header *header, const chunk *found, frag
     return FRAG_OK;
 }
 
-static frag_status read_palette(frag_png_header *header, const chunk *found, frag_error *error) {
+static frag_status read_palette(frag_png_header *header, const frag_chunk *found,
+                                frag_error *error) {
     if (!header->indexed) return FRAG_OK; /* only a suggestion, for displays with few colours */
     if (header->colors) return frag_fail_damaged(error, "it has two palettes");
     if (found->size == 0 || found->size > 3 * 256 || found->size % 3)
@@ -90,7 +85,7 @@ static frag_status read_palette(frag_png_header *header, const chunk *found, fra
 }
 
 /* Like libpng, ignores a chunk that does not fit the colour type: some programs write them. */
-static void read_transparency(frag_png_header *header, const chunk *found) {
+static void read_transparency(frag_png_header *header, const frag_chunk *found) {
     if (header->indexed) {
         if (found->size == 0 || found->size > (size_t)header->colors) return;
         for (size_t i = 0; i < found->size; i++) header->palette[i][3] = found->data[i];
@@ -103,38 +98,57 @@ static void read_transparency(frag_png_header *header, const chunk *found) {
     header->transparent = true;
 }
 
-static frag_status read_chunk(png *file, const chunk *found, frag_error *error) {
-    if (is(found, "PLTE")) return read_palette(&file->header, found, error);
-    if (is(found, "tRNS") && file->data.size == 0) read_transparency(&file->header, found);
-    if (is(found, "IDAT"))
+static frag_status read_chunk(frag_png_file *file, const frag_chunk *found, frag_error *error) {
+    if (frag_chunk_is(found, "PLTE")) return read_palette(&file->header, found, error);
+    if (frag_chunk_is(found, "tRNS") && file->data.size == 0)
+        read_transparency(&file->header, found);
+    if (frag_chunk_is(found, "eXIf") && file->data.size == 0)
+        file->orientation =
+            frag_exif_orientation((frag_cursor){found->data, found->data + found->size});
+    if (frag_chunk_is(found, "IDAT"))
         file->data.size += found->size;
-    else if (!(found->type[0] & 0x20)) /* a capital marks a chunk that may not be skipped */
+    else if (!frag_chunk_is_ancillary(found))
         return frag_fail_damaged(error, "it has an unexpected %s chunk", found->type);
     return FRAG_OK;
 }
 
-static frag_status read_chunks(png *file, frag_cursor in, frag_isa isa, frag_error *error) {
-    chunk found;
-    FRAG_TRY(next_chunk(&in, &found, isa, error));
+frag_status frag_png_read_chunks(frag_png_file *file, frag_cursor *in, frag_isa isa,
+                                 frag_error *error) {
+    if (frag_cursor_left(in) < FRAG_PNG_SIGNATURE_SIZE) return frag_fail_cut(error);
+    if (!FRAG_CURSOR_MATCH(in, FRAG_PNG_SIGNATURE))
+        return frag_fail_damaged(error, "its PNG signature is wrong, as after a copy in text mode");
+    frag_chunk found;
+    *file = (frag_png_file){0};
+    FRAG_TRY(next_chunk(in, &found, isa, error));
     FRAG_TRY(read_header(&file->header, &found, error));
-    file->data.current = file->data.chunks = (frag_cursor){in.at, in.at};
+    file->data.current = file->data.chunks = (frag_cursor){in->at, in->at};
     for (;;) {
-        FRAG_TRY(next_chunk(&in, &found, isa, error));
-        if (is(&found, "IEND")) break;
+        FRAG_TRY(next_chunk(in, &found, isa, error));
+        if (frag_chunk_is(&found, "IEND")) break;
         FRAG_TRY(read_chunk(file, &found, error));
-        file->data.chunks.end = in.at;
+        file->data.chunks.end = in->at;
     }
     if (file->data.size == 0) return frag_fail_damaged(error, "it has no IDAT chunk, so no pixels");
     if (file->header.indexed && !file->header.colors)
         return frag_fail_damaged(error, "its palette is missing");
-    return FRAG_OK;
+    return frag_png_check_data_size(&file->header, file->data.size, error);
+}
+
+/* Interlaced rows cannot be turned as they come, so the picture is turned once it is whole. */
+static frag_status read_turned(frag_canvas *canvas, const frag_png_file *file, frag_error *error) {
+    frag_image stored;
+    FRAG_TRY(frag_png_read_image(&stored, &file->header, file->data, canvas->isa, error));
+    frag_status status = frag_canvas_copy(canvas, &stored, file->orientation, error);
+    frag_image_free(&stored);
+    return status;
 }
 
 frag_status frag_png_decode(frag_canvas *canvas, frag_cursor in, frag_error *error) {
-    if (frag_cursor_left(&in) < FRAG_PNG_SIGNATURE_SIZE) return frag_fail_cut(error);
-    if (!FRAG_CURSOR_MATCH(&in, FRAG_PNG_SIGNATURE))
-        return frag_fail_damaged(error, "its PNG signature is wrong, as after a copy in text mode");
-    png file = {0};
-    FRAG_TRY(read_chunks(&file, in, canvas->isa, error));
+    frag_png_file file;
+    FRAG_TRY(frag_png_read_chunks(&file, &in, canvas->isa, error));
+    canvas->reading->end = in.at;
+    frag_orientation turn = file.orientation;
+    if (turn.from_right || turn.from_bottom || turn.by_columns)
+        return read_turned(canvas, &file, error);
     return frag_png_read_rows(canvas, &file.header, file.data, error);
 }

@@ -158,15 +158,24 @@ static frag_status too_few_rows(const frag_png_header *header, frag_error *error
                              header->height);
 }
 
-frag_status frag_png_read_rows(frag_canvas *canvas, const frag_png_header *header,
-                               frag_png_data data, frag_error *error) {
-    size_t size = row_size(header, header->width);
-    if (size * (size_t)header->height / FRAG_INFLATE_MAX_RATIO > data.size)
-        return too_few_rows(header, error);
-    frag_image shape = {.width = header->width,
+frag_status frag_png_check_data_size(const frag_png_header *header, size_t size,
+                                     frag_error *error) {
+    size_t least =
+        row_size(header, header->width) * (size_t)header->height / FRAG_INFLATE_MAX_RATIO;
+    return size < least ? too_few_rows(header, error) : FRAG_OK;
+}
+
+frag_image frag_png_shape(const frag_png_header *header) {
+    return (frag_image){.width = header->width,
                         header->height,
                         .format = header->depth == 16 ? FRAG_RGBA16 : FRAG_RGBA8,
                         .opaque = header->channels % 2 && !header->transparent};
+}
+
+frag_status frag_png_read_rows(frag_canvas *canvas, const frag_png_header *header,
+                               frag_png_data data, frag_error *error) {
+    size_t size = row_size(header, header->width);
+    frag_image shape = frag_png_shape(header);
     FRAG_TRY(frag_canvas_open(canvas, shape, (frag_orientation){0}, error));
 
     size_t stride = frag_round_up(size + 2 * FRAG_UNFILTER_MARGIN, FRAG_CACHE_LINE);
@@ -180,4 +189,14 @@ frag_status frag_png_read_rows(frag_canvas *canvas, const frag_png_header *heade
                                       canvas->isa, error);
     free(memory);
     return status == FRAG_OK && state.pass->step_x ? too_few_rows(header, error) : status;
+}
+
+frag_status frag_png_read_image(frag_image *image, const frag_png_header *header,
+                                frag_png_data data, frag_isa isa, frag_error *error) {
+    frag_reading reading = {0};
+    frag_status status =
+        frag_png_read_rows(&(frag_canvas){&reading, .isa = isa}, header, data, error);
+    if (status != FRAG_OK) frag_image_free(&reading.image);
+    *image = reading.image;
+    return status;
 }

@@ -1,4 +1,5 @@
 /* The chunks of PNG and APNG files. Each band is a chunk, and one write with those around it. */
+#include "core/util.h"
 #include "image/checksum.h"
 #include "image/png/format.h"
 #include "image/png/write_band.h"
@@ -105,19 +106,22 @@ static frag_status write_band(frag_encoder *encoder, const frag_band *band, frag
     bool animated = encoder->options.format == FRAG_FILE_APNG;
     bool first_frame = !animated || encoder->frame == 0;
     bool last_frame = !animated || encoder->frame == encoder->options.frames - 1;
-    chunks before = {0}, after = {0};
-    if (band->y == 0) {
-        if (first_frame) add_header(&before, encoder);
-        if (first_frame && animated) add_animation_control(&before, encoder);
-        if (animated) add_frame_control(&before, encoder);
-    }
+    bool starts_file = first_frame && band->y == 0;
+    frag_color_tag color = starts_file ? encoder->options.color : (frag_color_tag){0};
+    chunks header = {0}, before = {0}, after = {0};
+    if (starts_file) add_header(&header, encoder);
+    if (starts_file && animated) add_animation_control(&before, encoder);
+    if (band->y == 0 && animated) add_frame_control(&before, encoder);
     add_data(&before, &after, encoder, band, !first_frame);
     if (band->last && last_frame) end_chunk(&after, begin_chunk(&after, "IEND", 0));
 
     frag_png_band *coded = band->scratch;
-    struct iovec pieces[] = {
-        {before.bytes, before.size}, {coded->data, coded->size}, {after.bytes, after.size}};
-    return frag_output_gather(&encoder->output, pieces, 3, error);
+    struct iovec pieces[] = {{header.bytes, header.size},
+                             {color.chunks, color.size},
+                             {before.bytes, before.size},
+                             {coded->data, coded->size},
+                             {after.bytes, after.size}};
+    return frag_output_gather(&encoder->output, pieces, FRAG_COUNT(pieces), error);
 }
 
 const frag_codec frag_png_codec = {

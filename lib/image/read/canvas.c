@@ -24,6 +24,7 @@ static frag_status allocate(frag_reading *reading, frag_image shape, frag_error 
 
 frag_status frag_canvas_open(frag_canvas *canvas, frag_image shape, frag_orientation orientation,
                              frag_error *error) {
+    if (canvas->reading->skims && canvas->reading->end) return FRAG_ERROR_CANCELLED;
     int length = shape.width, rows = shape.height;
     canvas->orientation = orientation;
     canvas->rows = rows;
@@ -91,4 +92,17 @@ void frag_canvas_advance(frag_canvas *canvas, const uint8_t *unread) {
                           canvas->orientation.from_bottom ? canvas->rows - end : end - count,
                           count);
     frag_canvas_forget(canvas, unread);
+}
+
+frag_status frag_canvas_copy(frag_canvas *canvas, const frag_image *image,
+                             frag_orientation orientation, frag_error *error) {
+    frag_image shape = *image;
+    shape.pixels = NULL, shape.stride = 0;
+    FRAG_TRY(frag_canvas_open(canvas, shape, orientation, error));
+    for (int y = 0; y < image->height; y++) {
+        memcpy(frag_canvas_row(canvas), frag_image_row(image, y),
+               (size_t)image->width * frag_pixel_size(image->format));
+        frag_canvas_advance(canvas, canvas->file);
+    }
+    return FRAG_OK;
 }

@@ -28,6 +28,10 @@ typedef struct frag_canvas {
 frag_status frag_canvas_open(frag_canvas *canvas, frag_image shape, frag_orientation orientation,
                              frag_error *error);
 
+/* Opens the canvas and gives it all the rows of `image`. */
+frag_status frag_canvas_copy(frag_canvas *canvas, const frag_image *image,
+                             frag_orientation orientation, frag_error *error);
+
 /* The memory for the file's next row. */
 void *frag_canvas_row(const frag_canvas *canvas);
 

@@ -3,6 +3,7 @@
 #define FRAG_IMAGE_READ_DECODER_H
 
 #include "core/error.h"
+#include "core/file.h"
 #include "image/read/canvas.h"
 #include "image/read/cursor.h"
 
@@ -11,6 +12,16 @@ typedef frag_status frag_decoder(frag_canvas *canvas, frag_cursor in, frag_error
 
 frag_decoder frag_png_decode, frag_jpeg_decode, frag_hdr_decode, frag_pfm_decode, frag_pnm_decode,
     frag_utf16_pnm_decode, frag_tga_decode;
+
+/* Reads a whole file, unless its start shows that it is no picture that we could decode. */
+frag_status frag_read_image_bytes(const char *path, frag_bytes *file, frag_error *error);
+
+/* NULL if the bytes start no picture. */
+frag_decoder *frag_find_decoder(frag_cursor in);
+
+/* Decodes the picture that starts the bytes, in any format, and cleans up after a failure. */
+frag_status frag_decode_picture(frag_canvas canvas, const uint8_t *data, size_t size,
+                                frag_error *error);
 
 /* TGA has no signature, but few other files start with a header that makes sense as one. */
 bool frag_looks_like_tga(frag_cursor in);

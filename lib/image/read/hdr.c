@@ -172,6 +172,8 @@ static frag_status read_scanlines(const hdr *file, frag_cursor in, frag_canvas *
         expand(*file, frag_canvas_row(canvas));
         frag_canvas_advance(canvas, in.at);
     }
+    if (canvas) canvas->reading->end = in.at;
+    if (FRAG_CURSOR_MATCH(&in, "#?")) return FRAG_OK; /* another picture follows */
     /* There is no checksum. A damaged row reads as a flat one, but leaves the end out of step. */
     frag_skip_blanks(&in);
     if (in.at == in.end) return FRAG_OK;

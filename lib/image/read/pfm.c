@@ -28,6 +28,7 @@ frag_status frag_pfm_decode(frag_canvas *canvas, frag_cursor in, frag_error *err
     FRAG_TRY(frag_claimed_size_check(shape.width, shape.height, error));
     size_t row_size = (size_t)(shape.width * channels) * sizeof(float);
     FRAG_TRY(frag_start_raster(&in, row_size * (size_t)shape.height, error));
+    canvas->reading->end = in.at + row_size * (size_t)shape.height;
     FRAG_TRY(frag_canvas_open(canvas, shape, (frag_orientation){.from_bottom = true}, error));
     for (int y = 0; y < shape.height; y++) {
         frag_widen_floats(frag_canvas_row(canvas), in.at, shape.width, channels, big_endian);

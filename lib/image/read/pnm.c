@@ -95,6 +95,7 @@ static frag_status read_rows(const pnm *file, frag_cursor in, uint8_t *scaled, f
                                                      file->channels);
         frag_canvas_advance(canvas, in.at);
     }
+    canvas->reading->end = in.at;
     /* Any text may follow a plain picture, but another number means that its size is wrong. */
     frag_skip_blanks(&in);
     if (in.at == in.end || *in.at < '0' || *in.at > '9') return FRAG_OK;
@@ -116,6 +117,7 @@ frag_status frag_pnm_decode(frag_canvas *canvas, frag_cursor in, frag_error *err
     pnm file = {0};
     FRAG_TRY(read_header(&file, &in, error));
     FRAG_TRY(check_header(&file, &in, error));
+    if (!file.plain) canvas->reading->end = in.at + raw_row_size(&file) * (size_t)file.height;
     frag_image shape = {.width = file.width,
                         file.height,
                         .format = is_deep(&file) ? FRAG_RGBA16 : FRAG_RGBA8,
@@ -138,6 +140,7 @@ frag_status frag_utf16_pnm_decode(frag_canvas *canvas, frag_cursor in, frag_erro
     for (size_t i = 0; i < size; i++) text[i] = (uint8_t)frag_int_min(load(in.at + 2 + 2 * i), 255);
     canvas->file = NULL;
     frag_status status = frag_pnm_decode(canvas, (frag_cursor){text, text + size}, error);
+    canvas->reading->end = NULL;
     free(text);
     return status;
 }

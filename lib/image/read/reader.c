@@ -106,7 +106,7 @@ static void skip_preamble(frag_cursor *in) {
     if (plain && !frag_looks_like_tga(*in)) *in = text;
 }
 
-static frag_decoder *find_decoder(frag_cursor in) {
+frag_decoder *frag_find_decoder(frag_cursor in) {
     for (int i = 0; i < FRAG_COUNT(known); i++)
         if (has(in, known[i].signature) &&
             (!known[i].next || has_one_of(in, known[i].signature.size, known[i].next)))
@@ -114,13 +114,14 @@ static frag_decoder *find_decoder(frag_cursor in) {
     return frag_looks_like_tga(in) ? frag_tga_decode : NULL;
 }
 
-static frag_status decode(frag_canvas canvas, const uint8_t *data, size_t size, frag_error *error) {
+frag_status frag_decode_picture(frag_canvas canvas, const uint8_t *data, size_t size,
+                                frag_error *error) {
     if (!data || size == 0) return frag_fail(error, FRAG_ERROR_DATA, "the file is empty");
     frag_reading *reading = canvas.reading;
     canvas.isa = reading->isa == FRAG_ISA_BEST ? frag_isa_best() : reading->isa;
     frag_cursor in = {data, data + size};
     skip_preamble(&in);
-    frag_decoder *decoder = find_decoder(in);
+    frag_decoder *decoder = frag_find_decoder(in);
     frag_status status = decoder ? decoder(&canvas, in, error) : refuse(in, error);
     frag_image_free(&canvas.band);
     if (status == FRAG_OK) return FRAG_OK;
@@ -131,7 +132,7 @@ static frag_status decode(frag_canvas canvas, const uint8_t *data, size_t size, 
 
 frag_status frag_read_memory(frag_reading *reading, const void *data, size_t size,
                              frag_error *error) {
-    return decode((frag_canvas){.reading = reading}, data, size, error);
+    return frag_decode_picture((frag_canvas){.reading = reading}, data, size, error);
 }
 
 static frag_status stop_at_pixels(void *context, frag_image *image, frag_error *error) {
@@ -147,17 +148,22 @@ static frag_status judge_start(const char *path, frag_bytes start, frag_error *e
     frag_error cause;
     frag_status status = frag_read_memory(&(frag_reading){.provide = stop_at_pixels}, start.data,
                                           start.size, &cause);
-    if (find_decoder(in) && status != FRAG_ERROR_LIMIT && status != FRAG_ERROR_UNSUPPORTED)
+    if (frag_find_decoder(in) && status != FRAG_ERROR_LIMIT && status != FRAG_ERROR_UNSUPPORTED)
         return FRAG_OK;
     return frag_fail(error, status, "%s: %s", path, cause.message);
 }
 
-frag_status frag_read_file(frag_reading *reading, const char *path, frag_error *error) {
+frag_status frag_read_image_bytes(const char *path, frag_bytes *file, frag_error *error) {
     if (!path) return frag_fail(error, FRAG_ERROR_ARGUMENT, "no image file was named");
+    return frag_file_read_screened(path, FRAG_MAX_IMAGE_FILE, judge_start, file, error);
+}
+
+frag_status frag_read_file(frag_reading *reading, const char *path, frag_error *error) {
     frag_bytes file;
-    FRAG_TRY(frag_file_read_screened(path, FRAG_MAX_IMAGE_FILE, judge_start, &file, error));
+    FRAG_TRY(frag_read_image_bytes(path, &file, error));
     uint8_t *data = (uint8_t *)file.data;
-    frag_status status = decode((frag_canvas){reading, .file = data}, data, file.size, error);
+    frag_status status =
+        frag_decode_picture((frag_canvas){reading, .file = data}, data, file.size, error);
     free(file.data);
     if (status != FRAG_OK) frag_error_prefix(error, "%s", path);
     return status;

@@ -1,5 +1,4 @@
-/* The one thing that a picture needs of its Exif block, which is laid out as TIFF. */
-#include "image/jpeg/jpeg.h"
+#include "image/read/exif.h"
 
 frag_orientation frag_exif_orientation(frag_cursor in) {
     enum { ORIENTATION_TAG = 0x112, ENTRY_SIZE = 12 };
