@@ -18,14 +18,14 @@ extern const command list_command, render_command, compare_command, convert_comm
 /* Prints the message to standard error if `status` is a failure, and returns the exit status. */
 int report(frag_status status, const frag_error *error);
 
-/* Refuses an output that is the same file as an input. Either may be NULL. */
-frag_status keep_input(const char *input, const char *output, frag_error *error);
+/* Asks for the run to end once an interrupt has been caught, or the time limit has passed. */
+frag_stop run_stop(void);
 
-/* Refuses "-" where standard output is a terminal. */
-frag_status keep_terminal(const char *output, frag_error *error);
+/* In seconds from now; 0 lifts it. */
+void set_time_limit(double seconds);
 
 /* Makes Ctrl-C and its kin set a flag, so that the run can clean up. main then dies of the signal.
- */
+ * Returns run_stop(). */
 frag_stop catch_interrupts(void);
 int caught_interrupt(void); /* the signal, or 0 */
 

@@ -1,7 +1,8 @@
 #include "command.h"
 #include "core/error.h"
-#include "core/threads.h"
 #include "difference.h"
+#include "picture.h"
+#include "safeguards.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -9,15 +10,10 @@
 typedef struct comparison {
     tolerance allowed;
     const char *paths[2], *map_path;
-    frag_image images[2], map;
+    file_set inputs;
+    frag_image map;
     verdict result;
 } comparison;
-
-static frag_status load(void *context, int index, int worker, frag_error *error) {
-    (void)worker;
-    comparison *c = context;
-    return frag_image_load(&c->images[index], c->paths[index], error);
-}
 
 static frag_status compare(comparison *c, int argc, char **argv, frag_error *error) {
     const option_rule options[] = {
@@ -25,21 +21,21 @@ static frag_status compare(comparison *c, int argc, char **argv, frag_error *err
     FRAG_TRY(
         parse_arguments(argc, argv, &(syntax){{options}, 2, 2, "two images"}, c->paths, error));
     FRAG_TRY(keep_terminal(c->map_path, error));
-    for (int i = 0; i < 2; i++) FRAG_TRY(keep_input(c->paths[i], c->map_path, error));
-    FRAG_TRY(frag_parallel_for(2, 0, load, c, error));
-    FRAG_TRY(judge_images(&c->images[0], &c->images[1], c->allowed, &c->result,
-                          c->map_path ? &c->map : NULL, error));
+    FRAG_TRY(judge_files(c->paths[0], c->paths[1], c->allowed, &c->result,
+                         c->map_path ? &c->map : NULL, error));
+    if (c->map_path) FRAG_TRY(keep_inputs(&c->inputs, c->map_path, error));
     bool map_on_stdout = c->map_path && strcmp(c->map_path, "-") == 0;
     fprintf(map_on_stdout ? stderr : stdout, "%s\n", c->result.text);
-    return c->map.pixels ? frag_image_save(&c->map, c->map_path, NULL, error) : FRAG_OK;
+    return c->map.pixels ? save_picture(&c->map, c->map_path, error) : FRAG_OK;
 }
 
 static int run(int argc, char **argv) {
     frag_error error;
     comparison c = {0};
+    collect_inputs(&c.inputs);
     frag_status status = compare(&c, argc, argv, &error);
-    frag_image_free(&c.images[0]);
-    frag_image_free(&c.images[1]);
+    stop_collecting();
+    file_set_free(&c.inputs);
     frag_image_free(&c.map);
     return status == FRAG_OK && !c.result.same ? EXIT_DIFFERENT : report(status, &error);
 }
@@ -50,6 +46,7 @@ const command compare_command = {
     "\n"
     "Compares two images of any formats, alpha included. Exits with 0 if they are the same and 1\n"
     "if not. Images of two sizes are never the same, and a NaN differs from everything.\n"
+    "Animations are compared frame by frame, and the first frame that differs is named.\n"
     "\n"
     "  --tolerance LEVELS      let a channel be off by this many 255ths (0)\n"
     "  --max-pixels N          let this many pixels be off by more (0)\n"

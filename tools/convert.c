@@ -1,15 +1,13 @@
 #include "command.h"
 #include "core/error.h"
 #include "core/path.h"
-#include "image/names.h"
+#include "outputs.h"
 #include "picture.h"
+#include "safeguards.h"
 #include "texture/cube.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef enum layout { EQUIRECT, CROSS, STRIP, FACES, NO_LAYOUT } layout;
 
@@ -17,7 +15,8 @@ typedef struct conversion {
     const char *input, *output, *format_name;
     layout layout;
     picture_options options;
-    frag_image image; /* what is written; for FACES, an upright strip of them */
+    file_set inputs;
+    frag_frames frames; /* what is written; for FACES, one upright strip of them */
     frag_texture cube;
 } conversion;
 
@@ -32,7 +31,7 @@ static frag_status copy_faces(const conversion *c, const frag_cube_layout *cells
                               frag_error *error) {
     for (int face = 0; face < FACE_COUNT; face++) {
         if (cells->faces[face].upside_down) frag_cube_turn(&c->cube, face, 2);
-        frag_image cell = cell_of(&c->image, cells, face),
+        frag_image cell = cell_of(&c->frames.image, cells, face),
                    layer = frag_texture_layer(&c->cube, face);
         FRAG_TRY(frag_image_copy(&cell, &layer, error));
     }
@@ -48,8 +47,8 @@ static frag_status project(const conversion *c, frag_error *error) {
     p.projection = c->layout == EQUIRECT ? FRAG_PROJECTION_EQUIRECT
                    : c->layout == CROSS  ? FRAG_PROJECTION_CROSS
                                          : FRAG_PROJECTION_STRIP;
-    frag_job job = {&frag_skybox, &p, .cpu = c->options.writing.cpu, .cancel = c->options.cancel};
-    return frag_render(&job, &c->image, error);
+    frag_job job = {&frag_skybox, &p, .cpu = c->options.writing.cpu};
+    return frag_render(&job, &c->frames.image, error);
 }
 
 /* Settles the size of what is written: for FACES, that of one. */
@@ -72,51 +71,98 @@ static frag_status lay_out(conversion *c, frag_error *error) {
     const frag_cube_layout *cells =
         frag_cubemap_layout(c->layout == CROSS, c->layout == FACES || to->height > to->width);
     FRAG_TRY(choose_size(c, cells, error));
-    frag_image_free(&c->image);
-    FRAG_TRY(frag_image_create(&c->image, to->width,
+    frag_image_free(&c->frames.image);
+    FRAG_TRY(frag_image_create(&c->frames.image, to->width,
                                to->height * (c->layout == FACES ? FACE_COUNT : 1), shape->format,
                                error));
-    bool copies = c->layout != EQUIRECT && c->image.width == cells->columns * shape->width;
-    c->image.linear = shape->linear;
-    c->image.opaque = shape->opaque || !copies;
+    bool copies = c->layout != EQUIRECT && c->frames.image.width == cells->columns * shape->width;
+    c->frames.image.linear = shape->linear;
+    c->frames.image.opaque = shape->opaque || !copies;
     return copies ? copy_faces(c, cells, error) : project(c, error);
 }
 
-static frag_status read_input(conversion *c, frag_error *error) {
+static frag_status read_sky(conversion *c, frag_error *error) {
     frag_cpu cpu = c->options.writing.cpu;
-    bool folder = frag_is_folder(c->input);
-    if (folder && c->layout == NO_LAYOUT)
+    if (!c->frames.image.pixels) return frag_cubemap_load(&c->cube, c->input, cpu, error);
+    if (c->frames.count > 1)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "%s has %d frames, and --layout takes a single picture", c->input,
+                         c->frames.count);
+    frag_status status = frag_cubemap_from_image(&c->cube, &c->frames.image, cpu, error);
+    if (status != FRAG_OK) frag_error_prefix(error, "%s", c->input);
+    return status;
+}
+
+static frag_status read_input(conversion *c, frag_error *error) {
+    c->frames.count = 1;
+    if (!frag_is_folder(c->input)) {
+        FRAG_TRY(frag_frames_open(&c->frames, c->input, error));
+        /* A panorama that stays one is spared the way through a cube. */
+        bool is_panorama = c->frames.image.width == 2 * c->frames.image.height;
+        if (c->layout == NO_LAYOUT || (c->layout == EQUIRECT && is_panorama)) return FRAG_OK;
+    } else if (c->layout == NO_LAYOUT) {
         return frag_fail(
             error, FRAG_ERROR_ARGUMENT,
             "%s is a folder; for a cubemap, add --layout equirect, cross, strip or faces",
             c->input);
-    if (!folder && (c->layout == NO_LAYOUT || c->layout == EQUIRECT)) {
-        FRAG_TRY(frag_image_load(&c->image, c->input, error));
-        /* A panorama that stays one is spared the way through a cube. */
-        if (c->layout == NO_LAYOUT || c->image.width == 2 * c->image.height) return FRAG_OK;
-        frag_status status = frag_cubemap_from_image(&c->cube, &c->image, cpu, error);
-        if (status != FRAG_OK) return frag_error_prefix(error, "%s", c->input), status;
-    } else {
-        FRAG_TRY(frag_cubemap_load(&c->cube, c->input, cpu, error));
     }
+    FRAG_TRY(read_sky(c, error));
     return lay_out(c, error);
 }
 
-/* What the options leave open follows the image. */
-static void settle_options(conversion *c) {
+/* The tag that all the inputs have, or none. */
+static frag_color_tag shared_color(const file_set *inputs) {
+    frag_color_tag first = inputs->first->color;
+    for (const known_file *each = inputs->first; each && first.size; each = each->next)
+        if (each->color.size != first.size ||
+            memcmp(each->color.chunks, first.chunks, first.size) != 0)
+            return (frag_color_tag){0};
+    return first;
+}
+
+/* An animation stays one, at its own speed. */
+static frag_status settle_animation(conversion *c, frag_file_format format, frag_error *error) {
     frag_write_options *to = &c->options.writing;
-    if (to->width == 0) to->width = c->image.width, to->height = c->image.height;
-    to->opaque = c->image.opaque;
-    if (c->options.tone == TONE_AUTO) c->options.tone = tone_for(&c->image, c->options.exposure);
+    if (format == FRAG_FILE_PFM || format == FRAG_FILE_HDR)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "%s has %d frames, and %s can hold only one; write png, pam or a video",
+                         c->input, c->frames.count, c->output);
+    if (format == FRAG_FILE_PNG) to->format = FRAG_FILE_APNG;
+    bool is_timed = format <= FRAG_FILE_APNG || format >= FRAG_FILE_MP4;
+    if (is_timed && c->frames.timed && c->frames.fps == 0 && to->fps == 0)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "the frames of %s have no steady rate; give them one with --fps",
+                         c->input);
+    return FRAG_OK;
+}
+
+/* What the options leave open follows the input. */
+static frag_status settle_options(conversion *c, frag_error *error) {
+    frag_write_options *to = &c->options.writing;
+    to->color = shared_color(&c->inputs);
+    if (c->options.tone == TONE_AUTO)
+        c->options.tone = tone_for(&c->frames.image, c->options.exposure);
     frag_file_format format = to->format;
-    if (!format && frag_file_format_from_path(&format, c->output, NULL) != FRAG_OK)
+    if (!format && frag_file_format_from_path(&format, c->output, NULL) != FRAG_OK) {
+        if (c->layout != FACES) return frag_file_format_from_path(&format, c->output, error);
         format = FRAG_FILE_PNG;
-    if (to->depth == 0 && c->image.format == FRAG_RGBA16 && format <= FRAG_FILE_PAM) to->depth = 16;
+    }
+    if (to->depth == 0 && c->frames.image.format == FRAG_RGBA16 && format <= FRAG_FILE_PAM)
+        to->depth = 16;
+    return c->frames.count > 1 ? settle_animation(c, format, error) : FRAG_OK;
+}
+
+/* What is named as both input and output is converted in place. */
+static frag_status check_output(const conversion *c, const char *path, frag_error *error) {
+    return is_same_file(c->input, c->output) ? FRAG_OK : keep_inputs(&c->inputs, path, error);
 }
 
 /* "sky.png" stands for sky_px.png and so on; any other name is a folder, for px.png and so on. */
-static frag_status write_faces(const conversion *c, const char *extension, frag_error *error) {
+static frag_status write_faces(const conversion *c, frag_error *error) {
     static const char *const names[] = {"px", "nx", "py", "ny", "pz", "nz"};
+    const char *extension = c->format_name           ? c->format_name
+                            : c->frames.image.linear ? "hdr"
+                                                     : "png";
     frag_file_format named;
     bool in_folder =
         frag_is_folder(c->output) || frag_file_format_from_path(&named, c->output, NULL) != FRAG_OK;
@@ -127,16 +173,16 @@ static frag_status write_faces(const conversion *c, const char *extension, frag_
     if (in_folder && !frag_is_folder(c->output) &&
         frag_has_extension(c->output, "jpg|jpeg|tga|exr|webp|dds|ktx"))
         return frag_file_format_from_path(&named, c->output, error);
-    if (in_folder && mkdir(c->output, 0777) != 0 && errno != EEXIST)
-        return frag_fail_errno(error, "cannot create the folder %s", c->output);
+    if (in_folder) FRAG_TRY(make_output_folder(c->output, error));
     for (int face = 0; face < FACE_COUNT; face++) {
         char path[FRAG_MAX_PATH];
         int length = snprintf(path, sizeof path, "%.*s%c%s.%s", (int)(end - c->output), c->output,
                               in_folder ? '/' : '_', names[face], in_folder ? extension : end + 1);
         if (length >= FRAG_MAX_PATH)
             return frag_fail(error, FRAG_ERROR_LIMIT, "the output's path is too long");
-        frag_image cell = cell_of(&c->image, frag_cubemap_layout(false, true), face);
-        FRAG_TRY(write_picture(&cell, path, &c->options, error));
+        frag_image cell = cell_of(&c->frames.image, frag_cubemap_layout(false, true), face);
+        FRAG_TRY(check_output(c, path, error));
+        FRAG_TRY(write_picture(&cell, path, c->options, error));
     }
     return FRAG_OK;
 }
@@ -152,6 +198,7 @@ static frag_status parse_conversion(conversion *c, int argc, char **argv, frag_e
         {"format", read_text, .to = &c->format_name},
         {"tone", read_choice, .to = &c->options.tone, .choices = "auto|filmic|srgb|none"},
         {"exposure", read_number, .to = &stops, -32, 32},
+        {"fps", read_number, .to = &to->fps, 1e-6, 1e6},
         ENCODING_OPTIONS(*to),
         CPU_OPTIONS(to->cpu),
         {0}};
@@ -174,17 +221,21 @@ static frag_status convert(conversion *c, int argc, char **argv, frag_error *err
     FRAG_TRY(keep_terminal(c->output, error));
     FRAG_TRY(read_input(c, error));
     frag_texture_free(&c->cube);
-    settle_options(c);
-    c->options.cancel = catch_interrupts();
-    if (c->layout != FACES) return write_picture(&c->image, c->output, &c->options, error);
-    return write_faces(c, c->format_name ? c->format_name : c->image.linear ? "hdr" : "png", error);
+    FRAG_TRY(settle_options(c, error));
+    note_lost_color(c->output, c->options.writing);
+    if (c->layout == FACES) return write_faces(c, error);
+    FRAG_TRY(check_output(c, c->output, error));
+    return write_frames(&c->frames, c->output, c->options, error);
 }
 
 static int run(int argc, char **argv) {
     frag_error error;
     conversion c = {.layout = NO_LAYOUT};
-    frag_status status = convert(&c, argc, argv, &error);
-    frag_image_free(&c.image);
+    collect_inputs(&c.inputs);
+    frag_status status = close_outputs(convert(&c, argc, argv, &error), &error);
+    stop_collecting();
+    file_set_free(&c.inputs);
+    frag_frames_close(&c.frames);
     frag_texture_free(&c.cube);
     return report(status, &error);
 }
@@ -194,12 +245,14 @@ const command convert_command = {
     "usage: softfrag convert IN OUT [options]\n"
     "\n"
     "IN is a PNG, JPEG, Radiance HDR, PFM, TGA or Netpbm image, or a folder of six faces.\n"
-    "OUT is a file, or - for standard output.\n"
+    "OUT is a file, or - for standard output. It keeps IN's frames and, as PNG, its colour "
+    "profile.\n"
     "\n"
     "  --layout NAME           read IN as a sky, and write it as equirect, cross, strip or faces;\n"
     "                          for faces, OUT is a folder, or sky.png for sky_px.png and so on\n"
     "  -s WxH                  size, or that of each face; a tall cross or strip stands upright\n"
-    "  --format NAME           png ppm pam pfm hdr rgb rgba (by extension)\n"
+    "  --format NAME           as for render (by extension)\n"
+    "  --fps N                 frames a second of an animation (as IN has, or 60)\n"
     "  --depth 8|16            bits a channel (as IN has)\n"
     "  --compression fast|best of PNG (fast)\n"
     "  --tone NAME             between HDR or PFM and the rest: filmic, srgb, or none to keep the\n"

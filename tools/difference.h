@@ -15,9 +15,11 @@ typedef struct verdict {
     char text[256];
 } verdict;
 
-/* Images of two sizes are never the same, and a NaN differs from everything. Unless `map` is NULL
- * or the sizes differ, it gets a picture of where they differ, which the caller frees. */
-frag_status judge_images(const frag_image *a, const frag_image *b, tolerance allowed,
-                         verdict *result, frag_image *map, frag_error *error);
+/* Compares every frame of two files, each within the tolerance. Images of two sizes are never the
+ * same, and a NaN differs from everything. The verdict is on the first frame that differs, or else
+ * on the one that is furthest off. Unless `map` is NULL or that frame's sizes differ, it gets a
+ * picture of where, which the caller frees, also after a failure. */
+frag_status judge_files(const char *a, const char *b, tolerance allowed, verdict *result,
+                        frag_image *map, frag_error *error);
 
 #endif

@@ -6,6 +6,7 @@
 #include "core/path.h"
 #include "core/text.h"
 #include "core/util.h"
+#include "file_set.h"
 #include "shadertoy/media.h"
 #include "texture/words.h"
 
@@ -15,19 +16,20 @@
 #include <string.h>
 #include <sys/stat.h>
 
-typedef struct input {
-    const char *text; /* that names the texture */
-    frag_texture texture;
-    frag_mesh mesh;
-    struct input *next;
-} input;
-
 /* What FILE[:OPTION...] says. */
 typedef struct image_name {
     char path[PATH_MAX];
     frag_sampler sampler;
     frag_texture_kind kind;
 } image_name;
+
+typedef struct input {
+    const char *text; /* that names the texture */
+    image_name name;
+    frag_texture texture;
+    frag_mesh mesh;
+    struct input *next;
+} input;
 
 static input *add_input(subject *opened) {
     input **end = &opened->inputs;
@@ -115,6 +117,7 @@ static frag_status load_texture(subject *opened, const char *text, frag_texture_
         if (!(found = add_input(opened))) return frag_fail_memory(error);
         FRAG_TRY(read_texture(&found->texture, &name, opened->cpu, error));
         found->text = text;
+        found->name = name;
         found->texture.sampler = name.sampler;
     }
     *texture = &found->texture;
@@ -152,11 +155,27 @@ frag_status subject_load_mesh(subject *opened, const char *path, const frag_mesh
     return frag_mesh_load(&loaded->mesh, path, error);
 }
 
+static const input *first_image(const subject *opened) {
+    const input *each = opened->inputs;
+    while (each && !(each->text && each->texture.shape.kind == FRAG_TEXTURE_2D)) each = each->next;
+    return each;
+}
+
 const frag_texture *subject_first_image(const subject *opened) {
+    const input *first = first_image(opened);
+    return first ? &first->texture : NULL;
+}
+
+const char *subject_first_image_path(const subject *opened) {
+    const input *first = first_image(opened);
+    return first ? first->name.path : NULL;
+}
+
+bool subject_names_image(const subject *opened, const char *path) {
     for (const input *each = opened->inputs; each; each = each->next)
-        if (each->texture.level_count && each->texture.shape.kind == FRAG_TEXTURE_2D)
-            return &each->texture;
-    return NULL;
+        if (each->text && !is_volume_file(each->name.path) && is_same_file(each->name.path, path))
+            return true;
+    return false;
 }
 
 void subject_free_inputs(subject *opened) {

@@ -2,6 +2,7 @@
 #include "core/error.h"
 #include "core/path.h"
 #include "image/write/output.h"
+#include "safeguards.h"
 #include "subject.h"
 
 #include <ctype.h>
@@ -14,7 +15,7 @@ typedef struct porting {
     word_list defines, folders;
     const char *output, *symbol;
     char *text;
-    frag_output file;
+    file_set inputs;
 } porting;
 
 /* "art/rolling-waves.glsl" gives rolling_waves_shader. */
@@ -60,23 +61,21 @@ static frag_status port(porting *p, int argc, char **argv, frag_error *error) {
                          glsl->source.name);
     if (!p->output)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "say where the C goes, as in -o shader.c");
-    FRAG_TRY(keep_input(glsl->source.name, p->output, error));
-    FRAG_TRY(keep_input(glsl->common.name, p->output, error));
-    FRAG_TRY(keep_input(glsl->vertex.name, p->output, error));
 
     char symbol[300];
     symbol_from_path(glsl->source.name, symbol, sizeof symbol);
     FRAG_TRY(frag_glsl_port(&p->text, glsl, p->symbol ? p->symbol : symbol, error));
-    FRAG_TRY(frag_output_open(&p->file, p->output, error));
-    FRAG_TRY(frag_output_write(&p->file, p->text, strlen(p->text), error));
-    return frag_output_commit(&p->file, error);
+    FRAG_TRY(keep_inputs(&p->inputs, p->output, error));
+    return frag_output_save(p->output, p->text, strlen(p->text), error);
 }
 
 static int run(int argc, char **argv) {
     frag_error error;
     porting p = {0};
+    collect_inputs(&p.inputs);
     frag_status status = port(&p, argc, argv, &error);
-    frag_output_discard(&p.file);
+    stop_collecting();
+    file_set_free(&p.inputs);
     free(p.text);
     free(p.defines.items);
     free(p.folders.items);

@@ -1,18 +1,18 @@
 #include "render.h"
 
 #include "command.h"
-#include "core/clock.h"
 #include "core/error.h"
-#include "image/names.h"
+#include "core/wait.h"
+#include "outputs.h"
 #include "progress.h"
+#include "safeguards.h"
 #include "subject.h"
 
-#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 
-static frag_status write_frames(const request *asked, const frag_job *job, progress *meter,
-                                frag_error *error) {
+static frag_status render_frames(const request *asked, const frag_job *job, progress *meter,
+                                 frag_error *error) {
     frag_write_options options = asked->writing;
     options.cpu = job->cpu;
     options.width = job->region.width;
@@ -21,15 +21,11 @@ static frag_status write_frames(const request *asked, const frag_job *job, progr
     options.frames = job->frames;
     options.first_frame = job->first_frame;
     options.fps = job->fps;
-    options.cancel = job->cancel;
 
-    frag_writer *writer;
-    FRAG_TRY(frag_writer_open(&writer, asked->output, &options, error));
-    frag_sink sink = progress_sink(meter, frag_writer_sink(writer));
-    frag_status status = frag_render_frames(job, &sink, error);
-    if (status == FRAG_OK) return frag_writer_finish(writer, error);
-    frag_writer_abandon(writer);
-    return status;
+    const frag_sink *file;
+    FRAG_TRY(open_output(asked->output, options, &file, error));
+    frag_sink sink = progress_sink(meter, file);
+    return close_outputs(frag_render_frames(job, &sink, error), error);
 }
 
 /* Files appear only once they are whole, so one that exists is done. A power cut can leave one
@@ -42,10 +38,8 @@ static bool is_wanted(const request *asked, int frame) {
            info.st_size == 0;
 }
 
-/* Renders each stretch of wanted frames as one run. The timeout covers them all, and the time that
- * the shader took to load. */
-static frag_status write_wanted_frames(const request *asked, frag_job job, double started,
-                                       frag_error *error) {
+/* Renders each stretch of wanted frames as one run. */
+static frag_status render_wanted_frames(const request *asked, frag_job job, frag_error *error) {
     int end = job.first_frame + job.frames, wanted = 0;
     int step = asked->skip_existing && frag_path_is_sequence(asked->output) ? 1 : job.frames;
     for (int n = job.first_frame; n < end; n += step) wanted += is_wanted(asked, n) * step;
@@ -56,29 +50,59 @@ static frag_status write_wanted_frames(const request *asked, frag_job job, doubl
         job.frames = 0;
         while (job.first_frame + job.frames < end && is_wanted(asked, job.first_frame + job.frames))
             job.frames += step;
-        if (job.timeout > 0)
-            job.timeout = fmax(started + asked->job.timeout - frag_seconds(), 1e-9);
-        if (job.frames) status = write_frames(asked, &job, &meter, error);
+        if (job.frames) status = render_frames(asked, &job, &meter, error);
         job.first_frame += job.frames ? job.frames : step;
     }
     progress_end(&meter);
-    if (status != FRAG_ERROR_TIMEOUT) return status;
-    return frag_fail(error, status, "%s took longer than --timeout %g", asked->shader,
-                     asked->job.timeout);
+    return status;
 }
 
-frag_status render_request(const request *asked, frag_error *error) {
-    double started = frag_seconds();
-    subject opened;
-    frag_job job;
-    frag_status status = subject_open(&opened, asked, error);
-    if (status == FRAG_OK) status = subject_job(&opened, asked, &job, error);
-    if (status == FRAG_OK) {
-        job.cancel = catch_interrupts();
-        status = write_wanted_frames(asked, job, started, error);
+/* An image that is named as both input and output is filtered in place. One that a pattern happens
+ * to hit is not. */
+static frag_status check_frame_paths(const request *asked, const subject *opened,
+                                     const frag_job *job, const file_set *inputs,
+                                     frag_error *error) {
+    if (!inputs->first || asked->writing.literal_path) return FRAG_OK;
+    bool numbered = frag_path_is_sequence(asked->output);
+    for (int n = job->first_frame; n < job->first_frame + (numbered ? job->frames : 1); n++) {
+        char path[FRAG_MAX_PATH];
+        if (frag_is_stopped(job->cancel))
+            return frag_fail(error, FRAG_ERROR_CANCELLED, "cancelled");
+        FRAG_TRY(frag_frame_path(path, asked->output, n, error));
+        if (!frag_is_regular_file(path) || !is_wanted(asked, n)) continue;
+        if (numbered || !subject_names_image(opened, path))
+            FRAG_TRY(keep_inputs(inputs, path, error));
     }
+    return FRAG_OK;
+}
+
+/* With `-s input` the shader is a filter, so its colours mean what the image's did. */
+static frag_status render_subject(request asked, const subject *opened, const file_set *inputs,
+                                  frag_error *error) {
+    frag_job job;
+    FRAG_TRY(subject_job(opened, &asked, &job, error));
+    job.timeout = 0; /* the time limit is part of `cancel`, and began earlier */
+    job.cancel = catch_interrupts();
+    FRAG_TRY(check_frame_paths(&asked, opened, &job, inputs, error));
+    const known_file *filtered =
+        asked.size_of_input ? file_set_find(inputs, subject_first_image_path(opened)) : NULL;
+    if (filtered) asked.writing.color = filtered->color;
+    note_lost_color(asked.output, asked.writing);
+    return render_wanted_frames(&asked, job, error);
+}
+
+frag_status render_request(const request *asked, file_set *inputs, frag_error *error) {
+    subject opened;
+    set_time_limit(asked->job.timeout);
+    collect_inputs(inputs);
+    frag_status status = subject_open(&opened, asked, error);
+    stop_collecting();
+    if (status == FRAG_OK) status = render_subject(*asked, &opened, inputs, error);
     subject_close(&opened);
-    return status;
+    set_time_limit(0);
+    if (status != FRAG_ERROR_CANCELLED || caught_interrupt()) return status;
+    return frag_fail(error, FRAG_ERROR_TIMEOUT, "%s took longer than --timeout %g", asked->shader,
+                     asked->job.timeout);
 }
 
 static frag_status check_output(const request *asked, frag_error *error) {
@@ -90,18 +114,17 @@ static frag_status check_output(const request *asked, frag_error *error) {
     if (asked->job.frames > 1 && strstr(output, "##") && !frag_path_is_sequence(output))
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "write a frame's number as %%04d, not as #### in %s", output);
-    /* An image may be filtered in place, but no picture belongs in a source file. */
-    if (names_a_file(asked->shader)) FRAG_TRY(keep_input(asked->shader, output, error));
-    FRAG_TRY(keep_input(asked->vertex, output, error));
-    return keep_input(asked->mesh, output, error);
+    return FRAG_OK;
 }
 
 static int run(int argc, char **argv) {
     frag_error error;
     request asked;
+    file_set inputs = {0};
     frag_status status = request_parse(&asked, REQUEST_RENDER, argc, argv, &error);
     if (status == FRAG_OK) status = check_output(&asked, &error);
-    if (status == FRAG_OK) status = render_request(&asked, &error);
+    if (status == FRAG_OK) status = render_request(&asked, &inputs, &error);
+    file_set_free(&inputs);
     request_free(&asked);
     return report(status, &error);
 }
@@ -144,5 +167,5 @@ const command render_command = {
     "Machine (no effect on the pixels)\n"
     "  --threads N             (all cores)\n"
     "  --isa NAME              portable, avx2, avx512 or neon (the fastest)\n"
-    "  --timeout SECONDS       give up after this long\n",
+    "  --timeout SECONDS       give up after this long, also on ffmpeg or a pipe\n",
     run};

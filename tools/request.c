@@ -58,13 +58,13 @@ frag_status request_parse(request *asked, request_kind kind, int argc, char **ar
         {0}};
     const option_rule picture[] = {{"size", read_size_or_input, .to = asked, .letter = 's'},
                                    {"region", read_region, .to = &job->region},
+                                   {"frames", read_whole, .to = &job->frames, 1, FRAG_MAX_FRAMES},
+                                   {"duration", read_number, .to = &asked->duration, 1e-6, 1e9},
                                    ENCODING_OPTIONS(asked->writing),
                                    {0}};
     const option_rule golden[] = {TOLERANCE_OPTIONS(asked->allowed), {0}};
     const option_rule output[] = {{"output", read_text, .to = &asked->output, .letter = 'o'},
                                   {"format", read_format, .to = &asked->writing.format},
-                                  {"frames", read_whole, .to = &job->frames, 1, FRAG_MAX_FRAMES},
-                                  {"duration", read_number, .to = &asked->duration, 1e-6, 1e9},
                                   {"skip-existing", read_switch, .to = &asked->skip_existing},
                                   {0}};
     syntax rules = {{shader}, 1, 1, "an effect's name or a shader file"};

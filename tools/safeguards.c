@@ -1,17 +1,44 @@
-/* Outputs that a user cannot have meant. */
+#include "safeguards.h"
+
 #include "command.h"
-
 #include "core/error.h"
+#include "core/file.h"
 
+#include <pthread.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-frag_status keep_input(const char *input, const char *output, frag_error *error) {
-    struct stat in, out;
-    if (!input || !output || stat(input, &in) != 0 || stat(output, &out) != 0 ||
-        !S_ISREG(in.st_mode) || in.st_dev != out.st_dev || in.st_ino != out.st_ino)
-        return FRAG_OK;
+static frag_status add_input(file_set *inputs, const char *path, frag_bytes contents,
+                             frag_error *error) {
+    if (file_set_find(inputs, path)) return FRAG_OK;
+    known_file *input = file_set_add(inputs, path);
+    if (!input) return frag_fail_memory(error);
+    return frag_color_tag_decode(&input->color, contents.data, contents.size, error);
+}
+
+static frag_status note_input(void *inputs, const char *path, frag_bytes contents,
+                              frag_error *error) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    frag_status status = add_input(inputs, path, contents, error);
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+void collect_inputs(file_set *inputs) {
+    static frag_read_watch watch;
+    watch = (frag_read_watch){note_input, inputs, run_stop()};
+    frag_watch_reads(&watch);
+}
+
+void stop_collecting(void) { frag_watch_reads(NULL); }
+
+/* Writing to a pipe or a device replaces nothing. */
+frag_status keep_inputs(const file_set *inputs, const char *output, frag_error *error) {
+    struct stat info;
+    bool replaces = strcmp(output, "-") != 0 && (stat(output, &info) != 0 || S_ISREG(info.st_mode));
+    if (!replaces || !file_set_find(inputs, output)) return FRAG_OK;
     return frag_fail(error, FRAG_ERROR_ARGUMENT,
                      "writing %s would replace an input; give another name", output);
 }

@@ -58,6 +58,10 @@ frag_status subject_load_mesh(subject *opened, const char *path, const frag_mesh
 
 /* The first 2D image that was loaded, or NULL. */
 const frag_texture *subject_first_image(const subject *opened);
+const char *subject_first_image_path(const subject *opened);
+
+/* Whether an option names this file itself as an image. */
+bool subject_names_image(const subject *opened, const char *path);
 void subject_free_inputs(subject *opened);
 
 #endif

@@ -73,6 +73,11 @@ FRAG_API const frag_sink *frag_writer_sink(frag_writer *writer);
 /* Completes the output and frees the writer, also on failure. Missing frames are a failure. */
 FRAG_API frag_status frag_writer_finish(frag_writer *writer, frag_error *error);
 
+/* The same for files that belong together, such as a sky's faces: all of them replace the old ones,
+ * or none does. */
+FRAG_API frag_status frag_writers_finish(frag_writer *const writers[], int count,
+                                         frag_error *error);
+
 /* Removes the unfinished file and frees the writer. A sequence's whole files stay. Takes NULL. */
 FRAG_API void frag_writer_abandon(frag_writer *writer);
 

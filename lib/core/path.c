@@ -2,8 +2,10 @@
 
 #include "core/text.h"
 
+#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 const char *frag_base_name(const char *path) {
     const char *slash = strrchr(path, '/');
@@ -26,3 +28,22 @@ static mode_t mode_of(const char *path) {
 
 bool frag_is_folder(const char *path) { return S_ISDIR(mode_of(path)); }
 bool frag_is_regular_file(const char *path) { return S_ISREG(mode_of(path)); }
+
+bool frag_path_beside(char path[FRAG_MAX_PATH], const char *name) {
+    size_t at = name[0] == '/' ? 0 : (size_t)(frag_base_name(path) - path), size = strlen(name) + 1;
+    if (at + size > FRAG_MAX_PATH) {
+        errno = ENAMETOOLONG;
+        return false;
+    }
+    memcpy(path + at, name, size);
+    return true;
+}
+
+bool frag_follow_links(char path[FRAG_MAX_PATH]) {
+    char link[FRAG_MAX_PATH];
+    for (ssize_t size; (size = readlink(path, link, sizeof link - 1)) > 0;) {
+        link[size] = '\0';
+        if (!frag_path_beside(path, link)) return false;
+    }
+    return true;
+}

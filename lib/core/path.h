@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+#define FRAG_MAX_PATH 4096
+
 /* What follows the last slash. */
 const char *frag_base_name(const char *path);
 
@@ -12,5 +14,13 @@ bool frag_has_extension(const char *path, const char *extensions);
 
 bool frag_is_folder(const char *path);
 bool frag_is_regular_file(const char *path);
+
+/* These two fail with ENAMETOOLONG. The first puts `name` in place of the path's base name, or of
+ * all of it if `name` is absolute. */
+bool frag_path_beside(char path[FRAG_MAX_PATH], const char *name);
+
+/* Unlike realpath, this also follows a link to a file that does not exist yet. Call it only once
+ * stat has shown that the links make no loop. */
+bool frag_follow_links(char path[FRAG_MAX_PATH]);
 
 #endif

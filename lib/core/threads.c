@@ -4,6 +4,7 @@
 
 #include "core/clock.h"
 #include "core/cpu.h"
+#include "core/file.h"
 #include "core/util.h"
 
 #include <pthread.h>
@@ -37,6 +38,7 @@ typedef struct loop {
     pthread_mutex_t lock; /* guards the failure */
     frag_status status;
     frag_error *error;
+    const frag_read_watch *watch; /* of the thread that started it */
 } loop;
 
 enum { DISMISSED = -1 };
@@ -67,12 +69,14 @@ static void record_failure(loop *run, int index, frag_status status, const frag_
 /* Takes tasks until none is left, or the clock passes `until` if that is not 0. */
 static void work(loop *run, int worker, double until) {
     fenv_t hosts = frag_floats_enter();
+    const frag_read_watch *own_watch = frag_watch_reads(run->watch);
     frag_error error;
     error.message[0] = '\0';
     for (int index; (until == 0 || frag_seconds() < until) && (index = run->next++) < run->end;) {
         frag_status status = run->task(run->context, index, worker, &error);
         if (status != FRAG_OK) record_failure(run, index, status, &error);
     }
+    frag_watch_reads(own_watch);
     frag_floats_leave(&hosts);
 }
 
@@ -145,7 +149,9 @@ frag_status frag_with_team(int threads, frag_team_body *body, void *context, fra
 static frag_status run_loop(int count, int threads, bool brief, frag_task *task, void *context,
                             frag_error *error) {
     if (threads == 0) threads = frag_default_threads();
-    loop run = {task, context, threads, 0, count, PTHREAD_MUTEX_INITIALIZER, FRAG_OK, error};
+    loop run = {task,    context, threads,
+                0,       count,   PTHREAD_MUTEX_INITIALIZER,
+                FRAG_OK, error,   frag_current_watch()};
     if (brief && !idle_team) work(&run, 0, frag_seconds() + ALONE_SECONDS);
     threads = frag_int_min(threads, run.end - run.next);
     if (threads > 1) frag_with_team(threads, lead_loop, &run, NULL);

@@ -4,6 +4,8 @@
 
 #include <softfrag/writer.h>
 
+#include "core/path.h"
+
 /* The format with a name such as "png", in either case. */
 frag_status frag_file_format_from_name(frag_file_format *format, const char *name,
                                        frag_error *error);
@@ -11,8 +13,6 @@ frag_status frag_file_format_from_name(frag_file_format *format, const char *nam
 /* The format that FRAG_FILE_AUTO stands for with this path. */
 frag_status frag_file_format_from_path(frag_file_format *format, const char *path,
                                        frag_error *error);
-
-#define FRAG_MAX_PATH 4096
 
 /* Whether the path has a place for a frame's number. */
 bool frag_path_is_sequence(const char *path);

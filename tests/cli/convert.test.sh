@@ -89,3 +89,55 @@ test_an_output_is_named_literally() {
     cmp a.png '5%d 100%%.png'
     refuses "jpg" convert a.png faces.jpg --layout faces
 }
+
+test_a_failure_leaves_all_of_the_old_faces() {
+    softfrag render hash -s 384x64 -o new.png
+    softfrag render gradient -s 48x8 -o old.png
+    softfrag convert old.png sky --layout faces
+    cp -r sky before
+    (ulimit -f 1 && refuses "cannot write" convert new.png sky --layout faces --format pam)
+    (ulimit -f 1 && refuses "cannot write" convert new.png none --layout faces --format pam)
+    rm sky/nz.png before/nz.png
+    mkdir sky/nz.png before/nz.png
+    refuses "cannot write sky/nz.png" convert new.png sky --layout faces
+    diff -r sky before
+    only_files before new.png old.png sky
+}
+
+# The left half is white, and the right transparent black.
+test_transparent_pixels_do_not_darken_the_edges() {
+    for depth in 255 65535; do
+        printf 'P7\nWIDTH 37\nHEIGHT 2\nDEPTH 2\nMAXVAL %s\nENDHDR\n' $depth >edge.pam
+        bytes=$((depth > 255 ? 4 : 2))
+        for _ in 1 2; do
+            head -c $((17 * bytes)) /dev/zero | tr '\0' '\377'
+            head -c $((20 * bytes)) /dev/zero
+        done >>edge.pam
+        for size in 100x1 30x1 11x1 3x1 1x1; do
+            softfrag convert edge.pam - -s $size --format rgba --depth 8 | od -An -v -tu1 -w4 >pixels
+            awk '$4 > 0 && $1 + $2 + $3 < 765 { dark++ } $4 % 255 { soft++ } END { exit dark || !soft }' pixels ||
+                fail "$depth at $size: $(cat pixels)"
+        done
+    done
+}
+
+test_colours_under_no_alpha_survive_resizing() {
+    printf 'P7\nWIDTH 2\nHEIGHT 1\nDEPTH 2\nMAXVAL 255\nENDHDR\n\12\0\36\0' >hidden.pam
+    [ "$(softfrag convert hidden.pam - -s 1x1 --format rgba | od -An -tu1 | xargs)" = '20 20 20 0' ]
+}
+
+test_a_colour_tag_follows_the_picture() {
+    softfrag render hash -s 24x4 -o plain.png
+    { head -c 33 plain.png && printf '\0\0\0\4gAMA\0\1\206\240\61\350\226\137' && tail -c +34 plain.png; } >a.png
+    softfrag convert a.png same.png
+    cmp a.png same.png
+    softfrag convert a.png small.png -s 6x1
+    softfrag convert a.png sky --layout faces
+    softfrag convert sky cross.png --layout cross
+    cat a.png | softfrag render grain -p image=/dev/stdin -s input --frames 2 -o filtered.png
+    for tagged in small.png sky/nz.png cross.png filtered.png; do cmp -i 33 -n 16 a.png $tagged; done
+    softfrag render grain -p image=a.png -s 24x4 -o texture.png
+    softfrag render grain -p image=plain.png -s 24x4 -o - | cmp - texture.png
+    says "only PNG can carry" convert a.png a.ppm
+    [ -z "$(softfrag convert plain.png a.ppm 2>&1)" ]
+}

@@ -1,8 +1,6 @@
 # Where frames go, and what is left when that fails. Video runs against stand-ins for ffmpeg here,
 # and against the real one in tests/peer/writers.test.sh.
 
-only_files() { [ "$(ls -A | xargs)" = "$*" ] || fail "expected only '$*', found: $(ls -A | xargs)"; }
-
 # fake_ffmpeg SCRIPT: $out is the file to write.
 fake_ffmpeg() {
     mkdir bin
@@ -114,4 +112,56 @@ test_ffmpeg_may_use_every_core_when_our_threads_are_bound() {
     fake_ffmpeg 'cat >/dev/null; grep Cpus_allowed: /proc/self/status >"$out"'
     OMP_PROC_BIND=true softfrag render hash -s 8x8 -o a.mp4
     grep Cpus_allowed: /proc/self/status | cmp - a.mp4
+}
+
+# times_out ARGUMENT...: a render that would take twenty seconds or more gives up.
+times_out() {
+    started=$(date +%s)
+    refuses "took longer than --timeout 0.3" render "$@" --timeout 0.3
+    [ $(($(date +%s) - started)) -lt 10 ] || fail "render $* outlived its timeout"
+}
+
+test_the_timeout_covers_ffmpeg() {
+    fake_ffmpeg 'echo part >"$out"; exec sleep 20'
+    echo old >a.mp4
+    times_out hash -s 8x8 -o a.mp4
+    times_out hash --frames 100 -o a.mp4
+    [ "$(cat a.mp4)" = old ]
+    only_files a.mp4 bin
+}
+
+test_the_timeout_covers_pipes() {
+    mkfifo pipe.png pipe.glsl
+    times_out hash -o pipe.png
+    times_out grain -p image=pipe.png -o a.png
+    times_out pipe.glsl -o a.png
+    exec 3<>pipe.png # the other end is now open, and idle
+    times_out grain -p image=pipe.png -o a.png
+    times_out hash --format rgb -o pipe.png
+    status=0
+    softfrag render hash --format rgb --timeout 0.3 -o - >pipe.png || status=$?
+    [ $status = 2 ]
+    only_files pipe.glsl pipe.png
+}
+
+test_a_pipe_is_read_however_late_its_writer_comes() {
+    mkfifo pipe.png
+    softfrag render hash -s 8x8 -o a.png
+    { sleep 0.2 && cat a.png >pipe.png; } &
+    says same compare a.png pipe.png
+    cat a.png | softfrag compare a.png /dev/stdin
+}
+
+# No system has room for such stacks. A build without OpenMP needs none.
+test_a_refused_thread_is_never_status_1() {
+    mkdir tmp
+    echo 'a.png starfield' >cases
+    export OMP_STACKSIZE=900000000G TMPDIR="$PWD/tmp"
+    for words in 'render starfield -o a.png' 'test cases --update'; do
+        status=0
+        softfrag $words --threads 4 || status=$?
+        [ $status = 2 ] || { [ $status = 0 ] && rm a.png; } || fail "$words: status $status"
+        only_files cases tmp
+        [ -z "$(ls -A tmp)" ]
+    done
 }

@@ -119,7 +119,7 @@ test_an_option_is_never_guessed_or_ignored() {
 }
 
 test_an_output_never_replaces_a_source() {
-    echo 'void main() {}' >a.glsl
+    echo 'void main() { gl_FragColor = vec4(1); }' >a.glsl
     softfrag render hash -s 2x2 -o a.png
     refuses "would replace an input" render a.glsl --format png -o ./a.glsl
     refuses "would replace an input" compare a.png a.png --diff a.png

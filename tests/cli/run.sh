@@ -24,6 +24,8 @@ exits() {
 says() { exits 0 "$@"; }
 refuses() { exits 2 "$@"; }
 
+only_files() { [ "$(LC_ALL=C ls -A | xargs)" = "$*" ] || fail "expected only '$*', found: $(ls -A | xargs)"; }
+
 # pixels ARGUMENT...: renders, and prints the bytes on one line.
 pixels() { softfrag render "$@" --format rgba -o - | od -An -v -tu1 | xargs; }
 gives() {

@@ -72,3 +72,25 @@ test_an_update_of_goldens_survives_faults() {
     echo 'a.png hash -s 8x8 -p cells=2' >cases
     survives a.png test cases --update
 }
+
+test_animations_survive_faults() {
+    softfrag render hash -s 8x8 --frames 3 -o a.png
+    survives b.pam convert a.png b.pam
+    survives b.png convert b.pam b.png
+}
+
+test_the_faces_of_a_sky_are_all_old_or_all_new() {
+    softfrag render gradient -s 48x8 -o old.png
+    softfrag render hash -s 48x8 -o new.png
+    for sky in old new; do softfrag convert $sky.png $sky --layout faces; done
+    rm old/nx.png
+    for fault in $(seq 100000); do
+        rm -rf sky "$scratch/note"
+        cp -r old sky
+        FAULT=$fault FAULT_NOTE=$scratch/note "$SOFTFRAG" convert new.png sky --layout faces &&
+            expected=new || expected=old
+        diff -r sky $expected || fail "fault $fault"
+        [ -e "$scratch/note" ] || break
+    done
+    [ "$fault" -gt 20 ]
+}

@@ -93,3 +93,15 @@ test_a_parent_that_ignores_sigchld_changes_nothing() {
     [ $status = 2 ]
     cmp a.webm old.webm
 }
+
+# ffmpeg stores only the rectangles that change, and blends or disposes of them.
+test_an_apng_from_ffmpeg_is_read_exactly() {
+    ffmpeg -v error -f lavfi -i testsrc=s=96x54:r=10:d=2,format=rgba,colorkey=red -c:v pam -f image2pipe clip.pam
+    for pixels in rgb24 rgba rgba64be; do
+        ffmpeg -v error -f pam_pipe -r 10 -i clip.pam -pix_fmt $pixels -y clip.apng
+        play clip.apng -c:v pam -f image2pipe -y played.pam
+        says "in all 20 frames" compare clip.apng played.pam
+    done
+    softfrag convert clip.apng clip.mp4
+    [ "$(probe clip.mp4 r_frame_rate,nb_read_frames)" = 10/1,20 ]
+}

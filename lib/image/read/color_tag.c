@@ -1,5 +1,5 @@
 /* A file's colour tag, kept as the PNG chunks that state it. Profiles are carried, never parsed. */
-#include <softfrag/reader.h>
+#include "image/reader.h"
 
 #include "core/util.h"
 #include "image/deflate/deflate.h"
@@ -8,6 +8,7 @@
 
 #include <stdlib.h>
 
+/* In order of precedence, which is their order in a tag. */
 static const struct {
     const char *type;
     size_t size; /* or 0 for any */
@@ -105,6 +106,26 @@ frag_status frag_color_tag_load(frag_color_tag *tag, const char *path, frag_erro
     frag_status status = frag_color_tag_decode(tag, file.data, file.size, error);
     free(file.data);
     return status;
+}
+
+/* Writers round these numbers in different ways. */
+static bool holds_about(const frag_chunk *chunk, const int64_t *numbers) {
+    for (size_t i = 0; i < chunk->size / 4; i++)
+        if (llabs(frag_load_be32(chunk->data + 4 * i) - numbers[i]) > 10) return false;
+    return true;
+}
+
+bool frag_color_tag_is_srgb(const frag_color_tag *tag) {
+    static const int64_t gamma[] = {45455};
+    static const int64_t primaries[] = {31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000};
+    if (tag->size == 0) return true;
+    frag_cursor in = {tag->chunks, (const uint8_t *)tag->chunks + tag->size};
+    for (frag_chunk chunk; frag_chunk_take(&in, &chunk) && !frag_chunk_is(&chunk, "sRGB");) {
+        if (frag_chunk_is(&chunk, "cICP")) return memcmp(chunk.data, "\1\x0d\0\1", 4) == 0;
+        if (frag_chunk_is(&chunk, "iCCP")) return false;
+        if (!holds_about(&chunk, frag_chunk_is(&chunk, "gAMA") ? gamma : primaries)) return false;
+    }
+    return true;
 }
 
 void frag_color_tag_free(frag_color_tag *tag) {

@@ -16,39 +16,20 @@
 
 /* The helpers here fail as libc does, with errno set. */
 
-static bool copy_path(char *to, size_t at, const char *text) {
-    size_t size = strlen(text) + 1;
-    if (at + size > FRAG_MAX_PATH) {
-        errno = ENAMETOOLONG;
-        return false;
-    }
-    memcpy(to + at, text, size);
-    return true;
-}
-
-static size_t folder_length(const char *path) { return (size_t)(frag_base_name(path) - path); }
-
-/* Unlike realpath, this also follows a link to a file that does not exist yet. It ends, as stat has
- * already refused a loop. */
-static bool follow_links(char path[FRAG_MAX_PATH]) {
-    char link[FRAG_MAX_PATH];
-    for (ssize_t size; (size = readlink(path, link, sizeof link - 1)) > 0;) {
-        link[size] = '\0';
-        if (!copy_path(path, link[0] == '/' ? 0 : folder_length(path), link)) return false;
-    }
-    return true;
-}
-
-/* Not mkstemp, whose files ignore the umask. The name is hidden, so no glob of frames finds it. */
+/* Not mkstemp, whose files ignore the umask. The name is hidden, so no glob of frames finds it.
+ * After a failure it is empty. */
 static int create_beside(const char *target, char temporary[FRAG_MAX_PATH], mode_t mode) {
-    if (!copy_path(temporary, 0, target)) return -1;
+    snprintf(temporary, FRAG_MAX_PATH, "%s", target);
     for (unsigned attempt = 0;; attempt++) {
         char name[64];
         snprintf(name, sizeof name, ".softfrag-%ld-%u.tmp", (long)getpid(), attempt);
-        if (!copy_path(temporary, folder_length(target), name)) return -1;
+        if (!frag_path_beside(temporary, name)) break;
         int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-        if (file >= 0 || errno != EEXIST) return file;
+        if (file >= 0) return file;
+        if (errno != EEXIST) break;
     }
+    temporary[0] = '\0';
+    return -1;
 }
 
 /* As with /dev/stdout, when that is a file that the shell has opened. */
@@ -94,7 +75,7 @@ static int open_path(frag_output *output, const char *path) {
 
     /* Renaming would get round a file's write protection. */
     if (exists ? access(path, W_OK) != 0 : errno != ENOENT) return -1;
-    if (!copy_path(output->target, 0, path) || !follow_links(output->target)) return -1;
+    if (!frag_path_beside(output->target, path) || !frag_follow_links(output->target)) return -1;
     int file = create_beside(output->target, output->temporary, exists ? 0600 : 0666);
     if (file >= 0 && exists) inherit_access(file, &old);
     return file;
@@ -111,7 +92,7 @@ static frag_status fail(const frag_output *output, frag_error *error) {
 
 frag_status frag_output_open(frag_output *output, const char *path, frag_error *error) {
     snprintf(output->name, sizeof output->name, "%s", strcmp(path, "-") ? path : "standard output");
-    output->temporary[0] = '\0';
+    output->temporary[0] = output->target[0] = output->replaced[0] = '\0';
     output->file = open_path(output, path);
     if (output->file < 0) return fail(output, error);
     struct stat info;
@@ -172,19 +153,62 @@ frag_status frag_output_write(frag_output *output, const void *data, size_t size
     return frag_output_gather(output, &(struct iovec){(void *)data, size}, 1, error);
 }
 
-frag_status frag_output_commit(frag_output *output, frag_error *error) {
-    bool direct = !output->temporary[0];
+frag_status frag_output_close(frag_output *output, frag_error *error) {
     output->open = false;
-    if (close(output->file) == 0 && (direct || rename(output->temporary, output->target) == 0))
+    return close(output->file) == 0 ? FRAG_OK : fail(output, error);
+}
+
+static void remove_file(char *path) {
+    if (*path) unlink(path);
+    *path = '\0';
+}
+
+/* By renaming, as not every file system has hard links. */
+static bool set_old_file_aside(frag_output *output) {
+    if (!frag_is_regular_file(output->target)) return true;
+    int placeholder = create_beside(output->target, output->replaced, 0600);
+    return placeholder >= 0 && close(placeholder) == 0 &&
+           rename(output->target, output->replaced) == 0;
+}
+
+frag_status frag_output_install(frag_output *output, bool revocable, frag_error *error) {
+    if (!output->temporary[0]) return FRAG_OK;
+    if (revocable && !set_old_file_aside(output)) return fail(output, error);
+    if (rename(output->temporary, output->target) == 0) {
+        output->temporary[0] = '\0';
         return FRAG_OK;
+    }
     frag_status status = fail(output, error);
-    if (!direct) unlink(output->temporary);
+    if (output->replaced[0]) frag_output_revoke(output);
     return status;
 }
 
+/* If even this fails, the old file stays under its temporary name rather than being lost. */
+void frag_output_revoke(frag_output *output) {
+    if (output->replaced[0])
+        rename(output->replaced, output->target);
+    else
+        remove_file(output->target);
+    output->replaced[0] = '\0';
+}
+
+frag_status frag_output_commit(frag_output *output, frag_error *error) {
+    FRAG_TRY(frag_output_close(output, error));
+    return frag_output_install(output, false, error);
+}
+
 void frag_output_discard(frag_output *output) {
-    if (!output->open) return;
+    if (output->open) close(output->file);
     output->open = false;
-    close(output->file);
-    if (output->temporary[0]) unlink(output->temporary);
+    remove_file(output->temporary);
+    remove_file(output->replaced);
+}
+
+frag_status frag_output_save(const char *path, const void *data, size_t size, frag_error *error) {
+    frag_output output = {0};
+    frag_status status = frag_output_open(&output, path, error);
+    if (status == FRAG_OK) status = frag_output_write(&output, data, size, error);
+    if (status == FRAG_OK) status = frag_output_commit(&output, error);
+    frag_output_discard(&output);
+    return status;
 }

@@ -16,6 +16,7 @@ typedef struct frag_output {
     char name[FRAG_MAX_PATH];      /* for messages */
     char target[FRAG_MAX_PATH];    /* past any symbolic links */
     char temporary[FRAG_MAX_PATH]; /* empty when writing directly */
+    char replaced[FRAG_MAX_PATH];  /* the old file, while it may still be wanted back */
 } frag_output;
 
 /* "-" is standard output. */
@@ -31,7 +32,16 @@ frag_status frag_output_gather(frag_output *output, struct iovec *pieces, int co
 /* Closes the output and gives the file its name. */
 frag_status frag_output_commit(frag_output *output, frag_error *error);
 
-/* Closes the output, if it is open, and removes the temporary file. */
+/* The same in two steps, for files that belong together: close them all, and then install each. If
+ * one fails, frag_output_revoke undoes those that were installed as `revocable`. */
+frag_status frag_output_close(frag_output *output, frag_error *error);
+frag_status frag_output_install(frag_output *output, bool revocable, frag_error *error);
+void frag_output_revoke(frag_output *output);
+
+/* Closes the output, if it is open, and removes its temporary files. Call this last. */
 void frag_output_discard(frag_output *output);
+
+/* Writes a whole file. */
+frag_status frag_output_save(const char *path, const void *data, size_t size, frag_error *error);
 
 #endif

@@ -90,7 +90,12 @@ static frag_status open_file(frag_writer *writer, frag_error *error) {
 
 static frag_status close_file(frag_writer *writer, frag_error *error) {
     if (writer->codec->close) FRAG_TRY(writer->codec->close(&writer->encoder, error));
-    return frag_output_commit(&writer->encoder.output, error);
+    return frag_output_close(&writer->encoder.output, error);
+}
+
+static frag_status commit_file(frag_writer *writer, frag_error *error) {
+    FRAG_TRY(close_file(writer, error));
+    return frag_output_install(&writer->encoder.output, false, error);
 }
 
 static frag_status encode_band(void *user, const frag_band *band, frag_error *error) {
@@ -118,7 +123,7 @@ static frag_status write_in_order(frag_writer *writer, const frag_band *band, fr
     if (!encoder->output.open) FRAG_TRY(open_file(writer, error));
     FRAG_TRY(writer->codec->write(encoder, band, error));
     writer->next_row = band->last ? 0 : band->y + band->image.height;
-    if (band->last && writer->numbered) FRAG_TRY(close_file(writer, error));
+    if (band->last && writer->numbered) FRAG_TRY(commit_file(writer, error));
     encoder->frame += band->last;
     return FRAG_OK;
 }
@@ -191,10 +196,27 @@ static frag_status complete(frag_writer *writer, frag_error *error) {
     return writer->numbered ? FRAG_OK : close_file(writer, error);
 }
 
-frag_status frag_writer_finish(frag_writer *writer, frag_error *error) {
-    frag_status status = complete(writer, error);
-    frag_writer_abandon(writer);
+static frag_status install_all(frag_writer *const writers[], int count, frag_error *error) {
+    for (int i = 0; i < count; i++) {
+        frag_status status = frag_output_install(&writers[i]->encoder.output, i < count - 1, error);
+        if (status == FRAG_OK) continue;
+        while (i-- > 0)
+            if (!writers[i]->numbered) frag_output_revoke(&writers[i]->encoder.output);
+        return status;
+    }
+    return FRAG_OK;
+}
+
+frag_status frag_writers_finish(frag_writer *const writers[], int count, frag_error *error) {
+    frag_status status = FRAG_OK;
+    for (int i = 0; i < count && status == FRAG_OK; i++) status = complete(writers[i], error);
+    if (status == FRAG_OK) status = install_all(writers, count, error);
+    for (int i = 0; i < count; i++) frag_writer_abandon(writers[i]);
     return status;
+}
+
+frag_status frag_writer_finish(frag_writer *writer, frag_error *error) {
+    return frag_writers_finish(&writer, 1, error);
 }
 
 void frag_writer_abandon(frag_writer *writer) {

@@ -1,0 +1,56 @@
+#include "evidence.h"
+
+#include "core/error.h"
+#include "core/file.h"
+#include "core/path.h"
+#include "image/checksum.h"
+#include "image/write/output.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct receipt {
+    char path[FRAG_MAX_PATH];
+    char text[64];
+} receipt;
+
+static receipt receipt_for(const char *path) {
+    receipt made = {0};
+    const char *name = frag_base_name(path);
+    snprintf(made.path, sizeof made.path, "%.*s.%s.softfrag", (int)(name - path), path, name);
+    return made;
+}
+
+static frag_status sum_up(receipt *made, const char *path, frag_error *error) {
+    frag_bytes file;
+    FRAG_TRY(frag_file_read(path, FRAG_MAX_IMAGE_FILE, &file, error));
+    snprintf(made->text, sizeof made->text, "softfrag test wrote %zu bytes, CRC %08x\n", file.size,
+             frag_crc32(FRAG_CRC32_START, file.data, file.size, FRAG_ISA_BEST));
+    free(file.data);
+    return FRAG_OK;
+}
+
+frag_status claim_evidence(const char *path, frag_error *error) {
+    receipt made = receipt_for(path);
+    FRAG_TRY(sum_up(&made, path, error));
+    return frag_output_save(made.path, made.text, strlen(made.text), error);
+}
+
+static frag_status remove_if_claimed(const char *path, receipt *now, frag_error *error) {
+    frag_bytes kept;
+    FRAG_TRY(sum_up(now, path, error));
+    FRAG_TRY(frag_file_read(now->path, FRAG_MAX_IMAGE_FILE, &kept, error));
+    if (strcmp(kept.data, now->text) == 0) unlink(path);
+    free(kept.data);
+    return FRAG_OK;
+}
+
+frag_status clear_evidence(const char *path, frag_error *error) {
+    receipt now = receipt_for(path);
+    if (!frag_is_regular_file(now.path)) return FRAG_OK;
+    if (frag_is_regular_file(path)) FRAG_TRY(remove_if_claimed(path, &now, error));
+    unlink(now.path);
+    return FRAG_OK;
+}
