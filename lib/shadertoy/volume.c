@@ -1,6 +1,7 @@
 /* The site's volume files: a header of 20 bytes, and then the texels, x fastest. */
 #include "shadertoy/media.h"
 
+#include "core/file.h"
 #include "texture/texture.h"
 
 #include <string.h>
@@ -78,6 +79,7 @@ frag_status frag_toy_volume_read(frag_texture *texture, FILE *file, frag_cpu cpu
 
 frag_status frag_toy_volume_load(frag_texture *texture, const char *path, frag_cpu cpu,
                                  frag_error *error) {
+    FRAG_TRY(frag_note_read(path, (frag_bytes){0}, error));
     FILE *file = fopen(path, "rbe");
     if (!file) return frag_fail_errno(error, "cannot read %s", path);
     frag_status status = frag_toy_volume_read(texture, file, cpu, error);
