@@ -23,7 +23,8 @@ check-clang: $(PROGRAM)
 
 # Debian's compilers are years old. OPENMP=1 makes a missing runtime fail instead of going unused.
 check-newest-gcc check-newest-clang: check-newest-%: $(PROGRAM)
-	@[ -x "$(NEWEST)/bin/$*" ] || { echo "NEWEST must name a folder with bin/$*"; exit 1; }
+	@[ -n "$(NEWEST)" ] && [ -x "$(NEWEST)/bin/$*" ] || \
+	    { echo "NEWEST must name a folder with bin/$*"; exit 1; }
 	$(NEWEST)/bin/$* --version | head -n 1
 	$(MAKE) BUILD=$(BUILD)/newest-$* CC=$(NEWEST)/bin/$* CFLAGS=-O2 OPENMP=1 WERROR=1 all test
 	CC=$(NEWEST)/bin/$* $(IDENTICAL) "$(ISAS)" $(BUILD)/newest-$*/softfrag
