@@ -14,6 +14,7 @@ typedef struct comparison {
     tolerance allowed;
     verdict *result;
     frag_image *map;
+    int threads; /* one for each file, at most */
     frag_frames files[2];
     int frame;
     float worst; /* in the frames so far, or -1 before the first */
@@ -66,7 +67,7 @@ static frag_status judge_frames(void *context, frag_error *error) {
     comparison *c = context;
     verdict *result = c->result;
     const frag_frames *a = &c->files[0], *b = &c->files[1];
-    FRAG_TRY(frag_parallel_for(2, 0, read_frame, c, error));
+    FRAG_TRY(frag_parallel_for(2, c->threads, read_frame, c, error));
     if (a->image.width != b->image.width || a->image.height != b->image.height) {
         snprintf(result->text, sizeof result->text, "different: the sizes are %dx%d and %dx%d",
                  a->image.width, a->image.height, b->image.width, b->image.height);
@@ -78,7 +79,7 @@ static frag_status judge_frames(void *context, frag_error *error) {
     }
     judge_frame(c);
     while (result->same && ++c->frame < frag_int_min(a->count, b->count)) {
-        FRAG_TRY(frag_parallel_for(2, 0, read_frame, c, error));
+        FRAG_TRY(frag_parallel_for(2, c->threads, read_frame, c, error));
         judge_frame(c);
     }
     if (!result->same || a->count == b->count) return FRAG_OK;
@@ -89,12 +90,16 @@ static frag_status judge_frames(void *context, frag_error *error) {
     return FRAG_OK;
 }
 
-frag_status judge_files(const char *a, const char *b, tolerance allowed, verdict *result,
-                        frag_image *map, frag_error *error) {
-    comparison c = {{a, b}, allowed, result, map, .worst = -1};
+frag_status judge_files(const char *a, const char *b, tolerance allowed, int threads,
+                        verdict *result, frag_image *map, frag_error *error) {
+    comparison c = {{a, b},
+                    allowed,
+                    result,
+                    map,
+                    frag_int_min(threads ? threads : frag_default_threads(), 2),
+                    .worst = -1};
     *result = (verdict){false, ""};
-    frag_status status =
-        frag_with_team(frag_int_min(2, frag_default_threads()), judge_frames, &c, error);
+    frag_status status = frag_with_team(c.threads, judge_frames, &c, error);
     frag_frames_close(&c.files[0]);
     frag_frames_close(&c.files[1]);
     return status;

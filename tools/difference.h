@@ -18,8 +18,9 @@ typedef struct verdict {
 /* Compares every frame of two files, each within the tolerance. Images of two sizes are never the
  * same, and a NaN differs from everything. The verdict is on the first frame that differs, or else
  * on the one that is furthest off. Unless `map` is NULL or that frame's sizes differ, it gets a
- * picture of where, which the caller frees, also after a failure. */
-frag_status judge_files(const char *a, const char *b, tolerance allowed, verdict *result,
-                        frag_image *map, frag_error *error);
+ * picture of where, which the caller frees, also after a failure. `threads` is 0 for the default.
+ */
+frag_status judge_files(const char *a, const char *b, tolerance allowed, int threads,
+                        verdict *result, frag_image *map, frag_error *error);
 
 #endif

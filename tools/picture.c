@@ -46,6 +46,8 @@ frag_status write_frames(frag_frames *frames, const char *path, picture_options 
     return FRAG_OK;
 }
 
-frag_status save_picture(const frag_image *image, const char *path, frag_error *error) {
-    return close_outputs(write_picture(image, path, (picture_options){0}, error), error);
+frag_status save_picture(const frag_image *image, const char *path, frag_cpu cpu,
+                         frag_error *error) {
+    return close_outputs(write_picture(image, path, (picture_options){.writing.cpu = cpu}, error),
+                         error);
 }

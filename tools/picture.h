@@ -29,6 +29,7 @@ frag_status write_frames(frag_frames *frames, const char *path, picture_options 
                          frag_error *error);
 
 /* Writes an image as it is, and finishes the file. */
-frag_status save_picture(const frag_image *image, const char *path, frag_error *error);
+frag_status save_picture(const frag_image *image, const char *path, frag_cpu cpu,
+                         frag_error *error);
 
 #endif

@@ -3,6 +3,7 @@
 #include "command.h"
 #include "core/error.h"
 #include "core/wait.h"
+#include "image/frames.h"
 #include "outputs.h"
 #include "progress.h"
 #include "safeguards.h"
@@ -57,6 +58,19 @@ static frag_status render_wanted_frames(const request *asked, frag_job job, frag
     return status;
 }
 
+/* A texture is a file's first frame, so the others would be lost. */
+static frag_status keep_animation(const char *path, frag_error *error) {
+    frag_frames frames;
+    frag_status status = frag_frames_open(&frames, path, error);
+    int count = frames.count;
+    frag_frames_close(&frames);
+    if (status != FRAG_OK || count == 1) return status;
+    return frag_fail(
+        error, FRAG_ERROR_ARGUMENT,
+        "%s has %d frames, and only the first is filtered; give the output another name", path,
+        count);
+}
+
 /* An image that is named as both input and output is filtered in place. One that a pattern happens
  * to hit is not. */
 static frag_status check_frame_paths(const request *asked, const subject *opened,
@@ -70,8 +84,8 @@ static frag_status check_frame_paths(const request *asked, const subject *opened
             return frag_fail(error, FRAG_ERROR_CANCELLED, "cancelled");
         FRAG_TRY(frag_frame_path(path, asked->output, n, error));
         if (!frag_is_regular_file(path) || !is_wanted(asked, n)) continue;
-        if (numbered || !subject_names_image(opened, path))
-            FRAG_TRY(keep_inputs(inputs, path, error));
+        bool in_place = !numbered && subject_names_image(opened, path);
+        FRAG_TRY(in_place ? keep_animation(path, error) : keep_inputs(inputs, path, error));
     }
     return FRAG_OK;
 }

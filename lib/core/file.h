@@ -34,7 +34,7 @@ typedef struct frag_read_watch {
 
 /* Sets the watch, or NULL for none, for this thread and the tasks of the parallel loops that it
  * runs. Returns the one before. */
-const frag_read_watch *frag_watch_reads(const frag_read_watch *watch);
+const frag_read_watch *frag_watch_reads(const frag_read_watch *next);
 const frag_read_watch *frag_current_watch(void);
 
 /* For code that opens a file itself. */

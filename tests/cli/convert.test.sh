@@ -95,8 +95,8 @@ test_a_failure_leaves_all_of_the_old_faces() {
     softfrag render gradient -s 48x8 -o old.png
     softfrag convert old.png sky --layout faces
     cp -r sky before
-    (ulimit -f 1 && refuses "cannot write" convert new.png sky --layout faces --format pam)
-    (ulimit -f 1 && refuses "cannot write" convert new.png none --layout faces --format pam)
+    (ulimit -f 8 && refuses "cannot write" convert new.png sky --layout faces --format pam)
+    (ulimit -f 8 && refuses "cannot write" convert new.png none --layout faces --format pam)
     rm sky/nz.png before/nz.png
     mkdir sky/nz.png before/nz.png
     refuses "cannot write sky/nz.png" convert new.png sky --layout faces

@@ -164,4 +164,5 @@ test_a_refused_thread_is_never_status_1() {
         only_files cases tmp
         [ -z "$(ls -A tmp)" ]
     done
+    says "1 passed" test cases --update --threads 1
 }

@@ -39,6 +39,10 @@ static int fuzz_image(const uint8_t *data, size_t size) {
         abort();
     free(a.pixels);
     free(b.pixels);
+    frag_color_tag tag;
+    if (frag_color_tag_decode(&tag, data, size, NULL) != FRAG_OK) abort();
+    frag_color_tag_is_srgb(&tag);
+    frag_color_tag_free(&tag);
     return 0;
 }
 

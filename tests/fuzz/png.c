@@ -2,7 +2,21 @@
 #include "image.h"
 
 #include "image/checksum.h"
-#include "image/png/format.h"
+#include "image/png/animation.h"
+
+static void play(frag_cursor in) {
+    frag_apng animation;
+    frag_status status = frag_apng_open(&animation, &in, FRAG_ISA_PORTABLE, NULL);
+    bool is_small = animation.screen.width * animation.screen.height < 1 << 16;
+    for (int i = 0; status == FRAG_OK && is_small && i < animation.count; i++) {
+        frag_reading reading = {0};
+        frag_canvas canvas = {.reading = &reading};
+        status = frag_apng_next(&animation, &canvas, NULL);
+        frag_image_free(&canvas.band);
+        frag_image_free(&reading.image);
+    }
+    frag_apng_close(&animation);
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint8_t *file = malloc(size);
@@ -14,6 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                         frag_crc32(FRAG_CRC32_START, file + at + 4, length + 4, FRAG_ISA_BEST));
     }
     fuzz_image(file, size);
+    if (frag_is_apng((frag_cursor){file, file + size})) play((frag_cursor){file, file + size});
     free(file);
     return 0;
 }

@@ -5,9 +5,9 @@
 #include <softfrag/writer.h>
 
 #include "core/util.h"
-#include "image/deflate/inflate.h"
 #include "image/png/chunk.h"
 #include "image/png/format.h"
+#include "image/reader.h"
 
 #include <stdlib.h>
 
@@ -87,36 +87,13 @@ static buffer jpeg_with(const buffer *profile, const specimen *made, int pieces,
     return file;
 }
 
-typedef struct unpacking {
-    frag_cursor packed;
-    buffer plain;
-} unpacking;
-
-static size_t supply(void *context, uint8_t *to, size_t size) {
-    frag_cursor *in = &((unpacking *)context)->packed;
-    if (size > frag_cursor_left(in)) size = frag_cursor_left(in);
-    memcpy(to, frag_cursor_take(in, size), size);
-    return size;
-}
-
-static frag_status take(void *context, frag_cursor *piece, frag_error *error) {
-    (void)error;
-    put_bytes(&((unpacking *)context)->plain, piece->at, frag_cursor_left(piece));
-    piece->at = piece->end;
-    return FRAG_OK;
-}
-
 static void check_holds(frag_color_tag tag, const buffer *profile) {
     frag_cursor in = {tag.chunks, (uint8_t *)tag.chunks + tag.size};
     frag_chunk chunk;
     CHECK(frag_chunk_take(&in, &chunk) && frag_chunk_is(&chunk, "iCCP") && in.at == in.end);
-    unpacking state = {
-        .packed = {chunk.data + strlen((char *)chunk.data) + 2, chunk.data + chunk.size}};
-    CHECK_OK(frag_inflate((frag_inflate_client){supply, take, &state, 1}, FRAG_ISA_PORTABLE,
-                          &test_error));
-    CHECK(state.plain.size == profile->size);
-    CHECK(memcmp(state.plain.data, profile->data, profile->size) == 0);
-    free(state.plain.data);
+    size_t start = strlen((const char *)chunk.data) + 2; /* past the name and the method */
+    buffer packed = {.data = (uint8_t *)chunk.data + start};
+    CHECK_OK(unpack_zlib(&packed, chunk.size - start, profile, 1));
 }
 
 TEST(a_jpeg_profile_is_put_together_if_it_is_whole_and_for_rgb) {
@@ -134,4 +111,19 @@ TEST(a_jpeg_profile_is_put_together_if_it_is_whole_and_for_rgb) {
         free(inks.data);
         specimen_free(&made);
     }
+}
+
+static bool is_srgb(const char *type, const char *data, size_t size) {
+    buffer chunk = {0};
+    put_png_chunk(&chunk, type, data, size);
+    bool srgb = frag_color_tag_is_srgb(&(frag_color_tag){chunk.data, chunk.size});
+    free(chunk.data);
+    return srgb;
+}
+
+TEST(a_tag_that_only_says_srgb_is_known_as_that) {
+    CHECK(frag_color_tag_is_srgb(&(frag_color_tag){0}) && is_srgb("sRGB", "\0", 1));
+    CHECK(is_srgb("gAMA", "\0\0\xb1\x8e", 4) && !is_srgb("gAMA", "\0\1\x86\xa0", 4));
+    CHECK(is_srgb("cICP", "\1\x0d\0\1", 4) && !is_srgb("cICP", "\x0c\x0d\0\1", 4));
+    CHECK(!is_srgb("cHRM", (char[32]){0}, 32) && !is_srgb("iCCP", "any", 3));
 }

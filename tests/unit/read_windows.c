@@ -10,39 +10,6 @@
 
 static void flip_bit(buffer *file, int bit) { file->data[bit / 8] ^= (uint8_t)(1 << bit % 8); }
 
-typedef struct unpacking {
-    frag_cursor packed, expected;
-    size_t record_size;
-    bool differs;
-} unpacking;
-
-static size_t supply(void *context, uint8_t *to, size_t size) {
-    frag_cursor *packed = &((unpacking *)context)->packed;
-    if (size > frag_cursor_left(packed)) size = frag_cursor_left(packed);
-    memcpy(to, frag_cursor_take(packed, size), size);
-    return size;
-}
-
-static frag_status take(void *context, frag_cursor *piece, frag_error *error) {
-    (void)error;
-    unpacking *run = context;
-    for (const uint8_t *record; (record = frag_cursor_take(piece, run->record_size));)
-        run->differs |= !frag_cursor_match(&run->expected, record, run->record_size);
-    return FRAG_OK;
-}
-
-/* Only the right bytes may be accepted. */
-static frag_status unpack(const buffer *packed, size_t size, const buffer *plain, int record_size) {
-    unpacking run = {{packed->data, packed->data + size},
-                     {plain->data, plain->data + plain->size},
-                     (size_t)record_size,
-                     false};
-    frag_status status = frag_inflate((frag_inflate_client){supply, take, &run, run.record_size},
-                                      FRAG_ISA_PORTABLE, &test_error);
-    CHECK(status != FRAG_OK || (!run.differs && frag_cursor_left(&run.expected) < run.record_size));
-    return status;
-}
-
 /* Stretches of noise, of zeros, and of what came before. */
 static buffer random_data(size_t size) {
     buffer data = {0};
@@ -62,13 +29,14 @@ TEST(a_long_zlib_stream_is_unpacked_rightly_or_refused) {
         buffer plain = random_data(400000), packed = {0};
         put_zlib(&packed, &plain);
         int size = (int)packed.size, record = round % 2 ? random_int(1, 70000) : 100;
-        CHECK_OK(unpack(&packed, packed.size, &plain, record));
+        CHECK_OK(unpack_zlib(&packed, packed.size, &plain, record));
         for (int i = 0; i < 10; i++) {
             int cut = i % 2 ? random_int(0, size - 1) : 32768 + random_int(-8, 8);
-            CHECK_FAILS(unpack(&packed, (size_t)cut, &plain, record), FRAG_ERROR_DATA, "early");
+            CHECK_FAILS(unpack_zlib(&packed, (size_t)cut, &plain, record), FRAG_ERROR_DATA,
+                        "early");
             int bit = random_int(0, 8 * size - 1);
             flip_bit(&packed, bit);
-            unpack(&packed, packed.size, &plain, record);
+            unpack_zlib(&packed, packed.size, &plain, record);
             flip_bit(&packed, bit);
         }
         free(plain.data);
@@ -87,7 +55,7 @@ TEST(empty_blocks_may_fill_the_inflate_window) {
         put_bytes(&packed, tail.data, 2);
         while (packed.size < 100000) put_bytes(&packed, fillers[i].bytes, fillers[i].size);
         put_bytes(&packed, tail.data + 2, tail.size - 2);
-        CHECK_OK(unpack(&packed, packed.size, &plain, 1));
+        CHECK_OK(unpack_zlib(&packed, packed.size, &plain, 1));
         free(plain.data);
         free(tail.data);
         free(packed.data);

@@ -3,6 +3,7 @@
 
 #include "core/util.h"
 #include "image/checksum.h"
+#include "image/deflate/inflate.h"
 
 static void put_bits(buffer *out, int value, int count) {
     for (int i = 0; i < count; i++) {
@@ -86,4 +87,36 @@ void put_zlib(buffer *out, const buffer *plain) {
         put_block(out, plain->data, at, end);
     }
     put_be(out, frag_adler32(FRAG_ADLER32_START, plain->data, plain->size, FRAG_ISA_BEST), 4);
+}
+
+typedef struct unpacking {
+    frag_cursor packed, expected;
+    size_t record_size;
+    bool differs;
+} unpacking;
+
+static size_t supply(void *context, uint8_t *to, size_t size) {
+    frag_cursor *packed = &((unpacking *)context)->packed;
+    if (size > frag_cursor_left(packed)) size = frag_cursor_left(packed);
+    memcpy(to, frag_cursor_take(packed, size), size);
+    return size;
+}
+
+static frag_status take(void *context, frag_cursor *piece, frag_error *error) {
+    (void)error;
+    unpacking *run = context;
+    for (const uint8_t *record; (record = frag_cursor_take(piece, run->record_size));)
+        run->differs |= !frag_cursor_match(&run->expected, record, run->record_size);
+    return FRAG_OK;
+}
+
+frag_status unpack_zlib(const buffer *packed, size_t size, const buffer *plain, int record_size) {
+    unpacking run = {{packed->data, packed->data + size},
+                     {plain->data, plain->data + plain->size},
+                     (size_t)record_size,
+                     false};
+    frag_status status = frag_inflate((frag_inflate_client){supply, take, &run, run.record_size},
+                                      FRAG_ISA_PORTABLE, &test_error);
+    CHECK(status != FRAG_OK || (!run.differs && frag_cursor_left(&run.expected) < run.record_size));
+    return status;
 }

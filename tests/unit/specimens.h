@@ -77,4 +77,7 @@ void put_png_chunk(buffer *out, const char *type, const void *data, size_t size)
 buffer with_png_chunk(const buffer *file, const char *type, const void *data, size_t size);
 void put_zlib(buffer *out, const buffer *plain);
 
+/* Inflates the first `size` bytes of a stream, and fails the test if wrong bytes are accepted. */
+frag_status unpack_zlib(const buffer *packed, size_t size, const buffer *plain, int record_size);
+
 #endif

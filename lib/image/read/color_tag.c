@@ -109,8 +109,8 @@ frag_status frag_color_tag_load(frag_color_tag *tag, const char *path, frag_erro
 }
 
 /* Writers round these numbers in different ways. */
-static bool holds_about(const frag_chunk *chunk, const int64_t *numbers) {
-    for (size_t i = 0; i < chunk->size / 4; i++)
+static bool holds_about(const frag_chunk *chunk, const int64_t *numbers, int count) {
+    for (int i = 0; i < count; i++)
         if (llabs(frag_load_be32(chunk->data + 4 * i) - numbers[i]) > 10) return false;
     return true;
 }
@@ -123,7 +123,9 @@ bool frag_color_tag_is_srgb(const frag_color_tag *tag) {
     for (frag_chunk chunk; frag_chunk_take(&in, &chunk) && !frag_chunk_is(&chunk, "sRGB");) {
         if (frag_chunk_is(&chunk, "cICP")) return memcmp(chunk.data, "\1\x0d\0\1", 4) == 0;
         if (frag_chunk_is(&chunk, "iCCP")) return false;
-        if (!holds_about(&chunk, frag_chunk_is(&chunk, "gAMA") ? gamma : primaries)) return false;
+        if (frag_chunk_is(&chunk, "gAMA") && !holds_about(&chunk, gamma, 1)) return false;
+        if (frag_chunk_is(&chunk, "cHRM"))
+            return holds_about(&chunk, primaries, FRAG_COUNT(primaries));
     }
     return true;
 }
