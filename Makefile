@@ -31,13 +31,13 @@ WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wundef -Wvla -Wformat=2 -Wwrite
 # resets contraction, and warns unless it was off.
 STRICT_FLOATS := -ffp-contract=off -fno-fast-math -ffp-contract=off -fno-math-errno \
     -fno-tree-vectorize -fno-tree-slp-vectorize
-LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -Iinclude -Ilib -iquote . -I$(BUILD)/generated
+LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -Iinclude -Ilib -iquote .
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(STRICT_FLOATS) $(OPENMP_FLAGS) \
     -fPIC -fvisibility=hidden $(EXTRA_CFLAGS)
 LINK = $(CC) $(filter-out -Ofast -ffast-math,$(CFLAGS)) $(LDFLAGS) $(OPENMP_FLAGS)
 # For sanitizers and fuzzers. With inlining forced, one file of samplers takes a minute to build.
 INSTRUMENTED := -O1 -g1 -Dalways_inline=unused -DFRAG_INSTRUMENTED
-LIBS := -lm -pthread -ldl
+LIBS := -lm -pthread
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
 LIB_OBJECTS := $(call objects,lib/*/*.c lib/*/*/*.c effects/*.c effects/*/*.c)

@@ -135,6 +135,7 @@ frag_status open_glsl(subject *opened, const request *asked, frag_error *error) 
                       .defines = asked->defines.items,
                       .folders = asked->include_folders.items,
                       .precise = asked->precise,
+                      .interpret = asked->interpret,
                       .alpha = asked->alpha,
                       .timeout = asked->job.timeout,
                       .cancel = catch_interrupts(),

@@ -51,6 +51,7 @@ frag_status open_project(subject *opened, const request *asked, frag_error *erro
                                     .glsl = {.defines = asked->defines.items,
                                              .folders = asked->include_folders.items,
                                              .precise = asked->precise,
+                                             .interpret = asked->interpret,
                                              .alpha = asked->alpha,
                                              .isa = asked->job.cpu.isa,
                                              .timeout = asked->job.timeout,

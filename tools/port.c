@@ -87,7 +87,7 @@ const command port_command = {
     "usage: softfrag port FILE -o FILE.c [options]\n"
     "\n"
     "Writes a C file that defines one `const frag_shader`, for every instruction set. Build it\n"
-    "into your program with `cc -O2`; the program then needs no compiler at run time.\n"
+    "into your program with `cc -O2`; the program then makes no machine code as it runs.\n"
     "\n"
     "  -o FILE                 the C file, or - for standard output\n"
     "  --name NAME             of the C variable (waves_shader, for waves.glsl)\n"

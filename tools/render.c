@@ -174,6 +174,7 @@ const command render_command = {
     "  -I FOLDER               also let #include read from here\n"
     "  --alpha                 keep mainImage's alpha\n"
     "  --precise               use the sine hashes' exact sine, and fuse nothing\n"
+    "  --interpret             make no machine code: slower, with the same pixels\n"
     "  --media FOLDER          where a project's images are\n"
     "  --stand-ins             generate noise for those that are missing\n"
     "  --vertex FILE           a vertex shader\n"

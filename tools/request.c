@@ -50,6 +50,7 @@ frag_status request_parse(request *asked, request_kind kind, int argc, char **ar
         {NULL, read_words, .to = &asked->defines, .letter = 'D'},
         {NULL, read_words, .to = &asked->include_folders, .letter = 'I'},
         {"precise", read_switch, .to = &asked->precise},
+        {"interpret", read_switch, .to = &asked->interpret},
         {"alpha", read_switch, .to = &asked->alpha},
         {"media", read_text, .to = &asked->media},
         {"stand-ins", read_switch, .to = &asked->stand_ins},

@@ -19,7 +19,7 @@ typedef struct request {
 
     const char *channels[FRAG_GLSL_CHANNELS];
     word_list defines, include_folders;
-    bool precise, alpha;
+    bool precise, alpha, interpret;
     const char *media;
     bool stand_ins;
     const char *vertex, *mesh;

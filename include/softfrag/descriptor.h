@@ -1,5 +1,5 @@
 /* The shader descriptor, which is all that the engine knows of a shader. <softfrag/lanes.h> and the
- * GLSL porter fill one in for you; only pointers and scalars cross it. */
+ * GLSL compiler fill one in for you; only pointers and scalars cross it. */
 #ifndef SOFTFRAG_DESCRIPTOR_H
 #define SOFTFRAG_DESCRIPTOR_H
 
@@ -103,6 +103,7 @@ enum frag_shader_flags {
     /* Its colours are display values, which a job with a linear target converts. That covers every
      * pixel, so it does not go with FRAG_SHADER_DISCARDS. */
     FRAG_SHADER_SRGB = 32,
+    FRAG_SHADER_NO_HELPERS = 64, /* it takes no derivatives, so `by_quads` needs no helper lanes */
 };
 
 typedef struct frag_shader {

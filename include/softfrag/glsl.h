@@ -1,4 +1,4 @@
-/* GLSL shaders: porting one to C, or compiling and loading it to render with.
+/* GLSL shaders: compiling one to render with, or porting it to C.
  *
  *     const frag_shader *shader;
  *     frag_glsl_compile(&shader, &(frag_glsl){.source.name = "waves.glsl"}, &error);
@@ -19,7 +19,7 @@ typedef struct frag_glsl_source {
 
 #define FRAG_GLSL_CHANNELS 4
 
-/* What to port, and how. All but `source` may be left zero. */
+/* What to compile, and how. All but `source` may be left zero. */
 typedef struct frag_glsl {
     frag_glsl_source source; /* the fragment shader, with mainImage() or main() */
     frag_glsl_source common; /* read before it, as Shadertoy's Common tab is */
@@ -34,26 +34,25 @@ typedef struct frag_glsl {
     bool cubemap;                                   /* the entry is mainCubemap() */
     bool precise;                                   /* take the hashes' sine, and fuse nothing */
     bool alpha;                                     /* keep the alpha that mainImage() gives */
-    double timeout; /* in seconds, for porting and the C compiler together */
+    double timeout;                                 /* in seconds, for compiling or porting */
     frag_stop cancel;
 
     /* The rest is for frag_glsl_compile. */
-    frag_isa isa;         /* the only one that the shader will run on */
-    const char *compiler; /* a command, split at spaces; by default $CC, or else cc */
-    const char *cache;    /* a folder, or "" for none; by default ~/.cache/softfrag */
+    frag_isa isa;   /* the only one that the shader will run on */
+    bool interpret; /* make no machine code: slower, with the same pixels */
 } frag_glsl;
 
-/* Gives a C file that defines `const frag_shader <symbol>` for every instruction set. It needs no
- * compiler. The caller releases `*text` with free(). */
+/* Gives a C file that defines `const frag_shader <symbol>` for every instruction set.
+ * The caller releases `*text` with free(). */
 FRAG_API frag_status frag_glsl_port(char **text, const frag_glsl *glsl, const char *symbol,
                                     frag_error *error);
 
-/* Loads the shader from the cache, or else ports it and runs the C compiler. On failure `*shader`
- * is NULL. */
+/* Compiles the shader to machine code, in memory. On a processor with neither AVX2 nor NEON, or a
+ * system that refuses executable memory, it is interpreted. On failure `*shader` is NULL. */
 FRAG_API frag_status frag_glsl_compile(const frag_shader **shader, const frag_glsl *glsl,
                                        frag_error *error);
 
-/* Unloads a shader that frag_glsl_compile gave, once nothing renders with it. NULL is harmless. */
+/* Frees a shader that frag_glsl_compile gave, once nothing renders with it. NULL is harmless. */
 FRAG_API void frag_glsl_free(const frag_shader *shader);
 
 #endif

@@ -77,12 +77,10 @@
 #include <softfrag/lanes/portable.h>
 #endif
 
-#ifndef FRAG_BARE
 #include <softfrag/lanes/library.h>
 
 #include <softfrag/lanes/pixels.h>
 
 #include <softfrag/lanes/entry.h>
-#endif
 
 #include <softfrag/lanes/cells.h>

@@ -9,10 +9,12 @@
 
 #include <softfrag/descriptor.h>
 
-#ifndef FRAG_BARE
+#ifdef FRAG_BARE /* which only `softfrag port` 0.1.0 defined */
+#error "another version of softfrag ported this file: run `softfrag port` again"
+#endif
+
 #include <math.h> /* these declare names that are about to become macros */
 #include <stdlib.h>
-#endif
 
 #include <softfrag/lanes/strict.h>
 
@@ -28,8 +30,6 @@
 #define FRAG_LANES 1
 #include <softfrag/lanes/one.h>
 
-#ifndef FRAG_BARE /* ported GLSL includes only the parts that it uses, to compile sooner */
 #include <softfrag/lanes/library.h>
-#endif
 
 #endif

@@ -203,9 +203,10 @@ const char *frag_glsl_where(glsl_context *context, glsl_place at) {
     return frag_glsl_format(context, "%s", printable.message);
 }
 
-void *frag_glsl_grow(glsl_context *context, void *items, int count, int *capacity, size_t size) {
-    if (count < *capacity) return items;
-    *capacity = frag_int_max(4, 2 * count);
+void *frag_glsl_reserve(glsl_context *context, void *items, int total, int *capacity, size_t size) {
+    const int old = *capacity;
+    if (total <= old) return items;
+    *capacity = frag_int_max(frag_int_max(4, total), 2 * old);
     void *grown = frag_glsl_alloc(context, (size_t)*capacity, size);
-    return count ? memcpy(grown, items, (size_t)count * size) : grown;
+    return old ? memcpy(grown, items, (size_t)old * size) : grown;
 }

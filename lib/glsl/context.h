@@ -72,13 +72,16 @@ void frag_glsl_adopt(glsl_context *context, void *memory, size_t size);
         type *items;         \
         int count, capacity; \
     }
-#define GLSL_PUSH(context, list, ...)                                                     \
-    ((list).items = frag_glsl_grow(context, (list).items, (list).count, &(list).capacity, \
-                                   sizeof(__typeof__(*(list).items))),                    \
+#define GLSL_PUSH(context, list, ...)                                                         \
+    ((void)((list).count < (list).capacity || GLSL_RESERVE(context, list, (list).count + 1)), \
      (list).items[(list).count] = (__VA_ARGS__), (void)(list).count++)
 
-/* Returns `items`, or a larger copy, with room for one more. */
-__attribute__((returns_nonnull)) void *frag_glsl_grow(glsl_context *context, void *items, int count,
-                                                      int *capacity, size_t size);
+/* Makes room for `total` items. Those past the list's count are zero, or as they were left. */
+#define GLSL_RESERVE(context, list, total)                                            \
+    ((list).items = frag_glsl_reserve(context, (list).items, total, &(list).capacity, \
+                                      sizeof(__typeof__(*(list).items))))
+
+__attribute__((returns_nonnull)) void *frag_glsl_reserve(glsl_context *context, void *items,
+                                                         int total, int *capacity, size_t size);
 
 #endif

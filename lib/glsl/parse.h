@@ -1,4 +1,4 @@
-/* The front end: from text to a checked program, in two steps. A cache needs only the first. */
+/* The front end: from text to a checked program, in two steps. */
 #ifndef FRAG_GLSL_PARSE_H
 #define FRAG_GLSL_PARSE_H
 

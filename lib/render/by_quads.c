@@ -1,5 +1,5 @@
-/* Shades a tile through a shader's entry for quads. Ported GLSL comes this way, so that the C
- * compiler need not build the loop and the pixel formats again for every shader.
+/* Shades a tile through a shader's entry for quads. GLSL comes this way, so that no shader's
+ * code need hold the loop and the pixel formats.
  *
  * A batch is a block of 16 x 8 pixels in Morton order. Any run of 4, 8, 16, 32 or 64 lanes is then
  * near to square, which is where pixels most often take the same branches. */
@@ -13,7 +13,8 @@
 
 #define BLOCK_WIDTH 16
 #define BLOCK_HEIGHT 8
-#define BATCHES_UNASKED 32 /* a slow batch asks whether to stop by itself */
+#define BATCHES_UNASKED \
+    32 /* between questions whether to stop; a slow shader also asks by itself */
 #define MORTON_X(i) (((i)&1) | ((i) >> 1 & 2) | ((i) >> 2 & 4) | ((i) >> 3 & 8))
 #define MORTON_Y(i) (((i) >> 1 & 1) | ((i) >> 2 & 2) | ((i) >> 3 & 4))
 
@@ -25,6 +26,7 @@
 #define store_floats LANES(store_floats)
 #define store_whole LANES(store_whole)
 #define store_batch LANES(store_batch)
+#define retry_in_frame LANES(retry_in_frame)
 #define by_quads_loop LANES(by_quads_loop)
 
 /* The rows that only triangles change. */
@@ -36,9 +38,10 @@ LANE_FN void start_batch(float *rows) {
     }
 }
 
-/* Quads past a tile's end repeat its last, so that no loop is endless in them alone. */
-LANE_FN vint within(vint at, int end) {
-    vint last = (at & 1) + ((end - 1) & ~1);
+/* Quads past a tile's end repeat its last, so that no loop is endless in them alone. Without
+ * derivatives, so do the pixels. */
+LANE_FN vint within(vint at, int end, unsigned flags) {
+    vint last = flags & FRAG_SHADER_NO_HELPERS ? lanes_int(end - 1) : (at & 1) + ((end - 1) & ~1);
     return select_int(at > last, last, at);
 }
 
@@ -46,8 +49,8 @@ LANE_FN void aim_batch(float *rows, frag_box box, int x, int y, bool inside, uns
 #pragma GCC unroll 8
     for (int i = 0; i < FRAG_BATCH_SIZE; i += FRAG_LANES) {
         vint xs = x + (MORTON_X(i) + lane_x(true)), ys = y + (MORTON_Y(i) + lane_y(true));
-        store_row(rows + i, FRAG_ROW_X, inside ? xs : within(xs, box.x1));
-        store_row(rows + i, FRAG_ROW_Y, inside ? ys : within(ys, box.y1));
+        store_row(rows + i, FRAG_ROW_X, inside ? xs : within(xs, box.x1, flags));
+        store_row(rows + i, FRAG_ROW_Y, inside ? ys : within(ys, box.y1, flags));
         if (flags & FRAG_SHADER_DISCARDS) store_row(rows + i, FRAG_ROW_KEEP, lanes_int(-1));
     }
 }
@@ -103,6 +106,17 @@ LANE_FN void store_batch(const frag_tile *tile, int x, int y, const float *rows,
     }
 }
 
+/* A quad on the last column or row of an odd size has helper lanes past the frame's edge. */
+static frag_status retry_in_frame(const frag_quads *quads, frag_quads_entry *entry,
+                                  frag_error *error) {
+    const frag_frame *frame = quads->tile->frame;
+    for (float *column = quads->rows; column < quads->rows + quads->count; column += FRAG_LANES)
+        store_row(column, FRAG_ROW_KEEP,
+                  ((vint)load_row(column, FRAG_ROW_X) < frame->width) &
+                      ((vint)load_row(column, FRAG_ROW_Y) < frame->height));
+    return frag_quads_retry(quads, entry, 0, error);
+}
+
 static frag_status by_quads_loop(const frag_tile *tile, frag_quads_entry *entry, unsigned flags,
                                  frag_error *error) {
     _Alignas(64) float rows[FRAG_ROW_VARYINGS * FRAG_BATCH_STRIDE];
@@ -122,7 +136,9 @@ static frag_status by_quads_loop(const frag_tile *tile, frag_quads_entry *entry,
             if (++batches % BATCHES_UNASKED == 0 && tile->stop.requested &&
                 tile->stop.requested(tile->stop.user))
                 return FRAG_ERROR_CANCELLED;
-            frag_status status = entry(&(frag_quads){tile, count, rows}, error);
+            const frag_quads quads = {tile, count, rows};
+            frag_status status = entry(&quads, error);
+            if (status == FRAG_ERROR_LIMIT) status = retry_in_frame(&quads, entry, error);
             if (status != FRAG_OK) return status;
             if (whole && tile->format == FRAG_RGBA8)
                 store_whole(tile, x, y, rows, FRAG_RGBA8, flags);

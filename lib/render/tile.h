@@ -33,6 +33,11 @@ frag_status frag_tile_shade(const frag_shader *shader, const frag_tile *tile, fr
 frag_status frag_tile_by_quads(const frag_tile *tile, frag_quads_entry *entry, unsigned flags,
                                frag_error *error);
 
+/* For a batch in which a loop has not ended: shades it again so that only a lane of FRAG_ROW_KEEP
+ * can fail. It has `varyings` rows of those. */
+frag_status frag_quads_retry(const struct frag_quads *quads, frag_quads_entry *entry, int varyings,
+                             frag_error *error);
+
 /* As frag_tile_shade, averaging aa x aa samples in each pixel. */
 frag_status frag_tile_supersample(const frag_shader *shader, const frag_tile *tile, int aa,
                                   frag_error *error);

@@ -1,6 +1,6 @@
 /* Many passes work something out once and then keep it, often by copying their own last frame.
- * A ported shader's pixels follow from its state and its textures alone, so while neither changes,
- * drawing it again would change nothing. */
+ * A compiled shader's pixels follow from its state and its textures alone, so while neither
+ * changes, drawing it again would change nothing. */
 #include "shadertoy/project.h"
 
 #include <string.h>
@@ -10,8 +10,9 @@ static bool renew_state(toy_stage *stage, const frag_frame *frame) {
     toy_record *record = &stage->record;
     size_t size = stage->shader->state_size;
     void *state = memset(record->next_state, 0, size);
-    stage->shader->prepare(&(frag_setup){.frame = frame, .params = stage->params, .state = state},
-                           NULL);
+    const frag_job job = {.shader = stage->shader};
+    frag_setup setup = {&job, frame, stage->params, .state = state};
+    if (stage->shader->prepare(&setup, NULL) != FRAG_OK) return true; /* drawing it will say why */
     record->next_state = record->state;
     record->state = state;
     return !record->drawn_at || memcmp(record->state, record->next_state, size) != 0;

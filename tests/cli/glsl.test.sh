@@ -111,7 +111,7 @@ test_a_uniform_that_is_read_but_not_set_is_named() {
     refuses 'u_res is set by -s' render a.glsl -p u_res=1,1 -o a.png
 }
 
-test_the_cache_follows_includes_and_options() {
+test_includes_and_macros() {
     mkdir art shared
     { echo '#include "red.glsl"'; image 'c.rg = vec2(RED, GREEN);'; } >art/a.glsl
     echo '#define RED .2' >shared/red.glsl
@@ -125,35 +125,52 @@ test_the_cache_follows_includes_and_options() {
     refuses 'art/red.glsl:1:10: no file' render art/a.glsl -o a.png
 }
 
-test_a_cached_shader_needs_no_compiler() {
+test_glsl_needs_no_other_program_and_no_folder() {
     image 'c.b = 1.;' >a.glsl
-    printf '#!/bin/sh\necho >>calls\nexec %s "$@"\n' "${CC:-cc}" >'my cc'
-    chmod +x 'my cc'
-    export CC="$PWD/my cc" XDG_CACHE_HOME="$PWD/cache"
-    gives '0 0 255 255' a.glsl -s 1x1
-    gives '0 0 255 255' a.glsl -s 1x1
-    [ "$(wc -l <calls)" -eq 1 ]
-    for entry in cache/softfrag/*; do echo damaged >"$entry"; done
-    gives '0 0 255 255' a.glsl -s 1x1
-    export CC=missing-cc
-    refuses "'missing-cc' is not installed. Install GCC or Clang" render a.glsl -o a.png
+    env -i PATH= HOME=/nowhere TMPDIR=/nowhere "$SOFTFRAG" render a.glsl -s 1x1 -o a.rgba
+    [ "$(od -An -tu1 a.rgba | xargs)" = '0 0 255 255' ]
+    only_files a.glsl a.rgba
 }
 
-test_the_timeout_covers_the_compiler() {
-    image '' >a.glsl
-    printf '#!/bin/sh\n: >"$TMPDIR/left"\nsleep 60\n' >slow
-    chmod +x slow
-    export CC="$PWD/slow" TMPDIR="$PWD"
-    refuses 'timeout' render a.glsl --timeout .1 -o a.png
-    [ ! -e left ]
+# Each loop ends, but all three would take days.
+slow_shader() {
+    image 'for (int i = 0; i < 9999; i++) for (int j = 0; j < 9999; j++)
+        for (int k = 0; k < 9999; k++) c.xy = sin(c.xy + p);' >a.glsl
 }
 
-test_an_interrupt_stops_the_compiler_and_leaves_nothing() {
-    image '' >a.glsl
-    printf '#!/bin/sh\n: >"$TMPDIR/left"\nkill -TERM $PPID\nsleep 60\n' >slow
-    chmod +x slow
-    CC="$PWD/slow" XDG_CACHE_HOME="$PWD/cache" "$SOFTFRAG" render a.glsl -o a.png || :
-    [ -d cache/softfrag ] && [ -z "$(ls -A cache/softfrag)" ]
+test_the_timeout_stops_a_shader_within_one_pixel() {
+    slow_shader
+    refuses 'timeout' render a.glsl -s 1x1 --timeout .1 -o a.png
+    refuses 'timeout' render a.glsl -s 1x1 --timeout .1 --interpret -o a.png
+    only_files a.glsl
+}
+
+test_an_interrupt_stops_a_shader_within_one_pixel() {
+    slow_shader
+    "$SOFTFRAG" render a.glsl -s 1x1 --timeout 60 -o a.png &
+    sleep .2
+    kill -TERM $!
+    wait $! || status=$?
+    [ "$status" = 143 ]
+    only_files a.glsl
+}
+
+test_a_loop_may_be_endless_past_the_frames_edge() {
+    count='int n = 0; for (int x = int(p.x); x != int(iResolution.x) - 1; x++) n++;'
+    image "$count c.r = float(n) / 255.;" >a.glsl
+    gives '2 0 0 255 1 0 0 255 0 0 0 255' a.glsl -s 3x1
+    image "$count c.rg = vec2(n, -dFdx(float(n))) / 255.;" >a.glsl
+    gives '2 1 0 255 1 1 0 255 0 0 0 255' a.glsl -s 3x1
+    gives '2 1 0 255 1 1 0 255 0 0 0 255' a.glsl -s 3x1 --interpret
+    image "$count c.r = dFdx(float(n)); while (p.x > 2.) c.r++;" >a.glsl
+    refuses 'loop' render a.glsl -s 3x1 -o a.png
+}
+
+test_a_loop_may_be_endless_outside_a_triangle() {
+    echo 'attribute vec4 aPosition; varying float x; void main() { gl_Position = aPosition; x = aPosition.x; }' >a.vert
+    echo 'varying float x; void main() { float n; while (x > 0.) n++; gl_FragColor = vec4(n + 1.); }' >a.frag
+    printf 'v 0 -9 0\nv 0 9 0\nv -9 0 0\nf 1 2 3\n' >a.obj
+    pixels a.frag --vertex a.vert --mesh a.obj -s 2x1 | grep -q '^255 255 255 255 0 0 0 '
 }
 
 test_an_interrupt_ends_the_wait_for_a_piped_shader() {
@@ -206,7 +223,7 @@ test_a_port_builds_with_a_plain_compiler() {
     says 'const frag_shader sea' port 2-waves.glsl --name sea -o -
     refuses 'would replace' port 2-waves.glsl -o ./2-waves.glsl
     refuses 'say where' port 2-waves.glsl
-    for name in int params sampler per_frame frag_shader sin; do
+    for name in int port_params frag_shader sin; do
         refuses "use the name '$name'" port 2-waves.glsl --name $name -o -
     done
     cp 2-waves.glsl frag.glsl

@@ -8,7 +8,7 @@ shift
 [ $# -gt 0 ] || set -- "$ROOT"/tests/cli/*.test.sh
 scratch=$(mktemp -d) || exit 2
 trap 'rm -rf "$scratch"' EXIT
-export SOFTFRAG ROOT XDG_CACHE_HOME="$scratch/cache"
+export SOFTFRAG ROOT
 
 softfrag() { "$SOFTFRAG" "$@"; }
 fail() { echo "$*" >&2; exit 1; }

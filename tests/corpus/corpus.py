@@ -2,7 +2,6 @@
 docs/conformance.md. Results stay in the work folder, so a run that was stopped goes on."""
 
 import argparse
-import os
 import sys
 from collections import Counter
 from collections.abc import Callable
@@ -15,11 +14,11 @@ from renderers import KINDS, Renderers
 
 Sample = dict[Path, dict]  # each case's folder and its JSON
 
-# Ways of running softfrag that must not change a byte: options, and the C compiler.
+# Ways of running softfrag that must not change a byte.
 SETTINGS = {
-    "portable": (("--isa", "portable", "--threads", "2"), None),
-    "avx2": (("--isa", "avx2", "--threads", "3"), None),
-    "clang": (("--threads", "8"), "clang"),
+    "portable": ("--isa", "portable", "--threads", "2"),
+    "avx2": ("--isa", "avx2", "--threads", "3"),
+    "interpreted": ("--interpret", "--threads", "8"),
 }
 # Without these, llvmpipe blends 8-bit texels with 8-bit weights, and estimates mip levels.
 EXACT_FILTERING = "no_aos_sampling,no_rho_approx,no_quad_lod"
@@ -119,12 +118,12 @@ def explain(renderers: Renderers, sample: Sample) -> bool:
 
 
 def identical(renderers: Renderers, sample: Sample) -> bool:
-    """Whether every instruction set, thread count and compiler gives the same bytes."""
+    """Whether every instruction set and thread count, and the interpreter, give the same bytes."""
     pictures = [picture for picture in map(renderers.softfrag, sample) if picture]
     odd = set()
     for picture in pictures:
-        for name, (options, compiler) in SETTINGS.items():
-            other = renderers.softfrag(picture.parent, f"softfrag-{name}", options, compiler)
+        for name, options in SETTINGS.items():
+            other = renderers.softfrag(picture.parent, f"softfrag-{name}", options)
             if not other or other.read_bytes() != picture.read_bytes():
                 print(f"{picture.parent.name}: {name} {'differs' if other else 'fails'}")
                 odd.add(picture)
@@ -156,7 +155,6 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     options = parse_arguments()
-    os.environ["XDG_CACHE_HOME"] = str(options.work.resolve() / "cache")
     drawn = cases.sample(options.corpus, options.kind == "projects", options.first, options.count)
     if not drawn:
         sys.exit(f"{options.corpus} has no such shaders: it should hold Shadertoy's JSON files")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from scores import HEIGHT, WIDTH
 
-SOFTFRAG_SECONDS = 60  # of processor time, for the program and for its C compiler
+SOFTFRAG_SECONDS = 60  # of processor time
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,8 @@ class Renderers:
                            env=os.environ | (settings or {}))
         return [folder for folder in folders if (folder / "llvmpipe.rgba").exists()]
 
-    def softfrag(self, folder: Path, name: str = "softfrag", options: tuple[str, ...] = (),
-                 compiler: str | None = None) -> Path | None:
+    def softfrag(self, folder: Path, name: str = "softfrag", options: tuple[str, ...] = ()
+                 ) -> Path | None:
         """Returns the picture, or leaves the reason for having none in NAME.txt."""
         picture, reason = folder / f"{name}.rgba", folder / f"{name}.txt"
         program = self.build / "softfrag"
@@ -56,8 +56,7 @@ class Renderers:
                        *(options or ("--threads", "1"))]
             if self.kind is KINDS["projects"]:
                 command += ["--media", folder.parent.parent / "media"]
-            environment = os.environ | ({"CC": compiler} if compiler else {})
-            run = subprocess.run(command, env=environment, stderr=subprocess.PIPE,
+            run = subprocess.run(command, stderr=subprocess.PIPE,
                                  preexec_fn=limit_time, check=False)
             if run.returncode:
                 reason.write_bytes(run.stderr or f"ended with {run.returncode}\n".encode())

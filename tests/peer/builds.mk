@@ -16,10 +16,9 @@ IDENTICAL := sh tests/peer/identical.sh $(PROGRAM)
 check-identical: $(PROGRAM)
 	$(IDENTICAL) "$(ISAS)" $(PROGRAM)
 
-# CC also compiles the GLSL goldens.
 check-clang: $(PROGRAM)
 	$(MAKE) BUILD=$(BUILD)/clang CC=clang CFLAGS=-O2 $(BUILD)/clang/softfrag
-	CC=clang $(IDENTICAL) "$(ISAS)" $(BUILD)/clang/softfrag
+	$(IDENTICAL) "$(ISAS)" $(BUILD)/clang/softfrag
 
 # Debian's compilers are years old. OPENMP=1 makes a missing runtime fail instead of going unused.
 check-newest-gcc check-newest-clang: check-newest-%: $(PROGRAM)
@@ -27,7 +26,7 @@ check-newest-gcc check-newest-clang: check-newest-%: $(PROGRAM)
 	    { echo "NEWEST must name a folder with bin/$*"; exit 1; }
 	$(NEWEST)/bin/$* --version | head -n 1
 	$(MAKE) BUILD=$(BUILD)/newest-$* CC=$(NEWEST)/bin/$* CFLAGS=-O2 OPENMP=1 WERROR=1 all test
-	CC=$(NEWEST)/bin/$* $(IDENTICAL) "$(ISAS)" $(BUILD)/newest-$*/softfrag
+	$(IDENTICAL) "$(ISAS)" $(BUILD)/newest-$*/softfrag
 
 check-unoptimised: $(PROGRAM)
 	$(MAKE) BUILD=$(BUILD)/O0 CC=clang CFLAGS=-O0 OPENMP=0 $(BUILD)/O0/softfrag
@@ -35,13 +34,13 @@ check-unoptimised: $(PROGRAM)
 
 check-musl: $(PROGRAM)
 	$(MAKE) BUILD=$(BUILD)/musl CC=musl-gcc CFLAGS=-O0 OPENMP=0 all
-	CC=musl-gcc $(IDENTICAL) best $(BUILD)/musl/softfrag
+	$(IDENTICAL) best $(BUILD)/musl/softfrag
 
 ARM_CC := aarch64-linux-gnu-gcc
 ARM := qemu-aarch64 -L /usr/aarch64-linux-gnu
 check-arm: $(PROGRAM)
 	$(MAKE) BUILD=$(BUILD)/arm CC=$(ARM_CC) CFLAGS=-O2 $(BUILD)/arm/softfrag
-	CC=$(ARM_CC) $(IDENTICAL) "neon portable" $(ARM) $(BUILD)/arm/softfrag
+	$(IDENTICAL) "neon portable" $(ARM) $(BUILD)/arm/softfrag
 
 SANITIZE = $(INSTRUMENTED) -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 sanitized:
@@ -50,7 +49,7 @@ sanitized:
 
 check-sanitizers: sanitized
 	echo leak:libomp >$(BUILD)/sanitized/known-leaks
-	CC=cc LSAN_OPTIONS=suppressions=$(BUILD)/sanitized/known-leaks $(BUILD)/sanitized/tests/unit
+	LSAN_OPTIONS=suppressions=$(BUILD)/sanitized/known-leaks $(BUILD)/sanitized/tests/unit
 	CC=cc sh tests/cli/run.sh $(BUILD)/sanitized/softfrag
 
 INSTALLED := $(abspath $(BUILD))/installed
@@ -69,5 +68,5 @@ check-manual: all
 # OpenMP's own runtime is not instrumented; its Archer tool tells the sanitizer what it synchronises.
 check-threads:
 	$(MAKE) BUILD=$(BUILD)/threads CC=clang CFLAGS="$(INSTRUMENTED) -fsanitize=thread" $(BUILD)/threads/tests/unit
-	CC=cc TSAN_OPTIONS="ignore_noninstrumented_modules=1 halt_on_error=1" \
+	TSAN_OPTIONS="ignore_noninstrumented_modules=1 halt_on_error=1" \
 	    $(BUILD)/threads/tests/unit unit/render unit/threads unit/write unit/scene unit/project_steps

@@ -65,7 +65,7 @@ test_projects_survive_faults() {
 test_a_first_compile_survives_faults() {
     printf '\377\376' >a.glsl
     iconv -t UTF-16LE "$ROOT/docs/shaders/gradient.glsl" >>a.glsl
-    XDG_CACHE_HOME=/dev/null HOME=/dev/null survives a.png render a.glsl -s 8x8 -o a.png
+    survives a.png render a.glsl -s 8x8 -o a.png
 }
 
 test_an_update_of_goldens_survives_faults() {

@@ -9,7 +9,7 @@ $(BUILD)/tests/faulty: $(call objects,tools/*.c tests/peer/faulty.c) $(STATIC)
 	$(LINK) $^ $(WRAPPED:%=-Wl,--wrap=%) $(LIBS) -o $@
 
 check-faults: sanitized
-	CC=cc sh tests/cli/run.sh $(BUILD)/sanitized/tests/faulty tests/peer/faults.test.sh
+	sh tests/cli/run.sh $(BUILD)/sanitized/tests/faulty tests/peer/faults.test.sh
 
 $(BUILD)/tests/turkish: $(call objects,tools/*.c tests/peer/locale.c) $(STATIC)
 	@mkdir -p $(@D) $(BUILD)/locales

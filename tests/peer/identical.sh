@@ -7,7 +7,6 @@ reference=$1 isas=$2
 shift 2
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-export XDG_CACHE_HOME="$work/cache"
 
 turn=0
 for effect in $("$reference" list | cut -d ' ' -f 1); do

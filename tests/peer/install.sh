@@ -25,7 +25,7 @@ make -s -C source BUILD=build uninstall PREFIX=/usr DESTDIR="$work/staged here"
 [ -z "$(find "staged here" ! -type d -o -name softfrag)" ] || fail "uninstall left files"
 rm -rf source
 
-export PATH="$prefix/bin:$PATH" PKG_CONFIG_PATH="$prefix/lib/pkgconfig" XDG_CACHE_HOME="$work/cache"
+export PATH="$prefix/bin:$PATH" PKG_CONFIG_PATH="$prefix/lib/pkgconfig"
 library=$prefix/lib/libsoftfrag.so
 ! nm -D --defined-only "$library" | grep -v ' frag_' || fail "exports other names"
 ! nm -g --defined-only "$prefix/lib/libsoftfrag.a" | grep ' [A-Z] ' | grep -v ' frag_' ||

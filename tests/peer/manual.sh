@@ -7,7 +7,7 @@ shift
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export PATH="$prefix/bin:$PATH" PKG_CONFIG_PATH="$prefix/lib/pkgconfig" \
-    LD_LIBRARY_PATH="$prefix/lib" XDG_CACHE_HOME="$work/cache"
+    LD_LIBRARY_PATH="$prefix/lib"
 
 passed=0 failed=0
 for page in "$@"; do

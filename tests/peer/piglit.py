@@ -156,7 +156,6 @@ def main() -> int:
     failures = []
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        os.environ["XDG_CACHE_HOME"] = folder
         for path in compiled:
             failures += compiles_as_expected(program, path)
         for start in range(0, len(tests), BATCH):

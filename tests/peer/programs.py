@@ -6,7 +6,6 @@ set must give exactly the interpreter's bytes. Every third program also puts arb
 the built-in functions; the interpreter skips those, and the instruction sets must agree.
 """
 import operator
-import os
 import random
 import subprocess
 import sys
@@ -358,7 +357,6 @@ def main():
     assert isas, f"{program} renders nothing"
     failures = 0
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["XDG_CACHE_HOME"] = folder
         for seed in range(first, first + count):
             source, expected = Generator(seed).program()
             shader = Path(folder, "random.glsl")

@@ -170,8 +170,7 @@ static void set_state(const frag_draw *draw) {
 frag_status peer_scene_open(peer_scene *s, frag_error *error) {
     const frag_glsl glsl = {.source = {"scene.frag", s->fragment, 0},
                             .vertex = {"scene.vert", s->vertex, 0},
-                            .isa = s->isa,
-                            .cache = ""};
+                            .isa = s->isa};
     FRAG_TRY(frag_glsl_compile(&s->draw.shader, &glsl, error));
     FRAG_TRY(llvmpipe_program(s->vertex, s->fragment, &s->program, error));
     FRAG_TRY(make_texture(s, error));

@@ -85,7 +85,6 @@ int main(int argc, char **argv) {
         perror(scratch_folder);
         return 2;
     }
-    setenv("XDG_CACHE_HOME", scratch_path("cache"), 1); /* keep out of the user's own cache */
 
     int passed = 0, failed = 0;
     for (const test_case *test = first_test; test; test = test->next)

@@ -88,7 +88,7 @@ TEST(each_pixel_takes_its_own_path) {
     add_source(source, "if (p.x > 9.) discard; o.y = 1.; }");
 
     static run_pixels pixels;
-    run_glsl_twice(source, pixels);
+    run_glsl_every_way(source, pixels);
     for (int i = 0; i < FRAG_COUNT(cases); i++)
         for (int x = 0; x < 8; x++)
             CHECK_THAT(pixels[2 * i][x][0] == (float)cases[i].expected[x], "%s gives %g at x = %d",

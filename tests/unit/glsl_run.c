@@ -16,8 +16,9 @@ void add_source(char *source, const char *format, ...) {
     CHECK(size + (size_t)added < SOURCE_SIZE);
 }
 
-frag_status run_glsl(const char *source, frag_job job, run_pixels pixels) {
-    frag_glsl glsl = {{"test.glsl", source, 0}, .alpha = true, .isa = job.cpu.isa, .cache = ""};
+static frag_status run(const char *source, frag_job job, bool interpret, run_pixels pixels) {
+    frag_glsl glsl = {
+        {"test.glsl", source, 0}, .alpha = true, .isa = job.cpu.isa, .interpret = interpret};
     FRAG_TRY(frag_glsl_compile(&job.shader, &glsl, &test_error));
     frag_image image = {pixels[RUN_HEIGHT - 1], RUN_WIDTH, RUN_HEIGHT, -(ptrdiff_t)sizeof *pixels,
                         .format = FRAG_RGBA32F};
@@ -27,11 +28,20 @@ frag_status run_glsl(const char *source, frag_job job, run_pixels pixels) {
     return status;
 }
 
-void run_glsl_twice(const char *source, run_pixels pixels) {
-    static run_pixels portable;
+frag_status run_glsl(const char *source, frag_job job, run_pixels pixels) {
+    return run(source, job, false, pixels);
+}
+
+void run_glsl_every_way(const char *source, run_pixels pixels) {
+    static run_pixels other;
     CHECK_OK(run_glsl(source, (frag_job){0}, pixels));
-    CHECK_OK(run_glsl(source, (frag_job){.cpu.isa = FRAG_ISA_PORTABLE}, portable));
-    for (int y = 0; y < RUN_HEIGHT; y++)
-        CHECK_THAT(memcmp((char *)pixels[y], (char *)portable[y], sizeof *pixels) == 0,
-                   "row %d differs between instruction sets", y);
+    for (int way = 2 * FRAG_ISA_PORTABLE + 1; way < 2 * FRAG_ISA_COUNT; way++) {
+        const frag_isa isa = (frag_isa)(way / 2);
+        if (!frag_isa_supported(isa)) continue;
+        CHECK_OK(run(source, (frag_job){.cpu.isa = isa}, way % 2, other));
+        for (int y = 0; y < RUN_HEIGHT; y++)
+            CHECK_THAT(memcmp((char *)pixels[y], (char *)other[y], sizeof *pixels) == 0,
+                       "row %d differs with %s%s", y, frag_isa_name(isa),
+                       way % 2 ? ", interpreted" : "");
+    }
 }

@@ -17,7 +17,7 @@ __attribute__((format(printf, 2, 3))) void add_source(char *source, const char *
 /* Compiles `source` with its alpha kept, and renders one frame of the job at time 0. */
 frag_status run_glsl(const char *source, frag_job job, run_pixels pixels);
 
-/* Renders on the best instruction set, and checks that the portable one gives the same bytes. */
-void run_glsl_twice(const char *source, run_pixels pixels);
+/* Checks that machine code and the interpreter give the same bytes, on every instruction set. */
+void run_glsl_every_way(const char *source, run_pixels pixels);
 
 #endif

@@ -1,4 +1,4 @@
-/* What the ported C looks like. None of this runs a compiler. */
+/* What the ported C looks like, and what is refused. */
 #include "check.h"
 #include "glsl_run.h"
 
@@ -20,46 +20,9 @@ static const char *port_main(const char *body) {
     return port((frag_glsl){.source = {"test.glsl", source, 0}});
 }
 
-static bool is_per_frame(const char *text, const char *words) {
-    return strstr(text, words) > strstr(text, "PORTED_PREPARE");
-}
-
 TEST(the_authors_names_are_kept) {
     const char *text = port_main("vec2 ray = p * p; float _char = ray.x + ray.y; o.x = _char;");
     CHECK(strstr(text, "vfloat ray_y_") && strstr(text, "vfloat char_"));
-}
-
-TEST(what_all_pixels_share_is_done_once_a_frame) {
-    CHECK(is_per_frame(port_main("o.x = p.x * (iTime > 1. ? tan(iTime) : 2.);"), "called(tan)"));
-    CHECK(is_per_frame(port_main("for (float i; i < 99.; i++) o += p.x * tan(i + iTime);"),
-                       "called(tan)"));
-    CHECK(!strstr(port_main("o.x = p.x * tan(2.); o.y = tan(p.y); o.y = 0.;"), "tan"));
-}
-
-TEST(a_loop_that_all_pixels_share_needs_no_mask) {
-    const char *text =
-        port_main("for (int i = 0; i < iFrame; i++) if (i % 3 == 1) break; else o += p.x;");
-    CHECK(strstr(text, "uint32_t i_") && !strstr(text, "vuint i_") && !strstr(text, "vbool"));
-}
-
-TEST(a_large_function_with_several_callers_is_written_once) {
-    const char *text = port((frag_glsl){
-        .source = {
-            .name = "test.glsl",
-            .text =
-                "vec4 field(vec4 v) { v = sin(v) + cos(v) + exp(v) + log(v); return tan(v) * "
-                "tanh(v); }"
-                "void mainImage(out vec4 o, vec2 p) { o = field(field(field(field(p.xyyx)))); }"}});
-    CHECK(strstr(text, "PORTED_FUNCTION(LANES(field_"));
-}
-
-TEST(fusing_follows_the_text_and_spares_hashes) {
-    CHECK(strstr(port_main("o.x = p.x * p.y + 1.;"), "fma("));
-    CHECK(!strstr(port_main("float product = p.x * p.y; o.x = product + 1.;"), "fma("));
-    CHECK(!strstr(port_main("o.x = fract(p.x * p.y + 1.);"), "fma("));
-    const char *source = "void mainImage(out vec4 o, vec2 p) { o.x = sin(dot(p, p) * p.x + 1.); }";
-    const char *text = port((frag_glsl){.source = {"test.glsl", source, 0}, .precise = true});
-    CHECK(!strstr(text, "fma(") && strstr(text, "precise_sin"));
 }
 
 TEST(a_files_name_stays_inside_its_string) {

@@ -60,7 +60,7 @@ TEST(an_expression_gives_one_value_wherever_it_is_worked_out) {
                        "CASES(0, 1.) CASES(1, iTime + 1.) CASES(3, sign(p.x))"
                        "for (int k = iFrame; k < 2; k++) CASES(2, float(k)) }");
     static run_pixels pixels;
-    run_glsl_twice(source, pixels);
+    run_glsl_every_way(source, pixels);
     for (int i = 0; i < FRAG_COUNT(cases); i++)
         for (int channel = 0; channel < 4; channel++) {
             float expected = isnan(cases[i].expected) ? pixels[i][0][0] : cases[i].expected;
@@ -72,16 +72,17 @@ TEST(an_expression_gives_one_value_wherever_it_is_worked_out) {
 /* Clang would turn `test ? x + y : x` into `x + (test ? y : -0)`, which quietens a NaN. */
 TEST(a_choice_leaves_the_bits_of_a_signalling_nan) {
     static run_pixels pixels;
-    run_glsl_twice("#define KEPT(bits, change) floatBitsToUint(p.x > 99. ? "
-                   "    uintBitsToFloat(bits) change : uintBitsToFloat(bits)) == (bits)\n"
-                   "#define ALL(bits) KEPT(bits, + p.y) && KEPT(bits, - p.y) && KEPT(bits, * p.y)\n"
-                   "void mainImage(out vec4 o, vec2 p) {"
-                   "    uint own = 0x7f800001u + uint(p.x);"
-                   "    o = vec4(ALL(own), ALL(0x7f800001u), ALL(0xff800001u + uint(iFrame)),"
-                   "             uintBitsToFloat(own));"
-                   "    for (int i = 0; i < int(p.y); i++) o.w += p.x;"
-                   "}",
-                   pixels);
+    run_glsl_every_way(
+        "#define KEPT(bits, change) floatBitsToUint(p.x > 99. ? "
+        "    uintBitsToFloat(bits) change : uintBitsToFloat(bits)) == (bits)\n"
+        "#define ALL(bits) KEPT(bits, + p.y) && KEPT(bits, - p.y) && KEPT(bits, * p.y)\n"
+        "void mainImage(out vec4 o, vec2 p) {"
+        "    uint own = 0x7f800001u + uint(p.x);"
+        "    o = vec4(ALL(own), ALL(0x7f800001u), ALL(0xff800001u + uint(iFrame)),"
+        "             uintBitsToFloat(own));"
+        "    for (int i = 0; i < int(p.y); i++) o.w += p.x;"
+        "}",
+        pixels);
     for (uint32_t x = 0; x < RUN_WIDTH; x++) {
         const float *pixel = pixels[0][x];
         CHECK(pixel[0] == 1 && pixel[1] == 1 && pixel[2] == 1);
@@ -93,7 +94,7 @@ TEST(a_choice_leaves_the_bits_of_a_signalling_nan) {
  * them for whole vectors. Calling fract keeps the GLSL unfused, as the library is by default. */
 TEST(the_porter_and_the_shader_library_agree_on_their_common_formulas) {
     static run_pixels pixels;
-    run_glsl_twice(
+    run_glsl_every_way(
         "void mainImage(out vec4 o, vec2 p) {"
         "    vec3 a = vec3(p.x / 7., fract(p.x * .37), -1.3), b = vec3(.9, 3. / p.x, .1);"
         "    o = vec4[](vec4(cross(a, b), dot(a, b)), vec4(reflect(a, b), length(a)),"
@@ -122,16 +123,17 @@ TEST(the_porter_and_the_shader_library_agree_on_their_common_formulas) {
 /* A length is compared with a constant by its square, and with a uniform as it is. */
 TEST(comparing_squares_gives_what_comparing_lengths_does) {
     static run_pixels pixels;
-    run_glsl_twice("uniform float zero;"
-                   "vec4 tests(float a, float b) { return vec4(a < b, a <= b, a > b, a >= b); }\n"
-                   "#define TRY(limit) { float r = length(vec2(limit * .8, limit * .6 * near));"
-                   "    o.x += distance(tests(r, limit), tests(r, limit + zero));"
-                   "    o.y += float(r == limit); }\n"
-                   "void mainImage(out vec4 o, vec2 p) {"
-                   "    float near = 1. + (p.y - 32.5) * 6e-8;"
-                   "    TRY(2.) TRY(.1) TRY(1.4142135) TRY(77.7) TRY(3e-9)"
-                   "}",
-                   pixels);
+    run_glsl_every_way(
+        "uniform float zero;"
+        "vec4 tests(float a, float b) { return vec4(a < b, a <= b, a > b, a >= b); }\n"
+        "#define TRY(limit) { float r = length(vec2(limit * .8, limit * .6 * near));"
+        "    o.x += distance(tests(r, limit), tests(r, limit + zero));"
+        "    o.y += float(r == limit); }\n"
+        "void mainImage(out vec4 o, vec2 p) {"
+        "    float near = 1. + (p.y - 32.5) * 6e-8;"
+        "    TRY(2.) TRY(.1) TRY(1.4142135) TRY(77.7) TRY(3e-9)"
+        "}",
+        pixels);
     float ties = 0;
     for (int y = 0; y < RUN_HEIGHT; y++) {
         CHECK_THAT(pixels[y][0][0] == 0, "row %d differs", y);

@@ -1,4 +1,4 @@
-/* Reading projects, as JSON and as loose files. Nothing here needs a C compiler. */
+/* Reading projects, as JSON and as loose files. */
 #include "projects.h"
 
 #include "core/util.h"

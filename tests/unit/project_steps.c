@@ -32,8 +32,7 @@ static const frag_texture *channel_1;
 
 static frag_status load(const char *text) {
     frag_project_free(project);
-    frag_project_options options = {text, .channels[1] = channel_1,
-                                    .glsl.cache = scratch_path("cache"), .threads = 1};
+    frag_project_options options = {text, .channels[1] = channel_1, .threads = 1};
     return frag_project_load(&project, "p.json", &options, &test_error);
 }
 

@@ -17,7 +17,7 @@ static void shaders_table(const bench_setup *setup) {
         if (!bench_wanted(&table, names[i])) continue;
         char path[64];
         snprintf(path, sizeof path, "docs/shaders/%s.glsl", names[i]);
-        frag_glsl glsl = {.source.name = path, .isa = setup->cpu.isa, .cache = ""};
+        frag_glsl glsl = {.source.name = path, .isa = setup->cpu.isa};
         BENCH_TRY(frag_glsl_compile(&ours.job.shader, &glsl, &error));
         BENCH_TRY(llvmpipe_effect(names[i], &peer.program, &error));
         bench_compare(&table, names[i], peer_frame_side(&peer), our_frame_side(&ours));

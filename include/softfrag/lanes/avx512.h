@@ -54,19 +54,19 @@ typedef unsigned short vbool;
 #define frag_to_mask_avx512 __builtin_ia32_cvtmask2d512
 #define frag_some_avx512(test) ((vbool)(test) != 0)
 
-/* The two halves of exp2 and log2 that math.h otherwise does with bits. */
-LANE_FN vfloat FRAG_(times_power)(vfloat x, vfloat whole) {
+/* For exp2 and log2, which otherwise work on bits: x * 2^whole, and the two parts of x. */
+LANE_FN vfloat FRAG_(scale)(vfloat x, vfloat whole) {
     return __builtin_ia32_scalefps512_mask(x, whole, x, FRAG_ALL_16, FRAG_USUAL_ROUNDING);
 }
 
-LANE_FN vfloat FRAG_(split_power)(vfloat x, vfloat *whole) {
+LANE_FN vfloat FRAG_(mantissa)(vfloat x) {
     enum { NAN_IF_NEGATIVE = 3 << 2 };
-    vfloat rest =
-        __builtin_ia32_getmantps512_mask(x, NAN_IF_NEGATIVE, x, FRAG_ALL_16, FRAG_USUAL_ROUNDING);
-    vfloat power = __builtin_ia32_getexpps512_mask(x, x, FRAG_ALL_16, FRAG_USUAL_ROUNDING);
-    vbool high = is_at_most(0x1.6a09e6p0f, rest);
-    *whole = either(high, power + 1, power);
-    return either(high, rest * 0.5f, rest);
+    return __builtin_ia32_getmantps512_mask(x, NAN_IF_NEGATIVE, x, FRAG_ALL_16,
+                                            FRAG_USUAL_ROUNDING);
+}
+
+LANE_FN vfloat FRAG_(exponent)(vfloat x) {
+    return __builtin_ia32_getexpps512_mask(x, x, FRAG_ALL_16, FRAG_USUAL_ROUNDING);
 }
 
 LANE_FN vint FRAG_(nearest_int)(vfloat x) {

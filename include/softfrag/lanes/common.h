@@ -1,4 +1,5 @@
-/* GLSL's common functions. Where GLSL leaves a result open, these give what GPUs mostly give. */
+/* GLSL's common functions. Where GLSL leaves a result open, these give what GPUs mostly give.
+ * one.h says why the operators have names here. */
 #define abs(x) FRAG_(abs)(lanes(x))
 #define sign(x) FRAG_(sign)(lanes(x))
 #define flip_sign(x, by) FRAG_(flip_sign)(lanes(x), lanes(by))
@@ -24,32 +25,32 @@
 #ifdef FRAG_FUSE
 #define mad(a, b, c) fma(a, b, c)
 #else
-#define mad(a, b, c) (lanes(a) * (b) + (c))
+#define mad(a, b, c) FRAG_ADD(FRAG_MUL(lanes(a), b), c)
 #endif
 
 #define FRAG_SIGN_BIT 0x80000000U
 #define FRAG_INFINITY __builtin_inff()
 #define FRAG_NAN __builtin_nanf("")
 
-LANE_FN vfloat FRAG_(abs)(vfloat x) { return as_float(as_uint(x) & ~FRAG_SIGN_BIT); }
+LANE_FN vfloat FRAG_(abs)(vfloat x) { return as_float(FRAG_AND(as_uint(x), ~FRAG_SIGN_BIT)); }
 LANE_FN vfloat FRAG_(sign)(vfloat x) {
     return either(is_less(0, x), 1, either(is_less(x, 0), -1, 0));
 }
 
 /* -x where `by` has its sign bit set. */
 LANE_FN vfloat FRAG_(flip_sign)(vfloat x, vfloat by) {
-    return as_float(as_uint(x) ^ (as_uint(by) & FRAG_SIGN_BIT));
+    return as_float(FRAG_XOR(as_uint(x), FRAG_AND(as_uint(by), FRAG_SIGN_BIT)));
 }
 
-LANE_FN vmask FRAG_(is_nan)(vfloat x) { return x != x; } /* NOLINT(misc-redundant-expression) */
+LANE_FN vmask FRAG_(is_nan)(vfloat x) { return FRAG_UNEQUAL(x, x); }
 
 /* Processors disagree on the bits of a NaN, so call this wherever those bits could be seen. */
-LANE_FN vfloat FRAG_(tidy_nan)(vfloat x) { return select(is_nan(x), FRAG_NAN, x); }
+LANE_FN vfloat FRAG_(tidy_nan)(vfloat x) { return either(is_equal(x, x), x, FRAG_NAN); }
 
-LANE_FN vfloat FRAG_(ceil)(vfloat x) { return -floor(-x); }
+LANE_FN vfloat FRAG_(ceil)(vfloat x) { return FRAG_NEG(floor(FRAG_NEG(x))); }
 LANE_FN vfloat FRAG_(trunc)(vfloat x) { return flip_sign(floor(abs(x)), x); }
-LANE_FN vfloat FRAG_(fract)(vfloat x) { return x - floor(x); }
-LANE_FN vfloat FRAG_(mod)(vfloat x, vfloat y) { return mad(-y, floor(x / y), x); }
+LANE_FN vfloat FRAG_(fract)(vfloat x) { return FRAG_SUB(x, floor(x)); }
+LANE_FN vfloat FRAG_(mod)(vfloat x, vfloat y) { return mad(FRAG_NEG(y), floor(FRAG_DIV(x, y)), x); }
 
 /* A NaN loses to a number. With a constant b the test folds away. */
 LANE_FN vfloat FRAG_(min)(vfloat a, vfloat b) { return either(is_equal(b, b), lesser(a, b), a); }
@@ -61,18 +62,35 @@ LANE_FN vfloat FRAG_(clamp)(vfloat x, vfloat low, vfloat high) {
 }
 
 /* Exact at both ends. */
-LANE_FN vfloat FRAG_(mix)(vfloat a, vfloat b, vfloat t) { return mad(b, t, a * (1 - t)); }
+LANE_FN vfloat FRAG_(mix)(vfloat a, vfloat b, vfloat t) {
+    return mad(b, t, FRAG_MUL(a, FRAG_SUB(1, t)));
+}
 
 LANE_FN vfloat FRAG_(step)(vfloat edge, vfloat x) { return either(is_at_most(edge, x), 1, 0); }
 
 /* With the edges swapped it falls instead of rising. With constant edges it divides nothing. */
 LANE_FN vfloat FRAG_(smoothstep)(vfloat from, vfloat to, vfloat x) {
-    vfloat t = saturate((x - from) * (1 / (to - from)));
-    return t * t * mad(t, -2, 3);
+    vfloat t = saturate(FRAG_MUL(FRAG_SUB(x, from), FRAG_DIV(1, FRAG_SUB(to, from))));
+    return FRAG_MUL(FRAG_MUL(t, t), mad(t, -2, 3));
 }
 
 /* Truncates. Values past an int's range give its nearest end, and NaN gives 0. */
 LANE_FN vint FRAG_(to_int)(vfloat x) {
     vint fitted = to_index(clamp(either(is_equal(x, x), x, 0), -0x1p31f, 0x1.fffffep30f));
-    return select_int(x >= 0x1p31f, INT32_MAX, fitted);
+    return (vint)as_uint(
+        either(is_at_most(0x1p31f, x), as_float((uint32_t)INT32_MAX), as_float((vuint)fitted)));
+}
+
+/* Compiled GLSL's operations that some processors have an instruction for, and others not. */
+
+LANE_FN vfloat FRAG_(negate)(vfloat x) { return as_float(FRAG_XOR(as_uint(x), FRAG_SIGN_BIT)); }
+LANE_FN vuint FRAG_(to_signed)(vfloat x) { return (vuint)to_int(x); }
+
+/* Each half converts exactly, so only their sum is rounded. */
+LANE_FN vfloat FRAG_(from_unsigned)(vuint n) {
+    return fma(to_float((vint)FRAG_SHR(n, 16)), 0x1p16f, to_float((vint)FRAG_AND(n, 0xffff)));
+}
+
+LANE_FN vbool FRAG_(less_unsigned)(vuint a, vuint b) {
+    return is_less_int(FRAG_XOR(a, FRAG_SIGN_BIT), FRAG_XOR(b, FRAG_SIGN_BIT));
 }

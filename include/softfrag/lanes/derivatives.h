@@ -9,20 +9,19 @@
 #define FRAG_UPPER(i) ((i) | 2)
 
 LANE_FN vfloat FRAG_(dfdx)(vfloat x) {
-    return shuffle(x, x, FRAG_RIGHT) - shuffle(x, x, FRAG_LEFT);
+    return FRAG_SUB(shuffle(x, x, FRAG_RIGHT), shuffle(x, x, FRAG_LEFT));
 }
 LANE_FN vfloat FRAG_(dfdy)(vfloat x) {
-    return shuffle(x, x, FRAG_UPPER) - shuffle(x, x, FRAG_LOWER);
+    return FRAG_SUB(shuffle(x, x, FRAG_UPPER), shuffle(x, x, FRAG_LOWER));
 }
-LANE_FN vfloat FRAG_(fwidth)(vfloat x) { return abs(dfdx(x)) + abs(dfdy(x)); }
+LANE_FN vfloat FRAG_(fwidth)(vfloat x) { return FRAG_ADD(abs(dfdx(x)), abs(dfdy(x))); }
 
 /* A derivative must not see what an idle lane happens to hold, so those copy a neighbour. */
-#define fill_quads(x, test) FRAG_(fill_quads)(x, to_mask(test))
 #define FRAG_BESIDE(i) ((i) ^ 1)
 #define FRAG_OVER(i) ((i) ^ 2)
 
-LANE_FN vfloat FRAG_(fill_quads)(vfloat x, vmask running) {
-    x = select(running, x, shuffle(x, x, FRAG_BESIDE));
-    running |= shuffle(running, running, FRAG_BESIDE);
-    return select(running, x, shuffle(x, x, FRAG_OVER));
+LANE_FN vfloat FRAG_(fill_quads)(vfloat x, vbool running) {
+    vmask own = to_mask(running), in_row = FRAG_OR(own, shuffle(own, own, FRAG_BESIDE));
+    x = either(running, x, shuffle(x, x, FRAG_BESIDE));
+    return either(to_bool(in_row), x, shuffle(x, x, FRAG_OVER));
 }

@@ -42,6 +42,8 @@ LANE_FN __attribute__((overloadable)) float frag_widen(float x) { return x; }
 #define is_less(a, b) FRAG_(is_less)(lanes(a), lanes(b))
 #define is_at_most(a, b) FRAG_(is_at_most)(lanes(a), lanes(b))
 #define is_equal(a, b) FRAG_(is_equal)(lanes(a), lanes(b))
+#define is_less_int(a, b) FRAG_(is_less_int)((vint)(a), (vint)(b))
+#define is_equal_word(a, b) FRAG_(is_equal_word)(a, b)
 #define either(test, yes, no) FRAG_(either)(test, lanes(yes), lanes(no))
 
 #define fma(a, b, c) FRAG_(fma)(lanes(a), lanes(b), lanes(c))
@@ -52,10 +54,28 @@ LANE_FN __attribute__((overloadable)) float frag_widen(float x) { return x; }
 #define lesser(a, b) FRAG_(lesser)(lanes(a), lanes(b))
 #define greater(a, b) FRAG_(greater)(lanes(a), lanes(b))
 
+/* C's operators by name. The GLSL compiler reads common.h, math.h and derivatives.h with its own
+ * nodes in place of numbers, and C cannot overload an operator, so those files use these. Shaders
+ * have no need of them. */
+#define FRAG_ADD(a, b) ((a) + (b))
+#define FRAG_SUB(a, b) ((a) - (b))
+#define FRAG_MUL(a, b) ((a) * (b))
+#define FRAG_DIV(a, b) ((a) / (b))
+#define FRAG_NEG(a) (-(a))
+#define FRAG_AND(a, b) ((a) & (b))
+#define FRAG_OR(a, b) ((a) | (b))
+#define FRAG_XOR(a, b) ((a) ^ (b))
+#define FRAG_SHL(a, b) ((a) << (b))
+#define FRAG_SHR(a, b) ((a) >> (b))
+#define FRAG_SAR(a, b) ((vint)(a) >> (b))
+#define FRAG_UNEQUAL(a, b) ((a) != (b))
+
 typedef int32_t vbool;
 #define frag_is_less(a, b) ((a) < (b))
 #define frag_is_at_most(a, b) ((a) <= (b))
 #define frag_is_equal(a, b) ((a) == (b))
+#define frag_is_less_int(a, b) ((a) < (b))
+#define frag_is_equal_word(a, b) ((a) == (b))
 #define frag_either(test, yes, no) frag_select(test, yes, no)
 
 LANE_FN vuint frag_as_uint(float x) {

@@ -7,10 +7,7 @@
 #error "softfrag shaders need floats without excess precision: build with -msse2 -mfpmath=sse"
 #endif
 
-#if defined(FRAG_BY_FLAGS) /* the command line says it all, which saves GCC 25 ms */
-#define FRAG_TARGET_PUSH(features)
-#define FRAG_TARGET_POP
-#elif defined(__clang__)
+#if defined(__clang__)
 #pragma STDC FP_CONTRACT OFF
 #define FRAG_PRAGMA(words) _Pragma(#words)
 #define FRAG_TARGET_PUSH(features) \

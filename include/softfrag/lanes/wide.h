@@ -35,16 +35,14 @@ LANE_FN vfloat FRAG_(select)(vmask mask, vfloat yes, vfloat no) {
     return (vfloat)select_int(mask, (vint)yes, (vint)no);
 }
 
-/* More about vbool, for ported GLSL. Words are vuint, whatever they stand for. */
+/* More about vbool. Words are vuint, whatever they stand for. */
 #define lanes_bool(x) FRAG_(to_bool)(lanes_int(-(int32_t)(x)))
 #define to_bool(mask) FRAG_(to_bool)(mask)
 #define to_mask(test) FRAG_(to_mask)(test)
 #define opposite(test) ((vbool) ~(test))
 #define some(test) FRAG_(some)(test)
 #define either_word(test, yes, no) ((vuint)FRAG_(either)(test, (vfloat)(yes), (vfloat)(no)))
-#define is_less_int(a, b) FRAG_(is_less_int)((vint)(a), (vint)(b))
 #define is_less_word(a, b) FRAG_(is_less_word)(a, b)
-#define is_equal_word(a, b) FRAG_(is_equal_word)(a, b)
 
 /* FRAG_EACH_LANE(f) is f(0), f(1) and so on, to spell out a vector or a shuffle. */
 #define FRAG_4_LANES(f, from) f((from) + 0), f((from) + 1), f((from) + 2), f((from) + 3)

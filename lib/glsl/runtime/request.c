@@ -1,7 +1,6 @@
 #include "glsl/runtime/request.h"
 
 #include "core/path.h"
-#include "glsl/emit.h"
 
 #include <stdlib.h>
 
@@ -63,24 +62,27 @@ glsl_request frag_glsl_request(glsl_context *context, const frag_glsl *glsl) {
     if (!is_given(&glsl->source))
         frag_glsl_fail(context, FRAG_ERROR_ARGUMENT, (glsl_place){0},
                        "the GLSL source has neither a file's name nor a text");
-    glsl_request request = {glsl, .stage_count = 1 + is_given(&glsl->vertex)};
-    for (int stage = 0; stage < request.stage_count; stage++)
-        request.inputs[stage] = input_for(context, glsl, (glsl_stage)stage);
-    frag_glsl_blame(context, glsl_main_piece(&request.inputs[GLSL_FRAGMENT_STAGE]));
+    const int stages = 1 + is_given(&glsl->vertex);
+    glsl_input *inputs = GLSL_NEW(context, glsl_input, stages);
+    for (int stage = 0; stage < stages; stage++)
+        inputs[stage] = input_for(context, glsl, (glsl_stage)stage);
+    const glsl_source *main_piece = glsl_main_piece(&inputs[GLSL_FRAGMENT_STAGE]);
+    frag_glsl_blame(context, main_piece);
     frag_glsl_limit_time(context, glsl->timeout, glsl->cancel);
-    for (int stage = 0; stage < request.stage_count; stage++)
-        request.texts[stage] = frag_glsl_preprocess(context, &request.inputs[stage]);
+
+    glsl_request request = {glsl, main_piece->name, {0}};
+    for (int stage = 0; stage < stages; stage++)
+        request.programs[stage] =
+            frag_glsl_parse(frag_glsl_preprocess(context, &inputs[stage]), &inputs[stage]);
+    frag_glsl_check_color(context, request.programs[GLSL_FRAGMENT_STAGE]);
     return request;
 }
 
-const char *frag_glsl_translate(glsl_context *context, const glsl_request *request,
-                                const char *symbol) {
-    const glsl_program *programs[2] = {0};
-    for (int stage = 0; stage < request->stage_count; stage++)
-        programs[stage] = frag_glsl_parse(request->texts[stage], &request->inputs[stage]);
-    const glsl_program *fragment = programs[GLSL_FRAGMENT_STAGE];
-    frag_glsl_check_color(context, fragment);
-    glsl_emit_options options = {
-        .symbol = symbol, .precise = request->glsl->precise, .alpha = request->glsl->alpha};
-    return frag_glsl_emit(context, fragment, programs[GLSL_VERTEX_STAGE], &options);
+const lir_program *frag_glsl_translate(glsl_context *context, const glsl_request *request,
+                                       const ir_target *target) {
+    ir_shader shader = {.module.context = context,
+                        .options = {request->glsl->precise, request->glsl->alpha}};
+    frag_lower_shader(&shader, request->programs[GLSL_FRAGMENT_STAGE],
+                      request->programs[GLSL_VERTEX_STAGE]);
+    return frag_ir_run_passes(&shader, target);
 }

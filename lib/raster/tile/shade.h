@@ -122,7 +122,11 @@ static frag_status shade_batch(canvas *c, piece *begin, piece *end, int count, f
                     c->batch + (p < end ? first_column(p) : count));
     }
     pad_batch(c->batch, count, layer->draw.varying_count);
-    FRAG_TRY(layer->shade_quads(&(frag_quads){&c->for_shader, count, c->batch}, error));
+    const frag_quads quads = {&c->for_shader, count, c->batch};
+    frag_status status = layer->shade_quads(&quads, error);
+    if (status == FRAG_ERROR_LIMIT)
+        status = frag_quads_retry(&quads, layer->shade_quads, layer->draw.varying_count, error);
+    FRAG_TRY(status);
 
     if (may_discard(layer))
         for (piece *p = begin; p < end; p++)

@@ -1,0 +1,46 @@
+/* What a shader takes from the engine and gives back: its parameters, and its entries. */
+#ifndef FRAG_GLSL_INTERFACE_H
+#define FRAG_GLSL_INTERFACE_H
+
+#include "glsl/ir/ir.h"
+
+/* A uniform, or a part of one that holds structs or samplers. */
+typedef struct ir_param {
+    const char *name;
+    const glsl_type *type;
+    int offset;
+    const glsl_value *initial; /* or NULL */
+    ir_node **value;
+    bool optional; /* is left out unless it is read */
+} ir_param;
+
+/* What an array is made of; any other type itself. */
+static inline const glsl_type *ir_innermost(const glsl_type *type) {
+    return type->base == GLSL_ARRAY ? type->element : type;
+}
+
+typedef struct ir_options {
+    bool precise; /* take the hashes' sine, and fuse nothing */
+    bool alpha;   /* keep the alpha that mainImage gives */
+} ir_options;
+
+typedef struct ir_shader {
+    ir_module module;
+    ir_options options;
+    GLSL_LIST(ir_param) params;
+    int params_size;
+    ir_function *fragment, *vertex;
+    GLSL_LIST(const glsl_variable *) attributes, varyings;
+    int varying_count, flat_count; /* in floats */
+    bool opaque, discards;
+    bool sets_depth; /* so it cannot be drawn on triangles */
+} ir_shader;
+
+/* Lowers both stages; `vertex` may be NULL. */
+void frag_lower_shader(ir_shader *shader, const glsl_program *fragment, const glsl_program *vertex);
+
+/* Fills in what a descriptor says about the shader, once its live nodes are known: the version,
+ * the flags, the parameters and the vertex stage, but no entry. It points into the context. */
+frag_shader frag_ir_describe(const ir_shader *shader);
+
+#endif

@@ -1,0 +1,189 @@
+/* Lowers a whole stage: its globals, its main function, and the rows of a batch that it writes. */
+#include "glsl/lower/lower.h"
+
+#include <softfrag/lanes/batch.h>
+
+#include <string.h>
+
+static void declare_global(lowering *l, const glsl_variable *global) {
+    if (!global->used && global->storage == GLSL_GLOBAL &&
+        (global->constant || !global->initializer))
+        return;
+    l->at = global->at;
+    scalars value = global->storage == GLSL_UNIFORM ? frag_lower_uniform(l, global)
+                    : global->storage == GLSL_INPUT ? frag_lower_input(l, global)
+                    : global->constant ? frag_lower_constant(l, global->type, global->value)
+                                       : NULL;
+    frag_lower_declare(l, global, value);
+}
+
+/* Samplers go first, as other uniforms hold their sizes. */
+static void declare_globals(lowering *l, const glsl_program *program) {
+    for (int samplers = 1; samplers >= 0; samplers--)
+        for (int i = 0; i < program->globals.count; i++)
+            if (program->globals.items[i]->type->opaque == samplers)
+                declare_global(l, program->globals.items[i]);
+}
+
+static void initialize_globals(lowering *l, const glsl_program *program) {
+    for (int i = 0; i < program->globals.count; i++) {
+        glsl_variable *global = program->globals.items[i];
+        if (!global->initializer || global->constant || global->storage == GLSL_UNIFORM) continue;
+        frag_lower_write(l, frag_lower_whole(l, global),
+                         frag_lower_expression(l, global->initializer));
+    }
+}
+
+/* Runs the program, and gives the colour that mainImage or mainCubemap ends with. */
+static scalars run_main(lowering *l, const glsl_program *program) {
+    frag_survey_program(l, program);
+    declare_globals(l, program);
+    binding *color = frag_lower_temporary(l, frag_glsl_type(GLSL_FLOAT, 4, 1));
+    l->kept = frag_lower_temporary(l, frag_glsl_type(GLSL_BOOL, 1, 1));
+    frag_lower_assign(l, l->kept, frag_lower_truth(l, true));
+
+    label end;
+    l->on_discard = &end;
+    frag_lower_open_scope(l, &end);
+    initialize_globals(l, program);
+    scalars arguments[4] = {0};
+    if (program->entry != GLSL_MAIN) arguments[1] = frag_lower_coord(l);
+    if (program->entry == GLSL_MAIN_CUBEMAP) arguments[3] = frag_lower_face_direction(l);
+    frag_lower_inline(l, program->main, arguments);
+    if (arguments[0]) frag_lower_assign(l, color, arguments[0]);
+    frag_lower_close_scope(l, &end);
+    return color->value;
+}
+
+typedef struct outputs {
+    ir_nodes values;
+    GLSL_LIST(int) rows;
+} outputs;
+
+static void write_row(lowering *l, outputs *out, int row, ir_node *value) {
+    if (value->type == IR_BOOL) value = OP3(SELECT, value, INT(-1), INT(0));
+    GLSL_PUSH(l->context, out->values, value);
+    GLSL_PUSH(l->context, out->rows, row);
+}
+
+static void finish(lowering *l, const outputs *out) {
+    l->function->outputs = out->rows.items;
+    frag_lower_close_function(l, out->values);
+}
+
+/* Four floats from the first variable with a role. Those that it lacks are 0, 0, 0, 1. */
+static scalars read_output(lowering *l, const glsl_program *program, glsl_role role) {
+    scalars value = frag_lower_scalars(l, 4);
+    for (int i = 0; i < 4; i++) value[i] = FLOAT(i == 3 ? 1 : 0);
+    for (int g = 0; g < program->globals.count; g++) {
+        if (program->globals.items[g]->role != role) continue;
+        place from = frag_lower_whole(l, program->globals.items[g]);
+        if (from.type->base == GLSL_ARRAY) from.type = from.type->element;
+        scalars given = frag_lower_read(l, from);
+        for (int i = 0; i < from.type->size && i < 4; i++)
+            value[i] = frag_lower_convert(l, given[i], from.type->base, GLSL_FLOAT);
+        break;
+    }
+    return value;
+}
+
+/* A full frame has no depth buffer, so there, as in OpenGL, setting the depth does nothing. */
+static void check_depth(lowering *l, const glsl_program *program) {
+    for (int i = 0; i < program->globals.count; i++) {
+        const glsl_variable *global = program->globals.items[i];
+        l->shader->sets_depth |= global->role == GLSL_FRAG_DEPTH && global->written;
+    }
+    if (l->shader->sets_depth && l->paired)
+        frag_glsl_fail(l->context, FRAG_ERROR_UNSUPPORTED, program->main->at,
+                       "gl_FragDepth cannot be set on triangles, whose depth comes from "
+                       "gl_Position alone; remove the assignment");
+}
+
+static void lower_fragment(lowering *l, const glsl_program *program) {
+    ir_shader *shader = l->shader;
+    check_depth(l, program);
+    shader->fragment = frag_lower_open_function(l, program->main->name);
+    scalars color = run_main(l, program);
+    if (program->entry == GLSL_MAIN) color = read_output(l, program, GLSL_COLOR);
+    if (program->entry == GLSL_MAIN && !program->writes_alpha) color[3] = FLOAT(1);
+    ir_node *kept = l->kept->value[0];
+    shader->discards = !ir_is_constant(kept) || !kept->value.u;
+    shader->opaque =
+        (program->entry == GLSL_MAIN_IMAGE && !shader->options.alpha) || color[3] == FLOAT(1);
+
+    /* With its alpha, the colour may be data for another pass. */
+    for (int i = 0; i < 4 && shader->options.alpha; i++) color[i] = OP1(CANONICAL, color[i]);
+
+    outputs out = {0};
+    for (int i = 0; i < 4; i++)
+        write_row(l, &out, FRAG_ROW_COLOR + i, i == 3 && shader->opaque ? FLOAT(1) : color[i]);
+    if (shader->discards && l->paired)
+        kept = OP2(AND, kept, frag_lower_row(l, IR_BOOL, FRAG_ROW_KEEP));
+    if (shader->discards) write_row(l, &out, FRAG_ROW_KEEP, kept);
+    finish(l, &out);
+}
+
+static const glsl_variable *find_output(lowering *l, const glsl_program *program,
+                                        const glsl_variable *varying) {
+    for (int i = 0; i < program->globals.count; i++) {
+        const glsl_variable *output = program->globals.items[i];
+        if (output->storage != GLSL_OUTPUT || strcmp(output->name, varying->name) != 0) continue;
+        if (strcmp(output->type->name, varying->type->name) != 0 ||
+            output->type->size != varying->type->size)
+            GLSL_ERROR(l->context, varying->at, "'%s' is a %s here, but a %s in the vertex shader",
+                       varying->name, varying->type->name, output->type->name);
+        return output;
+    }
+    GLSL_ERROR(l->context, varying->at, "the vertex shader has no output named '%s'",
+               varying->name);
+}
+
+static void lower_vertex(lowering *l, const glsl_program *program) {
+    l->shader->vertex = frag_lower_open_function(l, "place");
+    run_main(l, program);
+    outputs out = {0};
+    scalars position = read_output(l, program, GLSL_POSITION);
+    for (int i = 0; i < 4; i++) write_row(l, &out, i, position[i]);
+    for (int v = 0; v < l->shader->varyings.count; v++) {
+        const glsl_variable *varying = l->shader->varyings.items[v];
+        place from = frag_lower_whole(l, find_output(l, program, varying));
+        scalars value = frag_lower_read(l, from);
+        for (int i = 0; i < from.type->size; i++) {
+            bool bits_show = varying->flat && value[i]->type == IR_FLOAT;
+            write_row(l, &out, out.rows.count, bits_show ? OP1(CANONICAL, value[i]) : value[i]);
+        }
+    }
+    finish(l, &out);
+}
+
+static void lower_stages(ir_shader *shader, const glsl_program *const programs[2], bool *stored[2],
+                         bool *again) {
+    int stages = programs[1] ? 2 : 1;
+    if (programs[1]) frag_lower_link_varyings(shader, programs[0]);
+    for (int stage = 0; stage < stages; stage++) {
+        lowering l = {.context = shader->module.context,
+                      .shader = shader,
+                      .module = &shader->module,
+                      .precise = shader->options.precise,
+                      .paired = programs[1] != NULL,
+                      .vertex = stage == 1,
+                      .stored = stored[stage],
+                      .again = again};
+        (l.vertex ? lower_vertex : lower_fragment)(&l, programs[stage]);
+    }
+}
+
+/* Which indices stay computed is known only after unrolling, so finding one means starting again.
+ */
+void frag_lower_shader(ir_shader *shader, const glsl_program *fragment,
+                       const glsl_program *vertex) {
+    const glsl_program *programs[] = {fragment, vertex};
+    const ir_shader empty = *shader;
+    bool *stored[2] = {0}, again = false;
+    for (int stage = 0; stage < (vertex ? 2 : 1); stage++)
+        stored[stage] = GLSL_NEW(empty.module.context, bool, programs[stage]->variable_count);
+    lower_stages(shader, programs, stored, &again);
+    if (!again) return;
+    *shader = empty;
+    lower_stages(shader, programs, stored, NULL);
+}

@@ -1,0 +1,115 @@
+/* Lowers what an entry reads from the rows of a batch. */
+#include "glsl/lower/lower.h"
+
+#include <softfrag/lanes/batch.h>
+
+static ir_node *input(lowering *l, ir_type type, ir_input kind, int row) {
+    ir_node model = {.op = IR_INPUT, .type = type, .value.u = kind, .place = row};
+    model.rate = kind == IR_SAMPLE_X || kind == IR_SAMPLE_Y ? IR_UNIFORM : IR_VARYING;
+    return frag_ir_pin(l->module, l->function->first, &model);
+}
+
+/* The bits are taken as they are, so a float may hold a packed integer. */
+ir_node *frag_lower_row(lowering *l, ir_type type, int row) {
+    return frag_lower_from_word(l, input(l, IR_INT, IR_ROW, row), type);
+}
+
+/* This is arithmetic as far as nans.c is concerned. */
+static ir_node *interpolated(lowering *l, int row) { return input(l, IR_FLOAT, IR_ROW, row); }
+
+scalars frag_lower_coord(lowering *l) {
+    scalars coord = frag_lower_scalars(l, 4);
+    coord[0] = OP2(ADD, OP1(FROM_INT, frag_lower_row(l, IR_INT, FRAG_ROW_X)),
+                   input(l, IR_FLOAT, IR_SAMPLE_X, 0));
+    coord[1] = OP2(ADD, OP1(FROM_INT, frag_lower_row(l, IR_INT, FRAG_ROW_Y)),
+                   input(l, IR_FLOAT, IR_SAMPLE_Y, 0));
+    coord[2] = l->paired ? interpolated(l, FRAG_ROW_Z) : FLOAT(0.5f);
+    coord[3] = l->paired ? interpolated(l, FRAG_ROW_W) : FLOAT(1);
+    return coord;
+}
+
+static scalars read_uv(lowering *l) {
+    scalars uv = frag_lower_coord(l);
+    for (int i = 0; i < 2; i++) uv[i] = OP2(DIV, uv[i], frag_lower_resolution(l, i));
+    return uv;
+}
+
+static scalars read_attribute(lowering *l, const glsl_variable *attribute) {
+    int number = l->shader->attributes.count;
+    if (attribute->type->columns != 1)
+        frag_glsl_fail(l->context, FRAG_ERROR_UNSUPPORTED, attribute->at,
+                       "an attribute must be a scalar or a vector");
+    if (number == FRAG_MAX_ATTRIBUTES)
+        GLSL_LIMIT(l->context, attribute->at, "there are more than %d attributes", number);
+    GLSL_PUSH(l->context, l->shader->attributes, attribute);
+    scalars value = frag_lower_scalars(l, attribute->type->size);
+    for (int i = 0; i < attribute->type->size; i++)
+        value[i] = frag_lower_convert(l, frag_lower_row(l, IR_FLOAT, 4 * number + i), GLSL_FLOAT,
+                                      attribute->type->base);
+    return value;
+}
+
+static scalars read_varying(lowering *l, const glsl_variable *varying) {
+    if (!l->paired)
+        GLSL_ERROR(l->context, varying->at,
+                   "nothing sets the varying '%s': only a lone vec2 is filled in (with the uv), "
+                   "so give a vertex shader",
+                   varying->name);
+    int row = FRAG_ROW_VARYINGS;
+    for (int i = 0; l->shader->varyings.items[i] != varying; i++)
+        row += l->shader->varyings.items[i]->type->size;
+    scalars value = frag_lower_scalars(l, varying->type->size);
+    for (int i = 0; i < varying->type->size; i++)
+        value[i] = varying->flat ? frag_lower_row(l, frag_lower_type_at(varying->type, i), row + i)
+                                 : interpolated(l, row + i);
+    return value;
+}
+
+static bool is_varying(const glsl_variable *v) {
+    return v->storage == GLSL_INPUT && v->used && (!v->role || v->role == GLSL_UV);
+}
+
+scalars frag_lower_input(lowering *l, const glsl_variable *variable) {
+    if (variable->role == GLSL_UV && !l->paired) return read_uv(l);
+    if (is_varying(variable)) return (l->vertex ? read_attribute : read_varying)(l, variable);
+    if (variable->role == GLSL_FRAG_COORD) return frag_lower_coord(l);
+    scalars value = frag_lower_scalars(l, 1);
+    if (variable->role == GLSL_FRONT_FACING)
+        *value = l->paired ? frag_lower_row(l, IR_BOOL, FRAG_ROW_FRONT) : BOOL(true);
+    if (variable->role == GLSL_VERTEX_ID) *value = input(l, IR_INT, IR_VERTEX_ID, 0);
+    return *value ? value : NULL;
+}
+
+/* The parameter iFace picks a face, turned as in OpenGL: x is s and y is t. */
+scalars frag_lower_face_direction(lowering *l) {
+    glsl_variable face = {.name = "iFace", .type = frag_glsl_type(GLSL_INT, 1, 1)};
+    ir_node *number = *frag_lower_uniform(l, &face);
+    scalars uv = read_uv(l), direction = frag_lower_scalars(l, 3);
+    ir_node *s = OP3(FMA, uv[0], FLOAT(2), FLOAT(-1)), *t = OP3(FMA, uv[1], FLOAT(2), FLOAT(-1));
+    ir_node *less_s = OP1(NEG, s), *less_t = OP1(NEG, t), *one = FLOAT(1), *less_one = FLOAT(-1);
+    ir_node *faces[6][3] = {{one, less_t, less_s}, {less_one, less_t, s},
+                            {s, one, t},           {s, less_one, less_t},
+                            {s, less_t, one},      {less_s, less_t, less_one}};
+    for (int i = 0; i < 3; i++) direction[i] = faces[0][i];
+    for (int f = 1; f < 6; f++)
+        for (int i = 0; i < 3; i++)
+            direction[i] = OP3(SELECT, OP2(IEQ, number, INT(f)), faces[f][i], direction[i]);
+    operand ray = {frag_glsl_type(GLSL_FLOAT, 3, 1), direction, false};
+    scalars unit = frag_lower_scalars(l, 3);
+    frag_lower_geometry(l, GLSL_FN_normalize, &ray, unit);
+    return unit;
+}
+
+void frag_lower_link_varyings(ir_shader *shader, const glsl_program *fragment) {
+    for (int flat = 0; flat < 2; flat++)
+        for (int i = 0; i < fragment->globals.count; i++) {
+            const glsl_variable *varying = fragment->globals.items[i];
+            if (!is_varying(varying) || varying->flat != flat) continue;
+            GLSL_PUSH(shader->module.context, shader->varyings, varying);
+            shader->varying_count += varying->type->size;
+            shader->flat_count += flat * varying->type->size;
+            if (shader->varying_count > FRAG_MAX_VARYINGS)
+                GLSL_LIMIT(shader->module.context, varying->at,
+                           "the varyings hold more than %d numbers", FRAG_MAX_VARYINGS);
+        }
+}

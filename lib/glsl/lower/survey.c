@@ -1,0 +1,205 @@
+/* Looks over the tree before it is lowered: what is read and written, what is worth inlining, and
+ * which arrays need memory. */
+#include "glsl/lower/lower.h"
+
+enum {
+    CALL_WEIGHT = 12,
+    SMALL_FUNCTION = 30,   /* is inlined however often it is called */
+    INLINE_GROWTH = 400,   /* that the copies of a larger one may add */
+    MAX_WEIGHT = 1 << 26,  /* of a function, were all its calls inlined */
+    LARGEST_UNSTORED = 512 /* variable that is copied when a part of it changes */
+};
+
+typedef struct surveyor {
+    lowering *l;
+    survey found;
+    int stamp;
+} surveyor;
+
+static void weigh(surveyor *s, long weight) {
+    s->found.weight += weight;
+    s->found.whole_weight += weight;
+}
+
+/* Uniforms and global constants are the same everywhere, so no list needs them. */
+static void note(surveyor *s, const glsl_variable *variable, bool written) {
+    binding *known = &s->l->bindings[variable->id];
+    frag_lower_spend(s->l, 1);
+    if (variable->storage == GLSL_UNIFORM ||
+        (variable->storage == GLSL_GLOBAL && variable->constant))
+        return;
+    if (known->used_stamp != s->stamp) GLSL_PUSH(s->l->context, s->found.used, variable);
+    known->used_stamp = s->stamp;
+    if (!written) return;
+    if (known->written_stamp != s->stamp) GLSL_PUSH(s->l->context, s->found.written, variable);
+    known->writes = known->written_stamp == s->stamp ? known->writes + 1 : 1;
+    known->written_stamp = s->stamp;
+}
+
+/* Keeps a variable that is declared within the survey out of its lists. */
+static void ignore(surveyor *s, const glsl_variable *variable) {
+    binding *known = &s->l->bindings[variable->id];
+    known->used_stamp = known->written_stamp = s->stamp;
+}
+
+static void give_memory(lowering *l, const glsl_variable *variable) {
+    binding *known = &l->bindings[variable->id];
+    if (known->memory || variable->type->opaque) return;
+    int id = l->module->memories.count, start = l->module->memory_size;
+    if ((l->module->memory_size += variable->type->size) > IR_MAX_MEMORY)
+        GLSL_LIMIT(l->context, variable->at,
+                   "the arrays that a pixel writes hold more than %d numbers", IR_MAX_MEMORY);
+    known->memory = GLSL_NEW(l->context, ir_memory, 1);
+    *known->memory = (ir_memory){id, start, variable->type->size};
+    GLSL_PUSH(l->context, l->module->memories, known->memory);
+}
+
+static void survey_target(surveyor *s, const glsl_expression *target) {
+    bool part = target->kind != GLSL_VARIABLE;
+    while (target->kind != GLSL_VARIABLE) target = target->operands[0];
+    bool stored = !s->l->again && s->l->stored[target->variable->id]; /* not halfway through */
+    if (stored || (part && target->type->size > LARGEST_UNSTORED))
+        give_memory(s->l, target->variable);
+    note(s, target->variable, true);
+}
+
+static void mark_in_exponent(lowering *l, const glsl_expression *e) {
+    if (e->constant) return;
+    frag_lower_enter(l, e->at);
+    for (int i = 0; i < e->count; i++) mark_in_exponent(l, e->operands[i]);
+    if (e->kind == GLSL_VARIABLE && !l->bindings[e->variable->id].in_exponent) {
+        l->bindings[e->variable->id].in_exponent = true;
+        if (e->variable->storage == GLSL_LOCAL) mark_in_exponent(l, e->variable->initializer);
+    }
+    frag_lower_leave(l);
+}
+
+static void survey_exponent(surveyor *s, const glsl_expression *e) {
+    if (frag_survey_is_fixed(s->l, e)) mark_in_exponent(s->l, e);
+}
+
+static void survey_call(surveyor *s, const glsl_expression *call) {
+    const function_facts *callee = &s->l->functions[call->function->id];
+    for (int i = 0; i < call->count; i++) {
+        const glsl_variable *parameter = call->function->parameters.items[i];
+        if (parameter->out) survey_target(s, call->operands[i]);
+        if (s->l->bindings[parameter->id].in_exponent) survey_exponent(s, call->operands[i]);
+    }
+    for (int i = 0; i < callee->body.used.count; i++) note(s, callee->body.used.items[i], false);
+    for (int i = 0; i < callee->body.written.count; i++)
+        note(s, callee->body.written.items[i], true);
+    s->found.discards |= callee->body.discards;
+    s->found.loops |= callee->body.loops;
+    s->found.weight += callee->inlined ? callee->body.weight : CALL_WEIGHT;
+    s->found.whole_weight += callee->body.whole_weight + 1;
+}
+
+static int builtin_weight(const glsl_expression *call) {
+    int size = call->operands[0]->type->size;
+    if (glsl_is_lookup(call->builtin)) return 12;
+    if (call->builtin >= GLSL_FN_sin && call->builtin <= GLSL_FN_log2) return 6 * size;
+    return call->builtin == GLSL_FN_smoothstep ? 6 * call->type->size : 2 * size;
+}
+
+static void survey_expression(surveyor *s, const glsl_expression *e) {
+    if (!e) return;
+    frag_lower_spend(s->l, 1);
+    for (int i = 0; i < e->count; i++) survey_expression(s, e->operands[i]);
+    if (e->kind == GLSL_VARIABLE) note(s, e->variable, false);
+    if (e->kind == GLSL_CALL) survey_call(s, e);
+    if (e->kind == GLSL_ASSIGN || e->kind == GLSL_UPDATE || e->kind == GLSL_POSTFIX)
+        survey_target(s, e->operands[0]);
+    if (e->kind == GLSL_BUILTIN && e->builtin == GLSL_FN_modf) survey_target(s, e->operands[1]);
+    if (e->constant) return;
+    if (e->kind == GLSL_BUILTIN) {
+        if (e->builtin == GLSL_FN_pow) survey_exponent(s, e->operands[1]);
+        s->found.hashes |= e->builtin == GLSL_FN_fract;
+        weigh(s, builtin_weight(e));
+    } else if (e->kind == GLSL_BINARY || e->kind == GLSL_UPDATE || e->kind == GLSL_POSTFIX) {
+        weigh(s, e->type->size * (e->op == GLSL_PRODUCT ? e->operands[1]->type->rows : 1));
+    } else if (e->kind == GLSL_CHOICE || e->kind == GLSL_CONVERT || e->kind == GLSL_UNARY) {
+        weigh(s, e->type->size);
+    }
+}
+
+bool frag_survey_is_fixed(const lowering *l, const glsl_expression *e) {
+    if (e->constant) return true;
+    if (e->kind == GLSL_VARIABLE) return l->bindings[e->variable->id].fixed;
+    bool fixed = !e->effects;
+    for (int i = 0; i < e->count && fixed; i++) fixed = frag_survey_is_fixed(l, e->operands[i]);
+    return fixed;
+}
+
+void frag_survey_note_if_fixed(lowering *l, const glsl_variable *v) {
+    l->bindings[v->id].fixed = v->storage != GLSL_UNIFORM && !v->written && v->initializer &&
+                               frag_survey_is_fixed(l, v->initializer);
+}
+
+static void survey_statements(surveyor *s, const glsl_statement *list) {
+    for (const glsl_statement *at = list; at; at = at->next) {
+        if (at->kind == GLSL_DECLARE) {
+            ignore(s, at->variable);
+            frag_survey_note_if_fixed(s->l, at->variable);
+            survey_expression(s, at->variable->initializer);
+        }
+        bool loop = at->kind == GLSL_LOOP || at->kind == GLSL_DO;
+        if (loop || at->kind == GLSL_IF || at->kind == GLSL_CASE) weigh(s, 6);
+        s->found.loops |= loop;
+        s->found.discards |= at->kind == GLSL_DISCARD;
+        survey_expression(s, at->expression);
+        survey_expression(s, at->step);
+        survey_statements(s, at->body);
+        survey_statements(s, at->otherwise);
+    }
+}
+
+survey frag_survey(lowering *l, const glsl_statement *list, const glsl_expression *expression) {
+    surveyor s = {.l = l, .stamp = ++l->stamp};
+    survey_statements(&s, list);
+    survey_expression(&s, expression);
+    return s.found;
+}
+
+static void set_parameters_fixed(lowering *l, const glsl_function *function, bool fixed) {
+    for (int i = 0; i < function->parameters.count; i++) {
+        const glsl_variable *parameter = function->parameters.items[i];
+        l->bindings[parameter->id].fixed = fixed && parameter->in && !parameter->written;
+    }
+}
+
+/* Supposing the parameters fixed shows which of them an exponent depends on. */
+static void survey_function(lowering *l, const glsl_function *function) {
+    surveyor s = {.l = l, .stamp = ++l->stamp};
+    for (int i = 0; i < function->parameters.count; i++) ignore(&s, function->parameters.items[i]);
+    set_parameters_fixed(l, function, true);
+    survey_statements(&s, function->body);
+    set_parameters_fixed(l, function, false);
+    if (s.found.whole_weight > MAX_WEIGHT)
+        GLSL_LIMIT(
+            l->context, function->at,
+            "'%s' comes to more than %d operations with all that it calls; make fewer calls, "
+            "or make them in a loop",
+            function->name, MAX_WEIGHT);
+
+    function_facts *facts = &l->functions[function->id];
+    facts->body = s.found;
+    /* A discard jumps to the end of the entry function, so must be a part of it. */
+    facts->inlined = s.found.discards || s.found.weight <= SMALL_FUNCTION ||
+                     s.found.weight * (facts->call_count - 1) <= INLINE_GROWTH;
+}
+
+void frag_survey_program(lowering *l, const glsl_program *program) {
+    l->bindings = GLSL_NEW(l->context, binding, program->variable_count);
+    l->functions = GLSL_NEW(l->context, function_facts, program->function_count);
+    for (int i = 0; i < program->functions.count; i++) {
+        const glsl_function *caller = program->functions.items[i];
+        for (int k = 0; k < caller->calls.count; k++)
+            l->functions[caller->calls.items[k]->function->id].call_count++;
+    }
+    for (int i = 0; i < program->globals.count; i++)
+        frag_survey_note_if_fixed(l, program->globals.items[i]);
+    for (int i = 0; i < program->functions.count; i++)
+        survey_function(l, program->functions.items[i]);
+    for (int i = 0; i < program->globals.count; i++)
+        frag_survey(l, NULL, program->globals.items[i]->initializer);
+}

@@ -1,0 +1,95 @@
+/* Keeps the variables' values, and the trail of their changes. The trail lets a branch be undone,
+ * and paths be merged, in time that depends on what they change and not on what is in scope. */
+#include "glsl/lower/lower.h"
+
+scalars frag_lower_scalars(lowering *l, int count) {
+    frag_lower_spend(l, count);
+    return GLSL_NEW(l->context, ir_node *, count);
+}
+
+/* The field that holds a scalar. */
+static const glsl_field *field_at(const glsl_type *type, int offset) {
+    const glsl_field *field = type->fields + type->length - 1;
+    while (field->offset > offset) field--;
+    return field;
+}
+
+ir_type frag_lower_type_at(const glsl_type *type, int offset) {
+    switch (type->base) {
+    case GLSL_ARRAY: return frag_lower_type_at(type->element, offset % type->element->size);
+    case GLSL_STRUCT: {
+        const glsl_field *field = field_at(type, offset);
+        return frag_lower_type_at(field->type, offset - field->offset);
+    }
+    case GLSL_FLOAT: return IR_FLOAT;
+    case GLSL_BOOL: return IR_BOOL;
+    case GLSL_SAMPLER: return IR_SAMPLER;
+    default: return IR_INT;
+    }
+}
+
+scalars frag_lower_constant(lowering *l, const glsl_type *type, const glsl_value *values) {
+    scalars result = frag_lower_scalars(l, type->size);
+    for (int i = 0; i < type->size; i++)
+        result[i] = frag_ir_constant(l->module, frag_lower_type_at(type, i),
+                                     values ? values[i] : (glsl_value){0});
+    return result;
+}
+
+scalars frag_lower_zero(lowering *l, const glsl_type *type) {
+    return frag_lower_constant(l, type, NULL);
+}
+
+scalars frag_lower_truth(lowering *l, bool value) {
+    return frag_lower_constant(l, frag_glsl_type(GLSL_BOOL, 1, 1), &(glsl_value){.u = value});
+}
+
+/* Such as "ray_origin_x". */
+static const char *name_at(lowering *l, const char *name, const glsl_type *type, int offset) {
+    if (!name || type->size == 1 || type->base == GLSL_ARRAY || glsl_is_matrix(type)) return name;
+    if (type->base != GLSL_STRUCT)
+        return frag_glsl_format(l->context, "%.40s_%c", name, "xyzw"[offset]);
+    const glsl_field *field = field_at(type, offset);
+    return name_at(l, frag_glsl_format(l->context, "%.20s_%.20s", name, field->name), field->type,
+                   offset - field->offset);
+}
+
+void frag_lower_assign(lowering *l, binding *variable, scalars value) {
+    if (variable->nesting < l->nesting)
+        GLSL_PUSH(l->context, l->trail, (change){variable, variable->value, variable->nesting});
+    variable->nesting = l->nesting;
+    variable->value = value;
+    frag_lower_spend(l, variable->type->size);
+    for (int i = 0; i < variable->type->size; i++)
+        if (!value[i]->name && !ir_is_constant(value[i]))
+            value[i]->name = name_at(l, variable->name, variable->type, i);
+}
+
+void frag_lower_undo(lowering *l, int mark) {
+    while (l->trail.count > mark) {
+        const change *last = &l->trail.items[--l->trail.count];
+        last->variable->value = last->value;
+        last->variable->nesting = last->nesting;
+    }
+}
+
+binding *frag_lower_temporary(lowering *l, const glsl_type *type) {
+    binding *variable = GLSL_NEW(l->context, binding, 1);
+    *variable = (binding){.type = type, .value = frag_lower_zero(l, type), .nesting = l->nesting};
+    return variable;
+}
+
+void frag_lower_declare(lowering *l, const glsl_variable *variable, scalars value) {
+    binding *known = &l->bindings[variable->id];
+    known->name = variable->name;
+    known->type = variable->type;
+    known->nesting = l->nesting;
+    if (variable->storage == GLSL_LOCAL) frag_survey_note_if_fixed(l, variable);
+    if (!known->memory) {
+        frag_lower_assign(l, known, value ? value : frag_lower_zero(l, variable->type));
+    } else if (value) {
+        frag_lower_write(l, frag_lower_whole(l, variable), value);
+    } else {
+        frag_lower_pin(l, &(ir_node){.op = IR_CLEAR, .type = IR_NONE, .memory = known->memory});
+    }
+}

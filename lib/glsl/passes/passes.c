@@ -1,0 +1,24 @@
+#include "glsl/passes/passes.h"
+
+lir_program *frag_ir_run_passes(ir_shader *shader, const ir_target *target) {
+    ir_module *module = &shader->module;
+    frag_ir_find_live(module);
+    frag_ir_find_divergence(module);
+    frag_ir_tabulate(module);
+    frag_shader descriptor = frag_ir_describe(shader);
+
+    /* Masks and the plan depend on what the blocks cost, and then make more nodes to place. */
+    frag_ir_schedule(module);
+    frag_ir_add_masks(module);
+    frag_ir_plan(module, target);
+    frag_ir_find_live(module);
+    frag_ir_canonicalize_nans(module);
+    frag_ir_combine(module, target, 0);
+    if (target->has) frag_ir_expand(module, target);
+    frag_ir_find_live(module);
+    frag_ir_schedule(module);
+
+    lir_program *program = frag_ir_linearize(shader);
+    program->descriptor = descriptor;
+    return program;
+}

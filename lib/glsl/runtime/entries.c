@@ -1,0 +1,119 @@
+/* The descriptor's functions for compiled GLSL, which start the interpreter or the machine code. */
+#include "glsl/interpreter/library.h"
+#include "glsl/runtime/compiled.h"
+
+#include "core/util.h"
+
+#include <softfrag/render.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The engine hands an entry only its state, so that starts with the way back to the shader. */
+typedef struct frame_state {
+    compiled_shader *compiled;
+    _Alignas(FRAG_CACHE_LINE) uint32_t words[];
+} frame_state;
+
+int frag_compiled_serve(machine_run *m, uint32_t request, uint32_t detail) {
+    const ir_op op = (ir_op)(request & 255);
+    const int count = (int)(request >> 8);
+    char *scratch = (char *)m, *cells = scratch + MACHINE_CELLS_AT;
+    if (op == IR_WATCH) return frag_ported_refuel(&m->run);
+    if (op == IR_CLEAR)
+        memset((char *)m->arrays + detail, 0, (size_t)count);
+    else if (op == IR_APPLY)
+        m->library->apply((ir_op)detail, cells, cells, cells + m->library->vector_size, count,
+                          FRAG_CELLS);
+    else
+        m->library->look_up(&m->run, glsl_lookup_of(op),
+                            frag_ported_word(scratch + MACHINE_SAMPLER_AT), detail, cells, count);
+    return FRAG_FINISHED;
+}
+
+static int run_in(const compiled_shader *compiled, int entry, frag_ported_run *run, char *scratch) {
+    if (!compiled->executable)
+        return frag_bytecode_run(compiled->isa, &compiled->per_pixel, entry, run, scratch);
+    machine_run *m = (machine_run *)scratch;
+    *m = (machine_run){*run, compiled->machine.constants, scratch + compiled->machine.arrays_at,
+                       frag_compiled_serve, frag_glsl_library(compiled->isa)};
+    return ((machine_entry *)((char *)compiled->executable + entry))(m);
+}
+
+static void *allocate_scratch(size_t size) {
+    return aligned_alloc(FRAG_CACHE_LINE, frag_round_up(size, FRAG_CACHE_LINE));
+}
+
+static void *take_spare(compiled_shader *compiled) {
+    for (int i = 0; i < COMPILED_SPARES; i++) {
+        void *spare = compiled->spares[i] ? atomic_exchange(&compiled->spares[i], NULL) : NULL;
+        if (spare) return spare;
+    }
+    return allocate_scratch(compiled->scratch_size);
+}
+
+static void return_spare(compiled_shader *compiled, void *spare) {
+    for (int i = 0; i < COMPILED_SPARES && spare; i++)
+        spare = atomic_exchange(&compiled->spares[i], spare);
+    free(spare);
+}
+
+static frag_status run_batch(frag_ported_run run, bool vertices, frag_error *error) {
+    frame_state *state = (frame_state *)run.state;
+    compiled_shader *compiled = state->compiled;
+    _Alignas(FRAG_CACHE_LINE) char small[FRAG_PORTED_STACK];
+    char *scratch = compiled->scratch_size <= sizeof small ? small : take_spare(compiled);
+    if (!scratch) return frag_fail_memory(error);
+    run.state = state->words;
+    int outcome = run_in(compiled, vertices ? compiled->vertex : compiled->fragment, &run, scratch);
+    if (scratch != small) return_spare(compiled, scratch);
+    return frag_ported_status(outcome, compiled->loops, error);
+}
+
+static frag_status shade_quads(const frag_quads *quads, frag_error *error) {
+    return run_batch(frag_ported_quads(quads), false, error);
+}
+
+static frag_status place(const frag_vertices *vertices, frag_error *error) {
+    return run_batch(frag_ported_vertices(vertices), true, error);
+}
+
+static frag_status shade(const frag_tile *tile, frag_error *error) {
+    const frame_state *state = tile->state;
+    return tile->by_quads(tile, shade_quads, state->compiled->shader.flags, error);
+}
+
+/* Without a broadcast from memory, an instruction can take a value only as a whole vector. */
+static void spread_frame_words(const compiled_shader *compiled, uint32_t *words) {
+    uint32_t *to = words + compiled->machine.frame_at / 4;
+    for (int i = 0; i < compiled->frame_words; i++)
+        for (int lane = 0; lane < compiled->machine.spread; lane++) *to++ = words[i];
+}
+
+static frag_status prepare(frag_setup *setup, frag_error *error) {
+    frame_state *state = setup->state;
+    compiled_shader *compiled = state->compiled = setup->job->shader->data;
+    void *scratch = allocate_scratch(compiled->per_frame.scratch_size);
+    if (!scratch) return frag_fail_memory(error);
+    frag_ported_run run = frag_ported_setup(setup);
+    run.state = state->words;
+    memcpy(run.state + compiled->frame_words, compiled->tables, 4 * (size_t)compiled->table_words);
+    frag_bytecode_run(compiled->isa, &compiled->per_frame, 0, &run, scratch);
+    spread_frame_words(compiled, run.state);
+    free(scratch);
+    return FRAG_OK;
+}
+
+void frag_compiled_connect(compiled_shader *compiled, frag_vertex_stage *stage, size_t state_size,
+                           bool on_triangles) {
+    frag_shader *shader = &compiled->shader;
+    shader->data = compiled;
+    shader->state_size = sizeof(frame_state) + state_size;
+    shader->prepare = prepare;
+    shader->vertex = stage;
+    if (on_triangles) shader->shade_quads[compiled->isa] = shade_quads;
+    if (stage)
+        stage->place[compiled->isa] = place;
+    else
+        shader->shade[compiled->isa] = shade;
+}

@@ -1,0 +1,103 @@
+/* What the passes make of a shader, read from the dump of its linear form. */
+#include "check.h"
+
+#include "glsl/codegen/machine.h"
+#include "glsl/runtime/request.h"
+
+#include <stdio.h>
+
+typedef struct dumping {
+    frag_glsl glsl;
+    const ir_target *target;
+    char text[1 << 16];
+} dumping;
+
+static void translate(glsl_context *context, void *argument) {
+    dumping *d = argument;
+    glsl_request request = frag_glsl_request(context, &d->glsl);
+    snprintf(d->text, sizeof d->text, "%s",
+             frag_lir_dump(context, frag_glsl_translate(context, &request, d->target)));
+}
+
+/* Valid until the next call. */
+static const char *dump(frag_glsl glsl, const ir_target *target) {
+    static dumping d;
+    d.glsl = glsl, d.target = target;
+    CHECK_OK(frag_glsl_run(translate, &d, &test_error));
+    return d.text;
+}
+
+static const char *dump_for(const ir_target *target, const char *body) {
+    char source[1024];
+    snprintf(source, sizeof source, "void mainImage(out vec4 o, vec2 p) { %s }", body);
+    return dump((frag_glsl){.source = {"test.glsl", source, 0}}, target);
+}
+
+static const char *dump_main(const char *body) { return dump_for(&(ir_target){0}, body); }
+
+static const char *per_pixel(const char *text) { return strstr(text, "mainImage:"); }
+
+static bool is_per_frame(const char *text, const char *words) {
+    return strstr(text, words) && !strstr(per_pixel(text), words);
+}
+
+static int count(const char *text, const char *words) {
+    int found = 0;
+    while ((text = strstr(text, words))) found++, text++;
+    return found;
+}
+
+TEST(the_dump_has_an_instruction_a_line) {
+    const char *text = dump_main("float ramp = p.x * iTime; o.x = ramp;");
+    CHECK(strncmp(text, "prepare:\n    u", 14) == 0 && strstr(text, " = SETTING"));
+    CHECK(strstr(per_pixel(text), ".ramp = MUL v") && strstr(per_pixel(text), "OUTPUT 1.00000000 [9, 0]\n"));
+}
+
+TEST(what_all_pixels_share_is_done_once_a_frame) {
+    CHECK(is_per_frame(dump_main("o.x = p.x * (iTime > 1. ? tan(iTime) : 2.);"), "TAN"));
+    CHECK(is_per_frame(dump_main("for (float i; i < 99.; i++) o += p.x * tan(i + iTime);"), "TAN"));
+    CHECK(!strstr(dump_main("o.x = p.x * tan(2.); o.y = tan(p.y); o.y = 0.;"), "TAN"));
+}
+
+TEST(a_loop_that_all_pixels_share_needs_no_mask) {
+    const char *text =
+        dump_main("for (int i = 0; i < iFrame; i++) if (i % 3 == 1) break; else o += p.x;");
+    CHECK(strstr(text, "GOTO_UNLESS u") && !strstr(text, "GOTO_UNLESS v") && !strstr(text, "SELECT"));
+}
+
+TEST(a_loops_variable_is_updated_in_place) {
+    const char *text = dump_main("for (int i = 0; i < 99; i++) p.x = sqrt(p.x); o.x = p.x;");
+    CHECK(count(strstr(text, "HEADER"), "MOVE") == 1); /* out of the loop */
+}
+
+TEST(a_large_function_with_several_callers_is_written_once) {
+    const char *source =
+        "vec4 field(vec4 v) { v = sin(v) + cos(v) + exp(v) + log(v); return tan(v) * tanh(v); }"
+        "void mainImage(out vec4 o, vec2 p) { o = field(field(field(field(p.xyyx)))); }";
+    const char *text = dump((frag_glsl){.source = {"test.glsl", source, 0}}, &(ir_target){0});
+    CHECK(count(text, "field:") == 1 && count(text, "CALL field") == 4);
+}
+
+TEST(fusing_follows_the_text_and_spares_hashes) {
+    CHECK(strstr(dump_main("o.x = p.x * p.y + 1.;"), "FMA"));
+    CHECK(strstr(dump_main("o.x = 1. - p.x * p.y;"), "FNMA"));
+    CHECK(!strstr(dump_main("float product = p.x * p.y; o.x = product + 1.;"), "FMA"));
+    CHECK(!strstr(dump_main("o.x = fract(p.x * p.y + 1.);"), "FMA"));
+    const char *source = "void mainImage(out vec4 o, vec2 p) { o.x = sin(dot(p, p) * p.x + 1.); }";
+    const char *text =
+        dump((frag_glsl){.source = {"test.glsl", source, 0}, .precise = true}, &(ir_target){0});
+    CHECK(!strstr(text, "FMA") && strstr(text, "PRECISE_SIN"));
+}
+
+TEST(division_by_a_constant_multiplies) {
+    const char *text = dump_main("o.x = float(int(p.x) / 7);");
+    CHECK(strstr(text, "UMUL_HIGH") && !strstr(text, "DIV"));
+}
+
+TEST(machine_code_gets_the_librarys_functions_as_primitives) {
+    const char *text = dump_for(&frag_machine_avx2.passes, "o.x = sin(p.x);");
+    CHECK(!strstr(text, "SIN") && strstr(text, " 0.318309873 "));
+    CHECK(is_per_frame(dump_for(&frag_machine_neon.passes, "o.x = smoothstep(0., iTime, p.x);"), "DIV"));
+    CHECK(strstr(dump_for(&frag_machine_avx512.passes, "o.x = exp2(p.x);"), "SCALE"));
+    CHECK(!strstr(dump_for(&frag_machine_avx2.passes, "o.x = exp2(p.x);"), "SCALE"));
+}
