@@ -9,7 +9,7 @@
 # make bench     see tools/bench/bench.mk
 #
 # CC, CFLAGS, CPPFLAGS and LDFLAGS are honoured. OPENMP=0 builds without threads, WERROR=1 makes
-# warnings errors, and BUILD names another folder to build in.
+# warnings errors, V=1 prints each command, and BUILD names another folder to build in.
 
 BUILD ?= build
 CFLAGS ?= -O2
@@ -32,15 +32,37 @@ WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wundef -Wvla -Wformat=2 -Wwrite
 STRICT_FLOATS := -ffp-contract=off -fno-fast-math -ffp-contract=off -fno-math-errno \
     -fno-tree-vectorize -fno-tree-slp-vectorize
 LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -Iinclude -Ilib -iquote .
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(STRICT_FLOATS) $(OPENMP_FLAGS) \
-    -fPIC -fvisibility=hidden $(EXTRA_CFLAGS)
-LINK = $(CC) $(filter-out -Ofast -ffast-math,$(CFLAGS)) $(LDFLAGS) $(OPENMP_FLAGS)
+
+# A command that starts with $(call announce,VERB) prints one short line in place of itself.
+ifeq ($(filter 1,$(V))$(findstring s,$(firstword -$(MAKEFLAGS))),)
+announce = @printf '  %-5s %s\n' $(1) $@;
+endif
+COMPILE = $(call announce,CC) $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) \
+    $(STRICT_FLOATS) $(OPENMP_FLAGS) -fPIC -fvisibility=hidden $(EXTRA_CFLAGS)
+LINK = $(call announce,LINK) $(CC) $(filter-out -Ofast -ffast-math,$(CFLAGS)) $(LDFLAGS) \
+    $(OPENMP_FLAGS)
+ARCHIVE = $(call announce,AR) rm -f $@ && $(AR) qcs $@
 # For sanitizers and fuzzers. With inlining forced, one file of samplers takes a minute to build.
 INSTRUMENTED := -O1 -g1 -Dalways_inline=unused -DFRAG_INSTRUMENTED
 LIBS := -lm -pthread
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
-LIB_OBJECTS := $(call objects,lib/*/*.c lib/*/*/*.c effects/*.c effects/*/*.c)
+LIB_SOURCES := $(wildcard lib/*/*.c lib/*/*/*.c effects/*.c effects/*/*.c)
+
+# A source that includes a header named *lanes.h is compiled once for each instruction set, to
+# NAME.avx2.o and so on. targets.h says which sets the compiler's architecture has, and their options.
+LANE_SOURCES := $(shell grep -l '^.include .*lanes\.h' $(LIB_SOURCES))
+TARGETS_H := include/softfrag/lanes/targets.h
+TARGETS := $(shell echo 'FRAG_TARGETS(NAME,)' | \
+    $(CC) $(CPPFLAGS) $(CFLAGS) '-DNAME(number,name,x)=name' -imacros $(TARGETS_H) -E -P -x c -)
+# lane_flags TARGET, SOURCE without its .c
+lane_flags = $(FLAGS_$(1)) -DFRAG_UNIT=frag_$(subst /,_,$(2:lib/%=%))_
+$(foreach target,$(TARGETS),$(eval FLAGS_$(target) := \
+    -DFRAG_ONLY_TARGET=FRAG_$(shell echo $(target) | tr a-z A-Z) \
+    $(addprefix -m,$(shell sed -n 's/.*FEATURES_$(target) "\(.*\)"/\1/p' $(TARGETS_H) | tr , ' '))))
+
+LIB_OBJECTS := $(call objects,$(filter-out $(LANE_SOURCES),$(LIB_SOURCES))) \
+    $(foreach target,$(TARGETS),$(LANE_SOURCES:%.c=$(BUILD)/obj/%.$(target).o))
 STATIC := $(BUILD)/libsoftfrag.a
 SHARED_LIB := $(BUILD)/libsoftfrag.so.$(VERSION)
 PROGRAM := $(BUILD)/softfrag
@@ -61,14 +83,20 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/options
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c $< -o $@
 
+define lane_rule
+$(BUILD)/obj/%.$(1).o: %.c $(BUILD)/options
+	@mkdir -p $$(@D)
+	$$(COMPILE) $$(call lane_flags,$(1),$$*) -MMD -MP -c $$< -o $$@
+endef
+$(foreach target,$(TARGETS),$(eval $(call lane_rule,$(target))))
+
 $(STATIC): $(LIB_OBJECTS)
-	rm -f $@
-	$(AR) qcs $@ $^
+	$(ARCHIVE) $^
 
 $(SHARED_LIB): $(LIB_OBJECTS)
 	$(LINK) -shared -Wl,-soname,$(SONAME) $^ $(LIBS) -o $@
-	ln -sf $(@F) $(BUILD)/$(SONAME)
-	ln -sf $(SONAME) $(BUILD)/libsoftfrag.so
+	@ln -sf $(@F) $(BUILD)/$(SONAME)
+	@ln -sf $(SONAME) $(BUILD)/libsoftfrag.so
 
 $(PROGRAM): $(call objects,tools/*.c) $(STATIC)
 	$(LINK) $^ $(LIBS) -o $@
@@ -102,10 +130,12 @@ lint-builtins:
 	    $(filter-out $(ISA_HEADERS),$(FILES)) /dev/null || \
 	    { echo "Move assembly and a processor's builtins into one of: $(ISA_HEADERS)"; exit 1; }
 
+tidy = clang-tidy --quiet $< -- $(LANGUAGE) -fopenmp $(1) >$@ 2>&1 || { cat $@; exit 1; };
 $(BUILD)/tidy/%.ok: %.c .clang-tidy
 	@mkdir -p $(@D)
 	@$(CC) $(LANGUAGE) -MM -MP -MT $@ -MF $@.d $<
-	clang-tidy --quiet $< -- $(LANGUAGE) -fopenmp >$@ 2>&1 || { cat $@; exit 1; }
+	$(call announce,TIDY) $(if $(filter $<,$(LANE_SOURCES)), \
+	    $(foreach target,$(TARGETS),$(call tidy,$(call lane_flags,$(target),$*))),$(call tidy))
 
 clean:
 	rm -rf $(BUILD) out

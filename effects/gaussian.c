@@ -5,9 +5,6 @@
 
 #define COLUMNS 496
 
-#define scatter LANES(scatter)
-#define columns LANES(columns)
-
 typedef frag_gaussian_params params;
 
 typedef struct scatter {
@@ -34,7 +31,7 @@ LANE_FN frag_status prepare(frag_setup *setup, frag_error *error) {
 
 /* The density of a distance is a product of one factor for x and one for y, so it takes an
  * exponential for each column and each row, not for each pixel. These are the columns'. */
-static void plan(const frag_tile *tile, frag_patch *patch) {
+LANE_ENTRY(void, plan, const frag_tile *tile, frag_patch *patch) {
     const params *p = tile->params;
     const scatter *s = tile->state;
     columns *noted = patch->notes;
@@ -69,5 +66,3 @@ FRAG_SHADER(frag_gaussian, FRAG_SHADER_SRGB, FRAG_PREPARE(scatter), FRAG_PLAN, .
                         FRAG_PARAM(color, "of the dots", 0, 0, 1, 0, 0),
                         FRAG_PARAM(seed, "picks the dots", 0, 0, 0),
                         FRAG_PARAM(edge_fade, "fade alpha to 0 at half the shorter side", 0, 1, 0)))
-
-#include FRAG_NEXT_TARGET

@@ -3,9 +3,6 @@
 
 #include <softfrag/lanes.h>
 
-#define in_band LANES(in_band)
-#define channel LANES(channel)
-
 typedef frag_gradient_params params;
 
 LANE_FN vbool in_band(vfloat t, frag_vec2 band) { return is_less(band.x, t) & is_less(t, band.y); }
@@ -30,5 +27,3 @@ FRAG_SHADER(frag_gradient, FRAG_SHADER_OPAQUE | FRAG_SHADER_SRGB, .name = "gradi
                         FRAG_PARAM(outer, "colour one unit of uv away", 0, 0, 0.9, 0.44, 0.44),
                         FRAG_PARAM(line, "colour of the lines", 0, 0, 0.9, 0.91, 0.62),
                         FRAG_PARAM(band, "where the lines start and end, in uv", 0, 0, 0.98, 1)))
-
-#include FRAG_NEXT_TARGET

@@ -5,9 +5,6 @@
 
 #include <softfrag/lanes/tone.h>
 
-#define picture LANES(picture)
-#define add_grain LANES(add_grain)
-
 typedef frag_grain_params params;
 
 /* The image covers the frame once, so its edges must not wrap round into each other. */
@@ -56,5 +53,3 @@ FRAG_SHADER(frag_grain, FRAG_SHADER_QUADS, .name = "grain", .summary = "Film gra
                         FRAG_PARAM(amount, "the noise's standard deviation", 0, 100, 0.05),
                         FRAG_PARAM(colored, "each channel gets noise of its own", 0, 1, 0),
                         FRAG_PARAM(seed, "picks another grain", 0, 0, 0)))
-
-#include FRAG_NEXT_TARGET

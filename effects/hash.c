@@ -3,9 +3,6 @@
 
 #include <softfrag/lanes.h>
 
-#define color_of LANES(color_of)
-#define note LANES(note)
-
 typedef frag_hash_params params;
 
 typedef struct note {
@@ -32,7 +29,7 @@ LANE_FN vec4 shade(fragment *in, const params *p) {
 }
 
 /* Hashes each cell once. A wide one is a flat patch by itself. */
-static void plan(const frag_tile *tile, frag_patch *patch) {
+LANE_ENTRY(void, plan, const frag_tile *tile, frag_patch *patch) {
     const params *p = tile->params;
     note *n = patch->notes;
     if (p->mode == FRAG_HASH_UV) return;
@@ -47,5 +44,3 @@ FRAG_SHADER(frag_hash, FRAG_SHADER_OPAQUE | FRAG_SHADER_SRGB, FRAG_PLAN, .name =
             FRAG_PARAMS(FRAG_PARAM(cells, "cells along each side", 1, 100000, 10),
                         FRAG_CHOICE(mode, "hash21, hash22, hash11 of x, or the place in the cell",
                                     "grey|pair|columns|uv")))
-
-#include FRAG_NEXT_TARGET

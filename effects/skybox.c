@@ -23,14 +23,6 @@
 #include "skybox/solids.h"
 #include "skybox/view.h"
 
-#define paint_layer LANES(paint_layer)
-#define add_fog_and_sun LANES(add_fog_and_sun)
-#define paint_sky LANES(paint_sky)
-#define add_surface LANES(add_surface)
-#define surface_color LANES(surface_color)
-#define add_occluder LANES(add_occluder)
-#define paint_span LANES(paint_span)
-
 typedef sky_weather params;
 
 SKY_STEP void paint_layer(vec3 *restrict colors, const span *all, const params *p,
@@ -116,7 +108,7 @@ LANE_FN void paint_span(span *all, const params *p) {
     if (p->camera.layout) blank_empty_cells(all, &p->camera);
 }
 
-static frag_status LANES(shade_sky)(const frag_tile *tile, frag_error *error) {
+LANE_ENTRY(frag_status, shade_sky, const frag_tile *tile, frag_error *error) {
     (void)error;
     span all;
     for (first_span(&all, tile); all.count > 0; next_span(&all, tile)) {
@@ -144,5 +136,3 @@ FRAG_ONCE(const frag_shader frag_sky_painter = {FRAG_SHADER_VERSION, "skybox", .
                                                 .params_size = sizeof(params),
                                                 .shade = FRAG_EACH_TARGET(shade_sky),
                                                 .shade_quads = FRAG_EACH_TARGET(frag_shade_quads)};)
-
-#include FRAG_NEXT_TARGET

@@ -6,13 +6,6 @@
 #define TURN 6.2831f
 #define MAX_LAYERS 6
 
-#define layer LANES(layer)
-#define sky LANES(sky)
-#define note LANES(note)
-#define light_of LANES(light_of)
-#define star_in LANES(star_in)
-#define coverage LANES(coverage)
-
 typedef frag_starfield_params params;
 
 typedef struct layer {
@@ -95,7 +88,7 @@ LANE_FN vec4 shade(fragment *in, const params *p) {
 }
 
 /* Places each star once for its cell, not once for each pixel. */
-static void plan(const frag_tile *tile, frag_patch *patch) {
+LANE_ENTRY(void, plan, const frag_tile *tile, frag_patch *patch) {
     const params *p = tile->params;
     const sky *s = tile->state;
     for (int i = 0; i < p->layers; i++) {
@@ -116,5 +109,3 @@ FRAG_SHADER(frag_starfield, FRAG_SHADER_OPAQUE | FRAG_SHADER_SRGB, FRAG_PREPARE(
                         FRAG_PARAM(round, "square cells, so that stars are round", 0, 1, 0),
                         FRAG_PARAM(glow, "soft edge and halo", 0, 4, 0),
                         FRAG_PARAM(layers, "grids, each finer and fainter", 1, MAX_LAYERS, 1)))
-
-#include FRAG_NEXT_TARGET

@@ -1,13 +1,5 @@
 /* The generated day: fair-weather clouds over a still sea. Where the density is above zero there is
  * cloud. Each step drops the vectors that can have none. */
-#define on_dome LANES(on_dome)
-#define clouds LANES(clouds)
-#define add_shapes LANES(add_shapes)
-#define add_puffs LANES(add_puffs)
-#define keep_denser LANES(keep_denser)
-#define clear_sky LANES(clear_sky)
-#define add_clouds LANES(add_clouds)
-#define paint_day LANES(paint_day)
 
 /* The clouds lie on a shallow dome, so that they shrink towards the horizon but reach it. */
 typedef struct on_dome {

@@ -1,12 +1,4 @@
 /* The lens flare. Positions are from the frame's centre, in halves of its height. */
-#define sun_burst LANES(sun_burst)
-#define halo_ring LANES(halo_ring)
-#define on_screen LANES(on_screen)
-#define ghost_outline LANES(ghost_outline)
-#define ghosts_near LANES(ghosts_near)
-#define lens_flare LANES(lens_flare)
-#define add_flare LANES(add_flare)
-#define ghosts LANES(ghosts)
 
 /* A glow, six spikes from the aperture's blades, and a level streak. */
 LANE_FN vfloat sun_burst(vec2 from_sun) {

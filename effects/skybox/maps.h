@@ -1,14 +1,4 @@
 /* Reading the cubemaps. */
-#define map_lod LANES(map_lod)
-#define sample_map LANES(sample_map)
-#define map_point LANES(map_point)
-#define find_on_axis LANES(find_on_axis)
-#define find_on_one_face LANES(find_on_one_face)
-#define find_anywhere LANES(find_anywhere)
-#define prefetch_next_row LANES(prefetch_next_row)
-#define read_level LANES(read_level)
-#define blend_levels LANES(blend_levels)
-#define paint_map LANES(paint_map)
 
 /* The area that a pixel covers on a face goes as 1 / depth^3, so no derivatives are needed. */
 LANE_FN vfloat map_lod(const sky_layer *layer, vfloat depth, vfloat lod) {

@@ -1,11 +1,4 @@
 /* The generated night: stars, and a galaxy's band. */
-#define star_field LANES(star_field)
-#define star LANES(star)
-#define star_in_cell LANES(star_in_cell)
-#define star_light LANES(star_light)
-#define add_stars LANES(add_stars)
-#define galaxy LANES(galaxy)
-#define paint_night LANES(paint_night)
 
 /* What the layers of stars share. */
 typedef struct star_field {

@@ -1,15 +1,9 @@
 /* Noise for the generated skies. */
-#define corner_slope LANES(corner_slope)
-#define smooth_noise LANES(smooth_noise)
-#define next_octave LANES(next_octave)
-#define octave LANES(octave)
-#define sharpness LANES(sharpness)
-#define puffs LANES(puffs)
 
 /* smoothstep between constants, with no division. */
-#define ease(from, to, x) LANES(ease)(fma(x, 1.0f / ((to) - (from)), -(from) / ((to) - (from))))
+#define ease(from, to, x) eased(fma(x, 1.0f / ((to) - (from)), -(from) / ((to) - (from))))
 
-LANE_FN vfloat LANES(ease)(vfloat t) {
+LANE_FN vfloat eased(vfloat t) {
     t = saturate(t);
     return t * t * fma(t, -2, 3);
 }

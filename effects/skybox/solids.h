@@ -1,8 +1,4 @@
 /* The occluder and the mesh: where they are hit, and how they are lit. */
-#define sphere_hit LANES(sphere_hit)
-#define hit_sphere LANES(hit_sphere)
-#define model_normal LANES(model_normal)
-#define polished LANES(polished)
 
 typedef struct sphere_hit {
     vfloat cover; /* of the pixel, 0 to 1 */

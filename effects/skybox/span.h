@@ -1,15 +1,5 @@
 /* A span is a row of blocks of pixels, a vector each, and what the steps know of them so far. */
-#define view LANES(view)
-#define span LANES(span)
-#define step_of LANES(step_of)
-#define turned LANES(turned)
-#define coord_of LANES(coord_of)
-#define add_share(sum, color, share) LANES(add_share)(sum, color, lanes(share))
-#define chosen LANES(chosen)
-#define choose LANES(choose)
-#define first_span LANES(first_span)
-#define next_span LANES(next_span)
-#define store_span LANES(store_span)
+#define add_share(sum, color, share) add_scaled(sum, color, lanes(share))
 
 /* Not inlined, so that each step has the registers to itself. */
 #define SKY_STEP static __attribute__((noinline))
@@ -51,7 +41,7 @@ LANE_FN void choose(chosen *list, int vector, vbool needed) {
     list->count += some(needed);
 }
 
-LANE_FN vec3 LANES(add_share)(vec3 sum, vec3 color, vfloat share) {
+LANE_FN vec3 add_scaled(vec3 sum, vec3 color, vfloat share) {
     return (vec3){fma(color.x, share, sum.x), fma(color.y, share, sum.y),
                   fma(color.z, share, sum.z)};
 }

@@ -1,11 +1,4 @@
 /* Which way each pixel looks. */
-#define view_along LANES(view_along)
-#define equirect_ray LANES(equirect_ray)
-#define layout_ray LANES(layout_ray)
-#define from_camera LANES(from_camera)
-#define view_through LANES(view_through)
-#define aim LANES(aim)
-#define blank_empty_cells LANES(blank_empty_cells)
 
 /* For a unit direction that changes unevenly from pixel to pixel. */
 LANE_FN view view_along(vec3 d) {

@@ -3,16 +3,6 @@
  *
  * Of any two rows one is even and one is odd. So the even rows share two vectors and the odd rows
  * two more, and each of a lane's four texels is one permute of two vectors. */
-#define plane LANES(plane)
-#define position LANES(position)
-#define plane_of LANES(plane_of)
-#define face_position LANES(face_position)
-#define position_on LANES(position_on)
-#define window_start LANES(window_start)
-#define pairs_in_window LANES(pairs_in_window)
-#define window LANES(window)
-#define find_window LANES(find_window)
-#define filter_plane LANES(filter_plane)
 
 #define WINDOW_WIDTH 8
 #define WINDOW_HEIGHT (FRAG_LANES / 2)

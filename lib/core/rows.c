@@ -6,10 +6,6 @@
 
 #include <softfrag/lanes.h>
 
-#define convert_lanes LANES(convert_lanes)
-#define convert_row LANES(convert_row)
-#define fill_rows LANES(fill_rows)
-
 LANE_FN void convert_lanes(void *to, frag_format to_format, const void *from,
                            frag_format from_format) {
     vuint words[4];
@@ -18,8 +14,8 @@ LANE_FN void convert_lanes(void *to, frag_format to_format, const void *from,
     for (int i = 0; i < count; i++) store_lanes((char *)to + (size_t)i * sizeof(vuint), words[i]);
 }
 
-static void convert_row(char *to, frag_format to_format, const char *from, frag_format from_format,
-                        size_t count) {
+LANE_ENTRY(void, convert_row, char *to, frag_format to_format, const char *from,
+           frag_format from_format, size_t count) {
     size_t to_size = frag_pixel_size(to_format), from_size = frag_pixel_size(from_format), x = 0;
     for (; x + FRAG_LANES <= count; x += FRAG_LANES)
         convert_lanes(to + x * to_size, to_format, from + x * from_size, from_format);
@@ -31,7 +27,7 @@ static void convert_row(char *to, frag_format to_format, const char *from, frag_
 }
 
 /* Every format's pixel divides a vector, so the last store may overlap the one before. */
-static void fill_rows(const frag_image *image, const void *pixel) {
+LANE_ENTRY(void, fill_rows, const frag_image *image, const void *pixel) {
     size_t size = frag_pixel_size(image->format), length = size * (size_t)image->width;
     vuint pattern = gather(pixel, lane_index() & (int)(size / 4 - 1));
     ptrdiff_t stride = frag_image_stride(image);
@@ -51,21 +47,17 @@ static void fill_rows(const frag_image *image, const void *pixel) {
 
 #if FRAG_LAST_TARGET
 void frag_rows_convert(frag_isa isa, const frag_image *to, const frag_image *from) {
-    static void (*const convert[])(char *, frag_format, const char *, frag_format, size_t) =
-        FRAG_EACH_TARGET(convert_row);
     for (int y = 0; y < to->height; y++) {
         char *to_row = frag_image_row(to, y), *from_row = frag_image_row(from, y);
         if (to->format == from->format)
             memmove(to_row, from_row, (size_t)to->width * frag_pixel_size(to->format));
         else
-            convert[isa](to_row, to->format, from_row, from->format, (size_t)to->width);
+            frag_dispatch(isa, convert_row)(to_row, to->format, from_row, from->format,
+                                            (size_t)to->width);
     }
 }
 
 void frag_rows_fill(frag_isa isa, const frag_image *image, const void *pixel) {
-    static void (*const fill[])(const frag_image *, const void *) = FRAG_EACH_TARGET(fill_rows);
-    fill[isa](image, pixel);
+    frag_dispatch(isa, fill_rows)(image, pixel);
 }
 #endif
-
-#include FRAG_NEXT_TARGET

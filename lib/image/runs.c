@@ -1,12 +1,6 @@
 #include "image/runs.h"
 
-#include "image/bytes.h"
-
-#define repeats LANES(repeats)
-#define long_repeats LANES(long_repeats)
-#define note LANES(note)
-#define list_runs LANES(list_runs)
-#define find_runs LANES(find_runs)
+#include "image/byte_lanes.h"
 
 /* Bit i says that byte i of these 64 is the same as the one before. */
 LANE_FN uint64_t repeats(const uint8_t *data) {
@@ -60,7 +54,8 @@ LANE_FN size_t list_runs(frag_match *runs, const uint8_t *data, uint32_t size, u
     return count;
 }
 
-static size_t find_runs(frag_match *runs, const uint8_t *data, uint32_t size, frag_runs kind) {
+LANE_ENTRY(size_t, find_runs, frag_match *runs, const uint8_t *data, uint32_t size,
+           frag_runs kind) {
     return kind == FRAG_LONG_RUNS ? list_runs(runs, data, size, FRAG_LONG_RUNS)
                                   : list_runs(runs, data, size, FRAG_SHORT_RUNS);
 }
@@ -68,9 +63,6 @@ static size_t find_runs(frag_match *runs, const uint8_t *data, uint32_t size, fr
 #if FRAG_LAST_TARGET
 size_t frag_find_runs(frag_match *runs, const uint8_t *data, uint32_t size, frag_runs kind,
                       frag_isa isa) {
-    static size_t (*const find[])(frag_match *, const uint8_t *, uint32_t, frag_runs) =
-        FRAG_EACH_TARGET(find_runs);
-    return find[isa](runs, data, size, kind);
+    return frag_dispatch(isa, find_runs)(runs, data, size, kind);
 }
 #endif
-#include FRAG_NEXT_TARGET

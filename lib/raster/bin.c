@@ -11,13 +11,6 @@
 
 #include "raster/outline.h"
 
-#define judge LANES(judge)
-#define clip_and_sift LANES(clip_and_sift)
-#define sift LANES(sift)
-
-#ifndef FRAG_RASTER_BIN_TYPES
-#define FRAG_RASTER_BIN_TYPES
-
 typedef struct binner {
     const frag_raster *raster;
     frag_layer *layer;
@@ -30,7 +23,6 @@ typedef struct verdict {
     uint64_t shows, needs_clipping;
     uint32_t columns[FRAG_GROUP], strips[FRAG_GROUP];
 } verdict;
-#endif
 
 LANE_FN void judge(const binner *b, const frag_corners *corners, int start, int count, verdict *v) {
     const frag_viewport *view = &b->layer->viewport;
@@ -59,7 +51,7 @@ LANE_FN void judge(const binner *b, const frag_corners *corners, int start, int 
 static bool clip_and_sift(binner *b, uint32_t triangle);
 
 /* Adds the survivors of `count` triangles from `number` on. False if memory ran out. */
-static bool sift(binner *b, const frag_corners *corners, uint32_t number, int count) {
+LANE_ENTRY(bool, sift, binner *b, const frag_corners *corners, uint32_t number, int count) {
     verdict v;
     v.shows = v.needs_clipping = 0;
     for (int i = 0; i < count; i += FRAG_LANES) judge(b, corners, i, count, &v);
@@ -85,13 +77,11 @@ static bool clip_and_sift(binner *b, uint32_t triangle) {
     int count = (int)(b->chunk->points.count - start) / 3;
     for (int i = 0; i < 3 * count; i++)
         corners.at[i % 3][i / 3] = b->chunk->points.items[start + (size_t)i];
-    return sift(b, &corners, FRAG_CLIPPED | (uint32_t)(start / 3), count);
+    return LANES(sift)(b, &corners, FRAG_CLIPPED | (uint32_t)(start / 3), count);
 }
 
 #if FRAG_LAST_TARGET
 static frag_status find_survivors(binner *b, uint32_t start, uint32_t end, frag_error *error) {
-    static bool (*const sifters[])(binner *, const frag_corners *, uint32_t, int) =
-        FRAG_EACH_TARGET(sift);
     const frag_draw draw = b->layer->draw;
     const frag_point *points = b->layer->points;
     frag_corners corners = {{{{0}}}};
@@ -107,7 +97,8 @@ static frag_status find_survivors(binner *b, uint32_t start, uint32_t end, frag_
                                      group + i, vertex, draw.vertex_count);
                 corners.at[k][i] = points[vertex];
             }
-        if (!sifters[b->raster->cpu.isa](b, &corners, group, count)) return frag_fail_memory(error);
+        if (!frag_dispatch(b->raster->cpu.isa, sift)(b, &corners, group, count))
+            return frag_fail_memory(error);
     }
     return FRAG_OK;
 }
@@ -139,5 +130,3 @@ frag_status frag_bin_triangles(const frag_raster *raster, frag_layer *layer, fra
                              &(binner){.raster = raster, .layer = layer}, error);
 }
 #endif
-
-#include FRAG_NEXT_TARGET

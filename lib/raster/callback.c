@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#ifndef RUN
 #define RUN 32
 
 /* A run of the batch's columns, as a callback is to see them. */
@@ -35,16 +34,12 @@ static __attribute__((noinline)) void call_for_run(const frag_tile *tile, const 
             column[FRAG_ROW_KEEP * FRAG_BATCH_STRIDE + i] = 0;
     }
 }
-#endif
 
 #include <softfrag/lanes.h>
 
 #include <softfrag/lanes/quads.h>
 
 #include "raster/records.h"
-
-#define gather_run LANES(gather_run)
-#define call_for_quads LANES(call_for_quads)
 
 LANE_FN void gather_run(run_inputs *r, const frag_tile *tile, const float *column) {
     const size_t stride = r->stride;
@@ -64,7 +59,7 @@ LANE_FN void gather_run(run_inputs *r, const frag_tile *tile, const float *colum
 }
 
 /* Colours are read only at the end, when the scalar stores have landed. */
-static frag_status call_for_quads(const frag_quads *quads, frag_error *error) {
+LANE_ENTRY(frag_status, call_for_quads, const frag_quads *quads, frag_error *error) {
     (void)error;
     frag_vec4 colors[FRAG_BATCH_SIZE];
     for (int i = 0; i < FRAG_BATCH_SIZE; i += FRAG_LANES / 4)
@@ -89,5 +84,3 @@ FRAG_ONCE(const frag_shader frag_surface_callback = {
               .params_size = sizeof(frag_draw),
               .shade_quads = FRAG_EACH_TARGET(call_for_quads),
           };)
-
-#include FRAG_NEXT_TARGET

@@ -1,14 +1,4 @@
-/* Triangles on the screen, one in each lane. Read once for each instruction set. */
-#define outline LANES(outline)
-#define pixel_box LANES(pixel_box)
-#define load_outline LANES(load_outline)
-#define int_min LANES(int_min)
-#define int_max LANES(int_max)
-#define pixels_under LANES(pixels_under)
-#define is_empty LANES(is_empty)
-#define wrapped_dot LANES(wrapped_dot)
-#define rough_dot LANES(rough_dot)
-#define signed_area LANES(signed_area)
+/* Triangles on the screen, one in each lane. */
 
 typedef struct outline {
     vint x[3], y[3];

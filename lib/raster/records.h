@@ -1,7 +1,4 @@
-/* Between a batch's rows and records that hold one lane's values side by side. Read once for each
- * instruction set. */
-#define load_four_rows LANES(load_four_rows)
-#define store_records LANES(store_records)
+/* Between a batch's rows and records that hold one lane's values side by side. */
 
 LANE_FN vec4 load_four_rows(const float *column, int row) {
     return (vec4){as_float(load_row(column, row)), as_float(load_row(column, row + 1)),

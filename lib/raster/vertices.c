@@ -15,14 +15,6 @@
 
 #include "raster/records.h"
 
-#define fetch_attribute LANES(fetch_attribute)
-#define planes_beyond LANES(planes_beyond)
-#define project LANES(project)
-#define run_shader LANES(run_shader)
-#define run_callback LANES(run_callback)
-#define place_task LANES(place_task)
-
-#ifndef TASK_VERTICES
 #define TASK_VERTICES 4096
 
 typedef struct placing {
@@ -34,7 +26,6 @@ typedef struct vertex_batch {
     _Alignas(FRAG_CACHE_LINE) float inputs[4 * FRAG_MAX_ATTRIBUTES * FRAG_BATCH_STRIDE];
     float outputs[(4 + FRAG_MAX_VARYINGS) * FRAG_BATCH_STRIDE];
 } vertex_batch;
-#endif
 
 /* Four floats are copied for each vertex, whatever its size, unless that could pass the array's
  * end. Columns past the last vertex repeat it, so a shader meets no value that is not there. */
@@ -117,7 +108,7 @@ static void run_callback(const placing *p, vertex_batch *batch, int start, int c
     }
 }
 
-static frag_status place_task(void *context, int index, int worker, frag_error *error) {
+LANE_ENTRY(frag_status, place_task, void *context, int index, int worker, frag_error *error) {
     (void)worker;
     const placing *p = context;
     const frag_layer *layer = p->layer;
@@ -140,10 +131,8 @@ static frag_status place_task(void *context, int index, int worker, frag_error *
 frag_status frag_place_vertices(const frag_raster *raster, frag_layer *layer, frag_error *error) {
     frag_tile tile = {&raster->frame, .isa = raster->cpu.isa, .stop = raster->stop};
     placing work = {layer, frag_instance_tile(&layer->shader, tile)};
-    static frag_task *const task[] = FRAG_EACH_TARGET(place_task);
     return frag_parallel_for(frag_div_up(layer->draw.vertex_count, TASK_VERTICES),
-                             raster->cpu.threads, task[raster->cpu.isa], &work, error);
+                             raster->cpu.threads, frag_dispatch(raster->cpu.isa, place_task), &work,
+                             error);
 }
 #endif
-
-#include FRAG_NEXT_TARGET

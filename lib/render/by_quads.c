@@ -18,17 +18,6 @@
 #define MORTON_X(i) (((i)&1) | ((i) >> 1 & 2) | ((i) >> 2 & 4) | ((i) >> 3 & 8))
 #define MORTON_Y(i) (((i) >> 1 & 1) | ((i) >> 2 & 2) | ((i) >> 3 & 4))
 
-#define within LANES(within)
-#define start_batch LANES(start_batch)
-#define aim_batch LANES(aim_batch)
-#define color_at LANES(color_at)
-#define keep_at LANES(keep_at)
-#define store_floats LANES(store_floats)
-#define store_whole LANES(store_whole)
-#define store_batch LANES(store_batch)
-#define retry_in_frame LANES(retry_in_frame)
-#define by_quads_loop LANES(by_quads_loop)
-
 /* The rows that only triangles change. */
 LANE_FN void start_batch(float *rows) {
     for (int i = 0; i < FRAG_BATCH_SIZE; i += FRAG_LANES) {
@@ -117,8 +106,8 @@ static frag_status retry_in_frame(const frag_quads *quads, frag_quads_entry *ent
     return frag_quads_retry(quads, entry, 0, error);
 }
 
-static frag_status by_quads_loop(const frag_tile *tile, frag_quads_entry *entry, unsigned flags,
-                                 frag_error *error) {
+LANE_ENTRY(frag_status, by_quads_loop, const frag_tile *tile, frag_quads_entry *entry,
+           unsigned flags, frag_error *error) {
     _Alignas(64) float rows[FRAG_ROW_VARYINGS * FRAG_BATCH_STRIDE];
     const frag_box box = tile->box;
     unsigned batches = 0;
@@ -153,10 +142,6 @@ static frag_status by_quads_loop(const frag_tile *tile, frag_quads_entry *entry,
 #if FRAG_LAST_TARGET
 frag_status frag_tile_by_quads(const frag_tile *tile, frag_quads_entry *entry, unsigned flags,
                                frag_error *error) {
-    static frag_status (*const loops[])(const frag_tile *, frag_quads_entry *, unsigned,
-                                        frag_error *) = FRAG_EACH_TARGET(by_quads_loop);
-    return loops[tile->isa](tile, entry, flags, error);
+    return frag_dispatch(tile->isa, by_quads_loop)(tile, entry, flags, error);
 }
 #endif
-
-#include FRAG_NEXT_TARGET

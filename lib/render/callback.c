@@ -8,9 +8,6 @@
 /* Pixels called in a row, so that the scalar stores have landed before a vector loads them. */
 #define RUN 128
 
-#define shade_run LANES(shade_run)
-#define shade_tile LANES(shade_tile)
-
 LANE_FN void shade_run(const frag_tile *tile, int x, int y, int count) {
     const frag_callback_state user = *(const frag_callback_state *)tile->state;
     _Alignas(FRAG_CACHE_LINE) float xs[RUN], us[RUN], colors[RUN][4];
@@ -37,7 +34,7 @@ LANE_FN void shade_run(const frag_tile *tile, int x, int y, int count) {
                     (vmask)load_lanes(kept + i));
 }
 
-static frag_status shade_tile(const frag_tile *tile, frag_error *error) {
+LANE_ENTRY(frag_status, shade_tile, const frag_tile *tile, frag_error *error) {
     (void)error;
     for (int y = tile->box.y1 - 1; y >= tile->box.y0; y--)
         for (int x = tile->box.x0; x < tile->box.x1; x += RUN)
@@ -62,5 +59,3 @@ const frag_shader frag_callback_shader = {
     .shade = FRAG_EACH_TARGET(shade_tile),
 };
 #endif
-
-#include FRAG_NEXT_TARGET

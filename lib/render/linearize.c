@@ -12,9 +12,7 @@
 
 #define SPAN 256
 
-#define linearize_span LANES(linearize_span)
-
-static void linearize_span(const frag_image *span, frag_isa isa) {
+LANE_ENTRY(void, linearize_span, const frag_image *span, frag_isa isa) {
     _Alignas(FRAG_CACHE_LINE) frag_vec4 pixels[SPAN] = {{0}};
     const frag_image floats = {pixels, span->width, 1, .format = FRAG_RGBA32F};
     frag_rows_convert(isa, &floats, span);
@@ -31,15 +29,12 @@ static void linearize_span(const frag_image *span, frag_isa isa) {
 
 #if FRAG_LAST_TARGET
 void frag_tile_linearize(const frag_tile *tile) {
-    static void (*const run[])(const frag_image *, frag_isa) = FRAG_EACH_TARGET(linearize_span);
     const frag_image image = frag_tile_image(tile);
     for (int y = 0; y < image.height; y++)
         for (int x = 0; x < image.width; x += SPAN) {
             frag_rect part = {x, y, frag_int_min(SPAN, image.width - x), 1};
             frag_image span = frag_image_view(&image, part);
-            run[tile->isa](&span, tile->isa);
+            frag_dispatch(tile->isa, linearize_span)(&span, tile->isa);
         }
 }
 #endif
-
-#include FRAG_NEXT_TARGET

@@ -13,11 +13,6 @@
 #define PIECE_HEIGHT 16
 #define PIECE_PIXELS (PIECE_WIDTH * PIECE_HEIGHT)
 
-#define sum LANES(sum)
-#define add_samples LANES(add_samples)
-#define average LANES(average)
-#define supersample_piece LANES(supersample_piece)
-
 /* Colour is weighted by alpha, as a transparent sample has none to give. Where all are transparent
  * the plain mean stands, since a file without alpha still shows it. */
 typedef struct sum {
@@ -47,8 +42,8 @@ LANE_FN void average(frag_vec4 *pixels, const sum *sums, int count, float sample
     }
 }
 
-static frag_status supersample_piece(const frag_shader *shader, frag_tile piece, int aa,
-                                     frag_error *error) {
+LANE_ENTRY(frag_status, supersample_piece, const frag_shader *shader, frag_tile piece, int aa,
+           frag_error *error) {
     _Alignas(FRAG_CACHE_LINE) frag_vec4 samples[PIECE_PIXELS] = {{0}};
     sum sums[PIECE_PIXELS / FRAG_LANES] = {0};
     const frag_image target = frag_tile_image(&piece);
@@ -72,8 +67,6 @@ static frag_status supersample_piece(const frag_shader *shader, frag_tile piece,
 #if FRAG_LAST_TARGET
 frag_status frag_tile_supersample(const frag_shader *shader, const frag_tile *tile, int aa,
                                   frag_error *error) {
-    static frag_status (*const run[])(const frag_shader *, frag_tile, int, frag_error *) =
-        FRAG_EACH_TARGET(supersample_piece);
     frag_box piece;
     for (piece.y0 = tile->box.y0; piece.y0 < tile->box.y1; piece.y0 = piece.y1) {
         piece.y1 = frag_int_min(piece.y0 + PIECE_HEIGHT, tile->box.y1);
@@ -81,11 +74,10 @@ frag_status frag_tile_supersample(const frag_shader *shader, const frag_tile *ti
             piece.x1 = frag_int_min((piece.x0 | (PIECE_WIDTH - 1)) + 1, tile->box.x1);
             if (tile->stop.requested && tile->stop.requested(tile->stop.user))
                 return FRAG_ERROR_CANCELLED;
-            FRAG_TRY(run[tile->isa](shader, frag_tile_part(tile, piece), aa, error));
+            FRAG_TRY(frag_dispatch(tile->isa, supersample_piece)(
+                shader, frag_tile_part(tile, piece), aa, error));
         }
     }
     return FRAG_OK;
 }
 #endif
-
-#include FRAG_NEXT_TARGET

@@ -12,13 +12,9 @@
 
 #define BAND_ROWS 16
 
-#define to_halves LANES(to_halves)
-#define from_halves LANES(from_halves)
-#define narrow_row LANES(narrow_row)
-
 DEFINE_HALVES(LANE_FN, to_halves, from_halves, vfloat, vint)
 
-static void narrow_row(uint16_t *to, const float *from, int count) {
+LANE_ENTRY(void, narrow_row, uint16_t *to, const float *from, int count) {
     typedef uint16_t shorts __attribute__((vector_size(2 * FRAG_LANES)));
     for (int i = 0; i < count; i += FRAG_LANES) {
         shorts halves = __builtin_convertvector(to_halves(as_float(load_lanes(from + i))), shorts);
@@ -39,7 +35,6 @@ static void widen_row(char *to, const char *from, int width) {
 
 /* A face's top row is the one that the shader counts as 0. */
 static frag_status draw_band(void *context, int band, int worker, frag_error *error) {
-    static void (*const narrow[])(uint16_t *, const float *, int) = FRAG_EACH_TARGET(narrow_row);
     (void)worker;
     const face_job *drawing = context;
     frag_job job = drawing->job;
@@ -52,8 +47,8 @@ static frag_status draw_band(void *context, int band, int worker, frag_error *er
         widen_row(frag_image_row(&strip, y), frag_image_row(&drawing->face, last - y), side);
     frag_status status = frag_render(&job, &strip, error);
     for (int y = 0; y < BAND_ROWS && status == FRAG_OK; y++)
-        narrow[job.cpu.isa](frag_image_row(&drawing->face, last - y), frag_image_row(&strip, y),
-                            4 * side);
+        frag_dispatch(job.cpu.isa, narrow_row)(frag_image_row(&drawing->face, last - y),
+                                               frag_image_row(&strip, y), 4 * side);
     free(strip.pixels);
     return status;
 }
@@ -73,5 +68,3 @@ frag_status frag_toy_draw_cube(const frag_job *job, void *params, const frag_tex
     return FRAG_OK;
 }
 #endif
-
-#include FRAG_NEXT_TARGET

@@ -2,16 +2,6 @@
  * of the same shape, at or near its own place, or else one texel that holds some state. The first
  * lane then says where all of them lie, so a few whole loads do. Each way returns false if it does
  * not apply, and otherwise gives the same bits as the general one. */
-#define is_buffer LANES(is_buffer)
-#define first_texel LANES(first_texel)
-#define is_block LANES(is_block)
-#define prefetch_blocks LANES(prefetch_blocks)
-#define in_quads LANES(in_quads)
-#define fetch_block LANES(fetch_block)
-#define index_block LANES(index_block)
-#define unwrapped LANES(unwrapped)
-#define nearest_block LANES(nearest_block)
-#define filter_block LANES(filter_block)
 
 #define BLOCK_WIDTH FRAG_BLOCK_WIDTH(true)
 #define BLOCK_HEIGHT FRAG_BLOCK_HEIGHT(true)

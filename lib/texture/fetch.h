@@ -1,9 +1,5 @@
 /* texelFetch. A lookup's four vectors hold ints: x, y, the layer and the mip level. Any kind of
  * texture may be read as an array. */
-#define is_below LANES(is_below)
-#define fetch_level LANES(fetch_level)
-#define fetch_mixed_levels LANES(fetch_mixed_levels)
-#define fetch_as LANES(fetch_as)
 
 LANE_FN vmask is_below(vfloat index, vint size) { return as_uint(index) < (vuint)size; }
 

@@ -1,18 +1,4 @@
 /* From the places of texels to colours, for any kind of texture. */
-#define share_of LANES(share_of)
-#define blend LANES(blend)
-#define tidy_blends LANES(tidy_blends)
-#define blend_colors LANES(blend_colors)
-#define of_pixel LANES(of_pixel)
-#define blend_corners LANES(blend_corners)
-#define load_bytes LANES(load_bytes)
-#define load_wide LANES(load_wide)
-#define filter_bytes LANES(filter_bytes)
-#define filter_wide LANES(filter_wide)
-#define load_texels LANES(load_texels)
-#define filter_other LANES(filter_other)
-#define filter_taps LANES(filter_taps)
-#define filter_footprint LANES(filter_footprint)
 
 LANE_FN vfloat share_of(vint position) {
     return to_float(position & (FRAG_SUBTEXELS - 1)) * (1.0f / FRAG_SUBTEXELS);

@@ -1,26 +1,5 @@
 /* From coordinates to the places of texels, in any format. Places count 32-bit words, and each lane
  * may be on a mip level of its own. */
-#define lane_level LANES(lane_level)
-#define level_of LANES(level_of)
-#define look_up LANES(look_up)
-#define halved LANES(halved)
-#define levels_at LANES(levels_at)
-#define addressing LANES(addressing)
-#define addressing_of LANES(addressing_of)
-#define in_words LANES(in_words)
-#define layer_start LANES(layer_start)
-#define wrapped LANES(wrapped)
-#define nearest_on LANES(nearest_on)
-#define array_layer LANES(array_layer)
-#define texel_place LANES(texel_place)
-#define locate_nearest LANES(locate_nearest)
-#define position_on LANES(position_on)
-#define axis LANES(axis)
-#define axis_at LANES(axis_at)
-#define taps LANES(taps)
-#define footprint LANES(footprint)
-#define locate_in_layer LANES(locate_in_layer)
-#define locate_linear LANES(locate_linear)
 
 typedef struct lane_level {
     vint width, height, layers;

@@ -1,9 +1,4 @@
 /* The mip level that suits the steps from a pixel to its neighbours. */
-#define has_mipmaps LANES(has_mipmaps)
-#define squared_step LANES(squared_step)
-#define level_for LANES(level_for)
-#define level_in_quad LANES(level_in_quad)
-#define rounded_level LANES(rounded_level)
 
 LANE_FN bool has_mipmaps(const frag_texture *texture) {
     return texture->sampler.filter == FRAG_FILTER_TRILINEAR && texture->level_count > 1;

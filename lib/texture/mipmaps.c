@@ -13,8 +13,6 @@
 /* The odd texel is spread over the row, so the centres drift by one from end to end. */
 #define ODD_SHARE(index, smaller) (0.5f + ((index) + 0.5f) / (float)(smaller))
 
-#ifndef MIPMAPS_ONE_TEXEL
-#define MIPMAPS_ONE_TEXEL
 /* Two neighbours in the larger level, and the second one's share. */
 typedef struct taps {
     int first, second;
@@ -28,19 +26,6 @@ typedef struct row_job {
     int width, larger_width;
     taps y, z;
 } row_job;
-#endif
-
-#define taps_for LANES(taps_for)
-#define blend_along LANES(blend_along)
-#define blend_layer LANES(blend_layer)
-#define shrink_texel LANES(shrink_texel)
-#define halve_bytes LANES(halve_bytes)
-#define shrink_channel LANES(shrink_channel)
-#define shrink_bytes LANES(shrink_bytes)
-#define load_wide LANES(load_wide)
-#define shrink_wide LANES(shrink_wide)
-#define shrink_vector LANES(shrink_vector)
-#define shrink_row LANES(shrink_row)
 
 LANE_FN taps taps_for(int index, int smaller, int larger) {
     if (larger == smaller) return (taps){index, index, 0};
@@ -155,7 +140,7 @@ LANE_FN void shrink_row(frag_format format, const row_job *job) {
     }
 }
 
-static void LANES(make_row)(const frag_texture *texture, int level, int layer, int y) {
+LANE_ENTRY(void, make_row, const frag_texture *texture, int level, int layer, int y) {
     const frag_texture_level *smaller = &texture->levels[level], *larger = smaller - 1;
     const taps down = taps_for(y, smaller->height, larger->height);
     const taps deep = taps_for(layer, smaller->layers, larger->layers);
@@ -178,5 +163,3 @@ static void LANES(make_row)(const frag_texture *texture, int level, int layer, i
 
 FRAG_ONCE(void (*const frag_mipmap_row[])(const frag_texture *, int, int,
                                           int) = FRAG_EACH_TARGET(make_row);)
-
-#include FRAG_NEXT_TARGET

@@ -9,13 +9,10 @@
 
 #include <softfrag/lanes/cube.h>
 
-#ifndef FRAG_PANORAMA_PARAMS
-#define FRAG_PANORAMA_PARAMS
 typedef struct params {
     frag_texture panorama;
     int face;
 } params;
-#endif
 
 LANE_FN vec4 shade(fragment *in, const params *p) {
     vec3 d = face_direction(p->face, 2 * in->uv.x - 1, 1 - 2 * in->uv.y);
@@ -73,5 +70,3 @@ frag_status frag_panorama_project(const frag_texture *cube, sky_sheet *sheet, in
     return FRAG_OK;
 }
 #endif
-
-#include FRAG_NEXT_TARGET

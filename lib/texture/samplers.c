@@ -26,16 +26,6 @@
 
 #include "texture/fetch.h"
 
-#define sample_nearest LANES(sample_nearest)
-#define sample_bilinear LANES(sample_bilinear)
-#define sample_trilinear LANES(sample_trilinear)
-#define sample_full_size LANES(sample_full_size)
-#define project LANES(project)
-#define sample_as LANES(sample_as)
-#define sample_any_kind LANES(sample_any_kind)
-#define sample_apart LANES(sample_apart)
-#define sample_texture LANES(sample_texture)
-
 LANE_FN void sample_nearest(addressing how, const frag_texture *texture, vec4 *io, int count) {
     const lane_level level = level_of(texture, 0);
     lane_indices at[FRAG_MAX_LOOKUPS];
@@ -113,12 +103,12 @@ LANE_FN void sample_as(addressing how, const frag_texture *texture, vec4 *io, in
 }
 
 /* The usual textures get code of their own, and the rest share some. */
-#define SAMPLER(name, format, kind, offset)                                                 \
-    static __attribute__((noinline)) void LANES(name)(const frag_texture *restrict texture, \
-                                                      const int *given, vec4 *restrict io,  \
-                                                      int count, bool quads) {              \
-        (void)given;                                                                        \
-        sample_as(addressing_of(format, kind, texture, offset), texture, io, count, quads); \
+#define SAMPLER(name, format, kind, offset)                                                    \
+    static __attribute__((noinline)) void name(const frag_texture *restrict texture,           \
+                                               const int *given, vec4 *restrict io, int count, \
+                                               bool quads) {                                   \
+        (void)given;                                                                           \
+        sample_as(addressing_of(format, kind, texture, offset), texture, io, count, quads);    \
     }
 SAMPLER(sample_photo, FRAG_RGBA8, FRAG_TEXTURE_2D, NULL)
 SAMPLER(sample_buffer, FRAG_RGBA32F, FRAG_TEXTURE_2D, NULL)
@@ -132,15 +122,14 @@ LANE_FN void sample_any_kind(const frag_texture *texture, const int *offset, vec
                              bool quads) {
     typedef void sampler(const frag_texture *, const int *, vec4 *, int, bool);
     static sampler *const own[4][4] = {
-        [FRAG_TEXTURE_2D] =
-            {[FRAG_RGBA8] = LANES(sample_photo), [FRAG_RGBA32F] = LANES(sample_buffer)},
-        [FRAG_TEXTURE_CUBE] = {[FRAG_RGBA8] = LANES(sample_sky),
-                               [FRAG_RGBA32F] = LANES(sample_hdr_sky),
-                               [TEXEL_HALVES] = LANES(sample_half_cube)},
-        [FRAG_TEXTURE_3D] = {[FRAG_RGBA8] = LANES(sample_volume)},
+        [FRAG_TEXTURE_2D] = {[FRAG_RGBA8] = sample_photo, [FRAG_RGBA32F] = sample_buffer},
+        [FRAG_TEXTURE_CUBE] = {[FRAG_RGBA8] = sample_sky,
+                               [FRAG_RGBA32F] = sample_hdr_sky,
+                               [TEXEL_HALVES] = sample_half_cube},
+        [FRAG_TEXTURE_3D] = {[FRAG_RGBA8] = sample_volume},
     };
     sampler *special = own[texture->shape.kind][texel_format(texture)];
-    (special && !offset ? special : LANES(sample_other))(texture, offset, io, count, quads);
+    (special && !offset ? special : sample_other)(texture, offset, io, count, quads);
 }
 
 /* Where no index reaches from the full-size level to the others, each side is read on its own. */
@@ -164,18 +153,18 @@ LANE_FN void sample_texture(const frag_texture *texture, const int *offset, vec4
             sample_apart(texture, offset, io + i, quads);
 }
 
-static void LANES(by_level)(const frag_texture *texture, const int offset[3], void *vectors,
-                            int count) {
+LANE_ENTRY(void, by_level, const frag_texture *texture, const int offset[3], void *vectors,
+           int count) {
     sample_texture(texture, offset, vectors, count, false);
 }
 
-static void LANES(by_quads)(const frag_texture *texture, const int offset[3], void *vectors,
-                            int count) {
+LANE_ENTRY(void, by_quads, const frag_texture *texture, const int offset[3], void *vectors,
+           int count) {
     sample_texture(texture, offset, vectors, count, true);
 }
 
-static void LANES(by_gradient)(const frag_texture *texture, const int offset[3], void *vectors,
-                               int count) {
+LANE_ENTRY(void, by_gradient, const frag_texture *texture, const int offset[3], void *vectors,
+           int count) {
     for (vfloat *v = vectors; count--; v += 10) {
         if (has_mipmaps(texture))
             v[3] += level_for(texture->shape.kind, &texture->shape, (vec3){v[0], v[1], v[2]},
@@ -184,8 +173,8 @@ static void LANES(by_gradient)(const frag_texture *texture, const int offset[3],
     }
 }
 
-static void LANES(by_index)(const frag_texture *texture, const int offset[3], void *vectors,
-                            int count) {
+LANE_ENTRY(void, by_index, const frag_texture *texture, const int offset[3], void *vectors,
+           int count) {
     (void)offset;
     const frag_format format = texel_format(texture);
     if (texture->shape.kind == FRAG_TEXTURE_2D && format == FRAG_RGBA32F)
@@ -194,8 +183,8 @@ static void LANES(by_index)(const frag_texture *texture, const int offset[3], vo
         fetch_as(format, FRAG_TEXTURE_ARRAY, texture, vectors, count);
 }
 
-static void LANES(in_all_lanes)(frag_sampler_entry *const by[], const frag_texture *texture,
-                                const int offset[3], float *values, int count) {
+LANE_ENTRY(void, in_all_lanes, frag_sampler_entry *const by[], const frag_texture *texture,
+           const int offset[3], float *values, int count) {
     vuint vectors[10];
     for (int i = 0; i < count; i++) vectors[i] = lanes_uint(frag_as_uint(values[i]));
     by[FRAG_TARGET](texture, offset, vectors, 1);
@@ -208,14 +197,11 @@ static void LANES(in_all_lanes)(frag_sampler_entry *const by[], const frag_textu
 /* Every lane is loaded, so the fewest that have real instructions are the quickest. */
 static void at_one_lane(frag_sampler_entry *const by[], const frag_texture *texture,
                         const int offset[3], float *values, int count) {
-    static __typeof__(at_one_lane) *const each[] = FRAG_EACH_TARGET(in_all_lanes);
     frag_isa isa = frag_isa_supported(FRAG_ISA_AVX2) ? FRAG_ISA_AVX2 : frag_isa_best();
-    each[isa](by, texture, offset, values, count);
+    frag_dispatch(isa, in_all_lanes)(by, texture, offset, values, count);
 }
 
 const frag_samplers frag_library_samplers = {FRAG_EACH_TARGET(by_level), FRAG_EACH_TARGET(by_quads),
                                              FRAG_EACH_TARGET(by_gradient),
                                              FRAG_EACH_TARGET(by_index), at_one_lane};
 #endif
-
-#include FRAG_NEXT_TARGET

@@ -1,12 +1,6 @@
 /* Texels of 16 or 32 bits a channel, a whole one in each group of four lanes. They are blended in
  * that form, and only the results are sorted into channels. */
 #define shorts FRAG_(narrow)
-#define to_halves LANES(to_halves)
-#define from_halves LANES(from_halves)
-#define widen_shorts LANES(widen_shorts)
-#define narrow_to_shorts LANES(narrow_to_shorts)
-#define pick_texels LANES(pick_texels)
-#define to_channels LANES(to_channels)
 
 #define WIDE_TEXELS (FRAG_LANES / 4) /* in a vector */
 #define EVEN_TEXELS(i) ((i) / 4 * 8 + (i) % 4)

@@ -9,8 +9,7 @@ BENCH := $(BUILD)/bench
 
 # An archive, so that the benchmark links only the parts of the command that it calls.
 $(BUILD)/tools.a: $(call objects,tools/*.c)
-	rm -f $@
-	$(AR) qcs $@ $^
+	$(ARCHIVE) $^
 
 $(BENCH): $(call objects,tools/bench/*.c tests/peer/llvmpipe*.c) $(BUILD)/tools.a $(STATIC)
 	$(LINK) $(filter %.o,$^) $(filter %.a,$^) $(BENCH_LIBS) $(LLVMPIPE_LIBS) $(LIBS) -o $@

@@ -1,5 +1,5 @@
 /* Eight lanes of AVX2. Builtins spare every shader the 170 ms that <immintrin.h> takes to parse. */
-FRAG_TARGET_PUSH("avx2,fma,bmi,bmi2,pclmul")
+FRAG_TARGET_PUSH(FRAG_FEATURES_avx2)
 #define FRAG_TARGET_NAME avx2
 #define FRAG_LANES 8
 #include <softfrag/lanes/wide.h>

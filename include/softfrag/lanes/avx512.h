@@ -1,5 +1,5 @@
 /* Sixteen lanes of AVX-512 (F, BW, DQ and VL). avx2.h explains the builtins and the packing. */
-FRAG_TARGET_PUSH("avx512f,avx512bw,avx512dq,avx512vl,avx2,fma,bmi,bmi2,pclmul")
+FRAG_TARGET_PUSH(FRAG_FEATURES_avx512)
 #define FRAG_TARGET_NAME avx512
 #define FRAG_LANES 16
 #include <softfrag/lanes/wide.h>

@@ -111,7 +111,7 @@ LANE_FN void FRAG_(shade_strips)(FRAG_(shade_function) * shade_lanes, unsigned f
         copy.params = values, copy.state = state, copy.notes = notes;                   \
         FRAG_(shade_strips)(LANES(frag_shade_lanes), flags, tile, copy);                \
     }                                                                                   \
-    static frag_status LANES(frag_shade)(const frag_tile *tile, frag_error *error) {    \
+    LANE_ENTRY(frag_status, frag_shade, const frag_tile *tile, frag_error *error) {     \
         (void)error;                                                                    \
         LANES(frag_loop)(tile, tile->params, tile->state, tile->notes);                 \
         return FRAG_OK;                                                                 \
@@ -120,6 +120,7 @@ LANE_FN void FRAG_(shade_strips)(FRAG_(shade_function) * shade_lanes, unsigned f
 /* Defines `const frag_shader symbol`. The rest initialises its other members: .name, .summary, and
  * FRAG_PARAMS, FRAG_PREPARE and FRAG_PLAN as needed. */
 #define FRAG_SHADER(symbol, shader_flags, ...)                                     \
+    FRAG_CANARY_ENTRY                                                              \
     FRAG_TILE_ENTRY(shader_flags)                                                  \
     FRAG_ONCE(const frag_shader symbol = {.version = FRAG_SHADER_VERSION,          \
                                           .flags = (shader_flags),                 \

@@ -107,3 +107,5 @@ typedef struct port_scratch {
     vuint arrays[PORT_VECTORS][PORT_ARRAY_SIZE + 1];
     PORT_SHARED
 } port_scratch;
+
+FRAG_CANARY_ENTRY

@@ -57,7 +57,7 @@ LANE_FN void FRAG_(store_in_batch)(float *column, unsigned flags, vec4 color, vm
             FRAG_(store_in_batch)(rows + i, flags, color, in.keep);                          \
         }                                                                                    \
     }                                                                                        \
-    static frag_status LANES(frag_shade_quads)(const frag_quads *quads, frag_error *error) { \
+    LANE_ENTRY(frag_status, frag_shade_quads, const frag_quads *quads, frag_error *error) {  \
         (void)error;                                                                         \
         const frag_tile *tile = quads->tile;                                                 \
         LANES(frag_quads_loop)(tile, tile->params, tile->state, quads->rows, quads->count);  \

@@ -13,21 +13,6 @@
 #define VECTORS (BYTECODE_LANES / FRAG_LANES)
 #define FOR_EACH_VECTOR _Pragma("GCC unroll 8") for (int v = 0; v < VECTORS; v++)
 
-#define machine LANES(machine)
-#define evaluator LANES(evaluator)
-#define scalar_at LANES(scalar_at)
-#define wide_at LANES(wide_at)
-#define operand LANES(operand)
-#define give LANES(give)
-#define arithmetic LANES(arithmetic)
-#define call_library LANES(call_library)
-#define is_any LANES(is_any)
-#define read_input LANES(read_input)
-#define load LANES(load)
-#define store LANES(store)
-#define move_data LANES(move_data)
-#define run_function LANES(run_function)
-
 typedef struct machine {
     char *scalars, *vectors;
     vuint *cells, *arrays;
@@ -214,7 +199,7 @@ static int run_function(const machine *given, const bytecode_step *steps, int en
     }
 }
 
-static int LANES(run_batch)(const bytecode *code, int entry, frag_ported_run *run, char *scratch) {
+LANE_ENTRY(int, run_batch, const bytecode *code, int entry, frag_ported_run *run, char *scratch) {
     const machine m = {scratch,
                        scratch + code->vectors_at,
                        (vuint *)(scratch + code->cells_at),
@@ -233,9 +218,6 @@ static int LANES(run_batch)(const bytecode *code, int entry, frag_ported_run *ru
 #if FRAG_LAST_TARGET
 int frag_bytecode_run(frag_isa isa, const bytecode *code, int entry, frag_ported_run *run,
                       void *scratch) {
-    static __typeof__(LANES(run_batch)) *const each[] = FRAG_EACH_TARGET(run_batch);
-    return each[isa](code, entry, run, scratch);
+    return frag_dispatch(isa, run_batch)(code, entry, run, scratch);
 }
 #endif
-
-#include FRAG_NEXT_TARGET

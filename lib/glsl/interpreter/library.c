@@ -7,35 +7,32 @@
 #include "glsl/ir/evaluate.h"
 
 /* A function for each, so that an unoptimised build's frame is not the sum of them all. */
-#define KERNEL(name, ...)                                                        \
-    static __attribute__((noinline)) void LANES(apply_##name)(                   \
-        vuint * result, const vuint *a, const vuint *b, int count, int stride) { \
-        for (int i = 0; i < count * stride; i += stride)                         \
-            result[i] = FRAG_(evaluate_##name)(a[i], b[i], b[i]);                \
+#define KERNEL(name, ...)                                                                       \
+    static __attribute__((noinline)) void apply_##name(vuint *result, const vuint *a,           \
+                                                       const vuint *b, int count, int stride) { \
+        for (int i = 0; i < count * stride; i += stride)                                        \
+            result[i] = FRAG_(evaluate_##name)(a[i], b[i], b[i]);                               \
     }
 #define KERNELS(X) IR_DERIVATIVES(X) IR_TRANSCENDENTALS(X) IR_ROUTINES(X)
-#define KERNEL_ENTRY(name, ...) [IR_##name] = LANES(apply_##name),
+#define KERNEL_ENTRY(name, ...) [IR_##name] = apply_##name,
 
 KERNELS(KERNEL)
 
-static void LANES(apply)(ir_op op, void *result, const void *a, const void *b, int count,
-                         int stride) {
-    static __typeof__(LANES(apply_SIN)) *const kernels[] = {KERNELS(KERNEL_ENTRY)};
+static void apply(ir_op op, void *result, const void *a, const void *b, int count, int stride) {
+    static __typeof__(apply_SIN) *const kernels[] = {KERNELS(KERNEL_ENTRY)};
     kernels[op](result, a, b, count, stride);
 }
 
-static void LANES(look_up)(const frag_ported_run *run, frag_lookup kind, uint32_t sampler,
-                           uint32_t detail, void *cells, int count) {
+static void look_up(const frag_ported_run *run, frag_lookup kind, uint32_t sampler, uint32_t detail,
+                    void *cells, int count) {
     FRAG_(look_up)(run, kind, sampler, detail, cells, count);
 }
 
-static const glsl_library LANES(library)[] = {{LANES(apply), LANES(look_up), sizeof(vuint)}};
+LANE_ENTRY(const glsl_library *, library, void) {
+    static const glsl_library library = {apply, look_up, sizeof(vuint)};
+    return &library;
+}
 
 #if FRAG_LAST_TARGET
-const glsl_library *frag_glsl_library(frag_isa isa) {
-    static const glsl_library *const each[] = FRAG_EACH_TARGET(library);
-    return each[isa];
-}
+const glsl_library *frag_glsl_library(frag_isa isa) { return frag_dispatch(isa, library)(); }
 #endif
-
-#include FRAG_NEXT_TARGET

@@ -1,4 +1,4 @@
-/* The byte primitives of image/bytes.h, for AVX2. */
+/* The byte primitives of image/byte_lanes.h, for AVX2. */
 LANE_FN vbyte min_bytes(vbyte a, vbyte b) { return (vbyte)_mm256_min_epu8((__m256i)a, (__m256i)b); }
 
 LANE_FN uint64_t equal_bits(vbyte a, vbyte b) {

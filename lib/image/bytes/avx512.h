@@ -1,4 +1,4 @@
-/* The byte primitives of image/bytes.h, for AVX-512 without VBMI. */
+/* The byte primitives of image/byte_lanes.h, for AVX-512 without VBMI. */
 LANE_FN vbyte min_bytes(vbyte a, vbyte b) { return (vbyte)_mm512_min_epu8((__m512i)a, (__m512i)b); }
 
 LANE_FN uint64_t equal_bits(vbyte a, vbyte b) {

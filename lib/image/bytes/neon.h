@@ -1,4 +1,4 @@
-/* The byte primitives of image/bytes.h, for 64-bit Arm. */
+/* The byte primitives of image/byte_lanes.h, for 64-bit Arm. */
 LANE_FN vbyte min_bytes(vbyte a, vbyte b) { return (vbyte)vminq_u8((uint8x16_t)a, (uint8x16_t)b); }
 
 LANE_FN uint64_t equal_bits(vbyte a, vbyte b) {

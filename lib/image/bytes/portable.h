@@ -1,4 +1,4 @@
-/* The byte primitives of image/bytes.h, in vector extensions alone. */
+/* The byte primitives of image/byte_lanes.h, in vector extensions alone. */
 LANE_FN vbyte min_bytes(vbyte a, vbyte b) { return select_bytes(a < b, a, b); }
 
 /* The product adds a word's eight bytes into its top one. */

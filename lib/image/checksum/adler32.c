@@ -3,12 +3,10 @@
 
 #include "core/cpu.h"
 
-#include "image/bytes.h"
+#include "image/byte_lanes.h"
 
 #define MODULUS 65521
 #define MAX_VECTORS 1024 /* before a lane of `earlier` can overflow */
-#define add_vectors LANES(add_vectors)
-#define add_bytes LANES(add_bytes)
 
 /* A byte counts in the second sum once for each byte from itself on: that is its distance from its
  * vector's end, and VBYTES for each vector that follows. */
@@ -27,7 +25,7 @@ static uint32_t add_vectors(uint32_t adler, const uint8_t *data, size_t count) {
     return (uint32_t)(sums % MODULUS << 16 | (sum + sum_lanes(total)) % MODULUS);
 }
 
-static uint32_t add_bytes(uint32_t adler, const uint8_t *data, size_t size) {
+LANE_ENTRY(uint32_t, add_bytes, uint32_t adler, const uint8_t *data, size_t size) {
     while (size >= VBYTES) {
         size_t count = size / VBYTES < MAX_VECTORS ? size / VBYTES : MAX_VECTORS;
         adler = add_vectors(adler, data, count);
@@ -40,8 +38,7 @@ static uint32_t add_bytes(uint32_t adler, const uint8_t *data, size_t size) {
 
 #if FRAG_LAST_TARGET
 uint32_t frag_adler32(uint32_t adler, const void *data, size_t size, frag_isa isa) {
-    static uint32_t (*const add[])(uint32_t, const uint8_t *, size_t) = FRAG_EACH_TARGET(add_bytes);
-    return add[isa ? isa : frag_isa_best()](adler, data, size);
+    return frag_dispatch(isa ? isa : frag_isa_best(), add_bytes)(adler, data, size);
 }
 
 uint32_t frag_adler32_join(uint32_t first, uint32_t second, size_t second_size) {
@@ -51,4 +48,3 @@ uint32_t frag_adler32_join(uint32_t first, uint32_t second, size_t second_size) 
     return (uint32_t)(sums % MODULUS << 16 | sum % MODULUS);
 }
 #endif
-#include FRAG_NEXT_TARGET

@@ -2,17 +2,11 @@
  * leaves the serial bit writer one word for every four or eight of them. */
 #include "image/deflate/block.h"
 
-#include "image/bytes.h"
+#include "image/byte_lanes.h"
 
 #define FEW_LITERALS 4
 #define OTHER_WORD(lane) ((lane) ^ 2)
 #define neighbors(words) ((vlong)shuffle((vuint)(words), (vuint)(words), OTHER_WORD))
-#define put_words LANES(put_words)
-#define put_vector LANES(put_vector)
-#define put_few LANES(put_few)
-#define put_literals LANES(put_literals)
-#define put_match LANES(put_match)
-#define put_symbols LANES(put_symbols)
 
 /* Puts every `step`th word. The empty statement sends them through memory, which is cheaper than
  * the chain of extractions that the compiler would make. */
@@ -82,7 +76,7 @@ LANE_FN void put_match(bit_writer *out, const deflate_block *block, frag_match m
     }
 }
 
-static void put_symbols(bit_writer *writer, const deflate_block *block) {
+LANE_ENTRY(void, put_symbols, bit_writer *writer, const deflate_block *block) {
     bit_writer out = *writer; /* a copy stays in registers */
     lookup_table table;
     prepare_table(&table, block->literals);
@@ -104,8 +98,6 @@ static void put_symbols(bit_writer *writer, const deflate_block *block) {
 
 #if FRAG_LAST_TARGET
 void frag_deflate_put_symbols(bit_writer *out, const deflate_block *block) {
-    static void (*const put[])(bit_writer *, const deflate_block *) = FRAG_EACH_TARGET(put_symbols);
-    put[block->piece->isa](out, block);
+    frag_dispatch(block->piece->isa, put_symbols)(out, block);
 }
 #endif
-#include FRAG_NEXT_TARGET

@@ -2,20 +2,7 @@
  * works on them in turn, so nothing is widened, and only the results are shuffled into order. */
 #include "image/jpeg/kernels.h"
 
-#include "image/bytes.h"
-
-#define zip_to LANES(zip_to)
-#define blend_rows LANES(blend_rows)
-#define enlarge_down LANES(enlarge_down)
-#define enlarge_across LANES(enlarge_across)
-#define enlarge LANES(enlarge)
-#define chroma_term LANES(chroma_term)
-#define from_ycbcr LANES(from_ycbcr)
-#define darken LANES(darken)
-#define to_pixels LANES(to_pixels)
-#define convert_samples LANES(convert_samples)
-#define convert_row LANES(convert_row)
-#define to_rgba LANES(to_rgba)
+#include "image/byte_lanes.h"
 
 #define SAMPLES ((int)VBYTES)
 
@@ -54,7 +41,7 @@ LANE_FN void enlarge_across(uint8_t *out, const jpeg_enlarging *row) {
     }
 }
 
-static void enlarge(uint8_t *out, const jpeg_enlarging *given) {
+LANE_ENTRY(void, enlarge, uint8_t *out, const jpeg_enlarging *given) {
     jpeg_enlarging row = *given; /* which the stores cannot alias */
     if (row.scale_x == 2)
         enlarge_across(out, &row);
@@ -119,8 +106,8 @@ LANE_FN void convert_row(uint8_t *rgba, const uint8_t *const *rows, int width, j
     memcpy(rgba + 4 * (width - left), tail, 4 * (size_t)left);
 }
 
-static void to_rgba(uint8_t *rgba, const uint8_t *const rows[JPEG_MAX_COMPONENTS], int width,
-                    jpeg_colors colors) {
+LANE_ENTRY(void, to_rgba, uint8_t *rgba, const uint8_t *const rows[JPEG_MAX_COMPONENTS], int width,
+           jpeg_colors colors) {
     if (colors == JPEG_YCBCR) /* the usual case gets a loop of its own */
         convert_row(rgba, rows, width, JPEG_YCBCR);
     else
@@ -131,5 +118,3 @@ static void to_rgba(uint8_t *rgba, const uint8_t *const rows[JPEG_MAX_COMPONENTS
 jpeg_enlarge *const frag_jpeg_enlarge[FRAG_ISA_COUNT] = FRAG_EACH_TARGET(enlarge);
 jpeg_to_rgba *const frag_jpeg_to_rgba[FRAG_ISA_COUNT] = FRAG_EACH_TARGET(to_rgba);
 #endif
-
-#include FRAG_NEXT_TARGET

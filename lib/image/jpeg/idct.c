@@ -3,13 +3,7 @@
  * damaged file's wrap round alike on every machine. */
 #include "image/jpeg/kernels.h"
 
-#include "image/bytes.h"
-
-#define transform8 LANES(transform8)
-#define is_flat LANES(is_flat)
-#define transform_columns LANES(transform_columns)
-#define transform_blocks LANES(transform_blocks)
-#define transform_row LANES(transform_row)
+#include "image/byte_lanes.h"
 
 #define FIXED(x) ((uint32_t)((x)*8192 + 0.5))
 
@@ -91,8 +85,8 @@ LANE_FN void transform_blocks(uint8_t *samples, size_t stride, const int16_t *bl
     }
 }
 
-static void transform_row(uint8_t *samples, size_t stride, const int16_t *coefficients,
-                          const uint32_t *quantiser, int blocks) {
+LANE_ENTRY(void, transform_row, uint8_t *samples, size_t stride, const int16_t *coefficients,
+           const uint32_t *quantiser, int blocks) {
     for (int i = 0; i < blocks; i += FRAG_LANES)
         transform_blocks(samples + 8 * i, stride,
                          coefficients + i / JPEG_GROUP * JPEG_GROUP_SIZE + i % JPEG_GROUP,
@@ -102,5 +96,3 @@ static void transform_row(uint8_t *samples, size_t stride, const int16_t *coeffi
 #if FRAG_LAST_TARGET
 jpeg_idct *const frag_jpeg_idct[FRAG_ISA_COUNT] = FRAG_EACH_TARGET(transform_row);
 #endif
-
-#include FRAG_NEXT_TARGET

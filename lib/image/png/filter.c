@@ -2,16 +2,9 @@
 
 #include "image/png/format.h"
 
-#include "image/bytes.h"
+#include "image/byte_lanes.h"
 
 #define SAMPLE_SIZE 64 /* the same for every instruction set, so that all choose alike */
-#define excess LANES(excess)
-#define paeth LANES(paeth)
-#define residual LANES(residual)
-#define cost LANES(cost)
-#define choose LANES(choose)
-#define apply LANES(apply)
-#define filter_row LANES(filter_row)
 
 LANE_FN vbyte excess(vbyte a, vbyte b) { return a - min_bytes(a, b); }
 
@@ -73,7 +66,7 @@ LANE_FN void apply(uint8_t *filtered, frag_filter_rows rows, frag_png_filter fil
         store_bytes(filtered + at, residual(rows, at, filter));
 }
 
-static void filter_row(uint8_t *filtered, const frag_filter_rows *given) {
+LANE_ENTRY(void, filter_row, uint8_t *filtered, const frag_filter_rows *given) {
     frag_filter_rows rows = *given;
     if (rows.above && memcmp(rows.row, rows.above, rows.size) == 0) {
         /* Unfiltered, rows of zeros make one long run with their filters' numbers. */
@@ -94,9 +87,6 @@ static void filter_row(uint8_t *filtered, const frag_filter_rows *given) {
 
 #if FRAG_LAST_TARGET
 void frag_filter_row(uint8_t *filtered, const frag_filter_rows *rows, frag_isa isa) {
-    static void (*const filter[])(uint8_t *, const frag_filter_rows *) =
-        FRAG_EACH_TARGET(filter_row);
-    filter[isa](filtered, rows);
+    frag_dispatch(isa, filter_row)(filtered, rows);
 }
 #endif
-#include FRAG_NEXT_TARGET

@@ -8,10 +8,6 @@
 
 #include <softfrag/lanes.h>
 
-#define quantise LANES(quantise)
-#define to_rgbe LANES(to_rgbe)
-#define convert_row LANES(convert_row)
-#define take_channel LANES(take_channel)
 #define EVEN(lane) (2 * (lane))
 #define ODD(lane) (2 * (lane) + 1)
 
@@ -35,7 +31,7 @@ LANE_FN vuint to_rgbe(vfloat r, vfloat g, vfloat b) {
 }
 
 /* Writes whole vectors. */
-static void convert_row(uint8_t *rgbe, const frag_vec4 *pixels, int width) {
+LANE_ENTRY(void, convert_row, uint8_t *rgbe, const frag_vec4 *pixels, int width) {
     for (int x = 0; x < width; x += FRAG_LANES) {
         vfloat v[4] = {{0}};
         if (width - x >= FRAG_LANES)
@@ -50,7 +46,7 @@ static void convert_row(uint8_t *rgbe, const frag_vec4 *pixels, int width) {
 }
 
 /* Reads and writes whole vectors. */
-static void take_channel(uint8_t *plane, const uint8_t *rgbe, int width, int channel) {
+LANE_ENTRY(void, take_channel, uint8_t *plane, const uint8_t *rgbe, int width, int channel) {
     typedef uint8_t narrowed __attribute__((vector_size(FRAG_LANES)));
     for (int x = 0; x < width; x += FRAG_LANES) {
         narrowed bytes = __builtin_convertvector(load_lanes(rgbe + 4 * x) >> 8 * channel, narrowed);
@@ -102,13 +98,11 @@ static uint8_t *put_plane(uint8_t *out, coded_band *coded, uint32_t width, frag_
 
 /* The format has runs only for rows of 8 to 32767 pixels. */
 static uint8_t *put_row(uint8_t *out, coded_band *coded, int width, frag_isa isa) {
-    static void (*const take[])(uint8_t *, const uint8_t *, int, int) =
-        FRAG_EACH_TARGET(take_channel);
     size_t size = 4 * (size_t)width;
     if (width < 8 || width > 32767) return (uint8_t *)memcpy(out, coded->rgbe, size) + size;
     *out++ = 2, *out++ = 2, *out++ = (uint8_t)(width >> 8), *out++ = (uint8_t)width;
     for (int channel = 0; channel < 4; channel++) {
-        take[isa](coded->plane, coded->rgbe, width, channel);
+        frag_dispatch(isa, take_channel)(coded->plane, coded->rgbe, width, channel);
         out = put_plane(out, coded, (uint32_t)width, isa);
     }
     return out;
@@ -125,8 +119,6 @@ static void plan_bands(frag_encoder *encoder) {
 
 static frag_status encode(const frag_encoder *encoder, const frag_band *band, frag_error *error) {
     (void)error;
-    static void (*const convert[])(uint8_t *, const frag_vec4 *, int) =
-        FRAG_EACH_TARGET(convert_row);
     frag_isa isa = encoder->options.cpu.isa;
     int width = band->image.width;
     coded_band *coded = band->scratch;
@@ -134,7 +126,7 @@ static frag_status encode(const frag_encoder *encoder, const frag_band *band, fr
     coded->plane = coded->rgbe + row_room((size_t)width);
     coded->start = coded->end = coded->plane + row_room((size_t)width);
     for (int y = 0; y < band->image.height; y++) {
-        convert[isa](coded->rgbe, frag_image_row(&band->image, y), width);
+        frag_dispatch(isa, convert_row)(coded->rgbe, frag_image_row(&band->image, y), width);
         coded->end = put_row(coded->end, coded, width, isa);
     }
     return FRAG_OK;
@@ -153,4 +145,3 @@ static frag_status write_band(frag_encoder *encoder, const frag_band *band, frag
 
 const frag_codec frag_hdr_codec = {.plan = plan_bands, .encode = encode, .write = write_band};
 #endif
-#include FRAG_NEXT_TARGET

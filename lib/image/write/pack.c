@@ -1,10 +1,8 @@
 /* From pixels in memory to samples as files store them. */
 #include "image/write/encoder.h"
 
-#include "image/bytes.h"
+#include "image/byte_lanes.h"
 
-#define pack_vector LANES(pack_vector)
-#define pack_row LANES(pack_row)
 #define SKIP_FOURTH(lane) (((lane) + (lane) / 3) % FRAG_LANES)
 
 LANE_FN vuint pack_vector(vbyte pixels, bool deep, bool alpha) {
@@ -14,7 +12,8 @@ LANE_FN vuint pack_vector(vbyte pixels, bool deep, bool alpha) {
     return FRAG_LANES == 4 ? with_gaps : shuffle(with_gaps, with_gaps, SKIP_FOURTH);
 }
 
-static void pack_row(uint8_t *packed, const uint8_t *pixels, size_t size, bool deep, bool alpha) {
+LANE_ENTRY(void, pack_row, uint8_t *packed, const uint8_t *pixels, size_t size, bool deep,
+           bool alpha) {
     size_t step = alpha ? VBYTES : VBYTES / 4 * 3;
     for (; size >= VBYTES; size -= VBYTES, pixels += VBYTES, packed += step)
         store_lanes(packed, pack_vector(load_bytes(pixels), deep, alpha));
@@ -25,15 +24,12 @@ static void pack_row(uint8_t *packed, const uint8_t *pixels, size_t size, bool d
 
 #if FRAG_LAST_TARGET
 void frag_pack_row(const frag_encoder *encoder, uint8_t *packed, const void *pixels) {
-    static void (*const pack[])(uint8_t *, const uint8_t *, size_t, bool, bool) =
-        FRAG_EACH_TARGET(pack_row);
     const frag_write_options *options = &encoder->options;
     size_t size = (size_t)options->width * frag_pixel_size(encoder->sink.format);
     bool deep = options->depth == 16, alpha = encoder->channels == 4;
     if (deep || !alpha)
-        pack[options->cpu.isa](packed, pixels, size, deep, alpha);
+        frag_dispatch(options->cpu.isa, pack_row)(packed, pixels, size, deep, alpha);
     else
         memcpy(packed, pixels, size);
 }
 #endif
-#include FRAG_NEXT_TARGET

@@ -1,15 +1,4 @@
-/* Coverage and depth. Read once for each instruction set. */
-#define from_origin LANES(from_origin)
-#define along LANES(along)
-#define depth_at LANES(depth_at)
-#define depth_of_piece LANES(depth_of_piece)
-#define passes LANES(passes)
-#define edge_over_block LANES(edge_over_block)
-#define best_in_cells LANES(best_in_cells)
-#define narrow_row LANES(narrow_row)
-#define test_block LANES(test_block)
-#define cover LANES(cover)
-#define cover_whole_tile LANES(cover_whole_tile)
+/* Coverage and depth. */
 
 /* The samples of pixels x, y, in subpixels from a triangle's first vertex. These are whole numbers
  * and exact, so where a block or a tile starts cannot show in any value. */

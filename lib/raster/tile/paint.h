@@ -1,14 +1,4 @@
-/* The canvas's colours: the background, blending, and storing them. Read once for each instruction
- * set. */
-#define colors_of LANES(colors_of)
-#define shade_scratch LANES(shade_scratch)
-#define scratch_block LANES(scratch_block)
-#define unpainted_box LANES(unpainted_box)
-#define paint_background LANES(paint_background)
-#define blended LANES(blended)
-#define without_discarded LANES(without_discarded)
-#define paint LANES(paint)
-#define store_canvas LANES(store_canvas)
+/* The canvas's colours: the background, blending, and storing them. */
 
 LANE_FN vec4 *colors_of(canvas *c, int block) { return (vec4 *)c->color + block; }
 

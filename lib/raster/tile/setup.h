@@ -1,9 +1,4 @@
-/* Setting triangles up, one in each lane. Read once for each instruction set. */
-#define set_up_edge LANES(set_up_edge)
-#define weighted LANES(weighted)
-#define store_plane LANES(store_plane)
-#define set_up_planes LANES(set_up_planes)
-#define set_up LANES(set_up)
+/* Setting triangles up, one in each lane. */
 
 /* The function that is not negative on the inner side of the edge from vertex i, counted in whole
  * pixels from the box's corner: dropping the fraction changes no sign. Nor does clamping it, to

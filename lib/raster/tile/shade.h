@@ -1,16 +1,4 @@
-/* Shading the queued pieces. Read once for each instruction set. */
-#define interpolate_vectors LANES(interpolate_vectors)
-#define interpolate LANES(interpolate)
-#define add_to_batch LANES(add_to_batch)
-#define add_whole_block LANES(add_whole_block)
-#define pad_batch LANES(pad_batch)
-#define paint_batch LANES(paint_batch)
-#define shade_batch LANES(shade_batch)
-#define still_in_front LANES(still_in_front)
-#define shade_in_batches LANES(shade_in_batches)
-#define shade_as_rectangle LANES(shade_as_rectangle)
-#define drop_hidden LANES(drop_hidden)
-#define shade_pieces LANES(shade_pieces)
+/* Shading the queued pieces. */
 
 /* Takes several vectors at once, which then share the loads of each varying. `in_2d` only
  * leaves out work that would change nothing. */

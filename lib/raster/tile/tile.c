@@ -22,14 +22,6 @@
 #include "raster/tile/paint.h"
 #include "raster/tile/shade.h"
 
-#define clear_canvas LANES(clear_canvas)
-#define start_layer LANES(start_layer)
-#define fetch_corners LANES(fetch_corners)
-#define cover_group LANES(cover_group)
-#define add_bin LANES(add_bin)
-#define end_layer LANES(end_layer)
-#define draw_tile LANES(draw_tile)
-
 static void clear_canvas(canvas *c) {
     for (int block = 0; block < BLOCK_COUNT; block++) ((vfloat *)c->depth)[block] = lanes(1);
     memset(c->painted, 0, sizeof c->painted);
@@ -114,7 +106,7 @@ LANE_FN frag_status end_layer(canvas *c, frag_error *error) {
 }
 
 /* Leaves the canvas blank, and the target alone, if no triangle comes near. */
-static frag_status draw_tile(canvas *c, frag_error *error) {
+LANE_ENTRY(frag_status, draw_tile, canvas *c, frag_error *error) {
     c->blank = true;
     for (const bin *b = c->bins, *end = b + c->bin_count; b < end; b++) {
         c->layer = b->layer;
@@ -161,7 +153,6 @@ static void find_bins(canvas *c) {
 
 /* A run of tiles without triangles goes to the background in one piece. */
 static frag_status draw_strip(canvas *c, const frag_tile *tile, frag_error *error) {
-    static frag_status (*const draw[])(canvas *, frag_error *) = FRAG_EACH_TARGET(draw_tile);
     frag_box rest =
         frag_box_meet(tile->box, (frag_box){0, c->y, INT32_MAX, c->y + FRAG_STRIP_HEIGHT});
     find_bins(c);
@@ -169,7 +160,7 @@ static frag_status draw_strip(canvas *c, const frag_tile *tile, frag_error *erro
         frag_box box =
             frag_box_meet(rest, (frag_box){c->x, 0, c->x + FRAG_COLUMN_WIDTH, INT32_MAX});
         c->target = frag_tile_part(tile, box);
-        FRAG_TRY(draw[tile->isa](c, error));
+        FRAG_TRY(frag_dispatch(tile->isa, draw_tile)(c, error));
         if (c->blank) continue;
         FRAG_TRY(fill_with_background(c->raster, tile,
                                       (frag_box){rest.x0, rest.y0, box.x0, rest.y1}, error));
@@ -203,5 +194,3 @@ frag_status frag_raster_shade(const frag_raster *raster, const frag_tile *tile, 
     return status;
 }
 #endif
-
-#include FRAG_NEXT_TARGET

@@ -1,5 +1,5 @@
 /* <softfrag/lanes.h> with vectors of bytes, for checksums, filters, Huffman codes and JPEG's
- * samples. Like that header, this comes last and is read once for each instruction set. */
+ * samples. Like that header, this comes last. */
 #if defined(__x86_64__)
 #include <immintrin.h>
 #elif defined(__aarch64__)
@@ -11,10 +11,6 @@
 #include <softfrag/lanes.h>
 
 #define VBYTES ((size_t)4 * FRAG_LANES)
-#define vbyte LANES(vbyte)
-#define vshort LANES(vshort)
-#define vsigned LANES(vsigned)
-#define vlong LANES(vlong)
 typedef uint8_t vbyte __attribute__((vector_size(VBYTES)));
 typedef uint16_t vshort __attribute__((vector_size(VBYTES)));
 typedef int16_t vsigned __attribute__((vector_size(VBYTES)));
@@ -35,25 +31,13 @@ typedef uint64_t vlong __attribute__((vector_size(VBYTES)));
  * load_shorts(from)          FRAG_LANES int16_t, widened
  * pack_levels(a, b, c, d)    the four, each clamped to 0..255, as the bytes of a word; they must
  *                            fit 16 bits */
-#define min_bytes LANES(min_bytes)
-#define equal_bits LANES(equal_bits)
-#define sum_bytes LANES(sum_bytes)
-#define weigh_bytes LANES(weigh_bytes)
-#define drop_alpha LANES(drop_alpha)
-#define lookup_table LANES(lookup_table)
-#define prepare_table LANES(prepare_table)
-#define look_up LANES(look_up)
-#define load_shorts LANES(load_shorts)
-#define pack_levels LANES(pack_levels)
 
-#define rgb_order LANES(rgb_order)
 LANE_FN const void *rgb_order(bool deep) {
     static const uint8_t orders[2][16] = {{0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14},
                                           {0, 1, 2, 3, 4, 5, 8, 9, 10, 11, 12, 13}};
     return orders[deep];
 }
 
-#define clamp_levels LANES(clamp_levels)
 LANE_FN vshort clamp_levels(vsigned x) { return (vshort)((x & (x > 0)) | (x > 255)) & 255; }
 
 /* Of the 16-bit lanes of two vectors: the even ones in pairs, and the odd ones. */
@@ -74,7 +58,6 @@ LANE_FN vshort clamp_levels(vsigned x) { return (vshort)((x & (x > 0)) | (x > 25
 #include "image/bytes/portable.h"
 #endif
 
-#define sum_lanes LANES(sum_lanes)
 LANE_FN uint64_t sum_lanes(vuint words) {
     uint64_t total = 0;
     for (int i = 0; i < FRAG_LANES; i++) total += words[i];
