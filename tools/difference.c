@@ -1,5 +1,6 @@
 #include "difference.h"
 
+#include "core/cores.h"
 #include "core/error.h"
 #include "core/threads.h"
 #include "core/util.h"

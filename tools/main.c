@@ -7,9 +7,7 @@
 
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const command *const commands[] = {
     &list_command, &render_command,  &view_command, &compare_command,
@@ -66,39 +64,6 @@ static int dispatch(int argc, char **argv) {
     return report(FRAG_ERROR_ARGUMENT, &error);
 }
 
-#if defined(_OPENMP) && defined(__clang__)
-enum { OPENMP_ABORTS = true };
-#else
-enum { OPENMP_ABORTS = false };
-#endif
-
-static bool running;
-
-/* When the system refuses it a thread, OpenMP ends the process: GCC's with status 1, which here
- * means "different", and LLVM's by aborting. */
-static void end_as_error(void) {
-    if (!running) return;
-    clean_up_files();
-    fflush(stdout);
-    fputs("softfrag: OpenMP ended the run; try fewer --threads\n", stderr);
-    _exit(EXIT_ERROR);
-}
-
-static void on_abort(int number) {
-    (void)number;
-    end_as_error();
-}
-
-static int run_guarded(int argc, char **argv) {
-    atexit(end_as_error);
-    if (OPENMP_ABORTS) sigaction(SIGABRT, &(struct sigaction){.sa_handler = on_abort}, NULL);
-    running = true;
-    int status = dispatch(argc, argv);
-    running = false;
-    clean_up_files();
-    return status;
-}
-
 int main(int argc, char **argv) {
     if (argc < 2) {
         print_overview(stderr);
@@ -106,7 +71,8 @@ int main(int argc, char **argv) {
     }
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a write error like any other */
     signal(SIGCHLD, SIG_DFL); /* a parent may have ignored it, which discards ffmpeg's status */
-    int status = run_guarded(argc - 1, argv + 1);
+    int status = dispatch(argc - 1, argv + 1);
+    clean_up_files();
     frag_error error;
     if (fflush(stdout) != 0) status = report(frag_fail_errno(&error, "standard output"), &error);
     if (caught_interrupt()) { /* dying of it tells a calling script to stop too */

@@ -1,5 +1,5 @@
 /* The files that the command has begun. They are kept in one place, so that they take their names
- * together or not at all, and can be removed however the process comes to end. */
+ * together or not at all. */
 #ifndef TOOLS_OUTPUTS_H
 #define TOOLS_OUTPUTS_H
 

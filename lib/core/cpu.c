@@ -1,7 +1,7 @@
 #include "core/cpu.h"
 
+#include "core/cores.h"
 #include "core/error.h"
-#include "core/threads.h"
 
 bool frag_isa_supported(frag_isa isa) {
     switch (isa) {

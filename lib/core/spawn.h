@@ -4,9 +4,8 @@
 
 #include <sys/types.h>
 
-/* Runs words[0] from PATH, without a shell, with `files` as its descriptors 0 to count - 1. It may
- * use every core of this process, even if this thread is bound to one. Returns the process, or -1
- * with errno set. */
+/* Runs words[0] from PATH, without a shell, with `files` as its descriptors 0 to count - 1. Returns
+ * the process, or -1 with errno set. */
 pid_t frag_spawn(char *const words[], const int files[], int count);
 
 #endif

@@ -4,16 +4,14 @@
 
 #include <softfrag/base.h>
 
-/* One for each core, or as OMP_NUM_THREADS says. */
-int frag_default_threads(void);
-
 /* `worker` counts from 0 and is below the thread count; one thread has it for the whole loop. A
  * task always runs with the default floating-point settings. */
 typedef frag_status frag_task(void *context, int index, int worker, frag_error *error);
 
 /* Runs task 0 to count - 1 on up to `threads` threads (0 for all). Tasks start in order. After a
  * failure no more start, and the failure of the lowest index comes back, so the message does not
- * depend on timing. */
+ * depend on timing. A loop inside a task runs on that task's thread, unless the outer loop has
+ * only one. */
 frag_status frag_parallel_for(int count, int threads, frag_task *task, void *context,
                               frag_error *error);
 
@@ -22,9 +20,9 @@ frag_status frag_parallel_for(int count, int threads, frag_task *task, void *con
 frag_status frag_parallel_for_brief(int count, int threads, frag_task *task, void *context,
                                     frag_error *error);
 
-/* Calls `body` on this thread, with a team standing by for all the loops that it runs. Starting
- * and ending a team waits for every thread, which on a busy machine takes milliseconds; a team's
- * loop waits only for those that joined in. Inside a team, this just calls `body`. */
+/* Calls `body` on this thread, with a team standing by for all the loops that it runs: the same
+ * threads serve each loop, and stay awake through short gaps. Inside a team, this just calls
+ * `body`. */
 typedef frag_status frag_team_body(void *context, frag_error *error);
 frag_status frag_with_team(int threads, frag_team_body *body, void *context, frag_error *error);
 

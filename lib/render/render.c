@@ -67,7 +67,7 @@ typedef struct rendering {
     const frag_sink *sink;
 } rendering;
 
-/* An icon of a simple shader is done before a second thread could start, so it gets no team. */
+/* An icon of a simple shader is done before a second thread could wake, so it gets no team. */
 static frag_status render(rendering *r, const frag_job *job, bool linear, frag_team_body *body,
                           frag_error *error) {
     FRAG_TRY(frag_run_begin(&r->run, job, linear, error));

@@ -108,12 +108,6 @@ test_an_ffmpeg_that_writes_nothing_leaves_the_old_video() {
     only_files a.webm bin
 }
 
-test_ffmpeg_may_use_every_core_when_our_threads_are_bound() {
-    fake_ffmpeg 'cat >/dev/null; grep Cpus_allowed: /proc/self/status >"$out"'
-    OMP_PROC_BIND=true softfrag render hash -s 8x8 -o a.mp4
-    grep Cpus_allowed: /proc/self/status | cmp - a.mp4
-}
-
 # times_out ARGUMENT...: a render that would take twenty seconds or more gives up.
 times_out() {
     started=$(date +%s)
@@ -150,19 +144,4 @@ test_a_pipe_is_read_however_late_its_writer_comes() {
     { sleep 0.2 && cat a.png >pipe.png; } &
     says same compare a.png pipe.png
     cat a.png | softfrag compare a.png /dev/stdin
-}
-
-# No system has room for such stacks. A build without OpenMP needs none.
-test_a_refused_thread_is_never_status_1() {
-    mkdir tmp
-    echo 'a.png starfield' >cases
-    export OMP_STACKSIZE=900000000G TMPDIR="$PWD/tmp"
-    for words in 'render starfield -o a.png' 'test cases --update'; do
-        status=0
-        softfrag $words --threads 4 || status=$?
-        [ $status = 2 ] || { [ $status = 0 ] && rm a.png; } || fail "$words: status $status"
-        only_files cases tmp
-        [ -z "$(ls -A tmp)" ]
-    done
-    says "1 passed" test cases --update --threads 1
 }

@@ -25,7 +25,7 @@ fuzz: $(FUZZERS:%=fuzz-%)
 check-fuzz: $(FUZZERS:%=check-fuzz-%)
 
 fuzzers:
-	$(MAKE) BUILD=$(FUZZ) CC="$(FUZZ_CC)" CFLAGS="$(FUZZ_CFLAGS)" OPENMP=0 $(FUZZERS:%=$(FUZZ)/bin/%)
+	$(MAKE) BUILD=$(FUZZ) CC="$(FUZZ_CC)" CFLAGS="$(FUZZ_CFLAGS)" $(FUZZERS:%=$(FUZZ)/bin/%)
 
 $(addprefix $(BUILD)/bin/,$(FUZZERS)): $(BUILD)/bin/%: $(BUILD)/obj/tests/fuzz/%.o $(STATIC)
 	@mkdir -p $(@D)

@@ -1,6 +1,6 @@
 # Other builds, which must all give the same files: compilers, optimisation levels, libcs, Arm and
 # sanitizers. Two are installations. The manual's examples run against a third.
-# Debian: clang libomp-dev libclang-rt-dev musl-tools gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+# Debian: clang libclang-rt-dev musl-tools gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 # qemu-user cmake g++ pkg-config parallel python3-numpy. From conda-forge: gcc clang.
 
 BUILD_CHECKS := $(addprefix check-,identical clang unoptimised musl arm sanitizers threads \
@@ -20,20 +20,20 @@ check-clang: $(PROGRAM)
 	$(MAKE) BUILD=$(BUILD)/clang CC=clang CFLAGS=-O2 $(BUILD)/clang/softfrag
 	$(IDENTICAL) "$(ISAS)" $(BUILD)/clang/softfrag
 
-# Debian's compilers are years old. OPENMP=1 makes a missing runtime fail instead of going unused.
+# Debian's compilers are years old.
 check-newest-gcc check-newest-clang: check-newest-%: $(PROGRAM)
 	@[ -n "$(NEWEST)" ] && [ -x "$(NEWEST)/bin/$*" ] || \
 	    { echo "NEWEST must name a folder with bin/$*"; exit 1; }
 	$(NEWEST)/bin/$* --version | head -n 1
-	$(MAKE) BUILD=$(BUILD)/newest-$* CC=$(NEWEST)/bin/$* CFLAGS=-O2 OPENMP=1 WERROR=1 all test
+	$(MAKE) BUILD=$(BUILD)/newest-$* CC=$(NEWEST)/bin/$* CFLAGS=-O2 WERROR=1 all test
 	$(IDENTICAL) "$(ISAS)" $(BUILD)/newest-$*/softfrag
 
 check-unoptimised: $(PROGRAM)
-	$(MAKE) BUILD=$(BUILD)/O0 CC=clang CFLAGS=-O0 OPENMP=0 $(BUILD)/O0/softfrag
+	$(MAKE) BUILD=$(BUILD)/O0 CC=clang CFLAGS=-O0 $(BUILD)/O0/softfrag
 	$(IDENTICAL) best $(BUILD)/O0/softfrag
 
 check-musl: $(PROGRAM)
-	$(MAKE) BUILD=$(BUILD)/musl CC=musl-gcc CFLAGS=-O0 OPENMP=0 all
+	$(MAKE) BUILD=$(BUILD)/musl CC=musl-gcc CFLAGS=-O0 all
 	$(IDENTICAL) best $(BUILD)/musl/softfrag
 
 ARM_CC := aarch64-linux-gnu-gcc
@@ -48,8 +48,7 @@ sanitized:
 	    $(addprefix $(BUILD)/sanitized/,softfrag tests/unit tests/faulty)
 
 check-sanitizers: sanitized
-	echo leak:libomp >$(BUILD)/sanitized/known-leaks
-	LSAN_OPTIONS=suppressions=$(BUILD)/sanitized/known-leaks $(BUILD)/sanitized/tests/unit
+	$(BUILD)/sanitized/tests/unit
 	CC=cc sh tests/cli/run.sh $(BUILD)/sanitized/softfrag
 
 INSTALLED := $(abspath $(BUILD))/installed
@@ -58,15 +57,14 @@ check-tarball: $(PROGRAM)
 	$(IDENTICAL) "$(ISAS)" $(INSTALLED)/tarball/bin/softfrag
 
 check-clone: $(PROGRAM)
-	+sh tests/peer/install.sh clone $(INSTALLED)/clone CC=clang CFLAGS="-O3 -march=native -ffast-math" OPENMP=0
+	+sh tests/peer/install.sh clone $(INSTALLED)/clone CC=clang CFLAGS="-O3 -march=native -ffast-math"
 	$(IDENTICAL) "$(ISAS)" $(INSTALLED)/clone/bin/softfrag
 
 check-manual: all
 	$(MAKE) install PREFIX=$(INSTALLED)/manual >/dev/null
 	sh tests/peer/manual.sh $(INSTALLED)/manual README.md docs/*.md
 
-# OpenMP's own runtime is not instrumented; its Archer tool tells the sanitizer what it synchronises.
 check-threads:
 	$(MAKE) BUILD=$(BUILD)/threads CC=clang CFLAGS="$(INSTRUMENTED) -fsanitize=thread" $(BUILD)/threads/tests/unit
-	TSAN_OPTIONS="ignore_noninstrumented_modules=1 halt_on_error=1" \
+	TSAN_OPTIONS=halt_on_error=1 \
 	    $(BUILD)/threads/tests/unit unit/render unit/threads unit/write unit/scene unit/project_steps

@@ -1,7 +1,8 @@
-/* Linked into a copy of the command with --wrap. FAULT=N makes the Nth allocation, write or rename
- * fail, and creates the file FAULT_NOTE to say that it came to that. */
+/* Linked into a copy of the command with --wrap. FAULT=N makes the Nth allocation, write, rename or
+ * thread fail, and creates the file FAULT_NOTE to say that it came to that. */
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -34,4 +35,6 @@ WRAP(char *, strndup, (const char *text, size_t size), (text, size), ENOMEM, NUL
 WRAP(ssize_t, write, (int file, const void *data, size_t size), (file, data, size), ENOSPC, -1)
 WRAP(ssize_t, writev, (int file, const struct iovec *parts, int n), (file, parts, n), ENOSPC, -1)
 WRAP(int, rename, (const char *from, const char *to), (from, to), ENOSPC, -1)
+WRAP(int, pthread_create, (pthread_t *id, const pthread_attr_t *how, void *(*run)(void *), void *arg),
+     (id, how, run, arg), EAGAIN, EAGAIN)
 /* clang-format on */

@@ -3,7 +3,7 @@
 .PHONY: check-faults check-locale
 PEER_CHECKS += check-faults check-locale
 
-WRAPPED := malloc calloc realloc aligned_alloc strdup strndup write writev rename
+WRAPPED := malloc calloc realloc aligned_alloc strdup strndup write writev rename pthread_create
 $(BUILD)/tests/faulty: $(call objects,tools/*.c tests/peer/faulty.c) $(STATIC)
 	@mkdir -p $(@D)
 	$(LINK) $^ $(WRAPPED:%=-Wl,--wrap=%) $(LIBS) -o $@

@@ -30,7 +30,7 @@ library=$prefix/lib/libsoftfrag.so
 ! nm -D --defined-only "$library" | grep -v ' frag_' || fail "exports other names"
 ! nm -g --defined-only "$prefix/lib/libsoftfrag.a" | grep ' [A-Z] ' | grep -v ' frag_' ||
     fail "the static library has other names"
-! objdump -p "$library" | grep NEEDED | grep -Ev 'lib(c|m|g?omp|dl|pthread)\.so|ld-linux' ||
+! objdump -p "$library" | grep NEEDED | grep -Ev 'lib(c|m|dl|pthread)\.so|ld-linux' ||
     fail "links another library"
 objdump -p "$library" | grep -q 'SONAME.*libsoftfrag\.so\.[0-9]' || fail "has no version"
 # libm's inexact functions differ between machines, and a library neither prints nor exits.

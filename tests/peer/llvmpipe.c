@@ -12,7 +12,7 @@
 #include "core/util.h"
 
 /* The EGL dispatcher asks for Mesa by its soname, and so gets a copy that is already loaded.
- * LD_LIBRARY_PATH would also swap zlib and OpenMP, which the benchmark measures. */
+ * LD_LIBRARY_PATH would also swap zlib, which the benchmark measures. */
 static frag_status load_mesa(frag_error *error) {
     const char *prefix = getenv("MESA");
     if (!prefix || !*prefix) return FRAG_OK;

@@ -4,11 +4,9 @@
 #include "core/file.h"
 #include "core/path.h"
 #include "core/text.h"
-#include "core/threads.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 TEST(messages_cannot_drive_a_terminal) {
@@ -62,22 +60,6 @@ TEST(text_comes_as_utf8_with_no_mark) {
     check_text("\xff\xfez\0\xe9\0\x4b\x6d\x3c\xd8\x19\xdf", 12, sample);
     check_text("\xfe\xff\0z\0\xe9\x6d\x4b\xd8\x3c\xdf\x19", 12, sample);
     check_text("\xff\xfez", 3, "z");
-}
-
-static frag_status do_nothing(void *context, int index, int worker, frag_error *error) {
-    (void)context, (void)index, (void)worker, (void)error;
-    return FRAG_OK;
-}
-
-TEST(a_forked_child_can_use_threads_too) {
-    CHECK_OK(frag_parallel_for(8, 2, do_nothing, NULL, &test_error));
-    pid_t child = fork();
-    if (child == 0) {
-        alarm(60);
-        _exit((int)frag_parallel_for(8, 2, do_nothing, NULL, NULL));
-    }
-    int status;
-    CHECK(child > 0 && waitpid(child, &status, 0) == child && status == 0);
 }
 
 TEST(an_extension_counts_whole_and_in_either_case) {

@@ -287,23 +287,20 @@ static void *call(void *context) {
     return NULL;
 }
 
-TEST(several_threads_and_a_callers_own_region_may_render_at_once) {
-    enum { CALLERS = 4 };
-    const frag_job job = {&frag_gaussian, .width = 200, .height = 100, .cpu.threads = 2};
+TEST(several_threads_may_render_at_once) {
+    enum { CALLERS = 8 };
+    const frag_job job = {&frag_gaussian, .width = 200, .height = 100};
     frag_image expected = rendered(job, FRAG_RGBA8);
-    caller callers[2 * CALLERS];
+    caller callers[CALLERS];
     pthread_t threads[CALLERS];
-    for (int i = 0; i < 2 * CALLERS; i++) {
+    for (int i = 0; i < CALLERS; i++) {
         callers[i] = (caller){.job = job};
+        callers[i].job.cpu.threads = random_int(0, 6);
         CHECK_OK(frag_image_create(&callers[i].image, 200, 100, FRAG_RGBA8, &test_error));
-        if (i < CALLERS) CHECK(pthread_create(&threads[i], NULL, call, &callers[i]) == 0);
+        CHECK(pthread_create(&threads[i], NULL, call, &callers[i]) == 0);
     }
-#ifdef _OPENMP
-#pragma omp parallel for num_threads(CALLERS)
-#endif
-    for (int i = CALLERS; i < 2 * CALLERS; i++) call(&callers[i]);
-    for (int i = 0; i < 2 * CALLERS; i++) {
-        if (i < CALLERS) pthread_join(threads[i], NULL);
+    for (int i = 0; i < CALLERS; i++) {
+        pthread_join(threads[i], NULL);
         CHECK(callers[i].status == FRAG_OK && same_pixels(&callers[i].image, &expected));
         frag_image_free(&callers[i].image);
     }

@@ -59,6 +59,9 @@ enum { BENCH_MAX_SIDES = 8 };
 /* Milliseconds on a monotonic clock. */
 double bench_now(void);
 
+/* The milliseconds for which this process's threads have run, added up. */
+double bench_cpu_time(void);
+
 /* The milliseconds of one run, for work that cannot be repeated. */
 double bench_once(bench_side side);
 

@@ -23,15 +23,16 @@ static double read_clock(clockid_t clock) {
 }
 
 double bench_now(void) { return read_clock(CLOCK_MONOTONIC); }
+double bench_cpu_time(void) { return read_clock(CLOCK_PROCESS_CPUTIME_ID); }
 
-/* OpenMP's idle threads spin for a while, and would take a core from the next side. The kernel
+/* Idle threads may spin for a while, and would take a core from the next side. The kernel
  * books another thread's time at its tick, so each nap is longer than that. */
 static void let_threads_sleep(void) {
     const struct timespec nap = {.tv_nsec = 5000000};
     for (int naps = 0; naps < 50; naps++) {
-        double before = read_clock(CLOCK_PROCESS_CPUTIME_ID);
+        double before = bench_cpu_time();
         nanosleep(&nap, NULL);
-        if (read_clock(CLOCK_PROCESS_CPUTIME_ID) - before < 0.5) return;
+        if (bench_cpu_time() - before < 0.5) return;
     }
 }
 

@@ -15,7 +15,7 @@ CMAKE_FILES := softfrag-config.cmake softfrag-config-version.cmake
 # fill_in TEMPLATE, FOLDER
 fill_in = sed -e 's|@VERSION@|$(VERSION)|g' -e 's|@SONAME@|$(SONAME)|g' -e 's|@PREFIX@|$(PREFIX)|g' \
     -e 's|@LIBDIR@|$(LIBDIR)|g' -e 's|@INCLUDEDIR@|$(INCLUDEDIR)|g' \
-    -e 's|@LIBS@|$(strip $(OPENMP_FLAGS) $(LIBS))|g' tools/install/$(1).in >"$(DESTDIR)$(2)/$(1)" && \
+    -e 's|@LIBS@|$(LIBS)|g' tools/install/$(1).in >"$(DESTDIR)$(2)/$(1)" && \
     chmod 644 "$(DESTDIR)$(2)/$(1)"
 
 install: all

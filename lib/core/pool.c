@@ -1,0 +1,202 @@
+#include "core/pool.h"
+
+#include "core/clock.h"
+#include "core/cores.h"
+#include "core/util.h"
+
+#include <softfrag/base.h>
+
+#include <math.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+/* While a call lasts, a waiting thread spins for about what it costs to sleep and be woken. After
+ * the call, it lingers just long enough to catch another that follows at once, and never for more
+ * than a share of the time that it worked. So a host that pauses between frames pays little. */
+#define SPIN_SECONDS 100e-6
+#define LINGER_SECONDS 20e-6
+#define LINGER_SHARE 0.1
+
+enum { STACK_BYTES = 8 << 20 }; /* glibc's usual size; musl's and macOS's are too small */
+
+typedef enum worker_state { IDLE, OFFERED, WORKING, RETIRED } worker_state;
+
+struct frag_worker {
+    _Alignas(FRAG_CACHE_LINE) _Atomic worker_state state;
+    atomic_bool acquired;
+    atomic_int core; /* where it last spun; FRAG_NO_CORE once it sleeps */
+    bool started, steered;
+    int number;
+    frag_pool_job *job;
+    void *context;
+    frag_worker *next; /* in its caller's list */
+    pthread_t thread;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+};
+
+static struct {
+    pthread_mutex_t lock; /* held to acquire, start or retire a worker */
+    pthread_key_t caller; /* set in each thread that has acquired workers */
+    bool has_key;
+    int used; /* no worker from this index on was ever started */
+    frag_worker workers[FRAG_MAX_THREADS - 1];
+} pool;
+
+static void set_state(frag_worker *worker, worker_state state) {
+    pthread_mutex_lock(&worker->lock);
+    worker->state = state;
+    pthread_mutex_unlock(&worker->lock);
+    pthread_cond_broadcast(&worker->changed);
+}
+
+static bool change_state(frag_worker *worker, worker_state from, worker_state to) {
+    return atomic_compare_exchange_strong(&worker->state, &from, to);
+}
+
+/* Returns whether the state changed. */
+static bool spin_while(frag_worker *worker, worker_state state, double seconds_worked) {
+    double linger = fmin(seconds_worked * LINGER_SHARE, LINGER_SECONDS);
+    for (double now = frag_seconds(), end = now + SPIN_SECONDS; now < end; now = frag_seconds()) {
+        if (worker->state != state) return true;
+        if (!worker->acquired) end = fmin(end, now + linger);
+    }
+    return false;
+}
+
+/* Returns after any wake-up, so that a worker that woke too late for one job spins for the next. */
+static void sleep_if(frag_worker *worker, worker_state state) {
+    pthread_mutex_lock(&worker->lock);
+    if (worker->state == state) pthread_cond_wait(&worker->changed, &worker->lock);
+    pthread_mutex_unlock(&worker->lock);
+}
+
+/* Returns the seconds that the job took, or 0 if none was on offer. */
+static double take_job(frag_worker *worker) {
+    if (!change_state(worker, OFFERED, WORKING)) return 0;
+    double start = frag_seconds();
+    if (worker->steered) frag_keep_off_core(pthread_self(), FRAG_NO_CORE);
+    worker->steered = false;
+    worker->job(worker->context, worker->number);
+    set_state(worker, IDLE);
+    return frag_seconds() - start;
+}
+
+static void *serve(void *context) {
+    frag_worker *worker = context;
+    while (worker->state != RETIRED) {
+        double seconds_worked = take_job(worker);
+        worker->core = frag_current_core();
+        if (spin_while(worker, IDLE, seconds_worked)) continue;
+        worker->core = FRAG_NO_CORE;
+        sleep_if(worker, IDLE);
+    }
+    return NULL;
+}
+
+/* Linux often queues a new or woken thread behind the one that woke it, above all in a virtual
+ * machine, and leaves it there for milliseconds beside an idle core. So the worker is kept off this
+ * core until it begins. Pinning it for good would stall it whenever another process took its core.
+ */
+static void steer(frag_worker *worker) {
+    int here = frag_current_core(), there = worker->core;
+    if (there != here && there != FRAG_NO_CORE) return;
+    frag_keep_off_core(worker->thread, here);
+    worker->steered = true;
+}
+
+void frag_pool_run(frag_worker *workers, int count, frag_pool_job *job, void *context) {
+    frag_worker *end = workers;
+    for (int number = 1; end && number <= count; end = end->next) {
+        end->job = job;
+        end->context = context;
+        end->number = number++;
+        steer(end);
+        set_state(end, OFFERED);
+    }
+    job(context, 0);
+    for (frag_worker *each = workers; each != end; each = each->next)
+        change_state(each, OFFERED, IDLE);
+    for (frag_worker *each = workers; each != end; each = each->next)
+        while (each->state == WORKING && !spin_while(each, WORKING, 0)) sleep_if(each, WORKING);
+}
+
+static bool start(frag_worker *worker) {
+    worker->state = IDLE;
+    worker->core = FRAG_NO_CORE;
+    worker->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    worker->changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    worker->started = pthread_create(&worker->thread, &attributes, serve, worker) == 0;
+    pthread_attr_destroy(&attributes);
+    return worker->started;
+}
+
+/* Runs when a thread that has used the pool ends, so that workers never keep a process alive. */
+static void retire_idle_workers(void *unused) {
+    (void)unused;
+    pthread_mutex_lock(&pool.lock);
+    for (frag_worker *each = pool.workers; each < pool.workers + pool.used; each++) {
+        if (!each->started || each->acquired) continue;
+        if (each->steered) frag_keep_off_core(each->thread, FRAG_NO_CORE);
+        set_state(each, RETIRED);
+    }
+    for (frag_worker *each = pool.workers; each < pool.workers + pool.used; each++) {
+        if (!each->started || each->state != RETIRED) continue;
+        pthread_join(each->thread, NULL);
+        each->started = false;
+    }
+    pthread_mutex_unlock(&pool.lock);
+}
+
+/* The child of a fork has none of its parent's other threads. */
+static void forget_workers(void) {
+    pool.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    for (frag_worker *each = pool.workers; each < pool.workers + pool.used; each++)
+        each->acquired = each->started = false;
+}
+
+static void set_up(void) {
+    forget_workers();
+    pthread_atfork(NULL, NULL, forget_workers);
+    pool.has_key = pthread_key_create(&pool.caller, retire_idle_workers) == 0;
+}
+
+/* No thread may be left in the library's code once a host has unloaded it. */
+__attribute__((destructor)) static void tear_down(void) {
+    if (!pool.has_key) return;
+    retire_idle_workers(NULL);
+    pthread_key_delete(pool.caller);
+}
+
+/* Workers are taken in order, so a caller gets the same ones for each frame, with warm caches. */
+frag_worker *frag_pool_acquire(int count) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, set_up);
+    if (!pool.has_key || pthread_setspecific(pool.caller, &pool) != 0) return NULL;
+    frag_worker *first = NULL, **last = &first;
+    pthread_mutex_lock(&pool.lock);
+    for (int i = 0, taken = 0; taken < count && (i < count || i < frag_default_threads() - 1);
+         i++) {
+        frag_worker *worker = &pool.workers[i];
+        if (i == pool.used) pool.used++;
+        if (worker->acquired) continue;
+        if (!worker->started && !start(worker)) break;
+        worker->acquired = true;
+        *last = worker;
+        last = &worker->next;
+        taken++;
+    }
+    *last = NULL;
+    pthread_mutex_unlock(&pool.lock);
+    return first;
+}
+
+void frag_pool_release(frag_worker *workers) {
+    for (frag_worker *next; workers; workers = next) {
+        next = workers->next;
+        workers->acquired = false;
+    }
+}
