@@ -4,6 +4,10 @@
 #define FRAG_OPERATION(result, name, type, meaning) \
     LANE_FN result FRAG_(name)(type a, type b) { return meaning; }
 
+LANE_FN vuint FRAG_(either_word)(vbool test, vuint yes, vuint no) {
+    return as_uint(either(test, as_float(yes), as_float(no)));
+}
+
 /* clang-format off */
 FRAG_OPERATION(vfloat, add,            vfloat, a + b)
 FRAG_OPERATION(vfloat, subtract,       vfloat, a - b)
@@ -18,6 +22,9 @@ FRAG_OPERATION(vuint,  xor_words,      vuint,  a ^ b)
 FRAG_OPERATION(vuint,  shift_left,     vuint,  a << b) /* by less than 32 */
 FRAG_OPERATION(vuint,  shift_right,    vuint,  a >> b)
 FRAG_OPERATION(vuint,  shift_signed,   vuint,  (vuint)((vint)a >> (vint)b))
+FRAG_OPERATION(vuint,  lesser_signed,   vuint, FRAG_(either_word)(is_less_int(a, b), a, b))
+FRAG_OPERATION(vuint,  greater_signed,  vuint, FRAG_(either_word)(is_less_int(a, b), b, a))
+FRAG_OPERATION(vuint,  lesser_unsigned, vuint, FRAG_(either_word)(FRAG_(less_unsigned)(a, b), a, b))
 FRAG_OPERATION(vbool,  equal_words,    vuint,  is_equal_word(a, b))
 FRAG_OPERATION(vbool,  less_signed,    vuint,  is_less_int(a, b))
 FRAG_OPERATION(vbool,  both,           vbool,  a & b)

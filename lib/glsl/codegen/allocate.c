@@ -24,7 +24,7 @@ static bool find_next_uses(allocator *a) {
         if (in->result) {
             allocation *result = note(a, in->result, at);
             a->next[at][3] = result->next;
-            if (!a->values[in->result].declared || in->op == IR_DECLARE) result->next = NEVER;
+            if (!in->partial) result->next = NEVER;
         }
         for (int i = 0; i < 3 && in->operands[i]; i++)
             a->next[at][i] = note(a, in->operands[i], at)->next;

@@ -50,6 +50,9 @@ static const instruction instructions[IR_OP_COUNT] = {
     [IR_ILT]       = {REVERSED,    0x4ea03400}, /* cmgt */
     [IR_ULT]       = {REVERSED,    0x6ea03400}, /* cmhi */
     [IR_IEQ]       = {BINARY,      0x6ea08c00}, /* cmeq */
+    [IR_IMIN]      = {BINARY,      0x4ea06c00}, /* smin */
+    [IR_IMAX]      = {BINARY,      0x4ea06400}, /* smax */
+    [IR_UMIN]      = {BINARY,      0x6ea06c00}, /* umin */
     [IR_FROM_INT]  = {UNARY,       0x4e21d800}, /* scvtf */
     [IR_FROM_UINT] = {UNARY,       0x6e21d800}, /* ucvtf */
     [IR_TO_INT]    = {UNARY,       0x4ea1b800}, /* fcvtzs, which saturates and takes NaN to 0 */
@@ -133,6 +136,7 @@ static void each_lane(assembler *a, uint32_t opcode, int words, int indices, mir
 static void special(assembler *a, const mir_operation *o) {
     const int r = o->result.reg, x = o->operands[0].reg, y = o->operands[1].reg;
     const int spare = a->target->spare[0], count = (int)o->value;
+    const int index = arm64_index((int)o->detail);
     switch (o->op) {
     case IR_MOVE: move(a, o->result, o->operands[0]); break;
     case IR_SELECT: select(a, r, x, y, o->operands[2].reg); break;
@@ -156,9 +160,8 @@ static void special(assembler *a, const mir_operation *o) {
             arm64_put(a, 0x4ea00800, r, x, 0);
         break;
     case IR_SET_INDEX:
-        arm64_put(a, 0x1e260000, ARM64_INDEX, x, 0); /* fmov */
-        arm64_put(a, 0x2a0003e0 | (uint32_t)count << 10, ARM64_INDEX, 0,
-                  ARM64_INDEX); /* orr, shifted */
+        arm64_put(a, 0x1e260000, index, x, 0);                             /* fmov */
+        arm64_put(a, 0x2a0003e0 | (uint32_t)count << 10, index, 0, index); /* orr, shifted */
         break;
     case IR_GATHER: each_lane(a, 0x0d408000, r, x, o->operands[1]); break;  /* ld1 */
     case IR_SCATTER: each_lane(a, 0x0d008000, y, x, o->operands[2]); break; /* st1 */
@@ -186,7 +189,7 @@ const machine_target frag_machine_neon = {.passes = {has, .inline_budget = 4000}
                                           .lanes = 4,
                                           .registers = 0x7fffffff,
                                           .spare = {31},
-                                          .run_cost = 16,
+                                          .run_cost = 12,
                                           .form = form_of,
                                           .encode = encode,
                                           .patch = frag_arm64_patch};

@@ -6,7 +6,9 @@
 #include "glsl/codegen/machine.h"
 
 /* General registers that any operation may use. None is x18, which Apple and Windows reserve. */
-enum { ARM64_INDEX = 9, ARM64_WORD = 10, ARM64_ADDRESS = 11 };
+enum { ARM64_WORD = 10, ARM64_ADDRESS = 11 };
+
+static inline int arm64_index(int index) { return 2 + index; }
 
 /* The bases are x19 and up, which a callee preserves. */
 static inline int arm64_base(mir_base base) { return 18 + (int)base; }

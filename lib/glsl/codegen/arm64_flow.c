@@ -52,8 +52,8 @@ int frag_arm64_address(assembler *a, mir_location at) {
         add_immediate(a, ARM64_ADDRESS, reg, (uint32_t)at.offset);
     }
     if (at.offset) reg = ARM64_ADDRESS;
-    if (at.indexed) arm64_put(a, ADD_64, ARM64_ADDRESS, reg, ARM64_INDEX);
-    return at.indexed ? ARM64_ADDRESS : reg;
+    if (at.index) arm64_put(a, ADD_64, ARM64_ADDRESS, reg, arm64_index(at.index));
+    return at.index ? ARM64_ADDRESS : reg;
 }
 
 void frag_arm64_access(assembler *a, uint32_t opcode, int size, int reg, mir_location at) {

@@ -18,7 +18,8 @@
  *     SERVE      calls the run's `serve` with the request `value` and `detail`; `label` as for CALL
  *     WATCH      spends `value` fuel, and goes to `label` if any is left
  *     COUNT      counts in the word a, and at the limit leaves by `label` with the outcome `value`
- *     SET_INDEX  makes a's first lane, shifted left by `value`, the index of `indexed` locations
+ *     SET_INDEX  makes a's first lane, shifted left by `value`, index number `detail`. Only
+ *                arithmetic, moves and GATHER leave the indices as they were
  *     GATHER     r = each lane's word at b + 4 a
  *     SCATTER    each lane's word at c + 4 a = b
  *     SHL_BY...  shifts by `value` */
@@ -55,13 +56,13 @@ typedef enum mir_base {
 } mir_base;
 
 /* Registers from MIR_FIRST_MASK on are AVX-512's masks. */
-enum { MIR_IN_MEMORY = -1, MIR_FIRST_MASK = 32, MIR_REGISTERS = 40 };
+enum { MIR_IN_MEMORY = -1, MIR_FIRST_MASK = 32, MIR_REGISTERS = 40, MIR_INDICES = 6 };
 
 typedef struct mir_location {
     int8_t reg;
     uint8_t base;
-    bool splat;   /* it is one word, for every lane */
-    bool indexed; /* see SET_INDEX */
+    bool splat;    /* it is one word, for every lane */
+    uint8_t index; /* from 1 to MIR_INDICES, or 0 for none; see SET_INDEX */
     int offset;
 } mir_location;
 
@@ -78,7 +79,6 @@ typedef struct mir_value {
     mir_location home; /* for a value that is not `resident`, a spill slot once it needs one */
     bool resident;     /* its home always has it */
     bool is_mask;      /* it goes in a mask register */
-    bool declared;     /* it lives from its DECLARE, not from where it is last written */
 } mir_value;
 
 /* Before allocation. */
@@ -87,6 +87,7 @@ typedef struct mir_instruction {
     int result, operands[3]; /* value 0 stands for none */
     int label;
     uint32_t value, detail;
+    bool partial; /* as in the linear form */
 } mir_instruction;
 
 /* After it. */

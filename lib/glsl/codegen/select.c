@@ -7,9 +7,12 @@
 
 typedef struct selector {
     mir_program *p;
-    int exit;         /* the function's label for failures */
-    int index, shift; /* the value that SET_INDEX was last given, or 0 */
-    const int bytes;  /* in a vector */
+    int exit;        /* the function's label for failures */
+    const int bytes; /* in a vector */
+    struct {
+        int value, shift;
+    } indices[MIR_INDICES]; /* what SET_INDEX has put in each */
+    int next_index;         /* to replace */
 } selector;
 
 enum { LANE_INDICES = 1 }; /* the first value, and the first constant */
@@ -17,7 +20,9 @@ enum { LANE_INDICES = 1 }; /* the first value, and the first constant */
 #define EMIT(opcode, ...) emit(s, (mir_instruction){IR_##opcode, __VA_ARGS__})
 
 static void emit(selector *s, mir_instruction instruction) {
-    if (instruction.result == s->index || !instruction.result) s->index = 0;
+    for (int i = 0; i < MIR_INDICES && instruction.op != IR_SET_INDEX; i++)
+        if (!instruction.result || instruction.result == s->indices[i].value)
+            s->indices[i].value = 0;
     GLSL_PUSH(s->p->context, s->p->code, instruction);
 }
 
@@ -89,17 +94,23 @@ static const lir_register *operand_of(const selector *s, const lir_instruction *
 
 static bool is_zero(const lir_register *r) { return r->rate == IR_NEVER && r->value == 0; }
 
+static uint8_t find_index(selector *s, int value, int shift) {
+    for (int i = 0; i < MIR_INDICES; i++)
+        if (s->indices[i].value == value && s->indices[i].shift == shift) return (uint8_t)(i + 1);
+    const int i = s->next_index++ % MIR_INDICES;
+    s->indices[i].value = value, s->indices[i].shift = shift;
+    EMIT(SET_INDEX, .operands = {value}, .value = (uint32_t)shift, .detail = (uint32_t)i + 1);
+    return (uint8_t)(i + 1);
+}
+
 /* The entry at an index that all the lanes share, in a list of words or of vectors. */
 static int entry_at(selector *s, const lir_instruction *in, mir_location list) {
     const lir_register *index = operand_of(s, in, 0);
     const int shift = list.splat ? 2 : __builtin_ctz((unsigned)s->bytes);
-    list.indexed = index->rate != IR_NEVER;
-    if (!list.indexed) list.offset += (int)index->value << shift;
-    const int value = list.indexed ? value_of(s, in->operands[0], 0) : 0;
-    if (value && (s->index != value || s->shift != shift)) {
-        EMIT(SET_INDEX, .operands = {value}, .value = (uint32_t)shift);
-        s->index = value, s->shift = shift;
-    }
+    if (index->rate == IR_NEVER)
+        list.offset += (int)index->value << shift;
+    else
+        list.index = find_index(s, value_of(s, in->operands[0], 0), shift);
     return resident(s, list);
 }
 
@@ -222,7 +233,7 @@ static void select_service(selector *s, const lir_instruction *in) {
 /* Where a mask is a vector, choosing zero is a bitwise operation. */
 static void select_arithmetic(selector *s, const lir_instruction *in, int result, int vector) {
     const lir_register *b = operand_of(s, in, 1), *c = operand_of(s, in, 2);
-    mir_instruction out = {in->op, result, .value = in->value};
+    mir_instruction out = {in->op, result, .value = in->value, .partial = in->partial};
     int x[3] = {in->operands[0], in->operands[1], in->operands[2]};
     if (in->op >= IR_SHL && in->op <= IR_SAR && b->rate == IR_NEVER) {
         out.op = (ir_op)(IR_SHL_BY + (in->op - IR_SHL)), out.value = b->value, x[1] = 0;
@@ -240,10 +251,6 @@ static void select_instruction(void *user, const lir_instruction *in, int vector
     selector *s = user;
     const int result = value_of(s, in->result, vector);
     switch (in->op) {
-    case IR_DECLARE:
-        s->p->values.items[result].declared = true;
-        EMIT(DECLARE, .result = result);
-        break;
     case IR_INPUT: select_input(s, in, result, vector); break;
     case IR_OUTPUT:
     case IR_ARGUMENT: {

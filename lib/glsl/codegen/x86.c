@@ -59,6 +59,9 @@ static const instruction instructions[IR_OP_COUNT] = {
     [IR_SAR_BY]    = {SHIFT,     INT(0x72), .suffix = 4},          /* vpsrad */
     [IR_ILT]       = {REVERSED,  INT(0x66)},                       /* vpcmpgtd */
     [IR_IEQ]       = {COMMUTING, INT(0x76)},                       /* vpcmpeqd */
+    [IR_IMIN]      = {COMMUTING, MAP38(0x39)},                     /* vpminsd */
+    [IR_IMAX]      = {COMMUTING, MAP38(0x3d)},                     /* vpmaxsd */
+    [IR_UMIN]      = {COMMUTING, MAP38(0x3b)},                     /* vpminud */
     [IR_FROM_INT]  = {UNARY,     PS(0x5b)},                        /* vcvtdq2ps */
     [IR_TO_INDEX]  = {UNARY,     X86_F3 | PS(0x5b)},               /* vcvttps2dq */
     [IR_SWIZZLE]   = {UNARY,     MAP3A(0x04)},                     /* vpermilps */
@@ -92,6 +95,7 @@ static mir_form form_of(const machine_target *target, ir_op op) {
     case IR_SELECT: return (mir_form){.in_memory = B};
     case IR_GATHER: return (mir_form){.in_memory = B, .apart = A};
     case IR_SCATTER: return (mir_form){.in_memory = C};
+    case IR_SET_INDEX:
     case IR_START_COUNT:
     case IR_COUNT: return (mir_form){.in_memory = A};
     default: return by_shape[instructions[op].shape];
@@ -224,9 +228,15 @@ static void gather(assembler *a, const mir_operation *o) {
     frag_x86_vector(a, v);
 }
 
-static void shift_index(assembler *a, unsigned count) {
-    frag_x86_general(a, false, 0xc1, 4, mir_in_register(RAX)); /* shl */
-    put_byte(a, count);
+static void set_index(assembler *a, const mir_operation *o) {
+    const mir_location from = o->operands[0], to = mir_in_register(frag_x86_index((int)o->detail));
+    if (mir_is_memory(from))
+        frag_x86_general(a, false, 0x8b, to.reg, from);
+    else /* vmovd */
+        frag_x86_vector(a,
+                        (x86_vector){INT(0x7e), XMM, from.reg, .rm = to, .evex = from.reg >= 16});
+    frag_x86_general(a, false, 0xc1, 4, to); /* shl */
+    put_byte(a, o->value);
 }
 
 /* AVX2 has no scatter, so each lane goes by way of the cells. */
@@ -243,7 +253,7 @@ static void scatter(assembler *a, const mir_operation *o) {
     shuffle(a, INT(0x72), 6, spare(a).reg, o->operands[0], 2); /* vpslld */
     move(a, cell, spare(a));
     move(a, word, o->operands[1]);
-    to.indexed = true;
+    to.index = 1; /* rax */
     for (int lane = 0; lane < 8; lane++, cell.offset += 4, word.offset += 4) {
         frag_x86_general(a, false, 0x8b, RAX, cell);
         frag_x86_general(a, false, 0x8b, RCX, word);
@@ -267,11 +277,7 @@ static void encode(assembler *a, const mir_operation *o) {
     case IR_UMUL_HIGH: multiply_high(a, o); break;
     case IR_GATHER: gather(a, o); break;
     case IR_SCATTER: scatter(a, o); break;
-    case IR_SET_INDEX: /* vmovd */
-        frag_x86_vector(a, (x86_vector){INT(0x7e), XMM, first.reg, .rm = mir_in_register(RAX),
-                                        .evex = first.reg >= 16});
-        shift_index(a, o->value);
-        break;
+    case IR_SET_INDEX: set_index(a, o); break;
     default: frag_x86_encode_flow(a, o);
     }
 }
@@ -280,7 +286,7 @@ const machine_target frag_machine_avx2 = {.passes = {avx2_has, .inline_budget = 
                                           .lanes = 8,
                                           .registers = 0x7fff,
                                           .spare = {15},
-                                          .run_cost = 16,
+                                          .run_cost = 12,
                                           .form = form_of,
                                           .encode = encode,
                                           .patch = frag_x86_patch};
@@ -290,7 +296,7 @@ const machine_target frag_machine_avx512 = {.passes = {avx512_has, .inline_budge
                                             .registers = 0xfe7fffffff,
                                             .spare = {31, MIR_FIRST_MASK},
                                             .broadcasts = true,
-                                            .run_cost = 16,
+                                            .run_cost = 12,
                                             .form = form_of,
                                             .encode = encode,
                                             .patch = frag_x86_patch};

@@ -4,7 +4,7 @@
 
 #include "glsl/codegen/machine.h"
 
-enum x86_register { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R12 = 12, R13, R14, R15 };
+enum x86_register { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15 };
 
 /* An opcode's byte, its map and its implied prefix. */
 enum { X86_0F = 1 << 8, X86_0F38 = 2 << 8, X86_0F3A = 3 << 8 };
@@ -26,6 +26,7 @@ typedef struct x86_vector {
 } x86_vector;
 
 int frag_x86_base(mir_base base);
+int frag_x86_index(int index);
 void frag_x86_vector(assembler *a, x86_vector instruction);
 
 /* An instruction on general registers. Its opcode is one byte; `reg` may be more of it. */

@@ -1,5 +1,4 @@
-/* Entries, calls, jumps and counters on x86-64. A function gives its frag_outcome in edx, and the
- * index of SET_INDEX is in rax. */
+/* Entries, calls, jumps and counters on x86-64. A function gives its frag_outcome in edx. */
 #include "glsl/codegen/x86.h"
 
 enum { ADD = 0, SUB = 5 }; /* in the `reg` field of 0x81 */

@@ -8,6 +8,12 @@ int frag_x86_base(mir_base base) {
     return registers[base];
 }
 
+/* Neither does with these. RSP is how the encoding says that there is no index. */
+int frag_x86_index(int index) {
+    static const int registers[MIR_INDICES + 1] = {RSP, RAX, RCX, R8, R9, R10, R11};
+    return registers[index];
+}
+
 static unsigned bit_of(int number, int which) { return (unsigned)number >> which & 1; }
 
 static int rm_register(mir_location rm) {
@@ -16,19 +22,19 @@ static int rm_register(mir_location rm) {
 
 /* ModRM, SIB and displacement. A short displacement counts in units of `unit` bytes. */
 static void put_operands(assembler *a, int reg, mir_location rm, int vector_index, int unit) {
-    enum { HAS_SIB = 4, NO_INDEX = 4, TIMES_4 = 2 };
+    enum { HAS_SIB = 4, TIMES_4 = 2 };
     const unsigned base = (unsigned)rm_register(rm) & 7, middle = ((unsigned)reg & 7) << 3;
     if (!mir_is_memory(rm)) {
         put_byte(a, 0xc0 | middle | base);
         return;
     }
-    const bool sib = rm.indexed || vector_index || base == HAS_SIB;
+    const bool sib = rm.index || vector_index || base == HAS_SIB;
     const bool small = rm.offset % unit == 0 && rm.offset / unit == (int8_t)(rm.offset / unit);
     put_byte(a, (small ? 0x40 : 0x80) | middle | (sib ? HAS_SIB : base));
     if (vector_index)
         put_byte(a, TIMES_4 << 6 | ((unsigned)(vector_index - 1) & 7) << 3 | base);
     else if (sib)
-        put_byte(a, (unsigned)(rm.indexed ? RAX : NO_INDEX) << 3 | base);
+        put_byte(a, ((unsigned)frag_x86_index(rm.index) & 7) << 3 | base);
     if (small)
         put_byte(a, (unsigned)(rm.offset / unit));
     else
@@ -39,7 +45,7 @@ static void put_operands(assembler *a, int reg, mir_location rm, int vector_inde
 void frag_x86_vector(assembler *a, x86_vector v) {
     const int reg = v.reg % MIR_FIRST_MASK, vvvv = v.vvvv % MIR_FIRST_MASK, rm = rm_register(v.rm);
     const bool memory = mir_is_memory(v.rm), broadcast = memory && v.rm.splat && !v.one_word;
-    const int index = v.vector_index ? v.vector_index - 1 : 0;
+    const int index = v.vector_index ? v.vector_index - 1 : frag_x86_index(v.rm.index);
     const unsigned map = v.opcode >> 8 & 3, prefix = v.opcode >> 10;
     const unsigned x = memory ? bit_of(index, 3) : bit_of(rm, 4);
     const unsigned rxb = (bit_of(reg, 3) << 7 | x << 6 | bit_of(rm, 3) << 5) ^ 0xe0;
@@ -65,7 +71,8 @@ void frag_x86_vector(assembler *a, x86_vector v) {
 }
 
 void frag_x86_general(assembler *a, bool quad, unsigned opcode, int reg, mir_location rm) {
-    const unsigned rex = (unsigned)quad << 3 | bit_of(reg, 3) << 2 | bit_of(rm_register(rm), 3);
+    const unsigned rex = (unsigned)quad << 3 | bit_of(reg, 3) << 2 |
+                         bit_of(frag_x86_index(rm.index), 3) << 1 | bit_of(rm_register(rm), 3);
     if (rex) put_byte(a, 0x40 | rex);
     put_byte(a, opcode);
     put_operands(a, reg, rm, 0, 1);

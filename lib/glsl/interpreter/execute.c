@@ -56,6 +56,16 @@ LANE_FN void arithmetic(const machine *m, const bytecode_step *step, evaluator *
         result[v] = evaluate(form & 1 ? x : a[v], form & 2 ? y : b[v], form & 4 ? z : c[v]);
 }
 
+LANE_FN void move_scalar(const machine *m, const bytecode_step *step) {
+    const vuint x = operand(m, step, 0, 0);
+    vuint *result = wide_at(m, step->result);
+    if (!step->wide)
+        *scalar_at(m, step->result) = x[0];
+    else
+        FOR_EACH_VECTOR
+            result[v] = x;
+}
+
 LANE_FN void call_library(const machine *m, const bytecode_step *step) {
     const ir_op op = (ir_op)(step->code >> 3);
     if (step->wide) {
@@ -120,7 +130,6 @@ static __attribute__((noinline)) void move_data(const machine *m, const bytecode
                          operand(m, step, 0, v)));
     case IR_LOOKUP:
         EACH(give(m, step, v, gather(run->state + place, (vint)operand(m, step, 0, v))));
-    case IR_FILL: EACH((run->state + place)[operand(m, step, 0, v)[0]] = operand(m, step, 1, v)[0]);
     case IR_LOAD: EACH(give(m, step, v, load(m, step, v)));
     case IR_STORE: EACH(store(m, step, v));
     case IR_CLEAR:
@@ -149,8 +158,9 @@ LANE_FN vuint FRAG_(evaluate_MOVE)(vuint a, vuint b, vuint c) { return (void)b, 
         break;
 #define FORMS(name, function, cost, result, first, b, c)                            \
     FORM(name, 0, b, c)                                                             \
-    FORM(name, 1, b, c) FORM(name, 2, b, c) FORM(name, 3, b, c) FORM(name, 4, b, c) \
-        FORM(name, 5, b, c) FORM(name, 6, b, c) FORM(name, 7, b, c)
+    FORM(name, 1, b, c)                                                             \
+    FORM(name, 2, b, c) FORM(name, 3, b, c) FORM(name, 4, b, c) FORM(name, 5, b, c) \
+        FORM(name, 6, b, c) FORM(name, 7, b, c)
 #define ANY_TEST(op)      \
     case BYTECODE(op, 6): \
     case BYTECODE(op, BYTECODE_SCALAR)
@@ -164,12 +174,13 @@ static int run_function(const machine *given, const bytecode_step *steps, int en
             IR_PRIMITIVES(FORMS)
             IR_COMPOSITES(FORMS)
         case BYTECODE(IR_MOVE, 6): arithmetic(&m, step, FRAG_(evaluate_MOVE), 6); break;
-        case BYTECODE(IR_MOVE, BYTECODE_SCALAR):
-            for (int v = 0; v < (step->wide ? VECTORS : 1); v++)
-                give(&m, step, v, lanes_uint(*scalar_at(&m, step->operands[0])));
-            break;
+        case BYTECODE(IR_MOVE, BYTECODE_SCALAR): move_scalar(&m, step); break;
         case BYTECODE(IR_LOOKUP, BYTECODE_SCALAR):
             *word = (m.run->state + step->place)[*scalar_at(&m, step->operands[0])];
+            break;
+        case BYTECODE(IR_FILL, BYTECODE_SCALAR):
+            (m.run->state + step->place)[*scalar_at(&m, step->operands[0])] =
+                *scalar_at(&m, step->operands[1]);
             break;
         case BYTECODE(IR_GOTO, BYTECODE_SCALAR):
             next = steps + step->place;

@@ -152,8 +152,21 @@ static ir_node *phi_source(const ir_node *phi, int number) {
     const ir_block *label = phi->label;
     if (number < label->jumps.count)
         return label->jumps.items[number]->arguments.items[phi->value.i];
-    bool starts = number == label->jumps.count && label->flow == IR_LOOP;
+    bool starts = number == label->jumps.count && label->arguments.count;
     return starts ? label->arguments.items[phi->value.i] : NULL;
+}
+
+bool frag_ir_starts(const ir_block *jump, int phi) {
+    const ir_block *label = jump->target;
+    return jump == label->jumps.items[0] && jump->loops == label->loops &&
+           label->arguments.items[phi] == label->phis.items[phi];
+}
+
+ir_node *frag_ir_blend(const ir_block *jump, int phi) {
+    const ir_block *label = jump->target;
+    bool writes = jump->arguments.items[phi] != label->phis.items[phi];
+    return jump->mask && label->divergent && writes && !frag_ir_starts(jump, phi) ? jump->mask
+                                                                                  : NULL;
 }
 
 ir_node *frag_ir_source(const ir_node *node, int number) {

@@ -69,7 +69,7 @@ typedef enum ir_flow {
     IR_END,   /* return `arguments` */
     IR_PLAIN, /* `next` */
     IR_IF,    /* `body` if `condition`, else `next` */
-    IR_SCOPE, /* `body`; a jump to this block goes on at `next` */
+    IR_SCOPE, /* `body`; a jump to this block goes on at `next`. `mask` gives it `arguments` too */
     IR_LOOP,  /* `body`, its phis starting at `arguments`; a jump to this block runs it again */
     IR_JUMP,  /* to `target`, whose phis take `arguments` */
 } ir_flow;
@@ -98,7 +98,6 @@ struct ir_block {
      * if the body is too cheap to skip. */
     ir_node *mask;  /* of the lanes that run this block; NULL for all */
     ir_node *lanes; /* a phi: those that have reached a narrowed scope's end or loop's start */
-    ir_node *blend; /* a jump's mask, if other lanes' values may be in the phis */
     ir_node *rest;  /* the mask of `next`, if that is worth skipping when it is empty */
 
     bool inverted; /* from `combine`: an `if` whose body runs where the condition fails */
@@ -177,6 +176,11 @@ ir_node *frag_ir_parameter(ir_module *module, ir_function *function, ir_type typ
 /* The values that flow straight into a node, by number, and then NULL. For most those are the
  * operands; a phi, a result and a parameter get theirs from jumps, the callee and live calls. */
 ir_node *frag_ir_source(const ir_node *node, int number);
+
+/* For a jump to a scope and the number of a phi, after `mask`: whether the jump is the first to
+ * write the phi; and the mask to blend by, or NULL if no other lane's value can be in it. */
+bool frag_ir_starts(const ir_block *jump, int phi);
+ir_node *frag_ir_blend(const ir_block *jump, int phi);
 
 /* A block dominates itself. */
 bool frag_ir_dominates(const ir_block *a, ir_block *b);

@@ -9,7 +9,7 @@
  * Beside the arithmetic of operations.h, with r the result and a, b and c the operands:
  *
  *     MOVE         r = a
- *     DECLARE      r starts to exist. It is written on several paths, or in some lanes at a time
+ *     DECLARE      r starts to exist, for `partial` writes to follow
  *     KEEP         follows a loop's last GOTO: the loop needs a again, and writes it if `value`
  *     SETTING      r = the frag_setting `value`, at the offset `place`
  *     INPUT        r = the ir_input `value`, in row `place`
@@ -40,7 +40,7 @@ typedef struct lir_register {
     uint32_t value;   /* for IR_NEVER the constant, and for IR_FRAME its index in the state */
     bool variable;    /* it is written more than once */
     bool shared;      /* between a function and its callers */
-    int first, last;  /* the instructions that mention it, if it is a function's own */
+    int first, last;  /* where a function's own is mentioned; `first` is from before coalescing */
     const char *name; /* the author's, or NULL */
 } lir_register;
 
@@ -50,6 +50,8 @@ typedef struct lir_instruction {
     int place;
     uint32_t value;
     bool wide;
+    bool partial; /* on another path or in other lanes, an earlier write of the result still counts
+                   */
 } lir_instruction;
 
 typedef struct lir_function {

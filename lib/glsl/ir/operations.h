@@ -41,6 +41,9 @@ typedef enum ir_type { IR_NONE, IR_FLOAT, IR_INT, IR_BOOL, IR_SAMPLER } ir_type;
     X(SAR,           shift_signed,      1,   INT,   INT,   INT,   NONE)  \
     X(ILT,           less_signed,       1,   BOOL,  INT,   INT,   NONE)  \
     X(IEQ,           equal_words,       1,   BOOL,  INT,   INT,   NONE)  \
+    X(IMIN,          lesser_signed,     1,   INT,   INT,   INT,   NONE)  \
+    X(IMAX,          greater_signed,    1,   INT,   INT,   INT,   NONE)  \
+    X(UMIN,          lesser_unsigned,   1,   INT,   INT,   INT,   NONE)  \
     X(FROM_INT,      from_signed,       1,   FLOAT, INT,   NONE,  NONE)  \
     X(AND,           both,              1,   BOOL,  BOOL,  BOOL,  NONE)  \
     X(AND_NOT,       only_first,        1,   BOOL,  BOOL,  BOOL,  NONE)  \

@@ -32,6 +32,24 @@ static void absorb_inversion(ir_module *module, ir_node *node) {
                             node->operands[i]->operands[0], NULL);
 }
 
+/* Integer min() and max(), and the clamping of an index, which ends in a < n ? a : n - 1. */
+static void absorb_comparison(ir_module *module, ir_node *node) {
+    const ir_node *test = node->operands[0];
+    if (test->op != IR_ILT && test->op != IR_ULT) return;
+    ir_node *a = test->operands[0], *b = test->operands[1];
+    ir_node *yes = node->operands[1], *no = node->operands[2];
+    bool last = ir_is_constant(b) && b->value.i > 0 && no == INT(b->value.i - 1);
+    if (yes == a && (no == b || last))
+        frag_ir_rewrite(module, node, test->op == IR_ILT ? IR_IMIN : IR_UMIN, a, no, NULL);
+    else if (yes == b && no == a && test->op == IR_ILT)
+        frag_ir_rewrite(module, node, IR_IMAX, a, b, NULL);
+}
+
+static bool lacks_top_bit(const ir_node *n) {
+    return (n->op == IR_IAND || n->op == IR_SHR) && ir_is_constant(n->operands[1]) &&
+           n->operands[1]->value.i > 0;
+}
+
 /* Granlund and Montgomery's division by multiplication. `bits` is 31 if n is at most 2^31. */
 static ir_node *divide(ir_module *module, ir_node *n, uint32_t divisor, int bits) {
     int shift = 32 - __builtin_clz(divisor - 1);
@@ -69,6 +87,8 @@ void frag_ir_combine(ir_module *module, const ir_target *target, int first_node)
         if (node->op == IR_ADD || node->op == IR_SUB || node->op == IR_FMA)
             absorb_negation(module, node, has_fms);
         absorb_inversion(module, node);
+        if (node->op == IR_SELECT) absorb_comparison(module, node);
+        if (node->op == IR_FROM_UINT && lacks_top_bit(node->operands[0])) node->op = IR_FROM_INT;
         int first_new = module->nodes.count;
         ir_node *other = substitute(module, node);
         if (other) frag_ir_replace(module, node, other, first_new);

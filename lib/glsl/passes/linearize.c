@@ -40,12 +40,13 @@ static void blend(linearizer *l, int phi, int value, int mask) {
 static void jump_to_scope(linearizer *l, const ir_block *jump) {
     for (int i = 0; i < jump->arguments.count; i++) {
         const ir_node *phi = jump->target->phis.items[i];
-        if (!phi->live) continue;
+        if (!phi->live || jump->arguments.items[i] == phi) continue;
         int to = l->registers[phi->id], value = frag_linear_value(l, jump->arguments.items[i]);
-        if (jump->blend)
-            blend(l, to, value, frag_linear_value(l, jump->blend));
+        const ir_node *mask = frag_ir_blend(jump, i);
+        if (mask)
+            blend(l, to, value, frag_linear_value(l, mask));
         else
-            EMIT(MOVE, to, .operands = {value});
+            EMIT(MOVE, to, .operands = {value}, .partial = !frag_ir_starts(jump, i));
     }
     const ir_block *stop = next_stop(jump, jump->target);
     if (stop != jump->parent) EMIT(GOTO, .place = label_after(l, stop));
@@ -64,21 +65,17 @@ static void jump_to_loop(linearizer *l, const ir_block *jump) {
     EMIT(GOTO, .place = l->function->code.items[l->loop->header].place);
 }
 
-/* A lane reads a scope's phi only after its own jump has written it, so only the mask of those
- * lanes needs a first value. */
+/* A scope's phi with no first value needs none: a lane reads it only after its own jump. */
 static void declare_phis(linearizer *l, const ir_block *label) {
     for (int i = 0; i < label->phis.count; i++) {
         const ir_node *phi = label->phis.items[i];
         if (!phi->live) continue;
         lir_register model = {phi->type, phi->rate, .variable = true, .name = phi->name};
         int number = l->registers[phi->id] = frag_linear_register(l, model);
-        if (label->flow == IR_LOOP) {
+        if (label->arguments.items[i] != phi)
             EMIT(MOVE, number, .operands = {frag_linear_value(l, label->arguments.items[i])});
-            continue;
-        }
-        EMIT(DECLARE, .result = number);
-        if (phi == label->lanes)
-            EMIT(MOVE, number, .operands = {frag_linear_constant(l, IR_BOOL, 0)});
+        else if (!frag_ir_starts(label->jumps.items[0], i))
+            EMIT(DECLARE, .result = number);
     }
 }
 
@@ -139,10 +136,22 @@ static void emit_blocks(linearizer *l, const ir_block *first) {
     }
 }
 
+static void close_function(linearizer *l) {
+    EMIT(RETURN, .place = 0);
+    frag_linear_coalesce(l);
+}
+
 static int share(linearizer *l, const ir_node *node) {
     ir_rate rate = ir_is_varying(node) ? IR_VARYING : IR_UNIFORM;
     return frag_linear_register(
         l, (lir_register){node->type, rate, .shared = true, .name = node->name});
+}
+
+/* The engine asks between batches, which is often enough unless they are slow. */
+static bool must_watch(const ir_function *function) {
+    const ir_block *all = function->first;
+    if (!function->outputs) return all->cost > LONGEST_UNWATCHED;
+    return all->endless || all->cost > FRAG_PORTED_FUEL / FRAG_BATCH_SIZE;
 }
 
 static void emit_function(linearizer *l, const ir_function *function) {
@@ -154,8 +163,7 @@ static void emit_function(linearizer *l, const ir_function *function) {
         if (function->parameters.items[i]->live)
             l->registers[function->parameters.items[i]->id] =
                 share(l, function->parameters.items[i]);
-    if (function->outputs || function->first->cost > LONGEST_UNWATCHED)
-        EMIT(WATCH, .value = cost_of(function->first));
+    if (must_watch(function)) EMIT(WATCH, .value = cost_of(function->first));
     emit_blocks(l, function->first);
     for (int i = 0; i < results->count; i++) {
         if (!function->needed[i]) continue;
@@ -165,7 +173,7 @@ static void emit_function(linearizer *l, const ir_function *function) {
         else
             EMIT(MOVE, made->results[i] = share(l, results->items[i]), .operands = {value});
     }
-    frag_linear_close_function(l);
+    close_function(l);
 }
 
 static bool is_frame_value(const ir_node *node) {
@@ -200,7 +208,7 @@ static void emit_prepare(linearizer *l) {
         l->registers[node->id] = frag_linear_register(
             l, (lir_register){node->type, IR_FRAME, (uint32_t)word++, .name = node->name});
     }
-    frag_linear_close_function(l);
+    close_function(l);
 }
 
 lir_program *frag_ir_linearize(const ir_shader *shader) {

@@ -13,7 +13,6 @@ typedef struct open_loop {
 typedef struct register_facts {
     const open_loop *needed_by; /* the last loop that listed it */
     int written_at;
-    int merged_into; /* the phi whose register it takes, or 0 */
 } register_facts;
 
 /* A function's number in the program, and the shared registers of its results. */
@@ -28,6 +27,7 @@ typedef struct linearizer {
     lir_function *function;
     open_loop *loop;
     GLSL_LIST(register_facts) facts; /* by register */
+    GLSL_LIST(struct web) webs;      /* coalesce.c's, by register */
     int *registers;                  /* by node, once it has one; for a table, its place plus one */
     int *parts;                      /* by node: a bit for each live channel of a texel */
     int *labels;                     /* by block: the label after its body, once it has one */
@@ -57,7 +57,9 @@ void frag_linear_advance(linearizer *l, const int *phis, int *values, int count)
 void frag_linear_close_loop(linearizer *l);
 
 void frag_linear_open_function(linearizer *l, const char *name);
-void frag_linear_close_function(linearizer *l);
+
+/* coalesce.c: for the function that has just been closed. */
+void frag_linear_coalesce(linearizer *l);
 
 /* linearize_nodes.c */
 

@@ -10,8 +10,7 @@ int frag_linear_register(linearizer *l, lir_register model) {
 
 static void mention(linearizer *l, int number) {
     lir_register *r = register_at(l, number);
-    r->last = l->function->code.count;
-    if (r->first < 0 && lir_is_local(r)) r->first = r->last;
+    if (r->first < 0 && lir_is_local(r)) r->first = l->function->code.count;
     if (!l->loop || r->first > l->loop->header || l->facts.items[number].needed_by == l->loop)
         return;
     l->facts.items[number].needed_by = l->loop;
@@ -35,14 +34,6 @@ void frag_linear_open_loop(linearizer *l, open_loop *loop, int label) {
     l->loop = loop;
 }
 
-/* A value that is made after its phi's last use can be made in the phi's own register. */
-static bool can_coalesce(const linearizer *l, int phi, int value) {
-    const lir_register *to = register_at(l, phi), *from = register_at(l, value);
-    return lir_is_local(from) && !from->variable && from->rate == to->rate &&
-           from->first > l->loop->header && from->first >= to->last &&
-           !l->facts.items[value].merged_into;
-}
-
 void frag_linear_advance(linearizer *l, const int *phis, int *values, int count) {
     /* A variable may be another of these phis, so it is copied before any of them changes. */
     for (int i = 0; i < count; i++) {
@@ -52,16 +43,7 @@ void frag_linear_advance(linearizer *l, const int *phis, int *values, int count)
         EMIT(MOVE, copy, .operands = {values[i]});
         values[i] = copy;
     }
-    for (int i = 0; i < count; i++) {
-        if (values[i] == phis[i]) continue;
-        if (can_coalesce(l, phis[i], values[i])) {
-            l->facts.items[values[i]].merged_into = phis[i];
-            l->facts.items[phis[i]].written_at = l->function->code.count;
-            mention(l, phis[i]);
-        } else {
-            EMIT(MOVE, phis[i], .operands = {values[i]});
-        }
-    }
+    for (int i = 0; i < count; i++) EMIT(MOVE, phis[i], .operands = {values[i]});
 }
 
 /* Each KEEP is a mention in the loop round this one, which so learns what its inner loops need.
@@ -85,17 +67,4 @@ void frag_linear_close_loop(linearizer *l) {
 void frag_linear_open_function(linearizer *l, const char *name) {
     GLSL_PUSH(l->context, l->program->functions, (lir_function){.name = name});
     l->function = &l->program->functions.items[l->program->functions.count - 1];
-}
-
-static void follow_merge(const linearizer *l, int *number) {
-    if (l->facts.items[*number].merged_into) *number = l->facts.items[*number].merged_into;
-}
-
-void frag_linear_close_function(linearizer *l) {
-    EMIT(RETURN, .place = 0);
-    for (int n = 0; n < l->function->code.count; n++) {
-        lir_instruction *in = &l->function->code.items[n];
-        follow_merge(l, &in->result);
-        for (int i = 0; i < 3; i++) follow_merge(l, &in->operands[i]);
-    }
 }

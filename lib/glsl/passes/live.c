@@ -66,7 +66,7 @@ static void follow_node(marker *m, ir_node *node) {
     if (node->op == IR_PHI) {
         need_block(m, node->label);
         for (int i = 0; i < node->label->jumps.count; i++)
-            need(m, node->label->jumps.items[i]->blend);
+            need(m, frag_ir_blend(node->label->jumps.items[i], node->value.i));
     } else if (node->op == IR_RESULT) {
         need(m, node->call);
         node->call->function->needed[node->value.i] = true;

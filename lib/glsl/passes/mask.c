@@ -25,25 +25,47 @@ static void mask_if(ir_module *module, ir_block *block) {
     block->condition = block->body->cost > WORTH_A_BRANCH ? block->body->mask : NULL;
 }
 
+/* A constant is better left to its jump, unless that would have to blend it. */
+static bool is_at_hand(const ir_block *scope, const ir_node *value, int jump) {
+    if (value->rate <= IR_FRAME) return scope->divergent && jump > 0;
+    return value->block->depth <= scope->depth;
+}
+
+/* Where some jumps bring a value from before the scope, the phi starts as that and they do nothing.
+ * So a branch that no lane takes costs no blend. An argument that is its own phi stands for none.
+ */
+static void start_phis(ir_module *module, ir_block *scope) {
+    ir_block **jumps = scope->jumps.items;
+    for (int i = 0; i < scope->phis.count; i++) {
+        ir_node *phi = scope->phis.items[i], *initial = phi;
+        for (int j = 0; phi->live && j < scope->jumps.count; j++)
+            if (is_at_hand(scope, jumps[j]->arguments.items[i], j))
+                initial = jumps[j]->arguments.items[i];
+        for (int j = 0; j < scope->jumps.count; j++)
+            if (jumps[j]->arguments.items[i] == initial) jumps[j]->arguments.items[i] = phi;
+        GLSL_PUSH(module->context, scope->arguments, initial);
+    }
+}
+
 static void mask_label(ir_module *module, ir_block *label) {
     label->lanes = frag_ir_phi(module, label, IR_BOOL);
     label->lanes->rate = IR_VARYING;
     label->lanes->block->mask = label->lanes;
-    if (label->flow == IR_LOOP)
-        GLSL_PUSH(module->context, label->arguments, or_all(module, label->mask));
+    GLSL_PUSH(module->context, label->arguments,
+              label->flow == IR_LOOP ? or_all(module, label->mask)
+                                     : frag_ir_constant(module, IR_BOOL, (glsl_value){0}));
 }
 
 static void mask_jump(ir_module *module, ir_block *jump) {
     const ir_block *label = jump->target;
     if (label->lanes) GLSL_PUSH(module->context, jump->arguments, or_all(module, jump->mask));
-    bool first = jump == label->jumps.items[0] && jump->loops == label->loops;
-    if (label->divergent && !first) jump->blend = jump->mask;
 }
 
 static void mask_flow(ir_module *module, ir_block *block) {
     if (!block->mask && block->dominator) block->mask = block->dominator->mask;
     if (!block->live) return;
     if (block->flow == IR_JUMP) mask_jump(module, block);
+    if (block->flow == IR_SCOPE) start_phis(module, block);
     if (block->splits) mask_if(module, block);
     if (block->narrowed && block->flow != IR_IF) mask_label(module, block);
     bool narrows = block->splits || (block->narrowed && block->flow == IR_SCOPE);

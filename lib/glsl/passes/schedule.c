@@ -33,13 +33,11 @@ static void use_operands(scheduler *s, const ir_node *node) {
 }
 
 static void use_arguments(scheduler *s, ir_block *block, const ir_block *label) {
-    bool any = false;
-    for (int i = 0; i < label->phis.count; i++) {
+    for (int i = 0; i < block->arguments.count; i++) {
         if (!label->phis.items[i]->live) continue;
         use(s, block->arguments.items[i], block);
-        any = true;
+        if (block != label) use(s, frag_ir_blend(block, i), block);
     }
-    if (any) use(s, block->blend, block);
 }
 
 static void use_in_flow(scheduler *s, const ir_function *function) {
@@ -48,7 +46,7 @@ static void use_in_flow(scheduler *s, const ir_function *function) {
         if (!block->live) continue;
         use(s, block->condition, block);
         use(s, block->rest, block);
-        if (block->flow == IR_LOOP) use_arguments(s, block, block);
+        if (block->flow == IR_LOOP || block->flow == IR_SCOPE) use_arguments(s, block, block);
         if (block->flow == IR_JUMP) use_arguments(s, block, block->target);
     }
     for (int i = 0; i < function->last->arguments.count; i++)

@@ -98,8 +98,14 @@ static ir_node *integer(ir_module *module, int value) {
     return frag_ir_constant(module, IR_INT, (glsl_value){.i = value});
 }
 
-/* Gives a loop a phi that counts from 0. */
-static ir_node *add_counter(ir_module *module, ir_block *loop) {
+/* A phi that counts a loop's iterations from 0. The author has usually written one. */
+static ir_node *find_counter(ir_module *module, ir_block *loop) {
+    for (int i = 0; i < loop->phis.count; i++) {
+        const ir_node *next = next_value(loop->phis.items[i]);
+        if (loop->arguments.items[i] == integer(module, 0) && next->op == IR_IADD &&
+            next->operands[0] == loop->phis.items[i] && next->operands[1] == integer(module, 1))
+            return loop->phis.items[i];
+    }
     ir_node *iteration = frag_ir_phi(module, loop, IR_INT);
     iteration->name = "iteration";
     GLSL_PUSH(module->context, loop->arguments, integer(module, 0));
@@ -119,7 +125,7 @@ static ir_block *add_loop(ir_module *module, ir_function *filler, int iterations
     test->flow = IR_IF;
     frag_ir_jump(module, test->body = frag_ir_block(module, test), scope);
     frag_ir_jump(module, test->next = frag_ir_block(module, test), loop);
-    *iteration = add_counter(module, loop);
+    *iteration = find_counter(module, loop);
     test->condition =
         frag_ir_operate(module, IR_IEQ, *iteration, integer(module, iterations - 1), NULL);
     filler->last = scope->next = frag_ir_block(module, scope);
@@ -156,7 +162,7 @@ static void copy_nodes(const tabulator *t, const ir_nodes *nodes, ir_block *loop
 static void tabulate_loop(const tabulator *t, ir_function *filler, ir_block *loop) {
     ir_module *module = t->module;
     const loop_facts *facts = &t->loops[loop->id];
-    ir_node *iteration = add_counter(module, loop), *filled;
+    ir_node *iteration = find_counter(module, loop), *filled;
     ir_block *copy = add_loop(module, filler, loop->trip_count + 1, &filled);
     copy_nodes(t, &facts->decided, copy);
     for (int i = 0; i < facts->tabled.count; i++) {

@@ -10,7 +10,7 @@
 typedef struct printer {
     glsl_text text;
     const lir_program *program;
-    bool *declared; /* by register, and then by vector */
+    bool *declared; /* by register */
 } printer;
 
 #define PRINT(...) frag_glsl_print(&p->text, __VA_ARGS__)

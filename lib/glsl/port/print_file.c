@@ -106,6 +106,7 @@ static void print_descriptor(printer *p, const char *symbol) {
 
 const char *frag_print_file(glsl_context *context, const lir_program *program, const char *symbol) {
     printer *p = &(printer){.text.context = context, .program = program};
+    p->declared = GLSL_NEW(context, bool, program->registers.count);
     print_head(p);
     print_called(p);
     for (int f = LIR_PREPARE + 1; f < program->functions.count; f++) frag_print_function(p, f);

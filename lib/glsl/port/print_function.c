@@ -3,7 +3,7 @@
 
 #include <softfrag/lanes/run.h>
 
-enum { RUN_COST = 16, MOST_VECTORS = 4 };
+enum { RUN_COST = 16 };
 
 static const lir_register *register_of(const printer *p, int number) {
     return &p->program->registers.items[number];
@@ -20,11 +20,9 @@ void frag_print_function_name(printer *p, int number) {
 /* Starts an assignment from a C value, and gives the brackets to close after that. */
 static int print_result(printer *p, int number, int vector, ir_type from) {
     const lir_register *r = register_of(p, number);
-    bool *declared = &p->declared[number * MOST_VECTORS + vector];
     if (r->shared) PRINT("scratch->");
     if (!r->shared && !r->variable) PRINT("const ");
-    (r->shared || *declared ? frag_print_name : frag_print_declaration)(p, number, vector);
-    *declared = true;
+    (r->shared || r->variable ? frag_print_name : frag_print_declaration)(p, number, vector);
     PRINT(" = ");
     return frag_print_conversion(p, from, varies(p, number), r->type, varies(p, number));
 }
@@ -99,13 +97,10 @@ static void print_other(printer *p, const lir_instruction *in, int vector) {
     const int count = in->wide ? p->program->vectors : 1;
     switch (in->op) {
     case IR_MOVE:
-    case IR_DECLARE: {
-        const ir_type type = register_of(p, in->result)->type;
-        print_result(p, in->result, vector, type);
-        if (in->op == IR_MOVE) frag_print_value(p, in->operands[0], vector, type, in->wide);
-        PRINT(in->op == IR_MOVE ? ";" : "{0};");
+        print_result(p, in->result, vector, register_of(p, in->result)->type);
+        frag_print_value(p, in->operands[0], vector, register_of(p, in->result)->type, in->wide);
+        PRINT(";");
         break;
-    }
     case IR_APPLY:
         PRINT("PORT_APPLY(%s, %d);", frag_ir_operations[in->value].function, count);
         break;
@@ -133,7 +128,7 @@ static void print_other(printer *p, const lir_instruction *in, int vector) {
 
 static void print_instruction(void *user, const lir_instruction *in, int vector) {
     printer *p = user;
-    if (in->op == IR_KEEP) return;
+    if (in->op == IR_KEEP || in->op == IR_DECLARE) return;
     PRINT("\n    ");
     if (ir_family_of(in->op) != IR_STRUCTURAL)
         print_arithmetic(p, in, vector);
@@ -141,13 +136,26 @@ static void print_instruction(void *user, const lir_instruction *in, int vector)
         print_other(p, in, vector);
 }
 
+/* A variable may be blended before any path has written it, which C does not allow. */
+static void declare_variables(printer *p, const lir_function *function) {
+    for (int i = 0; i < function->code.count; i++) {
+        const int number = function->code.items[i].result;
+        if (!register_of(p, number)->variable || p->declared[number]) continue;
+        p->declared[number] = true;
+        for (int v = 0; v < (varies(p, number) ? p->program->vectors : 1); v++) {
+            PRINT("\n    ");
+            frag_print_declaration(p, number, v);
+            PRINT(" = {0};");
+        }
+    }
+}
+
 void frag_print_function(printer *p, int number) {
-    if (!p->declared)
-        p->declared = GLSL_NEW(p->text.context, bool, p->program->registers.count *MOST_VECTORS);
     const bool entry = number == p->program->fragment || number == p->program->vertex;
     PRINT(entry || number == LIR_PREPARE ? "\nPORT_ENTRY(" : "\nPORT_FUNCTION(");
     frag_print_function_name(p, number);
     PRINT(") {");
+    declare_variables(p, &p->program->functions.items[number]);
     frag_lir_interleave(p->program, &p->program->functions.items[number], RUN_COST,
                         print_instruction, p);
     PRINT("\n}\n");

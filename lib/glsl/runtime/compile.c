@@ -100,7 +100,7 @@ static void interpret(const compilation *c, const glsl_request *request) {
     compiled->per_pixel = keep_bytecode(c, program, LIR_PREPARE + 1, program->functions.count);
     compiled->fragment = compiled->per_pixel.entries[program->fragment];
     compiled->vertex = compiled->per_pixel.entries[program->vertex];
-    compiled->scratch_size = compiled->per_pixel.scratch_size;
+    compiled->scratch_size = MACHINE_CELLS_AT + compiled->per_pixel.scratch_size;
     keep_program(c, program, 4 * (size_t)program->state_words);
 }
 

@@ -14,6 +14,7 @@ typedef int machine_entry(machine_run *run);
 typedef struct compiled_shader {
     frag_shader shader; /* first, as callers hold a pointer to it */
     frag_isa isa;
+    const struct glsl_library *library;
     struct owned_block *owned; /* all else that it has from malloc */
     const char *const *loops;
 

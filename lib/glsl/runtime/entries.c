@@ -31,15 +31,6 @@ int frag_compiled_serve(machine_run *m, uint32_t request, uint32_t detail) {
     return FRAG_FINISHED;
 }
 
-static int run_in(const compiled_shader *compiled, int entry, frag_ported_run *run, char *scratch) {
-    if (!compiled->executable)
-        return frag_bytecode_run(compiled->isa, &compiled->per_pixel, entry, run, scratch);
-    machine_run *m = (machine_run *)scratch;
-    *m = (machine_run){*run, compiled->machine.constants, scratch + compiled->machine.arrays_at,
-                       frag_compiled_serve, frag_glsl_library(compiled->isa)};
-    return ((machine_entry *)((char *)compiled->executable + entry))(m);
-}
-
 static void *allocate_scratch(size_t size) {
     return aligned_alloc(FRAG_CACHE_LINE, frag_round_up(size, FRAG_CACHE_LINE));
 }
@@ -58,14 +49,24 @@ static void return_spare(compiled_shader *compiled, void *spare) {
     free(spare);
 }
 
-static frag_status run_batch(frag_ported_run run, bool vertices, frag_error *error) {
+/* Inlined, so that the run is written once, straight to where the code reads it. */
+static inline __attribute__((always_inline)) frag_status
+run_batch(frag_ported_run run, bool vertices, frag_error *error) {
     frame_state *state = (frame_state *)run.state;
     compiled_shader *compiled = state->compiled;
     _Alignas(FRAG_CACHE_LINE) char small[FRAG_PORTED_STACK];
     char *scratch = compiled->scratch_size <= sizeof small ? small : take_spare(compiled);
     if (!scratch) return frag_fail_memory(error);
-    run.state = state->words;
-    int outcome = run_in(compiled, vertices ? compiled->vertex : compiled->fragment, &run, scratch);
+    const int entry = vertices ? compiled->vertex : compiled->fragment;
+    machine_run *m = (machine_run *)scratch;
+    m->run = run;
+    m->run.state = state->words;
+    m->constants = compiled->machine.constants, m->arrays = scratch + compiled->machine.arrays_at;
+    m->serve = frag_compiled_serve, m->library = compiled->library;
+    int outcome = compiled->executable
+                      ? ((machine_entry *)((char *)compiled->executable + entry))(m)
+                      : frag_bytecode_run(compiled->isa, &compiled->per_pixel, entry, &m->run,
+                                          scratch + MACHINE_CELLS_AT);
     if (scratch != small) return_spare(compiled, scratch);
     return frag_ported_status(outcome, compiled->loops, error);
 }
@@ -107,6 +108,7 @@ static frag_status prepare(frag_setup *setup, frag_error *error) {
 void frag_compiled_connect(compiled_shader *compiled, frag_vertex_stage *stage, size_t state_size,
                            bool on_triangles) {
     frag_shader *shader = &compiled->shader;
+    compiled->library = frag_glsl_library(compiled->isa);
     shader->data = compiled;
     shader->state_size = sizeof(frame_state) + state_size;
     shader->prepare = prepare;
