@@ -8,20 +8,14 @@
 # make install   also uninstall and dist; see tools/install/install.mk
 # make bench     see tools/bench/bench.mk
 #
-# CC, CFLAGS, CPPFLAGS and LDFLAGS are honoured. OPENMP=0 builds without threads, WERROR=1 makes
-# warnings errors, V=1 prints each command, and BUILD names another folder to build in.
+# CC, CFLAGS, CPPFLAGS and LDFLAGS are honoured. WERROR=1 makes warnings errors, V=1 prints each
+# command, and BUILD names another folder to build in.
 
 BUILD ?= build
 CFLAGS ?= -O2
 VERSION := $(shell sed -n 's/.*define FRAG_VERSION "\(.*\)"/\1/p' include/softfrag/base.h)
 # Until 1.0 each minor version has an interface of its own.
 SONAME := libsoftfrag.so.$(basename $(VERSION))
-
-ifndef OPENMP
-OPENMP := $(shell echo 'int main(void) { return 0; }' | \
-    $(CC) -fopenmp -include omp.h -x c - -o /dev/null 2>/dev/null && echo 1)
-endif
-OPENMP_FLAGS := $(if $(filter 1,$(OPENMP)),-fopenmp)
 
 # Enums name our integer constants, so arithmetic on them with floats is meant.
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wundef -Wvla -Wformat=2 -Wwrite-strings \
@@ -38,9 +32,8 @@ ifeq ($(filter 1,$(V))$(findstring s,$(firstword -$(MAKEFLAGS))),)
 announce = @printf '  %-5s %s\n' $(1) $@;
 endif
 COMPILE = $(call announce,CC) $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) \
-    $(STRICT_FLOATS) $(OPENMP_FLAGS) -fPIC -fvisibility=hidden $(EXTRA_CFLAGS)
-LINK = $(call announce,LINK) $(CC) $(filter-out -Ofast -ffast-math,$(CFLAGS)) $(LDFLAGS) \
-    $(OPENMP_FLAGS)
+    $(STRICT_FLOATS) -fPIC -fvisibility=hidden $(EXTRA_CFLAGS)
+LINK = $(call announce,LINK) $(CC) $(filter-out -Ofast -ffast-math,$(CFLAGS)) $(LDFLAGS)
 ARCHIVE = $(call announce,AR) rm -f $@ && $(AR) qcs $@
 # For sanitizers and fuzzers. With inlining forced, one file of samplers takes a minute to build.
 INSTRUMENTED := -O1 -g1 -Dalways_inline=unused -DFRAG_INSTRUMENTED
@@ -74,7 +67,7 @@ UNIT := $(BUILD)/tests/unit
 all: $(STATIC) $(SHARED_LIB) $(PROGRAM)
 
 # Changes only when the options do, and then everything is built again.
-OPTIONS := $(subst ','\'',$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(OPENMP_FLAGS))
+OPTIONS := $(subst ','\'',$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS))
 $(BUILD)/options: always
 	@mkdir -p $(@D)
 	@echo '$(OPTIONS)' | cmp -s - $@ || echo '$(OPTIONS)' >$@
@@ -130,7 +123,7 @@ lint-builtins:
 	    $(filter-out $(ISA_HEADERS),$(FILES)) /dev/null || \
 	    { echo "Move assembly and a processor's builtins into one of: $(ISA_HEADERS)"; exit 1; }
 
-tidy = clang-tidy --quiet $< -- $(LANGUAGE) -fopenmp $(1) >$@ 2>&1 || { cat $@; exit 1; };
+tidy = clang-tidy --quiet $< -- $(LANGUAGE) $(1) >$@ 2>&1 || { cat $@; exit 1; };
 $(BUILD)/tidy/%.ok: %.c .clang-tidy
 	@mkdir -p $(@D)
 	@$(CC) $(LANGUAGE) -MM -MP -MT $@ -MF $@.d $<
