@@ -10,7 +10,11 @@ typedef enum frag_format {
     FRAG_RGBA8,
     FRAG_RGBA16,
     FRAG_RGBA32F,
+    FRAG_BGRA8, /* what most window systems show; textures are not kept in it */
 } frag_format;
+
+/* frag_pixel_size, for code that the compiler should see through. */
+#define FRAG_PIXEL_SIZE(format) ((format) == FRAG_RGBA32F ? 16U : (format) == FRAG_RGBA16 ? 8U : 4U)
 
 /* The longest side of an image or a frame. */
 #define FRAG_MAX_SIDE 262144

@@ -9,9 +9,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-size_t frag_pixel_size(frag_format format) {
-    return format == FRAG_RGBA8 ? 4 : format == FRAG_RGBA16 ? 8 : 16;
-}
+size_t frag_pixel_size(frag_format format) { return FRAG_PIXEL_SIZE(format); }
 
 frag_status frag_size_check(int width, int height, frag_error *error) {
     if (width >= 1 && height >= 1 && width <= FRAG_MAX_SIDE && height <= FRAG_MAX_SIDE)
@@ -24,7 +22,7 @@ frag_status frag_image_check(const frag_image *image, frag_error *error) {
     if (!image || !image->pixels)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "the image has no pixels");
     FRAG_TRY(frag_size_check(image->width, image->height, error));
-    if ((unsigned)image->format > FRAG_RGBA32F)
+    if ((unsigned)image->format > FRAG_BGRA8)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "the image has an unknown format");
     size_t pixel = frag_pixel_size(image->format), stride = (size_t)labs(frag_image_stride(image));
     if (stride < pixel * (size_t)image->width)

@@ -6,12 +6,16 @@
 
 #include <softfrag/lanes.h>
 
+/* The formats differ. */
 LANE_FN void convert_lanes(void *to, frag_format to_format, const void *from,
                            frag_format from_format) {
     vuint words[4];
-    FRAG_(encode_pixels)(to_format, load_pixels(from_format, from), words);
-    int count = to_format == FRAG_RGBA8 ? 1 : to_format == FRAG_RGBA16 ? 2 : 4;
-    for (int i = 0; i < count; i++) store_lanes((char *)to + (size_t)i * sizeof(vuint), words[i]);
+    if (FRAG_PIXEL_SIZE(to_format) == 4 && FRAG_PIXEL_SIZE(from_format) == 4)
+        words[0] = FRAG_(order_bytes)(FRAG_BGRA8, load_lanes(from));
+    else
+        FRAG_(encode_pixels)(to_format, load_pixels(from_format, from), words);
+    for (size_t i = 0; i < FRAG_PIXEL_SIZE(to_format) / 4; i++)
+        store_lanes((char *)to + i * sizeof(vuint), words[i]);
 }
 
 LANE_ENTRY(void, convert_row, char *to, frag_format to_format, const char *from,

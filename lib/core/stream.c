@@ -47,7 +47,7 @@ struct frag_stream {
 
 frag_status frag_stream_open(frag_stream **stream, const frag_sink *sink, const frag_image *shape,
                              frag_cpu cpu, frag_error *error) {
-    if (!sink || !sink->write || sink->band_rows < 0 || (unsigned)sink->format > FRAG_RGBA32F)
+    if (!sink || !sink->write || sink->band_rows < 0 || (unsigned)sink->format > FRAG_BGRA8)
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "a sink needs a write function, a known format and band_rows >= 0");
     int row_bytes = shape->width * (int)frag_pixel_size(sink->format);

@@ -72,8 +72,9 @@ LANE_FN void store_whole(const frag_tile *given, int x, int y, const float *rows
     const unsigned every = (1U << FRAG_LANES) - 1;
 #pragma GCC unroll 8
     for (int i = 0; i < FRAG_BATCH_SIZE; i += FRAG_LANES) {
-        if (format == FRAG_RGBA8) {
-            vfloat words = FRAG_(in_rows)(as_float(pack_rgba8(color_at(rows + i))), true);
+        if (format != FRAG_RGBA32F) {
+            vuint pixels = FRAG_(order_bytes)(format, pack_rgba8(color_at(rows + i)));
+            vfloat words = FRAG_(in_rows)(as_float(pixels), true);
             FRAG_(store_rows)(&tile, x + MORTON_X(i), y + MORTON_Y(i), true, 4, &words, every);
         } else {
             store_floats(&tile, x + MORTON_X(i), y + MORTON_Y(i), color_at(rows + i), flags, every);
@@ -131,6 +132,8 @@ LANE_ENTRY(frag_status, by_quads_loop, const frag_tile *tile, frag_quads_entry *
             if (status != FRAG_OK) return status;
             if (whole && tile->format == FRAG_RGBA8)
                 store_whole(tile, x, y, rows, FRAG_RGBA8, flags);
+            else if (whole && tile->format == FRAG_BGRA8)
+                store_whole(tile, x, y, rows, FRAG_BGRA8, flags);
             else if (whole && tile->format == FRAG_RGBA32F)
                 store_whole(tile, x, y, rows, FRAG_RGBA32F, flags);
             else

@@ -121,7 +121,7 @@ SAMPLER(sample_other, texel_format(texture), texture->shape.kind, given)
 LANE_FN void sample_any_kind(const frag_texture *texture, const int *offset, vec4 *io, int count,
                              bool quads) {
     typedef void sampler(const frag_texture *, const int *, vec4 *, int, bool);
-    static sampler *const own[4][4] = {
+    static sampler *const own[4][TEXEL_HALVES + 1] = {
         [FRAG_TEXTURE_2D] = {[FRAG_RGBA8] = sample_photo, [FRAG_RGBA32F] = sample_buffer},
         [FRAG_TEXTURE_CUBE] = {[FRAG_RGBA8] = sample_sky,
                                [FRAG_RGBA32F] = sample_hdr_sky,

@@ -134,10 +134,24 @@ static frag_status end_cutting(cutting *job) {
     return job->status;
 }
 
+/* A panorama is sampled in place, which BGRA8 cannot be. */
+static frag_status cubemap_from_bgra(frag_texture *texture, const frag_image *image, frag_cpu cpu,
+                                     frag_error *error) {
+    frag_image rgba;
+    FRAG_TRY(frag_image_create(&rgba, image->width, image->height, FRAG_RGBA8, error));
+    rgba.opaque = image->opaque;
+    rgba.linear = image->linear;
+    frag_status status = frag_image_copy(&rgba, image, error);
+    if (status == FRAG_OK) status = frag_cubemap_from_image(texture, &rgba, cpu, error);
+    frag_image_free(&rgba);
+    return status;
+}
+
 frag_status frag_cubemap_from_image(frag_texture *texture, const frag_image *image, frag_cpu cpu,
                                     frag_error *error) {
     *texture = (frag_texture){0};
     FRAG_TRY(frag_image_check(image, error));
+    if (image->format == FRAG_BGRA8) return cubemap_from_bgra(texture, image, cpu, error);
     cutting job = {.cube = texture, .cpu = cpu, .error = error};
     FRAG_TRY(begin_cutting(&job, image, error));
     return frag_texture_finish(texture, end_cutting(&job), cpu, error);

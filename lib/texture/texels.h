@@ -16,7 +16,7 @@ typedef uint16_t texel_shorts __attribute__((vector_size(8)));
 DEFINE_HALVES(static inline, texel_to_halves, texel_from_halves, texel, texel_ints)
 
 /* One more format, which only textures have. */
-#define TEXEL_HALVES ((frag_format)(FRAG_RGBA32F + 1))
+#define TEXEL_HALVES ((frag_format)(FRAG_BGRA8 + 1))
 
 static inline frag_format texel_format(const frag_texture *texture) {
     return texture->shape.half ? TEXEL_HALVES : texture->shape.format;

@@ -12,6 +12,9 @@
 #include <stdlib.h>
 
 static frag_status check_shape(const frag_texture_shape *shape, int border, frag_error *error) {
+    if (shape->format == FRAG_BGRA8)
+        return frag_fail(error, FRAG_ERROR_UNSUPPORTED,
+                         "a texture cannot be kept as BGRA8; copy the image into one of RGBA8");
     if ((unsigned)shape->kind > FRAG_TEXTURE_ARRAY || (unsigned)shape->format > FRAG_RGBA32F)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "the texture has an unknown kind or format");
     if (shape->half && shape->format != FRAG_RGBA16)
@@ -105,10 +108,20 @@ frag_status frag_texture_create(frag_texture *texture, frag_texture_shape shape,
     return allocate(texture, shape, NULL, error);
 }
 
+/* The format of a texture that holds a copy of the image. */
+static frag_format format_for(const frag_image *image) {
+    return image->format == FRAG_BGRA8 ? FRAG_RGBA8 : image->format;
+}
+
 frag_texture_shape frag_shape_of(const frag_image *image, frag_texture_kind kind) {
-    return (frag_texture_shape){
-        kind,          image->width,    image->height,           1,
-        image->format, .mipmaps = true, .opaque = image->opaque, .linear = image->linear};
+    return (frag_texture_shape){kind,
+                                image->width,
+                                image->height,
+                                1,
+                                format_for(image),
+                                .mipmaps = true,
+                                .opaque = image->opaque,
+                                .linear = image->linear};
 }
 
 frag_status frag_texture_wrap(frag_texture *texture, const frag_image *image, bool mipmaps,
@@ -122,6 +135,7 @@ frag_status frag_texture_wrap(frag_texture *texture, const frag_image *image, bo
     if (labs(stride) / 4 > INT32_MAX / image->height)
         return frag_fail(error, FRAG_ERROR_LIMIT, "a texture's rows must span less than 8 GB");
     frag_texture_shape shape = frag_shape_of(image, FRAG_TEXTURE_2D);
+    shape.format = image->format;
     shape.mipmaps = mipmaps;
     return allocate(texture, shape, image, error);
 }
@@ -151,7 +165,7 @@ static frag_status shape_of_layers(frag_texture_shape *shape, frag_texture_kind 
         if (images[i].width != shape->width || images[i].height != shape->height)
             return frag_fail(error, FRAG_ERROR_ARGUMENT, "image %d is %dx%d, but image 0 is %dx%d",
                              i, images[i].width, images[i].height, shape->width, shape->height);
-        if (images[i].format > shape->format) shape->format = images[i].format;
+        if (format_for(&images[i]) > shape->format) shape->format = format_for(&images[i]);
         shape->opaque &= images[i].opaque;
     }
     return FRAG_OK;

@@ -119,7 +119,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     /* Not frag_image_create, whose spare bytes would hide a read past the last pixel. */
     frag_image image = {.width = options.width, options.height};
-    image.format = (frag_format)draw(&in, FRAG_RGBA32F + 1);
+    image.format = (frag_format)draw(&in, FRAG_BGRA8 + 1);
     int bytes = image.width * image.height * (int)frag_pixel_size(image.format);
     image.pixels = calloc((size_t)bytes, 1);
     paint(image.pixels, bytes, &in);

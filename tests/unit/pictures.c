@@ -14,6 +14,13 @@ any_params params_from(const frag_shader *shader, const char *settings) {
     return params;
 }
 
+frag_cpu random_cpu(void) {
+    frag_cpu cpu = {.threads = random_int(1, 8)};
+    do cpu.isa = (frag_isa)random_int(FRAG_ISA_PORTABLE, FRAG_ISA_COUNT - 1);
+    while (!frag_isa_supported(cpu.isa));
+    return cpu;
+}
+
 frag_image rendered(frag_job job, frag_format format) {
     frag_image image;
     CHECK_OK(frag_job_resolve(&job, &test_error));

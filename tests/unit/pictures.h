@@ -12,6 +12,9 @@ typedef struct any_params {
 /* The defaults, changed by "name=value name=value". */
 any_params params_from(const frag_shader *shader, const char *settings);
 
+/* 1 to 8 threads, and an instruction set that this machine has. */
+frag_cpu random_cpu(void);
+
 /* A new image of the job's region. */
 frag_image rendered(frag_job job, frag_format format);
 

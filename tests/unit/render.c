@@ -17,13 +17,6 @@ static bool stripes(const frag_input *in, void *user, float rgba[4]) {
     return (int)in->x % 5 != 0;
 }
 
-static frag_cpu random_cpu(void) {
-    frag_cpu cpu = {.threads = random_int(1, 8)};
-    do cpu.isa = (frag_isa)random_int(FRAG_ISA_PORTABLE, FRAG_ISA_COUNT - 1);
-    while (!frag_isa_supported(cpu.isa));
-    return cpu;
-}
-
 static frag_job random_job(any_params *params) {
     frag_job job = {.width = random_int(1, 600),
                     .height = random_int(1, 70),
@@ -56,7 +49,7 @@ TEST(a_region_on_any_processor_is_that_part_of_the_frame) {
     for (int i = 0; i < 200; i++) {
         any_params params;
         frag_job job = random_job(&params);
-        frag_format format = (frag_format)random_int(FRAG_RGBA8, FRAG_RGBA32F);
+        frag_format format = (frag_format)random_int(FRAG_RGBA8, FRAG_BGRA8);
         frag_image whole = rendered(job, format);
         job.region = random_region(&job);
         job.cpu = random_cpu();
@@ -101,7 +94,7 @@ TEST(a_sink_gets_in_order_what_single_renders_give) {
         job.first_frame = random_int(0, 9);
         job.frames = job.region.width * job.region.height < 200 ? 300 : random_int(1, 4);
         collector c = {.height = job.region.height};
-        frag_sink sink = {(frag_format)random_int(0, 2),
+        frag_sink sink = {(frag_format)random_int(FRAG_RGBA8, FRAG_BGRA8),
                           false,
                           random_int(0, 9),
                           sizeof(int),

@@ -11,6 +11,8 @@
 
 enum { FPS = 60, FRAMES = 60, ROUNDS = 3 };
 
+static const char *const effects[] = {"gaussian", "starfield", "skybox"};
+
 typedef struct frame_cost {
     double cpu_ms, wall_ms;
 } frame_cost;
@@ -52,7 +54,6 @@ static void print_row(const char *name, bench_side frame, frag_cpu *cpu) {
 }
 
 BENCH_SUITE(realtime) {
-    const char *const effects[] = {"gaussian", "starfield", "skybox"};
     puts("\n## At 60 frames a second, in ms a frame\n\n"
          "| | CPU, no pauses | CPU, 60 fps | Ratio | CPU, 60 fps, 1 thread | Wall, 60 fps |\n"
          "|---|--:|--:|--:|--:|--:|");
@@ -62,4 +63,46 @@ BENCH_SUITE(realtime) {
         print_row(effects[i], our_frame_side(&frame), &frame.job.cpu);
     }
     frag_image_free(&frame.image);
+}
+
+static void print_formats_row(const char *name, bench_side rgba, bench_side bgra) {
+    double ms[2];
+    bench_time((bench_side[]){rgba, bgra}, 2, ms);
+    printf("| %s | %.3f | %.3f |\n", name, ms[0], ms[1]);
+}
+
+typedef struct upload {
+    frag_image from;
+    frag_texture texture;
+} upload;
+
+static void upload_frame(void *user) {
+    const upload *u = user;
+    frag_image texels = frag_texture_layer(&u->texture, 0);
+    BENCH_TRY(frag_image_copy(&texels, &u->from, &error));
+    BENCH_TRY(frag_texture_update(&u->texture, (frag_cpu){.threads = BENCH_THREADS}, &error));
+}
+
+static void print_upload_row(const char *name, const frag_image *from, bool mipmaps) {
+    upload rgba = {.from = *from};
+    frag_texture_shape shape = {.width = from->width, from->height, .mipmaps = mipmaps};
+    BENCH_TRY(frag_texture_create(&rgba.texture, shape, &error));
+    upload bgra = rgba;
+    bgra.from.format = FRAG_BGRA8;
+    print_formats_row(name, (bench_side){upload_frame, &rgba}, (bench_side){upload_frame, &bgra});
+    frag_texture_free(&rgba.texture);
+}
+
+BENCH_SUITE(formats) {
+    puts("\n## A host's pixel format, in ms a frame\n\n| | RGBA8 | BGRA8 |\n|---|--:|--:|");
+    our_frame rgba = {{.cpu.threads = BENCH_THREADS}, our_frame_image()};
+    for (int i = 0; i < FRAG_COUNT(effects); i++) {
+        rgba.job.shader = frag_effect_find(effects[i], NULL);
+        our_frame bgra = rgba;
+        bgra.image.format = FRAG_BGRA8;
+        print_formats_row(effects[i], our_frame_side(&rgba), our_frame_side(&bgra));
+    }
+    print_upload_row("new texels for a texture", &rgba.image, false);
+    print_upload_row("the same, with mipmaps", &rgba.image, true);
+    frag_image_free(&rgba.image);
 }

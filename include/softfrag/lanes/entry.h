@@ -50,7 +50,8 @@ LANE_FN void FRAG_(fetch_ahead)(const frag_tile *tile, int x, int y, size_t size
  * and with no call in the first, the compiler moves per-frame and per-row work out of it.
  * `tile` is a private copy of `original`, which no store to a pixel can change. */
 LANE_FN void FRAG_(shade_strip)(FRAG_(shade_function) * shade_lanes, unsigned flags,
-                                const frag_tile *original, frag_tile tile, int left, int count) {
+                                const frag_tile *original, frag_tile tile, bool bgra, int left,
+                                int count) {
     const bool quads = flags & FRAG_SHADER_QUADS;
     const int width = FRAG_BLOCK_WIDTH(quads), height = FRAG_BLOCK_HEIGHT(quads);
     const frag_frame frame = *tile.frame;
@@ -71,6 +72,10 @@ LANE_FN void FRAG_(shade_strip)(FRAG_(shade_function) * shade_lanes, unsigned fl
             if (!(flags & FRAG_SHADER_OPAQUE)) colors[i].w = color.w;
             if (flags & FRAG_SHADER_DISCARDS) keep[i] = in.keep;
         }
+        for (int i = 0; bgra && i < count; i++) {
+            vfloat red = colors[i].x;
+            colors[i].x = colors[i].z, colors[i].z = red;
+        }
         for (int i = 0; i < count; i++) {
             vec4 color = {colors[i].x, colors[i].y, colors[i].z,
                           flags & FRAG_SHADER_OPAQUE ? lanes(1) : colors[i].w};
@@ -80,7 +85,7 @@ LANE_FN void FRAG_(shade_strip)(FRAG_(shade_function) * shade_lanes, unsigned fl
                 if (!quads) FRAG_(fetch_ahead)(&tile, x, y, 4);
             } else {
                 FRAG_(store_by_call)(original, x, y, flags, color, kept);
-                if (!quads) FRAG_(fetch_ahead)(original, x, y, (size_t)4 << original->format);
+                if (!quads) FRAG_(fetch_ahead)(original, x, y, FRAG_PIXEL_SIZE(original->format));
             }
         }
     }
@@ -88,13 +93,17 @@ LANE_FN void FRAG_(shade_strip)(FRAG_(shade_function) * shade_lanes, unsigned fl
 
 /* Quads are anchored at the frame's lower left, so that no tiling shows in a derivative. */
 LANE_FN void FRAG_(shade_strips)(FRAG_(shade_function) * shade_lanes, unsigned flags,
-                                 const frag_tile *original, frag_tile tile) {
+                                 frag_tile tile) {
     const int width = FRAG_BLOCK_WIDTH(flags & FRAG_SHADER_QUADS);
+    /* BGRA8 is stored as RGBA8 with red and blue exchanged, to keep a branch out of the stores. */
+    const bool bgra = tile.format == FRAG_BGRA8;
+    if (bgra) tile.format = FRAG_RGBA8;
+    const frag_tile original = tile;
     int left = flags & FRAG_SHADER_QUADS ? tile.box.x0 & -width : tile.box.x0;
     for (; left < tile.box.x1; left += FRAG_STRIP * width) {
         int count = (tile.box.x1 - left + width - 1) / width;
         if (count > FRAG_STRIP) count = FRAG_STRIP;
-        FRAG_(shade_strip)(shade_lanes, flags, original, tile, left, count);
+        FRAG_(shade_strip)(shade_lanes, flags, &original, tile, bgra, left, count);
     }
 }
 
@@ -109,7 +118,7 @@ LANE_FN void FRAG_(shade_strips)(FRAG_(shade_function) * shade_lanes, unsigned f
         const void *restrict notes) {                                                   \
         frag_tile copy = *tile;                                                         \
         copy.params = values, copy.state = state, copy.notes = notes;                   \
-        FRAG_(shade_strips)(LANES(frag_shade_lanes), flags, tile, copy);                \
+        FRAG_(shade_strips)(LANES(frag_shade_lanes), flags, copy);                      \
     }                                                                                   \
     LANE_ENTRY(frag_status, frag_shade, const frag_tile *tile, frag_error *error) {     \
         (void)error;                                                                    \

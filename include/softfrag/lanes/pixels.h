@@ -18,6 +18,13 @@ LANE_FN vuint FRAG_(pack_rgba8)(vec4 color) {
                       lesser(255, color.z * 255), lesser(255, color.w * 255));
 }
 
+/* From RGBA8 to `format`, which is that or BGRA8; or back again. */
+LANE_FN vuint FRAG_(order_bytes)(frag_format format, vuint pixels) {
+    if (format == FRAG_RGBA8) return pixels;
+    vuint red_blue = pixels & 0x00ff00ff;
+    return (pixels ^ red_blue) | red_blue << 16 | red_blue >> 16;
+}
+
 /* Two channels of RGBA16. */
 LANE_FN vuint FRAG_(pack_shorts)(vfloat low, vfloat high) {
     return (as_uint(saturate(low) * 65535 + 0x1p23f) & 0xffff) |
@@ -49,8 +56,8 @@ LANE_FN void FRAG_(encode_floats)(vec4 color, vuint words[4]) {
 
 /* The lanes' pixels as they lie in memory, in one, two or four vectors. */
 LANE_FN void FRAG_(encode_pixels)(frag_format format, vec4 color, vuint words[4]) {
-    if (format == FRAG_RGBA8) {
-        words[0] = pack_rgba8(color);
+    if (FRAG_PIXEL_SIZE(format) == 4) {
+        words[0] = FRAG_(order_bytes)(format, pack_rgba8(color));
     } else if (format == FRAG_RGBA16) {
         vuint rg = FRAG_(pack_shorts)(color.x, color.y), ba = FRAG_(pack_shorts)(color.z, color.w);
         FRAG_(zip)(rg, ba, words);
@@ -68,9 +75,11 @@ LANE_FN void FRAG_(encode_pixels)(frag_format format, vec4 color, vuint words[4]
 LANE_FN vec4 FRAG_(load_pixels)(frag_format format, const void *from) {
     const char *at = from;
     vuint a = load_lanes(at);
-    if (format == FRAG_RGBA8)
+    if (FRAG_PIXEL_SIZE(format) == 4) {
+        a = FRAG_(order_bytes)(format, a);
         return (vec4){to_float((vint)(a & 255)) / 255, to_float((vint)(a >> 8 & 255)) / 255,
                       to_float((vint)(a >> 16 & 255)) / 255, to_float((vint)(a >> 24)) / 255};
+    }
     vuint b = load_lanes(at + sizeof a);
     vuint even = shuffle(a, b, FRAG_EVEN), odd = shuffle(a, b, FRAG_ODD);
     if (format == FRAG_RGBA16)
@@ -127,8 +136,8 @@ LANE_FN void FRAG_(store_any)(const frag_tile *tile, int x, int y, bool quads, v
     vec4 rows = {FRAG_(in_rows)(color.x, quads), FRAG_(in_rows)(color.y, quads),
                  FRAG_(in_rows)(color.z, quads), FRAG_(in_rows)(color.w, quads)};
     vuint words[4];
-    if (tile->format == FRAG_RGBA8) {
-        FRAG_(encode_pixels)(FRAG_RGBA8, rows, words);
+    if (FRAG_PIXEL_SIZE(tile->format) == 4) {
+        FRAG_(encode_pixels)(tile->format, rows, words);
         FRAG_(store_rows)(tile, x, y, quads, 4, words, bits);
     } else if (tile->format == FRAG_RGBA16) {
         FRAG_(encode_pixels)(FRAG_RGBA16, rows, words);
