@@ -9,6 +9,7 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <sys/resource.h>
 
 /* While a call lasts, a waiting thread spins for about what it costs to sleep and be woken. After
  * the call, it lingers just long enough to catch another that follows at once, and never for more
@@ -39,6 +40,7 @@ static struct {
     pthread_mutex_t lock; /* held to acquire, start or retire a worker */
     pthread_key_t caller; /* set in each thread that has acquired workers */
     bool has_key;
+    int capacity;
     int used; /* no worker from this index on was ever started */
     frag_worker workers[FRAG_MAX_THREADS - 1];
 } pool;
@@ -158,7 +160,17 @@ static void forget_workers(void) {
         each->acquired = each->started = false;
 }
 
+/* Under `ulimit -v`, starting threads until one is refused would leave no room for pixels. So
+ * stacks get a quarter of the address space. */
+static int affordable_workers(void) {
+    struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &space);
+    rlim_t stacks = space.rlim_cur / 4 / STACK_BYTES;
+    return stacks < FRAG_COUNT(pool.workers) ? (int)stacks : FRAG_COUNT(pool.workers);
+}
+
 static void set_up(void) {
+    pool.capacity = affordable_workers();
     forget_workers();
     pthread_atfork(NULL, NULL, forget_workers);
     pool.has_key = pthread_key_create(&pool.caller, retire_idle_workers) == 0;
@@ -178,8 +190,8 @@ frag_worker *frag_pool_acquire(int count) {
     if (!pool.has_key || pthread_setspecific(pool.caller, &pool) != 0) return NULL;
     frag_worker *first = NULL, **last = &first;
     pthread_mutex_lock(&pool.lock);
-    for (int i = 0, taken = 0; taken < count && (i < count || i < frag_default_threads() - 1);
-         i++) {
+    for (int i = 0, taken = 0; taken < count && i < pool.capacity; i++) {
+        if (i >= count && i >= frag_default_threads() - 1) break; /* the cores are busy */
         frag_worker *worker = &pool.workers[i];
         if (i == pool.used) pool.used++;
         if (worker->acquired) continue;

@@ -145,3 +145,12 @@ test_a_pipe_is_read_however_late_its_writer_comes() {
     says same compare a.png pipe.png
     cat a.png | softfrag compare a.png /dev/stdin
 }
+
+# The frames overfill the pipe, so the stand-in for ffmpeg counts the threads in mid-run.
+test_omp_num_threads_is_the_default_for_threads() {
+    fake_ffmpeg 'head -c 1 >/dev/null; ls /proc/$PPID/task | wc -l >"$out"; cat >/dev/null'
+    OMP_NUM_THREADS=5,2 softfrag render hash --frames 2 -o five.mp4
+    OMP_NUM_THREADS=5 softfrag render hash --frames 2 --threads 3 -o three.mp4
+    [ "$(cat five.mp4)" = 5 ]
+    [ "$(cat three.mp4)" = 3 ]
+}
