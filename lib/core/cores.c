@@ -106,5 +106,6 @@ int frag_default_threads(void) {
     const char *setting = getenv("OMP_NUM_THREADS");
     long asked = setting ? strtol(setting, NULL, 10) : 0;
     if (asked < 1) asked = usable_cores();
-    return threads = asked < FRAG_MAX_THREADS ? (int)asked : FRAG_MAX_THREADS;
+    threads = asked < FRAG_MAX_THREADS ? (int)asked : FRAG_MAX_THREADS;
+    return threads;
 }

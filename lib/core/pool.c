@@ -59,7 +59,8 @@ static bool change_state(frag_worker *worker, worker_state from, worker_state to
 /* Returns whether the state changed. */
 static bool spin_while(frag_worker *worker, worker_state state, double seconds_worked) {
     double linger = fmin(seconds_worked * LINGER_SHARE, LINGER_SECONDS);
-    for (double now = frag_seconds(), end = now + SPIN_SECONDS; now < end; now = frag_seconds()) {
+    double now, end = frag_seconds() + SPIN_SECONDS;
+    while ((now = frag_seconds()) < end) {
         if (worker->state != state) return true;
         if (!worker->acquired) end = fmin(end, now + linger);
     }

@@ -63,7 +63,7 @@ TEST(glsl_renders_into_bgra) {
         const frag_shader *shader;
         const frag_cpu cpu = random_cpu();
         const frag_glsl glsl = {
-            .source = {"a.glsl", sources[i % 2]}, .alpha = true, .isa = cpu.isa};
+            .source = {"a.glsl", sources[i % 2], 0}, .alpha = true, .isa = cpu.isa};
         CHECK_OK(frag_glsl_compile(&shader, &glsl, &test_error));
         check_bgra_render((frag_job){.shader = shader, .cpu = cpu});
         frag_glsl_free(shader);
