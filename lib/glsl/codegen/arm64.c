@@ -19,6 +19,7 @@ typedef struct instruction {
 #define ORR 0x4ea01c00
 #define BSL 0x6e601c00
 #define USHL 0x6ea04400
+#define SHL 0x4f205400
 
 /* clang-format off */
 static const instruction instructions[IR_OP_COUNT] = {
@@ -150,9 +151,10 @@ static void special(assembler *a, const mir_operation *o) {
         arm64_put(a, 0x6ea0c000, r, x, y);     /* umull2 */
         arm64_put(a, 0x4e805800, r, spare, r); /* uzp2 */
         break;
-    case IR_SHL_BY: arm64_put(a, 0x4f205400, r, x, count); break;
-    case IR_SHR_BY: arm64_put(a, 0x6f200400, r, x, 32 - count); break;
-    case IR_SAR_BY: arm64_put(a, 0x4f200400, r, x, 32 - count); break;
+    case IR_SHL_BY: arm64_put(a, SHL, r, x, count); break;
+    /* A shift to the right is by 1 to 32, so one to the left stands in for 0. */
+    case IR_SHR_BY: arm64_put(a, count ? 0x6f200400 : SHL, r, x, -count & 31); break;
+    case IR_SAR_BY: arm64_put(a, count ? 0x4f200400 : SHL, r, x, -count & 31); break;
     case IR_SWIZZLE:
         if (swizzle_opcode(o->value))
             arm64_put(a, swizzle_opcode(o->value), r, x, x);
