@@ -141,3 +141,13 @@ TEST(comparing_squares_gives_what_comparing_lengths_does) {
     }
     CHECK(ties >= 5 && ties < 100);
 }
+
+/* A lookup by gradient has longer rows of cells, so one vector's arguments lie over the next one's
+ * results from the call before. */
+TEST(a_lookup_by_gradient_spares_the_results_before_it) {
+    static run_pixels pixels;
+    run_glsl_every_way("void mainImage(out vec4 o, vec2 p) { int n = 840 / (int(p.x) + 1);"
+                       "    o = textureGrad(iChannel0, p, p, p); o.x = float(n); }",
+                       pixels);
+    for (int x = 0; x < RUN_WIDTH; x++) CHECK((int)pixels[0][x][0] == 840 / (x + 1));
+}

@@ -2,6 +2,8 @@
  * its latency. Longer runs need fewer registers, until it can no longer see far enough ahead. */
 #include "glsl/ir/linear.h"
 
+#include <softfrag/lanes/run.h>
+
 /* Whether an instruction happens once for all the vectors, after all that is before it. */
 static bool is_barrier(const lir_program *program, const lir_instruction *in) {
     if (in->wide)
@@ -12,6 +14,12 @@ static bool is_barrier(const lir_program *program, const lir_instruction *in) {
            in->op == IR_PART;
 }
 
+/* Longer rows of cells put one vector's arguments over the next one's results from the call before,
+ * so all of those must be read first. */
+static bool starts_long_row(const lir_instruction *in) {
+    return in->op == IR_ARGUMENT && in->place == 0 && in->value > FRAG_CELLS;
+}
+
 void frag_lir_interleave(const lir_program *program, const lir_function *function, int run_cost,
                          lir_visitor *visit, void *user) {
     const lir_instruction *run = function->code.items, *end = run + function->code.count;
@@ -20,7 +28,7 @@ void frag_lir_interleave(const lir_program *program, const lir_function *functio
         bool barrier = is_barrier(program, in);
         if (!barrier && !in->wide) visit(user, in, 0); /* it depends on no vector, so goes ahead */
         if (in->wide) cost += frag_ir_operations[in->op].cost;
-        if (!barrier && cost < run_cost) continue;
+        if (!barrier && cost < run_cost && !starts_long_row(in + 1)) continue;
 
         for (int vector = 0; vector < program->vectors; vector++)
             for (const lir_instruction *each = run; each < in + !barrier; each++)
