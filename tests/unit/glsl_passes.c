@@ -1,30 +1,22 @@
 /* What the passes make of a shader, read from the dump of its linear form. */
 #include "check.h"
+#include "glsl_run.h"
 
 #include "glsl/codegen/machine.h"
-#include "glsl/runtime/request.h"
 
 #include <stdio.h>
 
-typedef struct dumping {
-    frag_glsl glsl;
-    const ir_target *target;
-    char text[1 << 16];
-} dumping;
+enum { DUMP_SIZE = 1 << 16 };
 
-static void translate(glsl_context *context, void *argument) {
-    dumping *d = argument;
-    glsl_request request = frag_glsl_request(context, &d->glsl);
-    snprintf(d->text, sizeof d->text, "%s",
-             frag_lir_dump(context, frag_glsl_translate(context, &request, d->target)));
+static void copy_dump(glsl_context *context, const lir_program *program, void *text) {
+    snprintf(text, DUMP_SIZE, "%s", frag_lir_dump(context, program));
 }
 
 /* Valid until the next call. */
 static const char *dump(frag_glsl glsl, const ir_target *target) {
-    static dumping d;
-    d.glsl = glsl, d.target = target;
-    CHECK_OK(frag_glsl_run(translate, &d, &test_error));
-    return d.text;
+    static char text[DUMP_SIZE];
+    read_linear_form(glsl, target, copy_dump, text);
+    return text;
 }
 
 static const char *dump_for(const ir_target *target, const char *body) {

@@ -2,6 +2,8 @@
 #ifndef TESTS_GLSL_RUN_H
 #define TESTS_GLSL_RUN_H
 
+#include "glsl/passes/passes.h"
+
 #include <softfrag/glsl.h>
 #include <softfrag/render.h>
 
@@ -19,5 +21,17 @@ frag_status run_glsl(const char *source, frag_job job, run_pixels pixels);
 
 /* Checks that machine code and the interpreter give the same bytes, on every instruction set. */
 void run_glsl_every_way(const char *source, run_pixels pixels);
+void run_compiled_every_way(frag_glsl glsl, run_pixels pixels);
+
+/* `source` with its alpha kept. */
+frag_glsl glsl_of(const char *source);
+
+/* Renders one frame of a job that has its shader. */
+frag_status run_shader(frag_job job, run_pixels pixels);
+
+/* Calls `look` with the linear form for a target. That ends with the call, so `look` must not fail
+ * a check. */
+typedef void linear_reader(glsl_context *context, const lir_program *program, void *user);
+void read_linear_form(frag_glsl glsl, const ir_target *target, linear_reader *look, void *user);
 
 #endif
