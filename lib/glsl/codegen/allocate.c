@@ -157,7 +157,10 @@ static void free_slot_if_last(allocator *a, int value) {
 static void allocate_instruction(allocator *a, const mir_instruction *in) {
     switch (in->op) {
     case IR_MOVE: allocate_move(a, in); break;
-    case IR_DECLARE: a->allocations[in->result].next = a->next[a->position][3]; break;
+    case IR_DECLARE:
+        retire_operands(a, in);
+        a->allocations[in->result].next = a->next[a->position][3];
+        break;
     case IR_KEEP: retire_operands(a, in); break;
     case IR_LABEL: frag_allocator_label(a, in->label); break;
     case IR_HEADER: frag_allocator_loop(a, in->label); break;

@@ -233,7 +233,7 @@ static void select_service(selector *s, const lir_instruction *in) {
 /* Where a mask is a vector, choosing zero is a bitwise operation. */
 static void select_arithmetic(selector *s, const lir_instruction *in, int result, int vector) {
     const lir_register *b = operand_of(s, in, 1), *c = operand_of(s, in, 2);
-    mir_instruction out = {in->op, result, .value = in->value, .partial = in->partial};
+    mir_instruction out = {in->op, result, .value = in->value};
     int x[3] = {in->operands[0], in->operands[1], in->operands[2]};
     if (in->op >= IR_SHL && in->op <= IR_SAR && b->rate == IR_NEVER) {
         out.op = (ir_op)(IR_SHL_BY + (in->op - IR_SHL)), out.value = b->value, x[1] = 0;
@@ -247,9 +247,7 @@ static void select_arithmetic(selector *s, const lir_instruction *in, int result
     emit(s, out);
 }
 
-static void select_instruction(void *user, const lir_instruction *in, int vector) {
-    selector *s = user;
-    const int result = value_of(s, in->result, vector);
+static void select_for(selector *s, const lir_instruction *in, int result, int vector) {
     switch (in->op) {
     case IR_INPUT: select_input(s, in, result, vector); break;
     case IR_OUTPUT:
@@ -288,6 +286,14 @@ static void select_instruction(void *user, const lir_instruction *in, int vector
         else
             select_arithmetic(s, in, result, vector);
     }
+}
+
+/* The last of an instruction's parts writes its result. */
+static void select_instruction(void *user, const lir_instruction *in, int vector) {
+    selector *s = user;
+    select_for(s, in, value_of(s, in->result, vector), vector);
+    if (in->partial && in->result && in->op != IR_INPUT)
+        s->p->code.items[s->p->code.count - 1].partial = true;
 }
 
 void frag_mir_select(mir_program *p, int function) {

@@ -9,7 +9,7 @@
  * Beside the arithmetic of operations.h, with r the result and a, b and c the operands:
  *
  *     MOVE         r = a
- *     DECLARE      r starts to exist, for `partial` writes to follow
+ *     DECLARE      r starts to exist, with no value yet
  *     KEEP         follows a loop's last GOTO: the loop needs a again, and writes it if `value`
  *     SETTING      r = the frag_setting `value`, at the offset `place`
  *     INPUT        r = the ir_input `value`, in row `place`
@@ -50,8 +50,7 @@ typedef struct lir_instruction {
     int place;
     uint32_t value;
     bool wide;
-    bool partial; /* on another path or in other lanes, an earlier write of the result still counts
-                   */
+    bool partial; /* a jump may pass over it, so an earlier write of the result may still count */
 } lir_instruction;
 
 typedef struct lir_function {

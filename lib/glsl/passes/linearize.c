@@ -46,7 +46,7 @@ static void jump_to_scope(linearizer *l, const ir_block *jump) {
         if (mask)
             blend(l, to, value, frag_linear_value(l, mask));
         else
-            EMIT(MOVE, to, .operands = {value}, .partial = !frag_ir_starts(jump, i));
+            EMIT(MOVE, to, .operands = {value});
     }
     const ir_block *stop = next_stop(jump, jump->target);
     if (stop != jump->parent) EMIT(GOTO, .place = label_after(l, stop));

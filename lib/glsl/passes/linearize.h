@@ -27,11 +27,14 @@ typedef struct linearizer {
     lir_function *function;
     open_loop *loop;
     GLSL_LIST(register_facts) facts; /* by register */
-    GLSL_LIST(struct web) webs;      /* coalesce.c's, by register */
     int *registers;                  /* by node, once it has one; for a table, its place plus one */
     int *parts;                      /* by node: a bit for each live channel of a texel */
     int *labels;                     /* by block: the label after its body, once it has one */
     callee *callees;                 /* by function */
+
+    /* Those of coalesce.c. */
+    GLSL_LIST(struct web) webs;
+    GLSL_LIST(struct label_facts) label_facts;
 } linearizer;
 
 static inline lir_register *register_at(const linearizer *l, int number) {
