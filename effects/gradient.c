@@ -9,7 +9,7 @@ LANE_FN vbool in_band(vfloat t, frag_vec2 band) { return is_less(band.x, t) & is
 
 /* The blend is one fused operation, where mix() takes three to be exact at both ends. */
 LANE_FN vfloat channel(float inner, float outer, float line, vfloat t, vbool on_line) {
-    return either(on_line, line, fma(outer - inner, t, inner));
+    return select(on_line, line, fma(outer - inner, t, inner));
 }
 
 LANE_FN vec4 shade(fragment *in, const params *p) {

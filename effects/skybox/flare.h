@@ -63,7 +63,7 @@ LANE_FN unsigned ghosts_near(const span *all, const sky_weather *weather) {
 #pragma GCC unroll 7
     for (int i = 0; i < GHOST_COUNT; i++) {
         vec2 nearest = {clamp(weather->flare.sun.x * ghosts[i].along, left.x, right.x), left.y};
-        near |= (unsigned)some(is_less(ghost_outline(i, nearest, weather->flare.sun), 1)) << i;
+        near |= (unsigned)any(is_less(ghost_outline(i, nearest, weather->flare.sun), 1)) << i;
     }
     return near;
 }

@@ -34,7 +34,7 @@ SKY_STEP void find_anywhere(map_point *restrict points, const span *all, const s
 LANE_FN bool find_on_axis(map_point *restrict points, const span *all, const sky_layer *layer,
                           int axis, int face) {
     const float out = face % 2 ? -1 : 1;
-    vbool inside = lanes_bool(true);
+    vbool inside = is_equal(0, 0);
     FOR_EACH_VECTOR (all->count) {
         vec3 d = turned(&all->at[i].ray, layer);
         vfloat depth = out * (axis == 0 ? d.x : axis == 1 ? d.y : d.z), reach = 1 / depth;
@@ -43,7 +43,7 @@ LANE_FN bool find_on_axis(map_point *restrict points, const span *all, const sky
         inside &= is_less(abs(across), depth) & is_less(abs(down), depth);
         points[i] = (map_point){lanes_int(face), across * reach, down * reach, depth};
     }
-    return all(to_mask(inside));
+    return all(inside);
 }
 
 /* A span mostly lies on one face, which spares each lane the choice. False if it does not. */
@@ -82,7 +82,7 @@ LANE_FN void read_level(vec3 *restrict colors, int count, const frag_texture *ma
     }
     FOR_EACH_VECTOR (count) {
         vfloat weight = lods ? greater(1 - abs(lods[i] - (float)index), 0) : lanes(1);
-        if (lods && !some(is_less(0, weight))) continue;
+        if (lods && !any(is_less(0, weight))) continue;
         vec3 color = rgb(filter_plane(faces, &positions[i], &windows[i]));
         colors[i] = lods ? add_share(colors[i], color, weight) : color;
     }

@@ -38,7 +38,7 @@ typedef struct chosen {
 
 LANE_FN void choose(chosen *list, int vector, vbool needed) {
     list->vectors[list->count] = vector;
-    list->count += some(needed);
+    list->count += any(needed);
 }
 
 LANE_FN vec3 add_scaled(vec3 sum, vec3 color, vfloat share) {

@@ -1,7 +1,8 @@
 /* The shader library at one lane, for plain callbacks: vfloat is float, and vec3 is frag_vec3.
  *
  * Like <tgmath.h>, this makes GLSL's names macros (sin, floor, mix, select and so on), so shader
- * code cannot reach libm, whose last bits differ between machines. Include it after other headers.
+ * code on floats cannot reach libm, whose last bits differ between machines. Doubles and integers
+ * keep their types: see lanes/overloads.h. Include it after other headers.
  * Each function also has a full name, such as frag_sin, that means one lane even in a lane shader.
  */
 #ifndef SOFTFRAG_SHADER_H
@@ -29,6 +30,7 @@
 #define FRAG_SUFFIX
 #define FRAG_LANES 1
 #include <softfrag/lanes/one.h>
+#include <softfrag/lanes/operators.h>
 
 #include <softfrag/lanes/library.h>
 

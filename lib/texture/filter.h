@@ -13,7 +13,7 @@ LANE_FN vfloat blend(frag_format format, vfloat a, vfloat b, vfloat share) {
     /* Otherwise it moves the choice into the sum, and adding zero changes a signalling NaN. */
     moved = tidy_nan(moved);
 #endif
-    return either(is_equal(share, 0), a, moved);
+    return select(is_equal(share, 0), a, moved);
 }
 
 /* Processors make different NaNs, and a shader can see their bits. */

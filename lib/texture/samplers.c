@@ -14,7 +14,7 @@
 
 /* There is always one, which the compiler must see to know that arrays get filled. */
 #define FOR_EACH_LOOKUP for (int i = 0; i == 0 || i < count; i++)
-#define any_bits(words) some(is_less_word(lanes_uint(0U), (vuint)(words)))
+#define any_bits(words) (!all(is_equal_word((vuint)(words), lanes_uint(0U))))
 
 #include "texture/locate.h"
 #include "texture/lod.h"

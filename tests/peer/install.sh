@@ -72,6 +72,31 @@ END
 flags="-Wall -Wextra -Wpedantic -Werror $(pkg-config --cflags --libs softfrag) -Wl,-rpath,$prefix/lib"
 cc -std=c11 stars.c $flags -o in-c
 c++ -std=c++11 stars.cpp $flags -o in-c++
+cat >names.cpp <<'END'
+#include <algorithm>
+#include <bitset>
+#include <cmath>
+#include <complex>
+#include <limits>
+
+#include <softfrag/shader.h>
+int main() {
+    volatile float given = 1e9f;
+    const float x = given;
+    bool standard = std::min(3, 4) == 3 && std::max(0.1, 0.2) == 0.2 && std::abs(-7) / 2 == 3 &&
+                    std::numeric_limits<int>::max() > 0 && std::bitset<2>(1).any() &&
+                    std::sin(x) == sinf(x) && std::pow(x, 0.3f) == powf(x, 0.3f) &&
+                    std::pow(x, 5) == (pow)(1e9, 5.0) && std::atan2(1, x) == (atan2)(1.0, 1e9) &&
+                    std::round(2.5f) == 3 && std::pow(std::complex<float>(2), 2).real() > 3;
+    bool doubles = sin(1e9) == (sin)(1e9) && pow(x, 0.3) == (pow)(1e9, 0.3) &&
+                   fract(1e9 + 0.25) == 0.25 && min(1e300, 1e301) == 1e300 && max(7, 1) / 2 == 3;
+    bool floats = sin(x) == frag_sin(x) && sin(x) != sinf(x) && pow(x, 2) == frag_pow(x, 2) &&
+                  round(2.5f) == 2 && min(NAN, x) == x && mix(0, x, 0.5f) == 5e8f;
+    return !(standard && doubles && floats);
+}
+END
+c++ -std=c++17 -O2 -Wall -Wextra -Werror names.cpp $(pkg-config --cflags softfrag) -o names
+./names || fail "<softfrag/shader.h> changed the meaning of C++"
 cmake -S . -B cmake -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
 cmake --build cmake >/dev/null
 for program in ./in-c ./in-c++ cmake/shared cmake/static; do

@@ -48,6 +48,32 @@ TEST(every_instruction_set_computes_the_same_bits) {
     }
 }
 
+/* A callback's pow branches at the ends of the normal range, in its base and in its result. */
+TEST(a_callbacks_pow_has_the_bits_of_the_lanes) {
+    for (int i = 0; i < 200000; i++) {
+        float x = i % 2 ? awkward_float() : random_float(0, 2);
+        float y = i % 3 ? random_float(-130, 130) / frag_log2(x) : awkward_float();
+        CHECK_THAT(same_bits(pow(x, y), frag_pow(x, y)), "pow(%a, %a)", (double)x, (double)y);
+    }
+}
+
+#define HAS_TYPE(x, type) _Generic(x, type : true, default : false) /* NOLINT: a type */
+
+TEST(the_librarys_names_keep_integers_and_doubles) {
+    CHECK(abs(-7) / 2 == 3 && min(7, 9) / 2 == 3 && clamp(12, 0, 9) / 2 == 4);
+    CHECK(max(INT64_MAX - 1, 0) == INT64_MAX - 1 && min(SIZE_MAX, (size_t)3) == 3);
+    CHECK(HAS_TYPE(abs(-7), int) && HAS_TYPE(max(1U, 2U), unsigned));
+
+    CHECK(floor(16777217.5) == 16777217 && abs(-1e300) == 1e300 && round(2.5) == 3);
+    CHECK(sin(1e9) == (sin)(1e9) && pow(2, 0.1) == (pow)(2, 0.1));
+    CHECK(fract(1e9 + 0.25) == 0.25 && mod(1e9 + 1, 2) == 1 && mix(0, 1e300, 0.5) == 5e299);
+    CHECK(step(1 + 1e-12, 1) == 0 && sign(-1e-300) == -1 && smoothstep(0, 4e300, 2e300) == 0.5);
+    CHECK(min(1e300, (double)NAN) == 1e300 && clamp((double)NAN, 0.1, 1) == 0.1);
+
+    CHECK(round(2.5f) == 2 && sin(3) == frag_sin(3));
+    CHECK(HAS_TYPE(pow(2.f, 3), float) && HAS_TYPE(max(1.f, 0), float) && HAS_TYPE(sqrt(2), float));
+}
+
 /* Sums that lie a hair from halfway between two floats show any second rounding. */
 TEST(a_fused_multiply_add_rounds_once) {
     static math_batch batch;

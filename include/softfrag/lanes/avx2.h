@@ -22,6 +22,7 @@ LANE_FN vuint FRAG_(gather)(const void *words, vint index) {
 
 /* Macros, as the C compiler takes longer to inline a function than to compile its instruction. */
 #define frag_either_avx2(test, yes, no) __builtin_ia32_blendvps256(no, yes, (vfloat)(test))
+#define frag_select_avx2 frag_either_avx2
 #define frag_round_avx2(x) __builtin_ia32_roundps256(x, 8)
 #define frag_floor_avx2(x) __builtin_ia32_roundps256(x, 9)
 #define frag_lesser_avx2 __builtin_ia32_minps256
@@ -63,8 +64,8 @@ LANE_FN vuint FRAG_(load_eights)(const char *from, ptrdiff_t step) {
 }
 
 LANE_FN vuint FRAG_(permute)(vuint a, vuint b, vint index) {
-    return either_word(index << 28, __builtin_ia32_permvarsi256((vint)b, index),
-                       __builtin_ia32_permvarsi256((vint)a, index));
+    return (vuint)either(index << 28, (vfloat)__builtin_ia32_permvarsi256((vint)b, index),
+                         (vfloat)__builtin_ia32_permvarsi256((vint)a, index));
 }
 
 /* Every processor with AVX2 has F16C too. Clang has no builtin to widen with. */

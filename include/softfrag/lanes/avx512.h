@@ -26,7 +26,6 @@ FRAG_TARGET_PUSH(FRAG_FEATURES_avx512)
 #endif
 
 LANE_FN unsigned FRAG_(mask_bits)(vmask mask) { return __builtin_ia32_cvtd2mask512(mask); }
-LANE_FN bool FRAG_(any)(vmask mask) { return mask_bits(mask) != 0; }
 
 LANE_FN vuint FRAG_(gather)(const void *words, vint index) {
     return (vuint)__builtin_ia32_gathersiv16si(lanes_int(0), words, index, FRAG_ALL_16, 4);
@@ -48,11 +47,25 @@ typedef unsigned short vbool;
 #define frag_is_at_most_avx512(a, b) FRAG_COMPARE512(a, b, 18)
 #define frag_is_equal_avx512(a, b) FRAG_COMPARE512(a, b, 0)
 #define frag_is_less_int_avx512(a, b) __builtin_ia32_cmpd512_mask(a, b, 1, 0xffff)
-#define frag_is_less_word_avx512(a, b) __builtin_ia32_ucmpd512_mask((vint)(a), (vint)(b), 1, 0xffff)
 #define frag_is_equal_word_avx512(a, b) __builtin_ia32_cmpd512_mask((vint)(a), (vint)(b), 0, 0xffff)
 #define frag_to_bool_avx512 __builtin_ia32_cvtd2mask512
 #define frag_to_mask_avx512 __builtin_ia32_cvtmask2d512
-#define frag_some_avx512(test) ((vbool)(test) != 0)
+
+/* select, any and none take both forms of a mask. Arithmetic on a vbool gives an int. */
+#define FRAG_BY_FORM(name, mask) \
+    _Generic(+(mask), int : frag_##name##_by_bits_avx512, default : frag_##name##_by_mask_avx512)
+#define frag_select_avx512(mask, yes, no) FRAG_BY_FORM(select, mask)(mask, yes, no)
+#define frag_any_avx512(mask) FRAG_BY_FORM(any, mask)(mask)
+#define frag_none_avx512(mask) FRAG_BY_FORM(none, mask)(mask)
+
+LANE_FN vfloat FRAG_(select_by_bits)(vbool bits, vfloat yes, vfloat no) {
+    return either(bits, yes, no);
+}
+
+LANE_FN bool FRAG_(any_by_bits)(vbool bits) { return bits != 0; }
+LANE_FN bool FRAG_(any_by_mask)(vmask mask) { return mask_bits(mask) != 0; }
+LANE_FN vbool FRAG_(none_by_bits)(vbool bits) { return (vbool)~bits; }
+LANE_FN vmask FRAG_(none_by_mask)(vmask mask) { return mask == 0; }
 
 /* For exp2 and log2, which otherwise work on bits: x * 2^whole, and the two parts of x. */
 LANE_FN vfloat FRAG_(scale)(vfloat x, vfloat whole) {

@@ -4,6 +4,10 @@
 
 #include <softfrag/lanes/math.h>
 
+#if FRAG_LANES == 1
+#include <softfrag/lanes/overloads.h>
+#endif
+
 #include <softfrag/lanes/precise.h>
 
 #include <softfrag/lanes/vector.h>

@@ -1,29 +1,31 @@
 /* The library's own transcendental functions, in binary32. The polynomials are minimax fits, and
- * docs/shader-library.md has the measured errors. one.h says why the operators have names here. */
-#define sin(x) FRAG_(sin)(lanes(x))
-#define cos(x) FRAG_(cos)(lanes(x))
-#define tan(x) FRAG_(tan)(lanes(x))
-#define asin(x) FRAG_(asin)(lanes(x))
-#define acos(x) FRAG_(acos)(lanes(x))
-#define atan(x) atan2(x, 1)
-#define atan2(y, x) FRAG_(atan2)(lanes(y), lanes(x))
-#define exp2(x) FRAG_(exp2)(lanes(x))
-#define log2(x) FRAG_(log2)(lanes(x))
-#define exp(x) FRAG_(exp)(lanes(x))
-#define log(x) FRAG_(log)(lanes(x))
-#define pow(x, y) FRAG_(pow)(lanes(x), lanes(y))
-#define sinh(x) FRAG_(sinh)(lanes(x))
-#define cosh(x) FRAG_(cosh)(lanes(x))
-#define tanh(x) FRAG_(tanh)(lanes(x))
-#define asinh(x) FRAG_(asinh)(lanes(x))
-#define acosh(x) FRAG_(acosh)(lanes(x))
-#define atanh(x) FRAG_(atanh)(lanes(x))
+ * docs/shader-library.md has the measured errors. operators.h says why the operators have names
+ * here. */
+#define sin(x) FRAG_CALL1(SERIES, sin, x)
+#define cos(x) FRAG_CALL1(SERIES, cos, x)
+#define tan(x) FRAG_CALL1(SERIES, tan, x)
+#define asin(x) FRAG_CALL1(SERIES, asin, x)
+#define acos(x) FRAG_CALL1(SERIES, acos, x)
+#define atan(x) FRAG_CALL1(SERIES, atan, x)
+#define atan2(y, x) FRAG_CALL2(SERIES, atan2, y, x)
+#define exp2(x) FRAG_CALL1(SERIES, exp2, x)
+#define log2(x) FRAG_CALL1(SERIES, log2, x)
+#define exp(x) FRAG_CALL1(SERIES, exp, x)
+#define log(x) FRAG_CALL1(SERIES, log, x)
+#define pow(x, y) FRAG_CALL2(SERIES, pow, x, y)
+#define sinh(x) FRAG_CALL1(SERIES, sinh, x)
+#define cosh(x) FRAG_CALL1(SERIES, cosh, x)
+#define tanh(x) FRAG_CALL1(SERIES, tanh, x)
+#define asinh(x) FRAG_CALL1(SERIES, asinh, x)
+#define acosh(x) FRAG_CALL1(SERIES, acosh, x)
+#define atanh(x) FRAG_CALL1(SERIES, atanh, x)
 
 #define FRAG_PI 3.14159274f
 #define FRAG_PI_REST (-8.74227766e-8f) /* pi - FRAG_PI */
 #define FRAG_INVERSE_PI 0.318309873f
 #define FRAG_LN2 0.693147182f
 #define FRAG_LOG2E 1.44269502f
+#define FRAG_ROOT_HALF_BITS 0x3f3504f3U /* of sqrt(1/2) */
 
 /* Adding this to |x| < 2^22 rounds it, and leaves the whole number in the low bits. */
 #define FRAG_ROUNDER 0x1.8p23f
@@ -64,8 +66,8 @@ LANE_FN vfloat FRAG_(tan)(vfloat x) { return FRAG_DIV(sin(x), cos(x)); }
 /* atan2(0, 0) is 0. */
 LANE_FN vfloat FRAG_(atan2)(vfloat y, vfloat x) {
     vbool steep = is_less(abs(x), abs(y));
-    vfloat rise = abs(either(steep, x, y)), run = abs(either(steep, y, x));
-    vfloat slope = FRAG_DIV(rise, either(is_equal(run, 0), 1, run));
+    vfloat rise = abs(select(steep, x, y)), run = abs(select(steep, y, x));
+    vfloat slope = FRAG_DIV(rise, select(is_equal(run, 0), 1, run));
     vfloat square = FRAG_MUL(slope, slope);
     vfloat p = fma(square, -4.823059e-3f, 2.4736002e-2f);
     p = fma(p, square, -6.020597e-2f);
@@ -74,10 +76,11 @@ LANE_FN vfloat FRAG_(atan2)(vfloat y, vfloat x) {
     p = fma(p, square, 1.9974229e-1f);
     p = fma(p, square, -3.3332393e-1f);
     vfloat angle = FRAG_(odd_series)(slope, square, p);
-    angle = either(steep, FRAG_SUB(FRAG_PI / 2, angle), angle);
-    return flip_sign(either(is_less(x, 0), FRAG_SUB(FRAG_PI, angle), angle), y);
+    angle = select(steep, FRAG_SUB(FRAG_PI / 2, angle), angle);
+    return flip_sign(select(is_less(x, 0), FRAG_SUB(FRAG_PI, angle), angle), y);
 }
 
+LANE_FN vfloat FRAG_(atan)(vfloat x) { return atan2(x, 1); }
 LANE_FN vfloat FRAG_(asin)(vfloat x) { return atan2(x, sqrt(fma(x, FRAG_NEG(x), 1))); }
 LANE_FN vfloat FRAG_(acos)(vfloat x) { return atan2(sqrt(fma(x, FRAG_NEG(x), 1)), x); }
 
@@ -89,8 +92,8 @@ LANE_FN vfloat FRAG_(times_power)(vfloat x, vfloat whole) { return FRAG_(scale)(
 LANE_FN vfloat FRAG_(split_power)(vfloat x, vfloat *whole) {
     vfloat rest = FRAG_(mantissa)(x), power = FRAG_(exponent)(x);
     vbool high = is_at_most(0x1.6a09e6p0f, rest);
-    *whole = either(high, FRAG_ADD(power, 1), power);
-    return either(high, FRAG_MUL(rest, 0.5f), rest);
+    *whole = select(high, FRAG_ADD(power, 1), power);
+    return select(high, FRAG_MUL(rest, 0.5f), rest);
 }
 #else
 /* Scaling in two halves reaches 2^128 and infinity. The bias of both is added first, and the
@@ -102,32 +105,37 @@ LANE_FN vfloat FRAG_(times_power)(vfloat x, vfloat whole) {
 }
 
 LANE_FN vfloat FRAG_(split_power)(vfloat x, vfloat *whole) {
-    const uint32_t root_half = 0x3f3504f3;
     vbool denormal = is_less(x, 0x1p-126f);
-    vuint bits = FRAG_SUB(as_uint(either(denormal, FRAG_MUL(x, 0x1p23f), x)), root_half);
-    vfloat power = FRAG_SUB(to_float(FRAG_SAR(bits, 23)), either(denormal, 23, 0));
-    vfloat unusual = either(is_equal(x, 0), -FRAG_INFINITY, FRAG_NAN);
-    *whole = either(is_less(0, x), either(is_less(x, FRAG_INFINITY), power, x), unusual);
-    return as_float(FRAG_ADD(FRAG_AND(bits, 0x7fffff), root_half));
+    vuint bits = FRAG_SUB(as_uint(select(denormal, FRAG_MUL(x, 0x1p23f), x)), FRAG_ROOT_HALF_BITS);
+    vfloat power = FRAG_SUB(to_float(FRAG_SAR(bits, 23)), select(denormal, 23, 0));
+    vfloat unusual = select(is_equal(x, 0), -FRAG_INFINITY, FRAG_NAN);
+    *whole = select(is_less(0, x), select(is_less(x, FRAG_INFINITY), power, x), unusual);
+    return as_float(FRAG_ADD(FRAG_AND(bits, 0x7fffff), FRAG_ROOT_HALF_BITS));
 }
 #endif
+
+/* 2^f, for f within -1/2..1/2. */
+LANE_FN vfloat FRAG_(reduced_exp2)(vfloat f) {
+    vfloat p = fma(f, 1.3269406e-3f, 9.671294e-3f);
+    p = fma(p, f, 5.5507112e-2f);
+    p = fma(p, f, 2.4022247e-1f);
+    p = fma(p, f, 6.93147e-1f);
+    return fma(p, f, 1);
+}
 
 /* As on a GPU, what would be a denormal is 0. Shaders underflow all the time, as in pow(0., y) and
  * exp(-far), and a multiplication that does so can take a hundred cycles. */
 LANE_FN vfloat FRAG_(exp2)(vfloat x) {
     vbool underflows = is_less(x, -126);
     x = FRAG_(limit)(x, -126, 129);
-    vfloat whole = FRAG_SUB(FRAG_ADD(x, FRAG_ROUNDER), FRAG_ROUNDER), f = FRAG_SUB(x, whole);
-    vfloat p = fma(f, 1.3269406e-3f, 9.671294e-3f);
-    p = fma(p, f, 5.5507112e-2f);
-    p = fma(p, f, 2.4022247e-1f);
-    p = fma(p, f, 6.93147e-1f);
-    return either(underflows, 0, FRAG_(times_power)(fma(p, f, 1), whole));
+    vfloat whole = FRAG_SUB(FRAG_ADD(x, FRAG_ROUNDER), FRAG_ROUNDER);
+    return select(underflows, 0,
+                  FRAG_(times_power)(FRAG_(reduced_exp2)(FRAG_SUB(x, whole)), whole));
 }
 
-LANE_FN vfloat FRAG_(log2)(vfloat x) {
-    vfloat whole, f = FRAG_SUB(FRAG_(split_power)(x, &whole), 1);
-    vfloat p = fma(f, 1.2580463e-1f, -2.0678112e-1f);
+/* log2(m) + whole, for m within sqrt(1/2)..sqrt(2). */
+LANE_FN vfloat FRAG_(reduced_log2)(vfloat m, vfloat whole) {
+    vfloat f = FRAG_SUB(m, 1), p = fma(f, 1.2580463e-1f, -2.0678112e-1f);
     p = fma(p, f, 2.1549211e-1f);
     p = fma(p, f, -2.3901615e-1f);
     p = fma(p, f, 2.8795245e-1f);
@@ -138,18 +146,23 @@ LANE_FN vfloat FRAG_(log2)(vfloat x) {
     return fma(p, f, whole);
 }
 
+LANE_FN vfloat FRAG_(log2)(vfloat x) {
+    vfloat whole, m = FRAG_(split_power)(x, &whole);
+    return FRAG_(reduced_log2)(m, whole);
+}
+
 LANE_FN vfloat FRAG_(exp)(vfloat x) { return exp2(FRAG_MUL(x, FRAG_LOG2E)); }
 LANE_FN vfloat FRAG_(log)(vfloat x) { return FRAG_MUL(log2(x), FRAG_LN2); }
 
 /* As on a GPU, a negative base gives NaN. Anything to the power 0 is 1. */
 LANE_FN vfloat FRAG_(pow)(vfloat x, vfloat y) {
-    return either(is_equal(y, 0), 1, exp2(FRAG_MUL(y, log2(x))));
+    return select(is_equal(y, 0), 1, exp2(FRAG_MUL(y, log2(x))));
 }
 
 /* Near 0 the usual formulas cancel, so the odd functions switch to x + a x^3 + b x^5 there. */
 LANE_FN vfloat FRAG_(series_near_zero)(vfloat x, float a, float b, vfloat elsewhere) {
     vfloat square = FRAG_MUL(x, x);
-    return either(is_less(square, 0.01f), FRAG_(odd_series)(x, square, fma(square, b, a)),
+    return select(is_less(square, 0.01f), FRAG_(odd_series)(x, square, fma(square, b, a)),
                   elsewhere);
 }
 
@@ -172,8 +185,8 @@ LANE_FN vfloat FRAG_(tanh)(vfloat x) {
 /* log(x + sqrt(x * x + offset)), without the square's overflow. */
 LANE_FN vfloat FRAG_(area)(vfloat x, float offset) {
     vbool huge = is_less(0x1p20f, x);
-    vfloat sum = either(huge, x, FRAG_ADD(x, sqrt(fma(x, x, offset))));
-    return FRAG_ADD(log(sum), either(huge, FRAG_LN2, 0));
+    vfloat sum = select(huge, x, FRAG_ADD(x, sqrt(fma(x, x, offset))));
+    return FRAG_ADD(log(sum), select(huge, FRAG_LN2, 0));
 }
 
 LANE_FN vfloat FRAG_(asinh)(vfloat x) {
@@ -181,7 +194,7 @@ LANE_FN vfloat FRAG_(asinh)(vfloat x) {
 }
 
 LANE_FN vfloat FRAG_(acosh)(vfloat x) {
-    return either(is_less(x, 1), FRAG_NAN, FRAG_(area)(x, -1));
+    return select(is_less(x, 1), FRAG_NAN, FRAG_(area)(x, -1));
 }
 
 LANE_FN vfloat FRAG_(atanh)(vfloat x) {

@@ -29,54 +29,21 @@ LANE_FN __attribute__((overloadable)) float frag_widen(float x) { return x; }
 #define to_index(x) FRAG_(to_index)(lanes(x)) /* truncates a value known to fit; see to_int */
 #define first(x) FRAG_(first)(lanes(x))       /* lane 0, for a value that all lanes share */
 
-#define none(mask) ((mask) == 0)
+#define none(mask) FRAG_(none)(mask) /* the opposite mask */
 #define any(mask) FRAG_(any)(mask)
 #define all(mask) (!any(none(mask)))
 #define select(mask, yes, no) FRAG_(select)(mask, lanes(yes), lanes(no))
 #define select_int(mask, yes, no) FRAG_(select_int)(mask, lanes_int(yes), lanes_int(no))
 #define gather(words, index) FRAG_(gather)(words, index) /* 32-bit words, in bounds */
 
-/* A vbool is the form of a comparison that the processor chooses by fastest: at sixteen lanes, a
- * bit for each. Combine them with & and |; wide.h has more. */
-#define vbool FRAG_(vbool)
-#define is_less(a, b) FRAG_(is_less)(lanes(a), lanes(b))
-#define is_at_most(a, b) FRAG_(is_at_most)(lanes(a), lanes(b))
-#define is_equal(a, b) FRAG_(is_equal)(lanes(a), lanes(b))
-#define is_less_int(a, b) FRAG_(is_less_int)((vint)(a), (vint)(b))
-#define is_equal_word(a, b) FRAG_(is_equal_word)(a, b)
-#define either(test, yes, no) FRAG_(either)(test, lanes(yes), lanes(no))
-
-#define fma(a, b, c) FRAG_(fma)(lanes(a), lanes(b), lanes(c))
-#define sqrt(x) FRAG_(sqrt)(lanes(x))
-#define floor(x) FRAG_(floor)(lanes(x))
-#define round(x) FRAG_(round)(lanes(x)) /* halves go to the even side */
+#include <softfrag/lanes/calls.h>
+#define fma(a, b, c) FRAG_CALL3(EXACT, fma, a, b, c)
+#define sqrt(x) FRAG_CALL1(EXACT, sqrt, x)
+#define floor(x) FRAG_CALL1(EXACT, floor, x)
+#define round(x) FRAG_CALL1(EXACT, round, x) /* halves go to the even side */
 /* a < b ? a : b and a > b ? a : b, so b if either is NaN. One instruction on x86. */
 #define lesser(a, b) FRAG_(lesser)(lanes(a), lanes(b))
 #define greater(a, b) FRAG_(greater)(lanes(a), lanes(b))
-
-/* C's operators by name. The GLSL compiler reads common.h, math.h and derivatives.h with its own
- * nodes in place of numbers, and C cannot overload an operator, so those files use these. Shaders
- * have no need of them. */
-#define FRAG_ADD(a, b) ((a) + (b))
-#define FRAG_SUB(a, b) ((a) - (b))
-#define FRAG_MUL(a, b) ((a) * (b))
-#define FRAG_DIV(a, b) ((a) / (b))
-#define FRAG_NEG(a) (-(a))
-#define FRAG_AND(a, b) ((a) & (b))
-#define FRAG_OR(a, b) ((a) | (b))
-#define FRAG_XOR(a, b) ((a) ^ (b))
-#define FRAG_SHL(a, b) ((a) << (b))
-#define FRAG_SHR(a, b) ((a) >> (b))
-#define FRAG_SAR(a, b) ((vint)(a) >> (b))
-#define FRAG_UNEQUAL(a, b) ((a) != (b))
-
-typedef int32_t vbool;
-#define frag_is_less(a, b) ((a) < (b))
-#define frag_is_at_most(a, b) ((a) <= (b))
-#define frag_is_equal(a, b) ((a) == (b))
-#define frag_is_less_int(a, b) ((a) < (b))
-#define frag_is_equal_word(a, b) ((a) == (b))
-#define frag_either(test, yes, no) frag_select(test, yes, no)
 
 LANE_FN vuint frag_as_uint(float x) {
     vuint bits;
@@ -99,6 +66,7 @@ LANE_FN vuint frag_gather(const void *words, vint index) {
 LANE_FN float frag_to_float(vint n) { return (float)n; }
 LANE_FN vint frag_to_index(float x) { return (vint)x; }
 LANE_FN float frag_first(float x) { return x; }
+LANE_FN vmask frag_none(vmask mask) { return mask == 0; }
 LANE_FN bool frag_any(vmask mask) { return mask != 0; }
 LANE_FN float frag_select(vmask mask, float yes, float no) { return mask ? yes : no; }
 LANE_FN vint frag_select_int(vmask mask, vint yes, vint no) { return mask ? yes : no; }

@@ -1,6 +1,12 @@
 /* The operations of compiled GLSL that the shader library has no function for: most are one of C's
  * operators. Constant folding, the interpreter and ported C all call these. Integers are unsigned
  * words, whatever they stand for. */
+#define to_bool(mask) FRAG_(to_bool)(mask)
+#define to_mask(test) FRAG_(to_mask)(test)
+#define lanes_bool(x) to_bool(lanes_int(-(int32_t)(x)))
+
+#include <softfrag/lanes/composites.h>
+
 #define FRAG_OPERATION(result, name, type, meaning) \
     LANE_FN result FRAG_(name)(type a, type b) { return meaning; }
 

@@ -1,6 +1,9 @@
 /* The primitives for which neither NEON nor portable code has an instruction. */
-LANE_FN bool FRAG_(any)(vmask mask);
 #include <softfrag/lanes/masks.h>
+
+LANE_FN vfloat FRAG_(select)(vmask mask, vfloat yes, vfloat no) {
+    return FRAG_(select_by_mask)(mask, yes, no);
+}
 
 LANE_FN vfloat FRAG_(either)(vbool test, vfloat yes, vfloat no) { return select(test, yes, no); }
 LANE_FN vfloat FRAG_(lesser)(vfloat a, vfloat b) { return select(a < b, a, b); }

@@ -32,7 +32,7 @@ LANE_FN vuint FRAG_(load_each)(const vuint *array, vuint index) {
 }
 
 LANE_FN void FRAG_(store_all)(vuint *array, uint32_t index, vuint x, vbool mask) {
-    array[index] = either_word(mask, x, array[index]);
+    array[index] = (vuint)either(mask, (vfloat)x, (vfloat)array[index]);
 }
 
 LANE_FN void FRAG_(store_each)(vuint *array, vuint index, vuint x, vbool mask) {

@@ -1,4 +1,6 @@
 /* The primitives that vector extensions can say for any number of lanes. one.h describes them. */
+#include <softfrag/lanes/calls.h>
+
 typedef float vfloat __attribute__((vector_size(4 * FRAG_LANES)));
 typedef int32_t vint __attribute__((vector_size(4 * FRAG_LANES)));
 typedef uint32_t vuint __attribute__((vector_size(4 * FRAG_LANES)));
@@ -26,23 +28,14 @@ LANE_FN vfloat FRAG_(to_float)(vint n) { return __builtin_convertvector(n, vfloa
 LANE_FN vint FRAG_(to_index)(vfloat x) { return __builtin_convertvector(x, vint); }
 LANE_FN float FRAG_(first)(vfloat x) { return x[0]; }
 
-/* In this form GCC and Clang both see a blend. */
+/* In this form GCC and Clang both see a blend. Each instruction set defines `select`. */
 LANE_FN vint FRAG_(select_int)(vmask mask, vint yes, vint no) {
     return (mask & yes) | (~mask & no);
 }
 
-LANE_FN vfloat FRAG_(select)(vmask mask, vfloat yes, vfloat no) {
+LANE_FN vfloat FRAG_(select_by_mask)(vmask mask, vfloat yes, vfloat no) {
     return (vfloat)select_int(mask, (vint)yes, (vint)no);
 }
-
-/* More about vbool. Words are vuint, whatever they stand for. */
-#define lanes_bool(x) FRAG_(to_bool)(lanes_int(-(int32_t)(x)))
-#define to_bool(mask) FRAG_(to_bool)(mask)
-#define to_mask(test) FRAG_(to_mask)(test)
-#define opposite(test) ((vbool) ~(test))
-#define some(test) FRAG_(some)(test)
-#define either_word(test, yes, no) ((vuint)FRAG_(either)(test, (vfloat)(yes), (vfloat)(no)))
-#define is_less_word(a, b) FRAG_(is_less_word)(a, b)
 
 /* FRAG_EACH_LANE(f) is f(0), f(1) and so on, to spell out a vector or a shuffle. */
 #define FRAG_4_LANES(f, from) f((from) + 0), f((from) + 1), f((from) + 2), f((from) + 3)

@@ -4,6 +4,8 @@
 #include <softfrag/lanes/derivatives.h>
 #include <softfrag/lanes/math.h>
 
+#include <softfrag/lanes/composites.h>
+
 #define CALL_FLOAT_NONE(function, x) function((x)[0], (x)[1])
 #define CALL_INT_NONE(function, x) function((x)[0], (x)[1])
 #define CALL_BOOL_NONE(function, x) function((x)[0], (x)[1])

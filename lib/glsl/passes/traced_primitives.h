@@ -1,4 +1,6 @@
-/* The primitives of <softfrag/lanes/one.h>, defined anew for trace.c. */
+/* The primitives of <softfrag/lanes/one.h> and operators.h, defined anew for trace.c. */
+#include <softfrag/lanes/calls.h>
+
 #undef LANE_FN
 #define LANE_FN static __attribute__((unused))
 
@@ -31,12 +33,12 @@
 #undef is_at_most
 #undef is_equal
 #undef is_less_int
-#undef either
+#undef select
 #define is_less(a, b)      BINARY(LT, a, b)
 #define is_at_most(a, b)   BINARY(LE, a, b)
 #define is_equal(a, b)     BINARY(EQ, a, b)
 #define is_less_int(a, b)  BINARY(ILT, a, b)
-#define either(test, a, b) TERNARY(SELECT, test, a, b)
+#define select(test, a, b) TERNARY(SELECT, test, a, b)
 
 #undef fma
 #undef sqrt
