@@ -1,23 +1,24 @@
-/* A radial blend out of the lower left corner, crossed by one band on each axis. */
+/* A radial blend out of the lower left corner, crossed by one band on each axis.
+ * The // lines are docs/shaders/gradient.glsl, the same shader in GLSL. */
 #include <softfrag/effects.h>
 
 #include <softfrag/lanes.h>
 
 typedef frag_gradient_params params;
 
-LANE_FN vbool in_band(vfloat t, frag_vec2 band) { return is_less(band.x, t) & is_less(t, band.y); }
+// bool in_band(float t) { return t > BAND.x && t < BAND.y; }
+LANE_FN vmask in_band(vfloat t, frag_vec2 band) { return (t > band.x) & (t < band.y); }
 
-/* The blend is one fused operation, where mix() takes three to be exact at both ends. */
-LANE_FN vfloat channel(float inner, float outer, float line, vfloat t, vbool on_line) {
-    return select(on_line, line, fma(outer - inner, t, inner));
+/* One fused operation a channel, where mix3 takes three to be exact at both ends. */
+LANE_FN vec3 lerp3(frag_vec3 a, frag_vec3 b, vfloat t) {
+    return make3(fma(b.x - a.x, t, a.x), fma(b.y - a.y, t, a.y), fma(b.z - a.z, t, a.z));
 }
 
 LANE_FN vec4 shade(fragment *in, const params *p) {
-    vfloat t = length2(in->uv);
-    vbool on_line = in_band(in->uv.x, p->band) | in_band(in->uv.y, p->band);
-    return make4(channel(p->inner.x, p->outer.x, p->line.x, t, on_line),
-                 channel(p->inner.y, p->outer.y, p->line.y, t, on_line),
-                 channel(p->inner.z, p->outer.z, p->line.z, t, on_line), 1);
+    // color = vec4(in_band(uv.x) || in_band(uv.y) ? LINE : mix(INNER, OUTER, length(uv)), 1.0);
+    vmask on_line = in_band(in->uv.x, p->band) | in_band(in->uv.y, p->band);
+    vec3 blend = lerp3(p->inner, p->outer, length2(in->uv));
+    return with_alpha(select3(on_line, lanes3(p->line), blend), 1);
 }
 
 FRAG_SHADER(frag_gradient, FRAG_SHADER_OPAQUE | FRAG_SHADER_SRGB, .name = "gradient",
