@@ -9,7 +9,7 @@
 
 #include <softfrag/lanes.h>
 
-#include "raster/outline.h"
+#include "raster/screen_triangle.h"
 
 typedef struct binner {
     const frag_raster *raster;
@@ -18,70 +18,77 @@ typedef struct binner {
     FRAG_LIST(frag_survivor) survivors;
 } binner;
 
-/* What becomes of a group of triangles; the masks have a bit for each. */
-typedef struct verdict {
-    uint64_t shows, needs_clipping;
+/* Which triangles of a group are visible or need clipping, a bit for each, and the tiles they span.
+ */
+typedef struct classification {
+    uint64_t visible, needs_clipping;
     uint32_t columns[FRAG_GROUP], strips[FRAG_GROUP];
-} verdict;
+} classification;
 
-LANE_FN void judge(const binner *b, const frag_corners *corners, int start, int count, verdict *v) {
+LANE_FN void classify(const binner *b, const frag_corners *corners, int start, int count,
+                      classification *result) {
     const frag_viewport *view = &b->layer->viewport;
-    const outline t = load_outline(corners, start);
+    const screen_triangle t = load_triangles(corners, start);
     vmask out[3] = {t.x[0] == FRAG_OUTSIDE, t.x[1] == FRAG_OUTSIDE, t.x[2] == FRAG_OUTSIDE};
     unsigned present = mask_bits(start + lane_index() < count);
-    unsigned crosses = mask_bits(out[0] | out[1] | out[2]);
-    unsigned beyond = mask_bits((out[0] & out[1] & out[2] & t.y[0] & t.y[1] & t.y[2]) != 0);
-    v->needs_clipping |= (uint64_t)(present & crosses & ~beyond) << start;
+    unsigned any_outside = mask_bits(out[0] | out[1] | out[2]);
+    /* An outside vertex has its outcode in y. Three that share a plane are a trivial reject. */
+    unsigned rejected = mask_bits((out[0] & out[1] & out[2] & t.y[0] & t.y[1] & t.y[2]) != 0);
+    result->needs_clipping |= (uint64_t)(present & any_outside & ~rejected) << start;
 
-    int reach = b->raster->supersampled ? 1 << (view->bits - 1) : 0;
-    pixel_box box = pixels_under(&t, view->bits, reach, view->scissor);
+    int margin = b->raster->supersampled ? 1 << (view->bits - 1) : 0;
+    pixel_box box = bounding_box(&t, view->bits, margin, view->scissor);
     vfloat area = signed_area(&t);
     frag_cull cull = b->layer->draw.cull;
     unsigned faces = (cull == FRAG_CULL_FRONT ? 0 : mask_bits(area > 0)) |
                      (cull == FRAG_CULL_BACK ? 0 : mask_bits(area < 0));
-    v->shows |= (uint64_t)(present & ~crosses & faces & ~mask_bits(is_empty(box))) << start;
+    result->visible |= (uint64_t)(present & ~any_outside & faces & ~mask_bits(is_empty(box)))
+                       << start;
 
     uint32_t lowest = (uint32_t)b->raster->region.y0 / FRAG_STRIP_HEIGHT;
-    store_lanes(v->columns + start,
+    store_lanes(result->columns + start,
                 (vuint)box.x0 / FRAG_COLUMN_WIDTH | (vuint)(box.x1 - 1) / FRAG_COLUMN_WIDTH << 16);
-    store_lanes(v->strips + start, ((vuint)box.y0 / FRAG_STRIP_HEIGHT - lowest) |
-                                       ((vuint)(box.y1 - 1) / FRAG_STRIP_HEIGHT - lowest) << 16);
+    store_lanes(result->strips + start, ((vuint)box.y0 / FRAG_STRIP_HEIGHT - lowest) |
+                                            ((vuint)(box.y1 - 1) / FRAG_STRIP_HEIGHT - lowest)
+                                                << 16);
 }
 
-static bool clip_and_sift(binner *b, uint32_t triangle);
+static bool clip_and_cull(binner *b, uint32_t triangle);
 
-/* Adds the survivors of `count` triangles from `number` on. False if memory ran out. */
-LANE_ENTRY(bool, sift, binner *b, const frag_corners *corners, uint32_t number, int count) {
-    verdict v;
-    v.shows = v.needs_clipping = 0;
-    for (int i = 0; i < count; i += FRAG_LANES) judge(b, corners, i, count, &v);
+/* Culls `count` triangles from `number` on, and appends the rest to the survivors in order. Returns
+ * false if memory ran out. */
+LANE_ENTRY(bool, cull_group, binner *b, const frag_corners *corners, uint32_t number, int count) {
+    classification result;
+    result.visible = result.needs_clipping = 0;
+    for (int i = 0; i < count; i += FRAG_LANES) classify(b, corners, i, count, &result);
     for (;;) {
         if (!frag_list_reserve(&b->survivors, b->survivors.count + FRAG_GROUP)) return false;
         frag_survivor *next = b->survivors.items + b->survivors.count;
-        uint64_t before_clipping = (v.needs_clipping - 1) & ~v.needs_clipping;
-        for (uint64_t rest = v.shows & before_clipping; rest; rest &= rest - 1) {
+        uint64_t before_clipping = (result.needs_clipping - 1) & ~result.needs_clipping;
+        for (uint64_t rest = result.visible & before_clipping; rest; rest &= rest - 1) {
             int i = __builtin_ctzll(rest);
-            *next++ = (frag_survivor){number + (uint32_t)i, v.columns[i], v.strips[i]};
+            *next++ = (frag_survivor){number + (uint32_t)i, result.columns[i], result.strips[i]};
         }
         b->survivors.count = (size_t)(next - b->survivors.items);
-        if (!v.needs_clipping) return true;
-        if (!clip_and_sift(b, number + (uint32_t)__builtin_ctzll(v.needs_clipping))) return false;
-        v.shows &= ~before_clipping, v.needs_clipping &= v.needs_clipping - 1;
+        if (!result.needs_clipping) return true;
+        if (!clip_and_cull(b, number + (uint32_t)__builtin_ctzll(result.needs_clipping)))
+            return false;
+        result.visible &= ~before_clipping, result.needs_clipping &= result.needs_clipping - 1;
     }
 }
 
-static bool clip_and_sift(binner *b, uint32_t triangle) {
+static bool clip_and_cull(binner *b, uint32_t triangle) {
     size_t start = b->chunk->points.count;
     if (!frag_clip_triangle(b->layer, triangle, b->chunk)) return false;
     frag_corners corners = {{{{0}}}};
     int count = (int)(b->chunk->points.count - start) / 3;
     for (int i = 0; i < 3 * count; i++)
         corners.at[i % 3][i / 3] = b->chunk->points.items[start + (size_t)i];
-    return LANES(sift)(b, &corners, FRAG_CLIPPED | (uint32_t)(start / 3), count);
+    return LANES(cull_group)(b, &corners, FRAG_CLIPPED | (uint32_t)(start / 3), count);
 }
 
 #if FRAG_LAST_TARGET
-static frag_status find_survivors(binner *b, uint32_t start, uint32_t end, frag_error *error) {
+static frag_status cull_chunk(binner *b, uint32_t start, uint32_t end, frag_error *error) {
     const frag_draw draw = b->layer->draw;
     const frag_point *points = b->layer->points;
     frag_corners corners = {{{{0}}}};
@@ -97,7 +104,7 @@ static frag_status find_survivors(binner *b, uint32_t start, uint32_t end, frag_
                                      group + i, vertex, draw.vertex_count);
                 corners.at[k][i] = points[vertex];
             }
-        if (!frag_dispatch(b->raster->cpu.isa, sift)(b, &corners, group, count))
+        if (!frag_dispatch(b->raster->cpu.isa, cull_group)(b, &corners, group, count))
             return frag_fail_memory(error);
     }
     return FRAG_OK;
@@ -112,7 +119,7 @@ static frag_status bin_chunk(void *context, int index, int worker, frag_error *e
     int end = frag_int_min(start + FRAG_CHUNK_TRIANGLES, b.layer->draw.triangle_count);
     if (!frag_list_reserve(&b.survivors, (size_t)(end - start) + FRAG_GROUP))
         return frag_fail_memory(error);
-    frag_status status = find_survivors(&b, (uint32_t)start, (uint32_t)end, error);
+    frag_status status = cull_chunk(&b, (uint32_t)start, (uint32_t)end, error);
     if (status == FRAG_OK &&
         !frag_sort_by_strip(b.raster, b.layer, b.chunk, b.survivors.items, b.survivors.count))
         status = frag_fail_memory(error);

@@ -6,16 +6,16 @@
 
 #define RUN 32
 
-/* A run of the batch's columns, as a callback is to see them. */
+/* RUN columns of the batch, transposed into the layout that a callback reads. */
 typedef struct run_inputs {
-    frag_vec4 places[RUN]; /* x, y, u and v */
+    frag_vec4 coords[RUN]; /* x, y, u and v */
     float varyings[RUN * FRAG_MAX_VARYINGS], dx[RUN * FRAG_MAX_VARYINGS],
         dy[RUN * FRAG_MAX_VARYINGS];
     size_t stride;
     uint32_t kept, fronts; /* a bit for each */
 } run_inputs;
 
-/* Out of line, so that no vector has to outlive the calls. */
+/* Not inlined, so that no vector register has to be saved around each call. */
 static __attribute__((noinline)) void call_for_run(const frag_tile *tile, const run_inputs *r,
                                                    float *column, frag_vec4 *colors) {
     const frag_draw *draw = tile->params;
@@ -23,7 +23,7 @@ static __attribute__((noinline)) void call_for_run(const frag_tile *tile, const 
     frag_input input = {.frame = tile->frame, .surface = &surface};
     for (uint32_t left = r->kept; left; left &= left - 1) {
         const size_t i = (size_t)__builtin_ctz(left), at = i * r->stride;
-        memcpy(&input, r->places + i, sizeof *r->places);
+        memcpy(&input, r->coords + i, sizeof *r->coords);
         surface = (frag_surface){column[FRAG_ROW_Z * FRAG_BATCH_STRIDE + i],
                                  column[FRAG_ROW_W * FRAG_BATCH_STRIDE + i],
                                  r->fronts >> i & 1,
@@ -46,7 +46,7 @@ LANE_FN void gather_run(run_inputs *r, const frag_tile *tile, const float *colum
     r->kept = r->fronts = 0;
     for (size_t i = 0; i < RUN; i += FRAG_LANES) {
         const fragment in = FRAG_(fragment_in_batch)(tile, column + i);
-        store_records(r->places + i, 4, (vec4){in.coord.x, in.coord.y, in.uv.x, in.uv.y});
+        store_records(r->coords + i, 4, (vec4){in.coord.x, in.coord.y, in.uv.x, in.uv.y});
         r->kept |= mask_bits(in.keep) << i;
         r->fronts |= mask_bits((vmask)load_row(column + i, FRAG_ROW_FRONT)) << i;
         for (size_t k = 0, at = i * stride; k < stride; k += 4, at += 4) {
@@ -58,7 +58,8 @@ LANE_FN void gather_run(run_inputs *r, const frag_tile *tile, const float *colum
     }
 }
 
-/* Colours are read only at the end, when the scalar stores have landed. */
+/* Colours are loaded only at the end. A vector load right after the callback's scalar stores would
+ * stall on store forwarding. */
 LANE_ENTRY(frag_status, call_for_quads, const frag_quads *quads, frag_error *error) {
     (void)error;
     frag_vec4 colors[FRAG_BATCH_SIZE];

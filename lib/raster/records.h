@@ -1,4 +1,5 @@
-/* Between a batch's rows and records that hold one lane's values side by side. */
+/* Transposes between a batch's rows (a structure of arrays) and records (an array of structures).
+ */
 
 LANE_FN vec4 load_four_rows(const float *column, int row) {
     return (vec4){as_float(load_row(column, row)), as_float(load_row(column, row + 1)),

@@ -17,10 +17,10 @@
 
 #define TASK_VERTICES 4096
 
-typedef struct placing {
+typedef struct vertex_job {
     const frag_layer *layer;
     frag_tile tile;
-} placing;
+} vertex_job;
 
 typedef struct vertex_batch {
     _Alignas(FRAG_CACHE_LINE) float inputs[4 * FRAG_MAX_ATTRIBUTES * FRAG_BATCH_STRIDE];
@@ -28,7 +28,7 @@ typedef struct vertex_batch {
 } vertex_batch;
 
 /* Four floats are copied for each vertex, whatever its size, unless that could pass the array's
- * end. Columns past the last vertex repeat it, so a shader meets no value that is not there. */
+ * end. Columns past the last vertex repeat it, so that a shader sees only real vertices. */
 static void fetch_attribute(frag_attribute from, int start, int left, float *rows) {
     const size_t stride = (size_t)from.stride;
     const float *values = from.values + (size_t)start * stride;
@@ -52,13 +52,13 @@ static void fetch_attribute(frag_attribute from, int start, int left, float *row
     }
 }
 
-LANE_FN vint planes_beyond(vec4 clip) {
+LANE_FN vint outcode(vec4 clip) {
     return ((clip.x > clip.w) & 1) | ((clip.y > clip.w) & 2) | ((clip.z > clip.w) & 4) |
            ((clip.x < -clip.w) & 8) | ((clip.y < -clip.w) & 16) | ((clip.z < -clip.w) & 32);
 }
 
-/* The clipper needs the position of a vertex that is outside. Most frames have none, and so never
- * touch that memory. */
+/* The perspective division and the viewport transform. Clip-space positions are stored only when a
+ * vertex is outside the guard band, so most frames never touch that memory. */
 LANE_FN void project(const frag_layer *layer, const float *column, int vertex) {
     const frag_viewport *view = &layer->viewport;
     vec4 clip = load_four_rows(column, 0);
@@ -69,14 +69,14 @@ LANE_FN void project(const frag_layer *layer, const float *column, int vertex) {
     vint snapped_y = view->center_y + to_index(round(select(inside, y, 0) * view->scale.y));
     if (!all(inside)) {
         snapped_x = select_int(inside, snapped_x, FRAG_OUTSIDE);
-        snapped_y = select_int(inside, snapped_y, planes_beyond(clip));
+        snapped_y = select_int(inside, snapped_y, outcode(clip));
         store_records(layer->outside + vertex, 4, clip);
     }
     store_records(layer->points + vertex, 4,
                   (vec4){(vfloat)snapped_x, (vfloat)snapped_y, z * 0.5f + 0.5f, 1 / clip.w});
 }
 
-static frag_status run_shader(const placing *p, vertex_batch *batch, int start, int count,
+static frag_status run_shader(const vertex_job *p, vertex_batch *batch, int start, int count,
                               frag_error *error) {
     const frag_layer *layer = p->layer;
     for (int a = 0; a < layer->input_count; a++)
@@ -85,7 +85,7 @@ static frag_status run_shader(const placing *p, vertex_batch *batch, int start, 
     FRAG_TRY(layer->place(&(frag_vertices){&p->tile, start, count, batch->inputs, batch->outputs},
                           error));
 
-    /* Four rows at a time, of which the last four may overlap those before. */
+    /* Varyings are copied four at a time. The last four may overlap those before. */
     const size_t stride = layer->stride;
     for (int i = 0; i < count; i += FRAG_LANES)
         for (size_t next = 0; next < stride; next += 4) {
@@ -96,7 +96,7 @@ static frag_status run_shader(const placing *p, vertex_batch *batch, int start, 
     return FRAG_OK;
 }
 
-static void run_callback(const placing *p, vertex_batch *batch, int start, int count) {
+static void run_callback(const vertex_job *p, vertex_batch *batch, int start, int count) {
     const frag_layer *layer = p->layer;
     float *varyings = layer->varyings + (size_t)start * layer->stride;
     memset(varyings, 0, (size_t)count * layer->stride * sizeof *varyings);
@@ -108,9 +108,9 @@ static void run_callback(const placing *p, vertex_batch *batch, int start, int c
     }
 }
 
-LANE_ENTRY(frag_status, place_task, void *context, int index, int worker, frag_error *error) {
+LANE_ENTRY(frag_status, vertex_task, void *context, int index, int worker, frag_error *error) {
     (void)worker;
-    const placing *p = context;
+    const vertex_job *p = context;
     const frag_layer *layer = p->layer;
     if (frag_stopped(p->tile.stop)) return FRAG_ERROR_CANCELLED;
     vertex_batch batch;
@@ -130,9 +130,9 @@ LANE_ENTRY(frag_status, place_task, void *context, int index, int worker, frag_e
 #if FRAG_LAST_TARGET
 frag_status frag_place_vertices(const frag_raster *raster, frag_layer *layer, frag_error *error) {
     frag_tile tile = {&raster->frame, .isa = raster->cpu.isa, .stop = raster->stop};
-    placing work = {layer, frag_instance_tile(&layer->shader, tile)};
+    vertex_job work = {layer, frag_instance_tile(&layer->shader, tile)};
     return frag_parallel_for(frag_div_up(layer->draw.vertex_count, TASK_VERTICES),
-                             raster->cpu.threads, frag_dispatch(raster->cpu.isa, place_task), &work,
-                             error);
+                             raster->cpu.threads, frag_dispatch(raster->cpu.isa, vertex_task),
+                             &work, error);
 }
 #endif

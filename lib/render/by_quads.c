@@ -13,13 +13,13 @@
 
 #define BLOCK_WIDTH 16
 #define BLOCK_HEIGHT 8
-#define BATCHES_UNASKED \
-    32 /* between questions whether to stop; a slow shader also asks by itself */
+/* Batches between checks for cancellation. A shader with long loops also checks inside them. */
+#define CANCEL_INTERVAL 32
 #define MORTON_X(i) (((i)&1) | ((i) >> 1 & 2) | ((i) >> 2 & 4) | ((i) >> 3 & 8))
 #define MORTON_Y(i) (((i) >> 1 & 1) | ((i) >> 2 & 2) | ((i) >> 3 & 4))
 
-/* The rows that only triangles change. */
-LANE_FN void start_batch(float *rows) {
+/* Without triangles, depth, w and facing are the same for every pixel. */
+LANE_FN void set_constant_rows(float *rows) {
     for (int i = 0; i < FRAG_BATCH_SIZE; i += FRAG_LANES) {
         store_row(rows + i, FRAG_ROW_Z, lanes(0.5f));
         store_row(rows + i, FRAG_ROW_W, lanes(1));
@@ -27,19 +27,19 @@ LANE_FN void start_batch(float *rows) {
     }
 }
 
-/* Quads past a tile's end repeat its last, so that no loop is endless in them alone. Without
- * derivatives, so do the pixels. */
-LANE_FN vint within(vint at, int end, unsigned flags) {
+/* Quads past the tile's edge repeat its last quad, as a shader's loop might never end outside the
+ * frame. Without derivatives, single pixels are clamped in the same way. */
+LANE_FN vint clamp_to_tile(vint at, int end, unsigned flags) {
     vint last = flags & FRAG_SHADER_NO_HELPERS ? lanes_int(end - 1) : (at & 1) + ((end - 1) & ~1);
     return select_int(at > last, last, at);
 }
 
-LANE_FN void aim_batch(float *rows, frag_box box, int x, int y, bool inside, unsigned flags) {
+LANE_FN void set_coordinates(float *rows, frag_box box, int x, int y, bool inside, unsigned flags) {
 #pragma GCC unroll 8
     for (int i = 0; i < FRAG_BATCH_SIZE; i += FRAG_LANES) {
         vint xs = x + (MORTON_X(i) + lane_x(true)), ys = y + (MORTON_Y(i) + lane_y(true));
-        store_row(rows + i, FRAG_ROW_X, inside ? xs : within(xs, box.x1, flags));
-        store_row(rows + i, FRAG_ROW_Y, inside ? ys : within(ys, box.y1, flags));
+        store_row(rows + i, FRAG_ROW_X, inside ? xs : clamp_to_tile(xs, box.x1, flags));
+        store_row(rows + i, FRAG_ROW_Y, inside ? ys : clamp_to_tile(ys, box.y1, flags));
         if (flags & FRAG_SHADER_DISCARDS) store_row(rows + i, FRAG_ROW_KEEP, lanes_int(-1));
     }
 }
@@ -65,19 +65,20 @@ LANE_FN void store_floats(const frag_tile *tile, int x, int y, vec4 color, unsig
     FRAG_(store_rows)(tile, x, y, true, 16, words, bits);
 }
 
-/* A block that lies inside the tile, with no pixel discarded. The format is constant. */
+/* Stores a block that lies inside the tile and has no discarded pixel. `format` is a constant. */
 LANE_FN void store_whole(const frag_tile *given, int x, int y, const float *rows,
                          frag_format format, unsigned flags) {
     const frag_tile tile = {.box = given->box, .pixels = given->pixels, .stride = given->stride};
-    const unsigned every = (1U << FRAG_LANES) - 1;
+    const unsigned all_lanes = (1U << FRAG_LANES) - 1;
 #pragma GCC unroll 8
     for (int i = 0; i < FRAG_BATCH_SIZE; i += FRAG_LANES) {
         if (format != FRAG_RGBA32F) {
             vuint pixels = FRAG_(order_bytes)(format, pack_rgba8(color_at(rows + i)));
             vfloat words = FRAG_(in_rows)(as_float(pixels), true);
-            FRAG_(store_rows)(&tile, x + MORTON_X(i), y + MORTON_Y(i), true, 4, &words, every);
+            FRAG_(store_rows)(&tile, x + MORTON_X(i), y + MORTON_Y(i), true, 4, &words, all_lanes);
         } else {
-            store_floats(&tile, x + MORTON_X(i), y + MORTON_Y(i), color_at(rows + i), flags, every);
+            store_floats(&tile, x + MORTON_X(i), y + MORTON_Y(i), color_at(rows + i), flags,
+                         all_lanes);
         }
     }
 }
@@ -112,7 +113,7 @@ LANE_ENTRY(frag_status, by_quads_loop, const frag_tile *tile, frag_quads_entry *
     _Alignas(64) float rows[FRAG_ROW_VARYINGS * FRAG_BATCH_STRIDE];
     const frag_box box = tile->box;
     unsigned batches = 0;
-    start_batch(rows);
+    set_constant_rows(rows);
     for (int y = box.y0 & ~1; y < box.y1; y += BLOCK_HEIGHT)
         for (int x = box.x0 & ~1; x < box.x1; x += BLOCK_WIDTH) {
             bool inside = x >= box.x0 && x + BLOCK_WIDTH <= box.x1 && y >= box.y0 &&
@@ -120,10 +121,10 @@ LANE_ENTRY(frag_status, by_quads_loop, const frag_tile *tile, frag_quads_entry *
             bool whole = inside && !(flags & FRAG_SHADER_DISCARDS);
             int count = box.x1 - x > BLOCK_WIDTH / 2 ? FRAG_BATCH_SIZE : FRAG_BATCH_SIZE / 2;
             if (inside)
-                aim_batch(rows, box, x, y, true, flags);
+                set_coordinates(rows, box, x, y, true, flags);
             else
-                aim_batch(rows, box, x, y, false, flags);
-            if (++batches % BATCHES_UNASKED == 0 && tile->stop.requested &&
+                set_coordinates(rows, box, x, y, false, flags);
+            if (++batches % CANCEL_INTERVAL == 0 && tile->stop.requested &&
                 tile->stop.requested(tile->stop.user))
                 return FRAG_ERROR_CANCELLED;
             const frag_quads quads = {tile, count, rows};

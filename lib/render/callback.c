@@ -5,7 +5,8 @@
 
 #include <softfrag/lanes.h>
 
-/* Pixels called in a row, so that the scalar stores have landed before a vector loads them. */
+/* Pixels whose callbacks run before any colour is loaded. A vector load right after the callback's
+ * scalar stores would stall on store forwarding. */
 #define RUN 128
 
 LANE_FN void shade_run(const frag_tile *tile, int x, int y, int count) {
