@@ -1,6 +1,6 @@
-/* The textures and arrays of compiled GLSL. Include this after <softfrag/lanes.h>. */
+/* The textures and arrays of compiled GLSL. Include this after <softfrag/lanes.h>, and run.h before
+ * it, so that the functions there are not built for one instruction set. */
 #include <softfrag/lanes/operations.h>
-#include <softfrag/lanes/run.h>
 
 /* `detail` is a byte of texel offset for each axis, or the axis whose size is wanted. */
 static __attribute__((noinline, unused)) void FRAG_(look_up)(const frag_ported_run *run,

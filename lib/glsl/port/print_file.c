@@ -22,7 +22,8 @@ static void print_head(printer *p) {
             PRINT(";");
         }
     }
-    PRINT("\n#include <softfrag/shader.h>\n\n#include <softfrag/lanes/operations.h>\n\n"
+    PRINT("\n#include <softfrag/shader.h>\n\n#include <softfrag/lanes/operations.h>\n"
+          "#include <softfrag/lanes/run.h>\n\n"
           "static const char *const port_loops[] = {");
     for (int i = 0; i < program->loops.count; i++) {
         PRINT("\n    ");
