@@ -148,7 +148,7 @@ frag_status frag_layer_prepare(frag_layer *layer, const frag_raster *raster, fra
     FRAG_TRY(resolve_viewport(&layer->viewport, draw.viewport, raster, error));
     FRAG_TRY(link_shaders(layer, raster->cpu.isa, error));
     FRAG_TRY(check_settings(&layer->draw, error));
-    FRAG_TRY(frag_instance_prepare(&layer->shader, layer->draw.shader, layer->draw.params, setup,
+    FRAG_TRY(frag_prepare_in_scene(&layer->shader, layer->draw.shader, layer->draw.params, setup,
                                    error));
     FRAG_TRY(allocate_arrays(layer, error));
     FRAG_TRY(frag_place_vertices(raster, layer, error));

@@ -10,6 +10,7 @@
 
 #include "core/util.h"
 #include "raster/list.h"
+#include "render/instance.h"
 
 #include <softfrag/lanes/batch.h>
 #include <softfrag/scene.h>
@@ -69,14 +70,6 @@ typedef struct frag_chunk {
 #define FRAG_CLIPPED 0x80000000U
 
 typedef frag_status frag_place_entry(const frag_vertices *vertices, frag_error *error);
-
-/* A shader within the scene, prepared for this frame. */
-typedef struct frag_instance {
-    frag_job job; /* the scene's, with this shader and its parameters */
-    void *state;
-    void *memory;
-    bool prepared;
-} frag_instance;
 
 /* A draw in one frame. */
 typedef struct frag_layer {
@@ -152,15 +145,11 @@ static inline bool frag_stopped(frag_stop stop) {
     return stop.requested && stop.requested(stop.user);
 }
 
-/* Each of these starts from zeros, and is released even after a failure. NULL parameters are the
- * shader's defaults. */
-frag_status frag_instance_prepare(frag_instance *instance, const frag_shader *shader,
+/* Checks the parameters of a draw's or the background's shader, and prepares it. */
+frag_status frag_prepare_in_scene(frag_instance *instance, const frag_shader *shader,
                                   const void *params, const frag_setup *setup, frag_error *error);
-void frag_instance_release(frag_instance *instance);
 
-/* The scene's tile as this shader is to see it. */
-frag_tile frag_instance_tile(const frag_instance *instance, frag_tile tile);
-
+/* A layer starts from zeros, and is released even after a failure. */
 frag_status frag_layer_prepare(frag_layer *layer, const frag_raster *raster, frag_draw draw,
                                const frag_setup *setup, frag_error *error);
 void frag_layer_release(frag_layer *layer);

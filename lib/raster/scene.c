@@ -2,16 +2,24 @@
 #include "raster/raster.h"
 
 #include "core/error.h"
+#include "render/params.h"
 #include "render/tile.h"
 
 #include <stdlib.h>
+
+frag_status frag_prepare_in_scene(frag_instance *instance, const frag_shader *shader,
+                                  const void *params, const frag_setup *setup, frag_error *error) {
+    if (params) FRAG_TRY(frag_params_check(shader, params, error));
+    frag_job job = frag_inner_job(setup, shader, params);
+    return frag_instance_prepare(instance, NULL, &job, setup->frame, error);
+}
 
 static frag_status prepare_parts(frag_raster *raster, const frag_scene *scene,
                                  const void *job_params, const frag_setup *setup,
                                  frag_error *error) {
     if (scene->background_shader) {
         FRAG_TRY(frag_shader_check(scene->background_shader, setup->cpu.isa, error));
-        FRAG_TRY(frag_instance_prepare(&raster->backdrop, scene->background_shader,
+        FRAG_TRY(frag_prepare_in_scene(&raster->backdrop, scene->background_shader,
                                        scene->background_params, setup, error));
     }
     for (int i = 0; i < scene->draw_count; i++) {

@@ -4,15 +4,16 @@
 #include "core/cpu.h"
 #include "core/error.h"
 #include "core/util.h"
+#include "core/wait.h"
 #include "render/params.h"
 #include "render/tile.h"
 
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Threads meet only between batches, so a busy machine costs a wait per batch, not per frame. */
 enum { BATCH_FRAMES = 256, BATCH_BYTES = 4 << 20 };
+
+#define INSTANCE_BYTES frag_round_up(sizeof(frag_instance), FRAG_CACHE_LINE)
 
 static bool is_late(const frag_run *run) {
     return run->job.timeout > 0 && frag_seconds() >= run->deadline;
@@ -20,16 +21,15 @@ static bool is_late(const frag_run *run) {
 
 static bool should_stop(void *user) {
     const frag_run *run = user;
-    const frag_stop cancel = run->job.cancel;
-    return is_late(run) || (cancel.requested && cancel.requested(cancel.user));
+    return is_late(run) || frag_is_stopped(run->cancel);
 }
 
 frag_status frag_run_begin(frag_run *run, const frag_job *job, bool linear, frag_error *error) {
     *run = (frag_run){.job = *job, .linear = linear, .deadline = frag_seconds() + job->timeout};
     FRAG_TRY(frag_job_resolve(&run->job, error));
-    run->params_at = frag_round_up(sizeof(frag_frame), FRAG_CACHE_LINE);
-    run->state_at = run->params_at + frag_round_up(run->job.shader->params_size, FRAG_CACHE_LINE);
-    run->frame_bytes = run->state_at + frag_round_up(run->job.shader->state_size, FRAG_CACHE_LINE);
+    run->cancel = job->cancel;
+    run->job.cancel = (frag_stop){should_stop, run};
+    run->frame_bytes = INSTANCE_BYTES + frag_instance_size(run->job.shader);
     run->capacity = frag_int_clamp((int)(BATCH_BYTES / run->frame_bytes), 1,
                                    frag_int_min(run->job.frames, BATCH_FRAMES));
     run->batch = aligned_alloc(FRAG_CACHE_LINE, (size_t)run->capacity * run->frame_bytes);
@@ -41,13 +41,12 @@ frag_status frag_run_begin(frag_run *run, const frag_job *job, bool linear, frag
     return frag_fail_memory(error);
 }
 
-static char *record_of(const frag_run *run, int frame) {
-    return run->batch + (size_t)(frame - run->first) * run->frame_bytes;
+static frag_instance *instance_of(const frag_run *run, int frame) {
+    return (frag_instance *)(run->batch + (size_t)(frame - run->first) * run->frame_bytes);
 }
 
 static void release_batch(frag_run *run) {
-    for (int i = 0; i < run->count && run->job.shader->release; i++)
-        run->job.shader->release(record_of(run, run->first + i) + run->state_at);
+    for (int i = 0; i < run->count; i++) frag_instance_release(instance_of(run, run->first + i));
     run->first += run->count;
     run->count = 0;
 }
@@ -63,32 +62,17 @@ frag_status frag_run_end(frag_run *run, frag_status status, frag_error *error) {
     return frag_fail(error, status, "rendering was cancelled");
 }
 
-static frag_status prepare_frame(frag_run *run, bool *exclusive, frag_error *error) {
-    const frag_job *job = &run->job;
-    int n = job->first_frame + run->first + run->count;
-    double time = job->time + n / job->fps;
-    char *record = record_of(run, run->first + run->count);
-    memset(record, 0, run->frame_bytes);
-    frag_frame *frame = (frag_frame *)record;
-    *frame =
-        (frag_frame){job->width, job->height, (float)time, (int)round(job->time * job->fps) + n,
-                     job->fps,   run->linear};
-    frag_params_at(job, time, record + run->params_at);
-
-    frag_setup setup = {
-        job,  frame, record + run->params_at, record + run->state_at, job->cpu, {should_stop, run},
-        false};
-    if (job->shader->prepare) FRAG_TRY(job->shader->prepare(&setup, error));
-    *exclusive = setup.exclusive;
-    run->count++;
-    return FRAG_OK;
-}
-
 static frag_status prepare_batch(frag_run *run, frag_error *error) {
-    int count = frag_int_min(run->capacity, run->job.frames - run->first);
-    for (bool exclusive = false; run->count < count && !exclusive;) {
+    const frag_job *job = &run->job;
+    int count = frag_int_min(run->capacity, job->frames - run->first);
+    for (bool exclusive = false; run->count < count && !exclusive; run->count++) {
         if (should_stop(run)) return FRAG_ERROR_CANCELLED;
-        FRAG_TRY(prepare_frame(run, &exclusive, error));
+        int n = run->first + run->count;
+        frag_frame frame = frag_job_frame(job, job->first_frame + n, run->linear);
+        frag_instance *instance = instance_of(run, n);
+        FRAG_TRY(
+            frag_instance_prepare(instance, (char *)instance + INSTANCE_BYTES, job, &frame, error));
+        exclusive = instance->exclusive;
     }
     return FRAG_OK;
 }
@@ -105,17 +89,14 @@ frag_status frag_run_shade(frag_run *run, int frame, int top, const frag_image *
                            frag_error *error) {
     if (should_stop(run)) return FRAG_ERROR_CANCELLED;
     const frag_job *job = &run->job;
-    const char *record = record_of(run, frame);
     int left = job->region.x, above = job->height - job->region.y - top;
     frag_tile tile = {
-        .frame = (const frag_frame *)record,
-        .params = record + run->params_at,
-        .state = record + run->state_at,
         .box = {left, above - rows->height, left + rows->width, above},
         .sample = {0.5f, 0.5f},
         .isa = job->cpu.isa,
-        .stop = {should_stop, run},
+        .stop = job->cancel,
     };
+    tile = frag_instance_tile(instance_of(run, frame), tile);
     frag_tile_aim(&tile, rows);
     FRAG_TRY(job->aa > 1 ? frag_tile_supersample(job->shader, &tile, job->aa, error)
                          : frag_tile_shade(job->shader, &tile, error));

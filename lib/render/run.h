@@ -2,17 +2,17 @@
 #ifndef FRAG_RENDER_RUN_H
 #define FRAG_RENDER_RUN_H
 
-#include <softfrag/render.h>
+#include "render/instance.h"
 
 typedef struct frag_run {
-    frag_job job;   /* resolved */
-    frag_key *keys; /* the job's, sorted */
+    frag_job job;     /* resolved; its `cancel` also watches the deadline */
+    frag_key *keys;   /* the job's, sorted */
+    frag_stop cancel; /* the caller's */
     bool linear;
     double deadline;
-    /* The batch: `count` frames from the run's frame `first`, each a frag_frame, its parameters
-     * and its state. */
+    /* The batch: `count` frames from the run's frame `first`, each an instance and its memory. */
     int first, count, capacity;
-    size_t params_at, state_at, frame_bytes;
+    size_t frame_bytes;
     char *batch;
 } frag_run;
 

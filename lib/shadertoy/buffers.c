@@ -7,9 +7,6 @@
 
 #include "core/cpu.h"
 #include "core/rows.h"
-#include "core/util.h"
-
-#include <stdlib.h>
 
 enum { CUBE_SIDE = 1024 };
 
@@ -19,8 +16,7 @@ void frag_toy_free_buffers(frag_project *project) {
         frag_texture_free(&stage->drawn);
         frag_texture_free(&stage->own_spare);
         stage->spare = NULL;
-        free(stage->record.state);
-        free(stage->record.next_state);
+        frag_instance_release(&stage->record.instances[stage->record.latest]);
         stage->record = (toy_record){0};
     }
     project->valid = false;
@@ -49,14 +45,6 @@ static void clear_canvas(const toy_stage *image) {
         frag_rows_fill(frag_isa_best(), &canvas, &(frag_vec4){0, 0, 0, 1});
 }
 
-static frag_status allocate_record(toy_stage *stage, frag_error *error) {
-    if (!stage->shader) return FRAG_OK;
-    size_t size = frag_round_up(stage->shader->state_size + 1, FRAG_CACHE_LINE);
-    stage->record.state = aligned_alloc(FRAG_CACHE_LINE, size);
-    stage->record.next_state = aligned_alloc(FRAG_CACHE_LINE, size);
-    return stage->record.state && stage->record.next_state ? FRAG_OK : frag_fail_memory(error);
-}
-
 frag_status frag_toy_allocate_buffers(frag_project *project, int width, int height,
                                       frag_error *error) {
     frag_toy_free_buffers(project);
@@ -76,7 +64,6 @@ frag_status frag_toy_allocate_buffers(frag_project *project, int width, int heig
             clear_canvas(stage);
         else
             FRAG_TRY(allocate_spare(project, stage, error));
-        FRAG_TRY(allocate_record(stage, error));
     }
     return FRAG_OK;
 }

@@ -13,9 +13,8 @@
 #ifndef FRAG_SHADERTOY_PROJECT_H
 #define FRAG_SHADERTOY_PROJECT_H
 
+#include "render/instance.h"
 #include "shadertoy/outline.h"
-
-#include <softfrag/render.h>
 
 #include <limits.h>
 #include <stdatomic.h>
@@ -24,7 +23,8 @@ enum { TOY_UNREAD = -1, TOY_ALL_FRAMES = INT_MAX };
 
 /* What a buffer was last drawn from. Times count the project's draws from 1; 0 is never. */
 typedef struct toy_record {
-    void *state, *next_state; /* the shader's, as its `prepare` fills it */
+    frag_instance instances[2]; /* the shader as it was last prepared, and room for the next */
+    int latest;
     uint64_t drawn_at, changed_at;
     uint64_t repeats; /* draws in a row in which only its own last frame was new */
 } toy_record;
@@ -113,8 +113,9 @@ frag_status frag_toy_step(frag_project *project, const frag_setup *setup, frag_e
 frag_status frag_toy_draw_cube(const frag_job *job, void *params, const frag_texture *cube,
                                frag_error *error);
 
-/* Ask before drawing a stage, with its parameters bound; if it is then drawn, record that. */
-bool frag_toy_is_settled(frag_project *project, int stage, const frag_frame *frame);
+/* Ask with the job that would draw a stage; if it is then drawn, record that. */
+frag_status frag_toy_is_settled(frag_project *project, int stage, const frag_job *job,
+                                bool *settled, frag_error *error);
 void frag_toy_record_draw(frag_project *project, int stage);
 
 /* Completes the descriptor, once it has its parameters. */

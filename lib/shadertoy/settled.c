@@ -1,21 +1,21 @@
 /* Many passes work something out once and then keep it, often by copying their own last frame.
- * A compiled shader's pixels follow from its state and its textures alone, so while neither
- * changes, drawing it again would change nothing. */
+ * A ported shader's pixels follow from its state and its textures alone, so while neither changes,
+ * drawing it again would change nothing. */
 #include "shadertoy/project.h"
 
 #include <string.h>
 
-/* Says whether the state differs from the last one. */
-static bool renew_state(toy_stage *stage, const frag_frame *frame) {
-    toy_record *record = &stage->record;
-    size_t size = stage->shader->state_size;
-    void *state = memset(record->next_state, 0, size);
-    const frag_job job = {.shader = stage->shader};
-    frag_setup setup = {&job, frame, stage->params, .state = state};
-    if (stage->shader->prepare(&setup, NULL) != FRAG_OK) return true; /* drawing it will say why */
-    record->next_state = record->state;
-    record->state = state;
-    return !record->drawn_at || memcmp(record->state, record->next_state, size) != 0;
+/* Prepares the shader for the job's frame, and says whether its state differs from the last. */
+static frag_status renew_state(toy_record *record, const frag_job *job, bool *changed,
+                               frag_error *error) {
+    frag_instance *last = &record->instances[record->latest],
+                  *next = &record->instances[!record->latest];
+    frag_frame frame = frag_job_frame(job, job->first_frame, false);
+    FRAG_TRY(frag_instance_prepare(next, NULL, job, &frame, error));
+    *changed = !record->drawn_at || memcmp(next->state, last->state, job->shader->state_size) != 0;
+    frag_instance_release(last);
+    record->latest = !record->latest;
+    return FRAG_OK;
 }
 
 /* Textures that came from the caller, on a channel or as a uniform, may change at any time. */
@@ -35,15 +35,16 @@ static bool others_changed(const frag_project *project, int index) {
     return false;
 }
 
-bool frag_toy_is_settled(frag_project *project, int stage, const frag_frame *frame) {
+frag_status frag_toy_is_settled(frag_project *project, int stage, const frag_job *job,
+                                bool *settled, frag_error *error) {
     toy_stage *asked = &project->stages[stage];
     toy_record *record = &asked->record;
-    if (renew_state(asked, frame) || others_changed(project, stage)) {
-        record->repeats = 0;
-        return false;
-    }
-    record->repeats++;
-    return !asked->spare || record->changed_at < record->drawn_at;
+    bool changed;
+    FRAG_TRY(renew_state(record, job, &changed, error));
+    changed = changed || others_changed(project, stage);
+    record->repeats = changed ? 0 : record->repeats + 1;
+    *settled = !changed && (!asked->spare || record->changed_at < record->drawn_at);
+    return FRAG_OK;
 }
 
 static bool same_texels(const frag_texture *a, const frag_texture *b) {

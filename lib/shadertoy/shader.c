@@ -5,20 +5,16 @@
 #include "core/util.h"
 #include "render/tile.h"
 
-/* One frame's state. The Image pass's parameters and its own state follow it. */
+/* One frame's state. The memory of the Image pass's instance follows it, and then that pass's
+ * parameters as they are bound. */
 typedef struct frame_state {
     _Alignas(FRAG_CACHE_LINE) frag_project *project;
-    frag_frame frame;
+    frag_instance image;
     frag_texture views[TOY_CHANNELS];
-    void *params, *state;
 } frame_state;
 
 static const frag_shader *image_of(const frag_project *project) {
     return project->stages[project->image].shader;
-}
-
-static size_t state_offset(const frag_shader *image) {
-    return sizeof(frame_state) + frag_round_up(image->params_size, FRAG_CACHE_LINE);
 }
 
 static frag_status prepare_passes(frag_project *project, frag_setup *setup, frag_error *error) {
@@ -27,17 +23,16 @@ static frag_status prepare_passes(frag_project *project, frag_setup *setup, frag
     if (project->has_buffers) FRAG_TRY(frag_toy_step(project, setup, error));
 
     frame_state *now = setup->state;
-    *now = (frame_state){project, *setup->frame, .params = now + 1,
-                         .state = (char *)now + state_offset(image)};
-    if (project->history > 0) now->frame.time = (float)(now->frame.index / now->frame.fps);
+    now->project = project;
+    char *memory = (char *)(now + 1), *bound = memory + frag_instance_size(image);
     frag_toy_bind(project, project->image, project->has_buffers ? project->params : setup->params,
-                  now->params, now->views);
+                  bound, now->views);
 
-    frag_job job = *setup->job;
-    job.shader = image;
-    frag_setup inner = {&job, &now->frame, now->params, now->state, setup->cpu, setup->stop, false};
-    if (image->prepare) FRAG_TRY(image->prepare(&inner, error));
-    setup->exclusive = inner.exclusive || project->has_buffers;
+    frag_frame frame = *setup->frame;
+    if (project->history > 0) frame.time = (float)(frame.index / frame.fps);
+    frag_job job = frag_inner_job(setup, image, bound);
+    FRAG_TRY(frag_instance_prepare(&now->image, memory, &job, &frame, error));
+    setup->exclusive = now->image.exclusive || project->has_buffers;
     return FRAG_OK;
 }
 
@@ -55,8 +50,8 @@ static frag_status prepare(frag_setup *setup, frag_error *error) {
 }
 
 static void release(void *state) {
-    const frame_state *now = state;
-    if (image_of(now->project)->release) image_of(now->project)->release(now->state);
+    frame_state *now = state;
+    frag_instance_release(&now->image);
     atomic_flag_clear(&now->project->in_use);
 }
 
@@ -74,10 +69,7 @@ static frag_status shade(const frag_tile *tile, frag_error *error) {
         show_canvas(&image->drawn, tile);
         if (tile->sample.x == 0.5f && tile->sample.y == 0.5f) return FRAG_OK; /* as it was drawn */
     }
-    frag_tile inner = *tile;
-    inner.frame = &now->frame;
-    inner.params = now->params;
-    inner.state = now->state;
+    frag_tile inner = frag_instance_tile(&now->image, *tile);
     return frag_tile_shade(image->shader, &inner, error);
 }
 
@@ -90,7 +82,7 @@ void frag_toy_describe(frag_project *project) {
     shader->summary = title && *title ? title : NULL;
     shader->flags = (image->flags & ~(unsigned)FRAG_SHADER_DISCARDS) |
                     (project->history == TOY_ALL_FRAMES ? FRAG_SHADER_STEPPED : 0);
-    shader->state_size = state_offset(image) + image->state_size;
+    shader->state_size = sizeof(frame_state) + frag_instance_size(image) + image->params_size;
     shader->data = project;
     shader->prepare = prepare;
     shader->release = release;

@@ -10,8 +10,6 @@
 static frag_status draw(toy_stage *stage, frag_job job, frag_error *error) {
     frag_texture *target = stage->spare ? stage->spare : &stage->drawn;
     frag_image image = frag_texture_layer(target, 0);
-    job.shader = stage->shader;
-    job.params = stage->params;
     FRAG_TRY(target->shape.kind == FRAG_TEXTURE_CUBE
                  ? frag_toy_draw_cube(&job, stage->params, target, error)
                  : frag_render(&job, &image, error));
@@ -21,14 +19,12 @@ static frag_status draw(toy_stage *stage, frag_job job, frag_error *error) {
     return frag_texture_update(&stage->drawn, job.cpu, error);
 }
 
-/* The frame that frag_render will make of the job. */
-static frag_frame frame_for(const frag_job *job, const frag_texture *buffer) {
-    return (frag_frame){buffer->shape.width,
-                        buffer->shape.height,
-                        (float)(job->time + job->first_frame / job->fps),
-                        (int)round(job->time * job->fps) + job->first_frame,
-                        job->fps,
-                        false};
+static frag_job job_of_stage(const toy_stage *stage, frag_job job) {
+    job.shader = stage->shader;
+    job.params = stage->params;
+    job.width = stage->drawn.shape.width;
+    job.height = stage->drawn.shape.height;
+    return job;
 }
 
 /* Draws the passes that still matter `ahead` frames later. `job` says when, and how to run. */
@@ -39,9 +35,11 @@ static frag_status draw_frame(frag_project *project, const frag_job *job, int ah
         toy_stage *stage = &project->stages[i];
         if (!stage->shader || stage->history < ahead) continue;
         frag_toy_bind(project, i, project->params, stage->params, stage->views);
-        frag_frame frame = frame_for(job, &stage->drawn);
-        if (frag_toy_is_settled(project, i, &frame)) continue;
-        FRAG_TRY(draw(stage, *job, error));
+        frag_job pass = job_of_stage(stage, *job);
+        bool settled;
+        FRAG_TRY(frag_toy_is_settled(project, i, &pass, &settled, error));
+        if (settled) continue;
+        FRAG_TRY(draw(stage, pass, error));
         frag_toy_record_draw(project, i);
     }
     return FRAG_OK;

@@ -31,7 +31,7 @@ static void clear_tile(tile_context *c) {
 static void start_layer(tile_context *c) {
     const frag_layer *layer = c->layer;
     const float one = (float)(1 << layer->viewport.bits);
-    c->for_shader.params = layer->shader.job.params, c->for_shader.state = layer->shader.state;
+    c->for_shader.params = layer->shader.params, c->for_shader.state = layer->shader.state;
     frag_box box = c->scissor = frag_box_meet(c->target.box, layer->viewport.scissor);
     c->partial_blocks =
         (box.x0 | box.x1) & (BLOCK_WIDTH - 1) || (box.y0 | box.y1) & (BLOCK_HEIGHT - 1);
