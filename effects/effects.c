@@ -31,6 +31,7 @@ const frag_shader *frag_effect_find(const char *name, frag_error *error) {
     if (guess.nearest)
         frag_error_set(error, "no effect is called '%s'; did you mean '%s'?", name, guess.nearest);
     else
-        frag_error_set(error, "no effect is called '%s'; `softfrag list` shows them", name);
+        frag_error_set(error, "no effect is called '%s'", name);
+    if (!guess.nearest) frag_error_hint(error, FRAG_HINT_EFFECTS, NULL);
     return NULL;
 }

@@ -6,13 +6,19 @@
 #define SOFTFRAG_H
 
 #include <softfrag/camera.h>
+#include <softfrag/compare.h>
+#include <softfrag/convert.h>
 #include <softfrag/effects.h>
+#include <softfrag/error.h>
+#include <softfrag/files.h>
 #include <softfrag/glsl.h>
 #include <softfrag/noise.h>
+#include <softfrag/program.h>
 #include <softfrag/project.h>
 #include <softfrag/reader.h>
 #include <softfrag/render.h>
 #include <softfrag/scene.h>
+#include <softfrag/text.h>
 #include <softfrag/texture.h>
 #include <softfrag/writer.h>
 

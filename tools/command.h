@@ -4,6 +4,8 @@
 
 #include "options.h"
 
+#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+
 enum exit_status { EXIT_SAME = 0, EXIT_DIFFERENT = 1, EXIT_ERROR = 2 };
 
 typedef struct command {
@@ -20,6 +22,9 @@ int report(frag_status status, const frag_error *error);
 
 /* Asks for the run to end once an interrupt has been caught, or the time limit has passed. */
 frag_stop run_stop(void);
+
+/* On a clock that only goes forward. */
+double seconds_now(void);
 
 /* In seconds from now; 0 lifts it. */
 void set_time_limit(double seconds);

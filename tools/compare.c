@@ -1,6 +1,4 @@
 #include "command.h"
-#include "core/error.h"
-#include "difference.h"
 #include "picture.h"
 #include "safeguards.h"
 
@@ -8,11 +6,11 @@
 #include <string.h>
 
 typedef struct comparison {
-    tolerance allowed;
+    frag_tolerance allowed;
     const char *paths[2], *map_path;
     file_set inputs;
     frag_image map;
-    verdict result;
+    frag_difference result;
 } comparison;
 
 static frag_status compare(comparison *c, int argc, char **argv, frag_error *error) {
@@ -21,8 +19,8 @@ static frag_status compare(comparison *c, int argc, char **argv, frag_error *err
     FRAG_TRY(
         parse_arguments(argc, argv, &(syntax){{options}, 2, 2, "two images"}, c->paths, error));
     FRAG_TRY(keep_terminal(c->map_path, error));
-    FRAG_TRY(judge_files(c->paths[0], c->paths[1], c->allowed, 0, &c->result,
-                         c->map_path ? &c->map : NULL, error));
+    FRAG_TRY(frag_file_compare(&c->result, c->paths[0], c->paths[1], c->allowed, 0,
+                               c->map_path ? &c->map : NULL, error));
     if (c->map_path) FRAG_TRY(keep_inputs(&c->inputs, c->map_path, error));
     bool map_on_stdout = c->map_path && strcmp(c->map_path, "-") == 0;
     fprintf(map_on_stdout ? stderr : stdout, "%s\n", c->result.text);
@@ -30,7 +28,7 @@ static frag_status compare(comparison *c, int argc, char **argv, frag_error *err
 }
 
 static int run(int argc, char **argv) {
-    frag_error error;
+    frag_error error = {0};
     comparison c = {0};
     collect_inputs(&c.inputs);
     frag_status status = compare(&c, argc, argv, &error);

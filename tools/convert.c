@@ -1,15 +1,15 @@
 #include "command.h"
-#include "core/error.h"
-#include "core/path.h"
 #include "outputs.h"
 #include "picture.h"
 #include "safeguards.h"
-#include "texture/cube.h"
 
 #include <stdio.h>
 #include <string.h>
 
-typedef enum layout { EQUIRECT, CROSS, STRIP, FACES, NO_LAYOUT } layout;
+/* The library's layouts, and then the command's own. */
+typedef enum layout { EQUIRECT = FRAG_SKY_EQUIRECT, CROSS, STRIP, FACES, NO_LAYOUT } layout;
+
+enum { FACE_COUNT = 6 };
 
 typedef struct conversion {
     const char *input, *output, *format_name;
@@ -20,65 +20,23 @@ typedef struct conversion {
     frag_texture cube;
 } conversion;
 
-static frag_image cell_of(const frag_image *sheet, const frag_cube_layout *cells, int face) {
-    int size = sheet->width / cells->columns;
-    struct frag_cube_cell cell = cells->faces[face];
-    return frag_image_view(sheet, (frag_rect){cell.column * size, cell.row * size, size, size});
-}
-
-/* Turns the cube's own faces where the layout has them upside down. */
-static frag_status copy_faces(const conversion *c, const frag_cube_layout *cells,
-                              frag_error *error) {
-    for (int face = 0; face < FACE_COUNT; face++) {
-        if (cells->faces[face].upside_down) frag_cube_turn(&c->cube, face, 2);
-        frag_image cell = cell_of(&c->frames.image, cells, face),
-                   layer = frag_texture_layer(&c->cube, face);
-        FRAG_TRY(frag_image_copy(&cell, &layer, error));
-    }
-    return FRAG_OK;
-}
-
-/* The skybox with no weather, and the sky's own kind of light. */
-static frag_status project(const conversion *c, frag_error *error) {
-    frag_skybox_params p;
-    frag_params_init(&frag_skybox, &p);
-    p.sky = &c->cube, p.linear = c->cube.shape.linear;
-    p.fancy = false, p.fog_height = -2;
-    p.projection = c->layout == EQUIRECT ? FRAG_PROJECTION_EQUIRECT
-                   : c->layout == CROSS  ? FRAG_PROJECTION_CROSS
-                                         : FRAG_PROJECTION_STRIP;
-    frag_job job = {&frag_skybox, &p, .cpu = c->options.writing.cpu};
-    return frag_render(&job, &c->frames.image, error);
-}
-
-/* Settles the size of what is written: for FACES, that of one. */
-static frag_status choose_size(conversion *c, const frag_cube_layout *cells, frag_error *error) {
-    int columns = c->layout == EQUIRECT ? 4 : c->layout == FACES ? 1 : cells->columns;
-    int rows = c->layout == EQUIRECT ? 2 : c->layout == FACES ? 1 : cells->rows;
-    frag_write_options *to = &c->options.writing;
-    if (to->width == 0)
-        to->width = columns * c->cube.shape.width, to->height = rows * c->cube.shape.width;
-    if (c->layout == EQUIRECT || to->width * rows == to->height * columns) return FRAG_OK;
-    int side = (to->width + columns - 1) / columns;
-    return frag_fail(error, FRAG_ERROR_ARGUMENT,
-                     "-s %dx%d would not give square faces; try -s %dx%d", to->width, to->height,
-                     columns * side, rows * side);
+static frag_image face_of(const frag_image *strip, int face) {
+    int side = strip->width, row = frag_cubemap_layout(false, true)->faces[face].row;
+    return frag_image_view(strip, (frag_rect){0, row * side, side, side});
 }
 
 static frag_status lay_out(conversion *c, frag_error *error) {
-    frag_write_options *to = &c->options.writing;
-    const frag_texture_shape *shape = &c->cube.shape;
-    const frag_cube_layout *cells =
-        frag_cubemap_layout(c->layout == CROSS, c->layout == FACES || to->height > to->width);
-    FRAG_TRY(choose_size(c, cells, error));
+    const frag_write_options *to = &c->options.writing;
     frag_image_free(&c->frames.image);
-    FRAG_TRY(frag_image_create(&c->frames.image, to->width,
-                               to->height * (c->layout == FACES ? FACE_COUNT : 1), shape->format,
-                               error));
-    bool copies = c->layout != EQUIRECT && c->frames.image.width == cells->columns * shape->width;
-    c->frames.image.linear = shape->linear;
-    c->frames.image.opaque = shape->opaque || !copies;
-    return copies ? copy_faces(c, cells, error) : project(c, error);
+    if (c->layout != FACES)
+        return frag_cubemap_to_image(&c->frames.image, &c->cube, (frag_sky_layout)c->layout,
+                                     to->width, to->height, to->cpu, error);
+    if (to->width != to->height)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "a face is square; try -s %dx%d", to->width,
+                         to->width);
+    int side = to->width ? to->width : c->cube.shape.width;
+    return frag_cubemap_to_image(&c->frames.image, &c->cube, FRAG_SKY_STRIP, side,
+                                 FACE_COUNT * side, to->cpu, error);
 }
 
 static frag_status read_sky(conversion *c, frag_error *error) {
@@ -140,8 +98,8 @@ static frag_status settle_animation(conversion *c, frag_file_format format, frag
 static frag_status settle_options(conversion *c, frag_error *error) {
     frag_write_options *to = &c->options.writing;
     to->color = shared_color(&c->inputs);
-    if (c->options.tone == TONE_AUTO)
-        c->options.tone = tone_for(&c->frames.image, c->options.exposure);
+    if (c->options.tone == FRAG_TONE_AUTO)
+        c->options.tone = frag_tone_for(&c->frames.image, c->options.exposure);
     frag_file_format format = to->format;
     if (!format && frag_file_format_from_path(&format, c->output, NULL) != FRAG_OK) {
         if (c->layout != FACES) return frag_file_format_from_path(&format, c->output, error);
@@ -180,7 +138,7 @@ static frag_status write_faces(const conversion *c, frag_error *error) {
                               in_folder ? '/' : '_', names[face], in_folder ? extension : end + 1);
         if (length >= FRAG_MAX_PATH)
             return frag_fail(error, FRAG_ERROR_LIMIT, "the output's path is too long");
-        frag_image cell = cell_of(&c->frames.image, frag_cubemap_layout(false, true), face);
+        frag_image cell = face_of(&c->frames.image, face);
         FRAG_TRY(check_output(c, path, error));
         FRAG_TRY(write_picture(&cell, path, c->options, error));
     }
@@ -229,7 +187,7 @@ static frag_status convert(conversion *c, int argc, char **argv, frag_error *err
 }
 
 static int run(int argc, char **argv) {
-    frag_error error;
+    frag_error error = {0};
     conversion c = {.layout = NO_LAYOUT};
     collect_inputs(&c.inputs);
     frag_status status = close_outputs(convert(&c, argc, argv, &error), &error);

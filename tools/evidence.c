@@ -1,11 +1,5 @@
 #include "evidence.h"
 
-#include "core/error.h"
-#include "core/file.h"
-#include "core/path.h"
-#include "image/checksum.h"
-#include "image/write/output.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,11 +17,17 @@ static receipt receipt_for(const char *path) {
     return made;
 }
 
+static uint32_t fnv1a(frag_bytes file) {
+    uint32_t hash = 2166136261U;
+    for (size_t i = 0; i < file.size; i++) hash = (hash ^ (uint8_t)file.data[i]) * 16777619U;
+    return hash;
+}
+
 static frag_status sum_up(receipt *made, const char *path, frag_error *error) {
     frag_bytes file;
     FRAG_TRY(frag_file_read(path, FRAG_MAX_IMAGE_FILE, &file, error));
-    snprintf(made->text, sizeof made->text, "softfrag test wrote %zu bytes, CRC %08x\n", file.size,
-             frag_crc32(FRAG_CRC32_START, file.data, file.size, FRAG_ISA_BEST));
+    snprintf(made->text, sizeof made->text, "softfrag test wrote %zu bytes, FNV-1a %08x\n",
+             file.size, fnv1a(file));
     free(file.data);
     return FRAG_OK;
 }
@@ -35,7 +35,7 @@ static frag_status sum_up(receipt *made, const char *path, frag_error *error) {
 frag_status claim_evidence(const char *path, frag_error *error) {
     receipt made = receipt_for(path);
     FRAG_TRY(sum_up(&made, path, error));
-    return frag_output_save(made.path, made.text, strlen(made.text), error);
+    return frag_file_save(made.path, made.text, strlen(made.text), error);
 }
 
 static frag_status remove_if_claimed(const char *path, receipt *now, frag_error *error) {

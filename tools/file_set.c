@@ -1,52 +1,13 @@
 #include "file_set.h"
 
-#include "core/path.h"
-
-#include <errno.h>
 #include <search.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-/* Takes one step along a path. realpath takes it where the step leads to something that exists. */
-static void step(char place[FRAG_MAX_PATH], const char *name) {
-    char longer[2 * FRAG_MAX_PATH];
-    snprintf(longer, sizeof longer, "%s/%s", place, name);
-    char *real = realpath(longer, NULL), *last_slash = strrchr(place, '/');
-    if (!real && last_slash && strcmp(name, "..") == 0)
-        *last_slash = '\0';
-    else if (real || strcmp(name, ".") != 0)
-        snprintf(place, FRAG_MAX_PATH, "%.*s", FRAG_MAX_PATH - 1, real ? real : longer);
-    free(real);
-}
-
-/* Where a missing file would be, once it and its folders were made. */
-static void find_place(char place[FRAG_MAX_PATH], const char *path) {
-    char names[FRAG_MAX_PATH], *rest;
-    snprintf(names, sizeof names, "%s", path);
-    frag_follow_links(names);
-    snprintf(place, FRAG_MAX_PATH, "%s", names[0] == '/' ? "" : ".");
-    step(place, ".");
-    for (char *name = strtok_r(names, "/", &rest); name; name = strtok_r(NULL, "/", &rest))
-        step(place, name);
-}
-
-/* A file's device and inode, or else its place. */
-static void identify(char identity[FRAG_MAX_PATH], const char *path) {
-    struct stat info;
-    snprintf(identity, FRAG_MAX_PATH, "%s", path);
-    if (stat(path, &info) != 0) {
-        if (errno == ENOENT) find_place(identity, path);
-        if (stat(identity, &info) != 0) return;
-    }
-    snprintf(identity, FRAG_MAX_PATH, "%ju:%ju", (uintmax_t)info.st_dev, (uintmax_t)info.st_ino);
-}
 
 bool is_same_file(const char *a, const char *b) {
     char first[FRAG_MAX_PATH], second[FRAG_MAX_PATH];
-    identify(first, a);
-    identify(second, b);
+    frag_file_identity(first, a);
+    frag_file_identity(second, b);
     return strcmp(first, second) == 0;
 }
 
@@ -56,14 +17,14 @@ static int by_identity(const void *a, const void *b) {
 
 known_file *file_set_find(const file_set *set, const char *path) {
     char identity[FRAG_MAX_PATH];
-    identify(identity, path);
+    frag_file_identity(identity, path);
     known_file **found = tfind(&(known_file){.identity = identity}, &set->tree, by_identity);
     return found ? *found : NULL;
 }
 
 known_file *file_set_add(file_set *set, const char *path) {
     char identity[FRAG_MAX_PATH];
-    identify(identity, path);
+    frag_file_identity(identity, path);
     size_t size = strlen(identity) + 1;
     known_file *file = malloc(sizeof *file + size);
     if (!file) return NULL;

@@ -1,6 +1,5 @@
 #include "golden.h"
 
-#include "core/error.h"
 #include "evidence.h"
 #include "outputs.h"
 #include "picture.h"
@@ -51,14 +50,14 @@ static void say(const char *outcome, const char *name, const char *detail) {
     puts(line.message);
 }
 
-static frag_status judge(const golden_case *c, const char *a, const char *b, verdict *result,
-                         frag_image *map, frag_error *error) {
-    return judge_files(a, b, c->allowed, c->writing.cpu.threads, result, map, error);
+static frag_status judge(const golden_case *c, const char *a, const char *b,
+                         frag_difference *result, frag_image *map, frag_error *error) {
+    return frag_file_compare(result, a, b, c->allowed, c->writing.cpu.threads, map, error);
 }
 
 /* An update replaces a damaged golden, but makes none that could never match. */
 static frag_status judge_for_update(golden_case *c, const char *rendered, frag_error *error) {
-    verdict result = {0};
+    frag_difference result = {0};
     if (c->has_golden) {
         frag_status status = judge(c, c->name, rendered, &result, NULL, error);
         if (status != FRAG_OK && status != FRAG_ERROR_DATA) return status;
@@ -71,7 +70,7 @@ static frag_status judge_for_update(golden_case *c, const char *rendered, frag_e
 }
 
 static frag_status judge_aloud(golden_case *c, const char *rendered, frag_error *error) {
-    verdict result = {false, "there is no golden yet; --update makes it"};
+    frag_difference result = {.text = "there is no golden yet; --update makes it"};
     if (c->has_golden) FRAG_TRY(judge(c, c->name, rendered, &result, NULL, error));
     c->same = result.same;
     if (!c->same) say("FAILED", c->name, result.text);
@@ -145,7 +144,7 @@ static bool is_vacant(const suite_files *files, const char *path) {
 static frag_status leave_map(const golden_case *c, const suite_files *files, frag_image *map,
                              frag_error *error) {
     case_paths paths = paths_of(c);
-    FRAG_TRY(judge(c, c->name, paths.rendered, &(verdict){0}, map, error));
+    FRAG_TRY(judge(c, c->name, paths.rendered, &(frag_difference){0}, map, error));
     if (!map->pixels || !is_vacant(files, paths.map)) return FRAG_OK;
     FRAG_TRY(save_picture(map, paths.map, c->writing.cpu, error));
     return claim_evidence(paths.map, error);

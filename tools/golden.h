@@ -10,7 +10,7 @@ typedef struct golden_case {
     int line;
     const char *scratch; /* the folder that holds what it rendered */
     frag_write_options writing;
-    tolerance allowed;
+    frag_tolerance allowed;
     bool has_golden, same;
     struct golden_case *next;
 } golden_case;

@@ -1,9 +1,8 @@
 #include "command.h"
-#include "core/error.h"
-#include "render/params.h"
 #include "subject.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void list_effects(void) {
@@ -13,29 +12,28 @@ static void list_effects(void) {
 }
 
 /* Prints what would follow "-p NAME=", and returns its length. */
-static int print_value(const frag_param *param, const void *params) {
+static int print_value(const frag_param *param, const double *values) {
     enum { MOST_SHOWN = 16 };
     if (param->type == FRAG_PARAM_MESH) return printf("FILE.obj");
-    if (!frag_param_is_numeric(param))
+    if (param->type >= FRAG_PARAM_TEXTURE)
         return printf(param->type == FRAG_PARAM_CUBEMAP ? "PATH" : "FILE");
     if (param->type == FRAG_PARAM_CHOICE) {
         const char *name = param->choices;
-        for (int i = (int)frag_param_load(param, params, 0); i > 0; i--)
-            name = strchr(name, '|') + 1;
+        for (int i = (int)values[0]; i > 0; i--) name = strchr(name, '|') + 1;
         return printf("%.*s", (int)strcspn(name, "|"), name);
     }
     int length = 0;
     for (int c = 0; c < param->count && c < MOST_SHOWN; c++)
-        length += printf(c ? ",%.7g" : "%.7g", frag_param_load(param, params, c));
+        length += printf(c ? ",%.7g" : "%.7g", values[c]);
     return length + (param->count > MOST_SHOWN ? printf(",...") : 0);
 }
 
-static void print_param(const frag_param *param, const void *params) {
+static void print_param(const frag_param *param, const double *values) {
     enum { HELP_COLUMN = 26 };
     int column = printf("  %s=", param->name);
-    column += print_value(param, params);
-    printf("%*s%s", column < HELP_COLUMN ? HELP_COLUMN - column : 1, "",
-           param->help ? param->help : "");
+    column += print_value(param, values);
+    printf("%*s%s%s", column < HELP_COLUMN ? HELP_COLUMN - column : 1, "",
+           param->help ? param->help : "", param->unused ? ", unused" : "");
     if (param->type == FRAG_PARAM_CHOICE)
         printf(" (%s)", param->choices);
     else if (param->type == FRAG_PARAM_BOOL)
@@ -45,15 +43,29 @@ static void print_param(const frag_param *param, const void *params) {
     putchar('\n');
 }
 
-static void print_shader(const subject *opened) {
-    const frag_shader *shader = opened->shader;
+static frag_status list_param(const frag_program *program, const frag_param *param, double time,
+                              frag_error *error) {
+    double *values = calloc((size_t)param->count, sizeof *values);
+    if (!values) return frag_fail_memory(error);
+    frag_status status = FRAG_OK;
+    if (param->type < FRAG_PARAM_TEXTURE)
+        status = frag_program_get_numbers(program, param->name, time, values, param->count, error);
+    if (status == FRAG_OK) print_param(param, values);
+    free(values);
+    return status;
+}
+
+static frag_status list_params(const frag_program *program, double time, frag_error *error) {
+    const frag_shader *shader = frag_program_shader(program);
     frag_error title; /* a file's name may hold anything, and messages are made printable */
     frag_error_set(&title, "%s%s%s", shader->name, shader->summary ? ": " : "",
                    shader->summary ? shader->summary : "");
     printf("%s\n\n%s\n", title.message,
            shader->param_count ? "Parameters for -p, with their defaults:"
                                : "It has no parameters.");
-    for (int i = 0; i < shader->param_count; i++) print_param(&shader->params[i], opened->params);
+    for (int i = 0; i < shader->param_count; i++)
+        FRAG_TRY(list_param(program, &shader->params[i], time, error));
+    return FRAG_OK;
 }
 
 static int run(int argc, char **argv) {
@@ -61,13 +73,13 @@ static int run(int argc, char **argv) {
         list_effects();
         return EXIT_SAME;
     }
-    frag_error error;
+    frag_error error = {0};
     request asked;
-    subject opened = {0};
+    frag_program *program = NULL;
     frag_status status = request_parse(&asked, REQUEST_SHADER, argc, argv, &error);
-    if (status == FRAG_OK) status = subject_open(&opened, &asked, &error);
-    if (status == FRAG_OK) print_shader(&opened);
-    subject_close(&opened);
+    if (status == FRAG_OK) status = subject_open(&program, &asked, &error);
+    if (status == FRAG_OK) status = list_params(program, asked.job.time, &error);
+    frag_program_free(program);
     request_free(&asked);
     return report(status, &error);
 }

@@ -1,8 +1,6 @@
 #include "command.h"
 
-#include "core/error.h"
-#include "core/text.h"
-#include "core/util.h"
+#include "advice.h"
 #include "outputs.h"
 
 #include <signal.h>
@@ -16,7 +14,8 @@ static const command *const commands[] = {
 
 int report(frag_status status, const frag_error *error) {
     if (status == FRAG_OK) return EXIT_SAME;
-    if (!caught_interrupt()) fprintf(stderr, "softfrag: %s\n", error->message);
+    const frag_error told = with_hint(error);
+    if (!caught_interrupt()) fprintf(stderr, "softfrag: %s\n", told.message);
     return EXIT_ERROR;
 }
 
@@ -24,7 +23,7 @@ static void print_overview(FILE *to) {
     fputs("usage: softfrag COMMAND [options]\n\n"
           "Renders fragment shaders on the CPU, with the same pixels on every machine.\n\n",
           to);
-    for (int i = 0; i < FRAG_COUNT(commands); i++)
+    for (int i = 0; i < COUNT(commands); i++)
         fprintf(to, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\nTry `softfrag render starfield -o stars.png`, or `softfrag COMMAND --help`.\n"
           "Exit status: 0 done or same, 1 different, 2 error.\n",
@@ -40,7 +39,7 @@ static bool asks_for_help(char **words) {
 static int dispatch(int argc, char **argv) {
     bool help = strcmp(argv[0], "help") == 0;
     frag_suggestion guess = {.word = help && argc > 1 ? argv[1] : argv[0]};
-    for (int i = 0; i < FRAG_COUNT(commands); i++) {
+    for (int i = 0; i < COUNT(commands); i++) {
         frag_suggest(&guess, commands[i]->name);
         if (strcmp(commands[i]->name, guess.word) != 0) continue;
         if (!help && !asks_for_help(argv)) return commands[i]->run(argc, argv);
@@ -55,7 +54,7 @@ static int dispatch(int argc, char **argv) {
         print_overview(stdout);
         return EXIT_SAME;
     }
-    frag_error error;
+    frag_error error = {0};
     if (frag_effect_find(argv[0], NULL) || strchr(argv[0], '.'))
         frag_error_set(&error, "a command comes first, as in `softfrag render %s`", argv[0]);
     else
@@ -73,7 +72,7 @@ int main(int argc, char **argv) {
     signal(SIGCHLD, SIG_DFL); /* a parent may have ignored it, which discards ffmpeg's status */
     int status = dispatch(argc - 1, argv + 1);
     clean_up_files();
-    frag_error error;
+    frag_error error = {0};
     if (fflush(stdout) != 0) status = report(frag_fail_errno(&error, "standard output"), &error);
     if (caught_interrupt()) { /* dying of it tells a calling script to stop too */
         signal(caught_interrupt(), SIG_DFL);

@@ -1,8 +1,5 @@
 #include "manifest.h"
 
-#include "core/error.h"
-#include "core/text.h"
-
 #include <string.h>
 
 frag_status manifest_open(manifest *m, const char *path, frag_error *error) {

@@ -1,11 +1,6 @@
 /* A reader for each kind of value that an option can take. */
 #include "options.h"
 
-#include "core/error.h"
-#include "core/image.h"
-#include "core/text.h"
-#include "image/names.h"
-
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>

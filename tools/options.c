@@ -1,8 +1,6 @@
 #include "options.h"
 
-#include "core/error.h"
-#include "core/text.h"
-#include "core/util.h"
+#include "command.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -20,7 +18,7 @@ typedef struct option_index {
 static void index_options(option_index *index, const syntax *rules) {
     *index = (option_index){.letters = ":"};
     int words = 0, letters = 1;
-    for (int t = 0; t < FRAG_COUNT(rules->tables); t++)
+    for (int t = 0; t < COUNT(rules->tables); t++)
         for (const option_rule *rule = rules->tables[t]; rule && rule->read; rule++) {
             int id = rule->letter ? rule->letter : NO_LETTER + words;
             bool has_value = rule->read != read_switch;

@@ -1,8 +1,6 @@
 #include "outputs.h"
 
 #include "command.h"
-#include "core/error.h"
-#include "image/reader.h"
 
 #include <dirent.h>
 #include <errno.h>

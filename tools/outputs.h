@@ -3,7 +3,7 @@
 #ifndef TOOLS_OUTPUTS_H
 #define TOOLS_OUTPUTS_H
 
-#include "image/names.h"
+#include <softfrag.h>
 
 enum { MOST_OUTPUTS = 6 }; /* at a time: a sky's faces */
 

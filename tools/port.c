@@ -1,20 +1,17 @@
 #include "command.h"
-#include "core/error.h"
-#include "core/path.h"
-#include "image/write/output.h"
 #include "safeguards.h"
-#include "subject.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct porting {
     frag_glsl glsl;
     word_list defines, folders;
-    const char *output, *symbol;
-    char *text;
+    const char *output, *header_path, *symbol;
+    char *text, *header;
     file_set inputs;
 } porting;
 
@@ -28,10 +25,11 @@ static void symbol_from_path(const char *path, char *symbol, size_t size) {
 }
 
 static frag_status parse_porting(porting *p, int argc, char **argv, frag_error *error) {
-    const char *kinds = TEXTURE_KINDS;
+    const char *kinds = "2d|cube|3d|array";
     frag_glsl *glsl = &p->glsl;
     const option_rule options[] = {
         {"output", read_text, .to = &p->output, .letter = 'o'},
+        {"header", read_text, .to = &p->header_path},
         {"name", read_text, .to = &p->symbol},
         {NULL, read_words, .to = &p->defines, .letter = 'D'},
         {NULL, read_words, .to = &p->folders, .letter = 'I'},
@@ -51,32 +49,67 @@ static frag_status parse_porting(porting *p, int argc, char **argv, frag_error *
     return FRAG_OK;
 }
 
+/* A name that the user did not choose must not cost them a file of their own. */
+static bool may_replace(const char *path) {
+    char start[sizeof FRAG_PORTED_BANNER] = "";
+    if (access(path, F_OK) != 0) return true;
+    FILE *file = frag_is_regular_file(path) ? fopen(path, "rb") : NULL;
+    if (!file) return false;
+    bool ours = fgets(start, sizeof start, file) && strcmp(start, FRAG_PORTED_BANNER) == 0;
+    fclose(file);
+    return ours;
+}
+
+/* waves.h for waves.c, or NULL if there is to be no header. */
+static const char *usual_header(const char *output, char path[FRAG_MAX_PATH]) {
+    if (!frag_has_extension(output, "c")) return NULL;
+    snprintf(path, FRAG_MAX_PATH, "%.*sh", (int)strlen(output) - 1, output);
+    if (may_replace(path)) return path;
+    frag_error note; /* a file's name may hold anything, and messages are made printable */
+    frag_error_set(&note, "%s is not from `port`, so it is kept; name the header with --header",
+                   path);
+    fprintf(stderr, "softfrag: %s\n", note.message);
+    return NULL;
+}
+
+static frag_status save(const porting *p, frag_error *error) {
+    char beside[FRAG_MAX_PATH];
+    FRAG_TRY(keep_inputs(&p->inputs, p->output, error));
+    const char *header = p->header_path ? p->header_path : usual_header(p->output, beside);
+    if (header && is_same_file(header, p->output))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "the header needs a file of its own");
+    if (header) FRAG_TRY(keep_inputs(&p->inputs, header, error));
+    if (header) FRAG_TRY(frag_file_save(header, p->header, strlen(p->header), error));
+    return frag_file_save(p->output, p->text, strlen(p->text), error);
+}
+
 static frag_status port(porting *p, int argc, char **argv, frag_error *error) {
     const frag_glsl *glsl = &p->glsl;
     FRAG_TRY(parse_porting(p, argc, argv, error));
-    if (is_project(glsl->source.name))
+    if (frag_source_kind_of(glsl->source.name) == FRAG_SOURCE_PROJECT)
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "%s is a project, and port takes one shader; render it, or load it with "
-                         "frag_project_load",
+                         "frag_program_open",
                          glsl->source.name);
     if (!p->output)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "say where the C goes, as in -o shader.c");
 
     char symbol[300];
     symbol_from_path(glsl->source.name, symbol, sizeof symbol);
-    FRAG_TRY(frag_glsl_port(&p->text, glsl, p->symbol ? p->symbol : symbol, error));
-    FRAG_TRY(keep_inputs(&p->inputs, p->output, error));
-    return frag_output_save(p->output, p->text, strlen(p->text), error);
+    FRAG_TRY(frag_glsl_port_with_header(&p->text, &p->header, glsl, p->symbol ? p->symbol : symbol,
+                                        error));
+    return save(p, error);
 }
 
 static int run(int argc, char **argv) {
-    frag_error error;
+    frag_error error = {0};
     porting p = {0};
     collect_inputs(&p.inputs);
     frag_status status = port(&p, argc, argv, &error);
     stop_collecting();
     file_set_free(&p.inputs);
     free(p.text);
+    free(p.header);
     free(p.defines.items);
     free(p.folders.items);
     return report(status, &error);
@@ -90,6 +123,7 @@ const command port_command = {
     "into your program with `cc -O2`; the program then makes no machine code as it runs.\n"
     "\n"
     "  -o FILE                 the C file, or - for standard output\n"
+    "  --header FILE           declares it, and a struct of its uniforms (waves.h, for waves.c)\n"
     "  --name NAME             of the C variable (waves_shader, for waves.glsl)\n"
     "  -D NAME[=VALUE]         define a macro\n"
     "  -I FOLDER               also let #include read from here\n"

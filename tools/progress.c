@@ -1,6 +1,6 @@
 #include "progress.h"
 
-#include "core/clock.h"
+#include "command.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -8,13 +8,13 @@
 #define ERASE_LINE "\r\033[K"
 
 progress progress_begin(int frames, int rows_per_frame) {
-    double now = frag_seconds();
+    double now = seconds_now();
     return (progress){
         isatty(STDERR_FILENO), false, frames, rows_per_frame, 0, now, now + 0.5, NULL};
 }
 
 static void show(progress *meter) {
-    double now = frag_seconds();
+    double now = seconds_now();
     if (now < meter->next_update) return;
     meter->next_update = now + 0.2;
     meter->shown = true;

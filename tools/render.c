@@ -1,9 +1,6 @@
 #include "render.h"
 
 #include "command.h"
-#include "core/error.h"
-#include "core/wait.h"
-#include "image/frames.h"
 #include "outputs.h"
 #include "progress.h"
 #include "safeguards.h"
@@ -73,46 +70,46 @@ static frag_status keep_animation(const char *path, frag_error *error) {
 
 /* An image that is named as both input and output is filtered in place. One that a pattern happens
  * to hit is not. */
-static frag_status check_frame_paths(const request *asked, const subject *opened,
+static frag_status check_frame_paths(const request *asked, const frag_program *program,
                                      const frag_job *job, const file_set *inputs,
                                      frag_error *error) {
     if (!inputs->first || asked->writing.literal_path) return FRAG_OK;
     bool numbered = frag_path_is_sequence(asked->output);
     for (int n = job->first_frame; n < job->first_frame + (numbered ? job->frames : 1); n++) {
         char path[FRAG_MAX_PATH];
-        if (frag_is_stopped(job->cancel))
+        if (job->cancel.requested(job->cancel.user))
             return frag_fail(error, FRAG_ERROR_CANCELLED, "cancelled");
         FRAG_TRY(frag_frame_path(path, asked->output, n, error));
         if (!frag_is_regular_file(path) || !is_wanted(asked, n)) continue;
-        bool in_place = !numbered && subject_names_image(opened, path);
+        bool in_place = !numbered && subject_names_image(program, path);
         FRAG_TRY(in_place ? keep_animation(path, error) : keep_inputs(inputs, path, error));
     }
     return FRAG_OK;
 }
 
 /* With `-s input` the shader is a filter, so its colours mean what the image's did. */
-static frag_status render_subject(request asked, const subject *opened, const file_set *inputs,
-                                  frag_error *error) {
+static frag_status render_subject(request asked, const frag_program *program,
+                                  const file_set *inputs, frag_error *error) {
     frag_job job;
-    FRAG_TRY(subject_job(opened, &asked, &job, error));
+    FRAG_TRY(subject_job(program, &asked, &job, error));
     job.timeout = 0; /* the time limit is part of `cancel`, and began earlier */
     job.cancel = catch_interrupts();
-    FRAG_TRY(check_frame_paths(&asked, opened, &job, inputs, error));
+    FRAG_TRY(check_frame_paths(&asked, program, &job, inputs, error));
     const known_file *filtered =
-        asked.size_of_input ? file_set_find(inputs, subject_first_image_path(opened)) : NULL;
+        asked.size_of_input ? file_set_find(inputs, subject_first_image(program, NULL)) : NULL;
     if (filtered) asked.writing.color = filtered->color;
     note_lost_color(asked.output, asked.writing);
     return render_wanted_frames(&asked, job, error);
 }
 
 frag_status render_request(const request *asked, file_set *inputs, frag_error *error) {
-    subject opened;
+    frag_program *program;
     set_time_limit(asked->job.timeout);
     collect_inputs(inputs);
-    frag_status status = subject_open(&opened, asked, error);
+    frag_status status = subject_open(&program, asked, error);
     stop_collecting();
-    if (status == FRAG_OK) status = render_subject(*asked, &opened, inputs, error);
-    subject_close(&opened);
+    if (status == FRAG_OK) status = render_subject(*asked, program, inputs, error);
+    frag_program_free(program);
     set_time_limit(0);
     if (status != FRAG_ERROR_CANCELLED || caught_interrupt()) return status;
     return frag_fail(error, FRAG_ERROR_TIMEOUT, "%s took longer than --timeout %g", asked->shader,
@@ -132,7 +129,7 @@ static frag_status check_output(const request *asked, frag_error *error) {
 }
 
 static int run(int argc, char **argv) {
-    frag_error error;
+    frag_error error = {0};
     request asked;
     file_set inputs = {0};
     frag_status status = request_parse(&asked, REQUEST_RENDER, argc, argv, &error);

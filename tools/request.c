@@ -1,7 +1,5 @@
 #include "request.h"
 
-#include "core/error.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,6 +33,7 @@ frag_status request_parse(request *asked, request_kind kind, int argc, char **ar
                           frag_error *error) {
     *asked = (request){.job.fps = 60};
     frag_job *job = &asked->job;
+    frag_program_options *opening = &asked->opening;
     const option_rule shader[] = {
         {"param", read_words, .to = &asked->settings, .letter = 'p'},
         {"time", read_number, .to = &job->time, -1e9, 1e9},
@@ -43,19 +42,19 @@ frag_status request_parse(request *asked, request_kind kind, int argc, char **ar
         {"aa", read_whole, .to = &job->aa, 1, FRAG_MAX_AA},
         {"timeout", read_number, .to = &job->timeout, 0, 1e9},
         CPU_OPTIONS(job->cpu),
-        {"channel0", read_text, .to = &asked->channels[0]},
-        {"channel1", read_text, .to = &asked->channels[1]},
-        {"channel2", read_text, .to = &asked->channels[2]},
-        {"channel3", read_text, .to = &asked->channels[3]},
+        {"channel0", read_text, .to = &opening->channels[0]},
+        {"channel1", read_text, .to = &opening->channels[1]},
+        {"channel2", read_text, .to = &opening->channels[2]},
+        {"channel3", read_text, .to = &opening->channels[3]},
         {NULL, read_words, .to = &asked->defines, .letter = 'D'},
         {NULL, read_words, .to = &asked->include_folders, .letter = 'I'},
-        {"precise", read_switch, .to = &asked->precise},
-        {"interpret", read_switch, .to = &asked->interpret},
-        {"alpha", read_switch, .to = &asked->alpha},
-        {"media", read_text, .to = &asked->media},
-        {"stand-ins", read_switch, .to = &asked->stand_ins},
-        {"vertex", read_text, .to = &asked->vertex},
-        {"mesh", read_text, .to = &asked->mesh},
+        {"precise", read_switch, .to = &opening->glsl.precise},
+        {"interpret", read_switch, .to = &opening->glsl.interpret},
+        {"alpha", read_switch, .to = &opening->glsl.alpha},
+        {"media", read_text, .to = &opening->media},
+        {"stand-ins", read_switch, .to = &opening->stand_ins},
+        {"vertex", read_text, .to = &opening->glsl.vertex.name},
+        {"mesh", read_text, .to = &opening->mesh_file},
         {0}};
     const option_rule picture[] = {{"size", read_size_or_input, .to = asked, .letter = 's'},
                                    {"region", read_region, .to = &job->region},

@@ -2,7 +2,6 @@
 #ifndef TOOLS_REQUEST_H
 #define TOOLS_REQUEST_H
 
-#include "difference.h"
 #include "options.h"
 
 typedef struct request {
@@ -15,14 +14,10 @@ typedef struct request {
     const char *output;
     frag_write_options writing;
     bool skip_existing;
-    tolerance allowed; /* in a manifest */
+    frag_tolerance allowed; /* in a manifest */
 
-    const char *channels[FRAG_GLSL_CHANNELS];
+    frag_program_options opening; /* less the lists, and what the job has */
     word_list defines, include_folders;
-    bool precise, alpha, interpret;
-    const char *media;
-    bool stand_ins;
-    const char *vertex, *mesh;
 } request;
 
 /* Which options are taken: always those for the shader and the time, then for the picture too, and

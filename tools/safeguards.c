@@ -1,8 +1,6 @@
 #include "safeguards.h"
 
 #include "command.h"
-#include "core/error.h"
-#include "core/file.h"
 
 #include <pthread.h>
 #include <string.h>

@@ -1,7 +1,6 @@
 #include "terminal.h"
 
-#include "core/error.h"
-#include "core/util.h"
+#include "command.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -55,7 +54,7 @@ frag_status terminal_enter(frag_error *error) {
     static char buffer[1 << 16];
     setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
     const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
-    for (int i = 0; i < FRAG_COUNT(crashes); i++)
+    for (int i = 0; i < COUNT(crashes); i++)
         sigaction(crashes[i],
                   &(struct sigaction){.sa_handler = on_crash, .sa_flags = (int)SA_RESETHAND}, NULL);
     sigaction(SIGTSTP, &(struct sigaction){.sa_handler = on_suspend, .sa_flags = SA_RESTART}, NULL);

@@ -1,7 +1,6 @@
 /* A run has two stages. Every line is rendered and judged, and only then is anything written, since
  * only then is it known which files the lines read. */
 #include "command.h"
-#include "core/error.h"
 #include "golden.h"
 #include "manifest.h"
 #include "outputs.h"
@@ -67,7 +66,7 @@ static frag_status judge_line(suite *s, manifest *m, frag_error *error) {
 
 static void judge_lines(suite *s, manifest *m) {
     while (!caught_interrupt()) {
-        frag_error error;
+        frag_error error = {0};
         frag_status status = manifest_next(m, &error);
         if (status == FRAG_OK && m->count == 0) return;
         if (status == FRAG_OK) status = judge_line(s, m, &error);
@@ -124,7 +123,7 @@ static void free_suite(suite *s) {
 }
 
 static int run(int argc, char **argv) {
-    frag_error error;
+    frag_error error = {0};
     suite s = {.end = &s.cases};
     manifest m = {0};
     const option_rule options[] = {

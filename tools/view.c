@@ -1,7 +1,5 @@
+#include "advice.h"
 #include "command.h"
-#include "core/clock.h"
-#include "core/error.h"
-#include "core/util.h"
 #include "subject.h"
 #include "terminal.h"
 #include "watch.h"
@@ -14,7 +12,7 @@
 
 typedef struct viewer {
     request asked;
-    subject opened; /* the last version that loaded */
+    frag_program *program; /* the last version that loaded */
     uint64_t stamp;
     frag_error trouble; /* shown while its message is not empty */
     int columns, rows;
@@ -26,12 +24,12 @@ typedef struct viewer {
 } viewer;
 
 static bool is_stepped(const viewer *v) {
-    return v->opened.shader && v->opened.shader->flags & FRAG_SHADER_STEPPED;
+    return v->program && frag_program_shader(v->program)->flags & FRAG_SHADER_STEPPED;
 }
 
 static void go_to(viewer *v, int frame) {
-    v->frame = frag_int_clamp(frame, 0, FRAG_MAX_FRAMES - 1);
-    v->origin = frag_seconds() - v->frame / v->asked.job.fps;
+    v->frame = frame < 0 ? 0 : frame < FRAG_MAX_FRAMES ? frame : FRAG_MAX_FRAMES - 1;
+    v->origin = seconds_now() - v->frame / v->asked.job.fps;
     v->stale = true;
 }
 
@@ -42,13 +40,13 @@ static void start_over(viewer *v) {
 }
 
 static frag_status reload(viewer *v) {
-    subject fresh;
+    frag_program *fresh;
     v->stamp = sources_stamp(&v->asked);
     frag_status status = subject_open(&fresh, &v->asked, &v->trouble);
-    subject_close(status == FRAG_OK ? &v->opened : &fresh);
     if (status == FRAG_OK) {
-        v->opened = fresh;
-        v->trouble.message[0] = '\0';
+        frag_program_free(v->program);
+        v->program = fresh;
+        v->trouble = (frag_error){0};
     }
     start_over(v);
     return status;
@@ -60,7 +58,7 @@ static frag_status follow_size(viewer *v, frag_error *error) {
     if (columns == v->columns && rows == v->rows) return FRAG_OK;
     v->columns = v->asked.job.width = columns;
     v->rows = rows;
-    v->asked.job.height = 2 * frag_int_max(rows - 1, 1);
+    v->asked.job.height = rows > 1 ? 2 * (rows - 1) : 2;
     start_over(v);
     frag_image_free(&v->picture);
     frag_image_free(&v->shown);
@@ -71,8 +69,7 @@ static frag_status follow_size(viewer *v, frag_error *error) {
 /* A slow frame gives way to a key, so that quitting never has to wait. */
 static bool should_give_way(void *user) {
     const viewer *v = user;
-    return caught_interrupt() ||
-           (frag_seconds() > v->render_started + 0.25 && terminal_has_input());
+    return caught_interrupt() || (seconds_now() > v->render_started + 0.25 && terminal_has_input());
 }
 
 static void lay_over_checks(const frag_image *image) {
@@ -88,10 +85,10 @@ static void lay_over_checks(const frag_image *image) {
 
 static frag_status render_picture(viewer *v, frag_error *error) {
     frag_job job;
-    FRAG_TRY(subject_job(&v->opened, &v->asked, &job, error));
+    FRAG_TRY(subject_job(v->program, &v->asked, &job, error));
     job.first_frame = v->frame;
     job.cancel = (frag_stop){should_give_way, v};
-    v->render_started = frag_seconds();
+    v->render_started = seconds_now();
     memset(v->picture.pixels, 0, (size_t)v->picture.stride * (size_t)v->picture.height);
     FRAG_TRY(frag_render(&job, &v->picture, error));
     lay_over_checks(&v->picture);
@@ -110,7 +107,7 @@ static void draw_status(const viewer *v, const char *state) {
  * error ends the run. */
 static frag_status draw(viewer *v, frag_error *error) {
     if (v->redraw_all) draw_status(v, "rendering");
-    frag_status status = v->opened.shader ? render_picture(v, error) : FRAG_OK;
+    frag_status status = v->program ? render_picture(v, error) : FRAG_OK;
     if (status == FRAG_ERROR_CANCELLED) return FRAG_OK;
     if (status != FRAG_OK && !v->stamp) return status;
     if (status != FRAG_OK) v->trouble = *error;
@@ -121,7 +118,8 @@ static frag_status draw(viewer *v, frag_error *error) {
     }
     terminal_draw(&v->shown, v->redraw_all || status != FRAG_OK ? NULL : &v->picture);
     v->stale = v->redraw_all = false;
-    terminal_text(0, v->trouble.message);
+    const frag_error told = with_hint(&v->trouble);
+    terminal_text(0, told.message);
     draw_status(v, v->trouble.message[0] ? "waiting for a save at"
                    : v->paused           ? "paused at"
                                          : "playing");
@@ -140,7 +138,7 @@ static void take_key(viewer *v, int key) {
 /* Playing follows the clock and drops frames, unless each frame needs the one before. */
 static void advance(viewer *v) {
     if (v->paused || v->trouble.message[0]) return;
-    double due = fmin((frag_seconds() - v->origin) * v->asked.job.fps, FRAG_MAX_FRAMES - 1);
+    double due = fmin((seconds_now() - v->origin) * v->asked.job.fps, FRAG_MAX_FRAMES - 1);
     if ((int)due <= v->frame) return;
     if (is_stepped(v))
         go_to(v, v->frame + 1);
@@ -152,7 +150,7 @@ static void advance(viewer *v) {
 static frag_status play(viewer *v, frag_error *error) {
     go_to(v, v->asked.job.first_frame);
     for (double next_watch = 0; !v->quit && !caught_interrupt(); advance(v)) {
-        double now = frag_seconds();
+        double now = seconds_now();
         if (now >= next_watch) {
             uint64_t stamp = sources_stamp(&v->asked);
             if (stamp && stamp != v->stamp) {
@@ -163,7 +161,7 @@ static frag_status play(viewer *v, frag_error *error) {
         }
         FRAG_TRY(follow_size(v, error));
         if (v->stale) FRAG_TRY(draw(v, error));
-        take_key(v, terminal_key(now + REFRESH_SECONDS - frag_seconds()));
+        take_key(v, terminal_key(now + REFRESH_SECONDS - seconds_now()));
     }
     return FRAG_OK;
 }
@@ -172,8 +170,10 @@ static frag_status view(viewer *v, int argc, char **argv, frag_error *error) {
     FRAG_TRY(request_parse(&v->asked, REQUEST_SHADER, argc, argv, error));
     frag_status status = reload(v);
     /* Only a fault in the source is worth waiting out. */
-    if (status != FRAG_OK && (status != FRAG_ERROR_DATA || !v->stamp))
-        return frag_fail(error, status, "%s", v->trouble.message);
+    if (status != FRAG_OK && (status != FRAG_ERROR_DATA || !v->stamp)) {
+        *error = v->trouble;
+        return status;
+    }
     catch_interrupts();
     FRAG_TRY(terminal_enter(error));
     status = play(v, error);
@@ -182,12 +182,12 @@ static frag_status view(viewer *v, int argc, char **argv, frag_error *error) {
 }
 
 static int run(int argc, char **argv) {
-    frag_error error;
+    frag_error error = {0};
     viewer v = {0};
     frag_status status = view(&v, argc, argv, &error);
     frag_image_free(&v.picture);
     frag_image_free(&v.shown);
-    subject_close(&v.opened);
+    frag_program_free(v.program);
     request_free(&v.asked);
     return report(status, &error);
 }

@@ -1,9 +1,5 @@
 #include "watch.h"
 
-#include "core/path.h"
-#include "image/names.h"
-#include "subject.h"
-
 #include <dirent.h>
 #include <libgen.h>
 #include <stdio.h>
@@ -54,8 +50,9 @@ uint64_t sources_stamp(const request *asked) {
     snprintf(path, sizeof path, "%s", asked->shader);
     char *pick = strrchr(path, '#'); /* as in all.json#ID */
     if (pick && stat(path, &info) != 0) *pick = '\0';
-    if (!names_a_file(path) || stat(path, &info) != 0) return 0;
-    uint64_t stamp = file_stamp(path) + file_stamp(asked->vertex) + file_stamp(asked->mesh);
+    if (frag_source_kind_of(path) == FRAG_SOURCE_EFFECT || stat(path, &info) != 0) return 0;
+    uint64_t stamp = file_stamp(path) + file_stamp(asked->opening.glsl.vertex.name) +
+                     file_stamp(asked->opening.mesh_file);
     stamp += tree_stamp(S_ISDIR(info.st_mode) ? path : dirname(path));
     for (int i = 0; i < asked->include_folders.count; i++)
         stamp += tree_stamp(asked->include_folders.items[i]);

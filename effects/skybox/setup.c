@@ -1,7 +1,7 @@
 /* The skybox's parameters, and the work that is the same for a whole frame. */
 #include "weather.h"
 
-#include <stdio.h>
+#include <softfrag/error.h>
 
 #include <softfrag/shader.h>
 
@@ -17,8 +17,7 @@ typedef struct frame_state {
 } frame_state;
 
 static frag_status refuse(frag_error *error, const char *reason) {
-    if (error) snprintf(error->message, sizeof error->message, "skybox: %s", reason);
-    return FRAG_ERROR_ARGUMENT;
+    return frag_fail(error, FRAG_ERROR_ARGUMENT, "skybox: %s", reason);
 }
 
 static bool is_cubemap(const frag_texture *map) {

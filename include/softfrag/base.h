@@ -29,10 +29,31 @@ typedef enum frag_status {
     FRAG_ERROR_CANCELLED,
 } frag_status;
 
-/* Every function that can fail takes one of these last, or NULL, and fills it only on failure.
- * The message names the file, the cause and the cure, and is safe to print to a terminal. */
+/* What would cure an error, for a program that wants to point to its own options or menus. */
+typedef enum frag_hint {
+    FRAG_HINT_NONE,
+    FRAG_HINT_EFFECTS,        /* see the list of effects */
+    FRAG_HINT_PARAMS,         /* see the parameters of the shader that is the subject */
+    FRAG_HINT_AUTOMATIC,      /* the subject is a uniform that follows the frame */
+    FRAG_HINT_VERTEX_SHADER,  /* give one */
+    FRAG_HINT_POSITION,       /* rename the attribute that is the subject */
+    FRAG_HINT_INCLUDE_FOLDER, /* give one */
+    FRAG_HINT_MEDIA,          /* give a folder of media, or allow stand-ins */
+    FRAG_HINT_STILL,          /* give the channel a still */
+    FRAG_HINT_CHANNEL_KIND,   /* say that a channel is not 2D */
+    FRAG_HINT_CHANNEL_TWICE,  /* give the subject an image by its name or by its channel */
+    FRAG_HINT_AS_IMAGE,       /* give the file to a shader as an image */
+    FRAG_HINT_AS_MESH,        /* give the file to a shader as a mesh */
+} frag_hint;
+
+/* Every function that can fail takes one of these last, or NULL, and fills it only on failure. The
+ * texts are safe to print to a terminal. To a binding it is 1024 bytes that start with the message,
+ * in every release. */
 typedef struct frag_error {
-    char message[1024];
+    char message[888]; /* names the file, the cause and the cure */
+    frag_hint hint;
+    int channel; /* these two are what the hint is about */
+    char subject[128];
 } frag_error;
 
 typedef struct frag_vec2 {

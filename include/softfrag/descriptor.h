@@ -6,7 +6,7 @@
 #include <softfrag/image.h>
 
 /* The engine refuses a descriptor of any other version. */
-#define FRAG_SHADER_VERSION 1
+#define FRAG_SHADER_VERSION 2
 
 typedef enum frag_param_type {
     FRAG_PARAM_FLOAT,
@@ -14,21 +14,46 @@ typedef enum frag_param_type {
     FRAG_PARAM_UINT,
     FRAG_PARAM_BOOL,
     FRAG_PARAM_CHOICE,  /* an enum */
-    FRAG_PARAM_TEXTURE, /* these three are a const frag_texture *, NULL by default */
+    FRAG_PARAM_TEXTURE, /* these four are a const frag_texture *, NULL by default */
     FRAG_PARAM_CUBEMAP,
     FRAG_PARAM_VOLUME,
+    FRAG_PARAM_TEXTURE_ARRAY,
     FRAG_PARAM_MESH, /* a const frag_mesh *, NULL by default */
 } frag_param_type;
+
+/* What a parameter stands for. In GLSL it follows from the name. */
+typedef enum frag_role {
+    FRAG_ROLE_NONE,
+    FRAG_ROLE_CHANNEL, /* a sampler with a number, such as iChannel2 */
+    FRAG_ROLE_WIRED,   /* a project's sampler that reads its pass's channel 0 until it is set */
+    FRAG_ROLE_MOUSE,
+    FRAG_ROLE_DATE,
+    FRAG_ROLE_CAMERA,    /* a matrix or a position that a mesh's camera supplies until it is set */
+    FRAG_ROLE_ATTRIBUTE, /* the value, at every vertex, of an attribute that the mesh lacks */
+    FRAG_ROLE_SCENE,     /* a setting of that camera, or of the draw */
+    /* A uniform with one of these follows the frame. It is a parameter only if it has another type
+     * than the usual one, or an initializer. */
+    FRAG_ROLE_RESOLUTION,
+    FRAG_ROLE_TIME,
+    FRAG_ROLE_TIME_DELTA,
+    FRAG_ROLE_FRAME_RATE,
+    FRAG_ROLE_FRAME,
+} frag_role;
 
 /* One member of a shader's parameter struct. Defaults, checks, parsing and help come from it. */
 typedef struct frag_param {
     const char *name, *help;
     frag_param_type type;
-    int count; /* of components */
+    int count; /* of components, in all columns and elements */
     size_t offset;
     double min, max;       /* both 0: any finite value */
     const double *initial; /* `count` values, or NULL for zeros */
     const char *choices;   /* the enum's names in order, as "grey|pair" */
+    int columns;           /* of a matrix, which is stored a column at a time; otherwise 0 */
+    int length;            /* of an array; otherwise 0 */
+    frag_role role;
+    int channel; /* with FRAG_ROLE_CHANNEL */
+    bool unused; /* the shader never reads it */
 } frag_param;
 
 typedef struct frag_frame {

@@ -47,6 +47,14 @@ typedef struct frag_glsl {
 FRAG_API frag_status frag_glsl_port(char **text, const frag_glsl *glsl, const char *symbol,
                                     frag_error *error);
 
+/* The same, and a header that declares the shader and `<symbol>_params`: its parameter struct, with
+ * a member for each uniform. The caller releases both with free(). */
+FRAG_API frag_status frag_glsl_port_with_header(char **text, char **header, const frag_glsl *glsl,
+                                                const char *symbol, frag_error *error);
+
+/* Every such header starts with this. */
+#define FRAG_PORTED_BANNER "/* Ported from GLSL by softfrag"
+
 /* Compiles the shader to machine code, in memory. On a processor with neither AVX2 nor NEON, or a
  * system that refuses executable memory, it is interpreted. On failure `*shader` is NULL. */
 FRAG_API frag_status frag_glsl_compile(const frag_shader **shader, const frag_glsl *glsl,
@@ -54,5 +62,8 @@ FRAG_API frag_status frag_glsl_compile(const frag_shader **shader, const frag_gl
 
 /* Frees a shader that frag_glsl_compile gave, once nothing renders with it. NULL is harmless. */
 FRAG_API void frag_glsl_free(const frag_shader *shader);
+
+/* The role that a uniform's name suggests. Unless `channel` is NULL, it gets a channel's number. */
+FRAG_API frag_role frag_uniform_role(const char *name, int *channel);
 
 #endif

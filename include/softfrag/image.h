@@ -40,6 +40,9 @@ typedef struct frag_color_tag {
 
 FRAG_API size_t frag_pixel_size(frag_format format);
 
+/* Refuses a side below 1 or above FRAG_MAX_SIDE. */
+FRAG_API frag_status frag_size_check(int width, int height, frag_error *error);
+
 /* Allocates a packed image of zeros, which frag_image_free releases. */
 FRAG_API frag_status frag_image_create(frag_image *image, int width, int height, frag_format format,
                                        frag_error *error);

@@ -102,6 +102,9 @@ typedef struct frag_draw {
     frag_depth depth;
     bool keep_depth; /* test the depth, but do not write it */
     frag_blend blend;
+
+    /* In place of `shader` and `params`: a program's, with its keyframes. */
+    const struct frag_program *program;
 } frag_draw;
 
 /* Draws run in order, as do their triangles, over a colour or a shader. */
@@ -110,10 +113,11 @@ typedef struct frag_scene {
     int draw_count;
     frag_vec4 background;
     const frag_shader *background_shader;
-    const void *background_params; /* NULL for its defaults */
+    const void *background_params;                 /* NULL for its defaults */
+    const struct frag_program *background_program; /* in place of those two */
 } frag_scene;
 
-/* A shader that draws the scene, and has the parameters of the first draw's shader. The scene and
+/* A shader that draws the scene, and has the parameters of the first draw's `shader`. The scene and
  * all that it points to must outlive it. Any number of jobs may use it at once. */
 FRAG_API frag_shader frag_scene_shader(const frag_scene *scene);
 

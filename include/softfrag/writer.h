@@ -11,7 +11,7 @@
 #ifndef SOFTFRAG_WRITER_H
 #define SOFTFRAG_WRITER_H
 
-#include <softfrag/descriptor.h>
+#include <softfrag/files.h>
 #include <softfrag/sink.h>
 
 typedef enum frag_file_format {
@@ -29,6 +29,21 @@ typedef enum frag_file_format {
     FRAG_FILE_MOV,
     FRAG_FILE_GIF,
 } frag_file_format;
+
+/* The format with a name such as "png", in either case. */
+FRAG_API frag_status frag_file_format_from_name(frag_file_format *format, const char *name,
+                                                frag_error *error);
+
+/* The format that FRAG_FILE_AUTO stands for with this path. */
+FRAG_API frag_status frag_file_format_from_path(frag_file_format *format, const char *path,
+                                                frag_error *error);
+
+/* Whether the path has a place for a frame's number. */
+FRAG_API bool frag_path_is_sequence(const char *path);
+
+/* The file that a writer opened on `pattern` gives to the frame with this number. */
+FRAG_API frag_status frag_frame_path(char path[FRAG_MAX_PATH], const char *pattern, int number,
+                                     frag_error *error);
 
 typedef enum frag_compression {
     FRAG_COMPRESSION_FAST,

@@ -32,7 +32,17 @@ __attribute__((format(printf, 3, 0))) static void compose(frag_error *error, con
     size_t used = strlen(composed.message), room = sizeof composed.message - used;
     if (cause && room > 3) snprintf(composed.message + used, room, ": %.*s", (int)room - 3, cause);
     make_printable(composed.message);
-    *error = composed;
+    memcpy(error->message, composed.message, sizeof composed.message);
+}
+
+_Static_assert(sizeof(frag_error) == 1024, "bindings rely on the size");
+
+void frag_error_hint(frag_error *error, frag_hint hint, const char *subject) {
+    if (!error) return;
+    error->hint = hint;
+    error->channel = 0;
+    snprintf(error->subject, sizeof error->subject, "%s", subject ? subject : "");
+    make_printable(error->subject);
 }
 
 void frag_error_set(frag_error *error, const char *format, ...) {
@@ -40,6 +50,7 @@ void frag_error_set(frag_error *error, const char *format, ...) {
     va_start(arguments, format);
     if (error) compose(error, NULL, format, arguments);
     va_end(arguments);
+    frag_error_hint(error, FRAG_HINT_NONE, NULL);
 }
 
 void frag_error_prefix(frag_error *error, const char *format, ...) {
@@ -56,4 +67,5 @@ void frag_error_set_errno(frag_error *error, const char *format, ...) {
     va_start(arguments, format);
     if (error) compose(error, cause, format, arguments);
     va_end(arguments);
+    frag_error_hint(error, FRAG_HINT_NONE, NULL);
 }

@@ -1,32 +1,13 @@
-/* Reporting failure: `return frag_fail(error, FRAG_ERROR_DATA, "%s: ...", path);`. */
+/* Reporting failure. Most of it is public. */
 #ifndef FRAG_CORE_ERROR_H
 #define FRAG_CORE_ERROR_H
 
-#include <softfrag/base.h>
+#include <softfrag/error.h>
 
-#define FRAG_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+/* Adds a hint to a message that has just been set. `subject` may be NULL. */
+void frag_error_hint(frag_error *error, frag_hint hint, const char *subject);
 
-/* Returns from the calling function if `call` fails. */
-#define FRAG_TRY(call)                      \
-    do {                                    \
-        frag_status tried = (call);         \
-        if (tried != FRAG_OK) return tried; \
-    } while (0)
-
-/* Sets the message, unless `error` is NULL. The arguments may include the message itself, to add
- * context to it. Control characters but newline and tab become '?', as do bytes that are not
- * UTF-8, so that users' text cannot drive a terminal. */
-FRAG_PRINTF(2) void frag_error_set(frag_error *error, const char *format, ...);
-
-/* Puts "context: " before the message. */
-FRAG_PRINTF(2) void frag_error_prefix(frag_error *error, const char *format, ...);
-
-/* Sets the message and appends ": " and the text for errno. */
-FRAG_PRINTF(2) void frag_error_set_errno(frag_error *error, const char *format, ...);
-
-/* These are macros so that the compiler and the analyser see which status comes back. */
-#define frag_fail(error, status, ...) (frag_error_set(error, __VA_ARGS__), (status))
-#define frag_fail_errno(error, ...) (frag_error_set_errno(error, __VA_ARGS__), FRAG_ERROR_SYSTEM)
-#define frag_fail_memory(error) frag_fail(error, FRAG_ERROR_MEMORY, "out of memory")
+#define frag_fail_hinting(error, status, hint, subject, ...) \
+    (frag_error_set(error, __VA_ARGS__), frag_error_hint(error, hint, subject), (status))
 
 #endif

@@ -4,9 +4,6 @@
 
 #include <softfrag/image.h>
 
-/* Refuses a side below 1 or above FRAG_MAX_SIDE. */
-frag_status frag_size_check(int width, int height, frag_error *error);
-
 /* Refuses an image that a caller filled in wrongly. */
 frag_status frag_image_check(const frag_image *image, frag_error *error);
 

@@ -2,18 +2,7 @@
 #ifndef FRAG_CORE_PATH_H
 #define FRAG_CORE_PATH_H
 
-#include <stdbool.h>
-
-#define FRAG_MAX_PATH 4096
-
-/* What follows the last slash. */
-const char *frag_base_name(const char *path);
-
-/* Whether it ends in a dot and one of "first|second", in either case. */
-bool frag_has_extension(const char *path, const char *extensions);
-
-bool frag_is_folder(const char *path);
-bool frag_is_regular_file(const char *path);
+#include <softfrag/files.h>
 
 /* These two fail with ENAMETOOLONG. The first puts `name` in place of the path's base name, or of
  * all of it if `name` is absolute. */

@@ -62,15 +62,6 @@ double frag_strtod(const char *text, char **end) {
     return value;
 }
 
-int frag_find_word(const char *words, const char *word, size_t length) {
-    for (int index = 0;; index++) {
-        size_t each = strcspn(words, "|");
-        if (each == length && strncmp(words, word, length) == 0) return index;
-        if (!words[each]) return -1;
-        words += each + 1;
-    }
-}
-
 enum { LONGEST_NAME = 64 };
 
 static bool same_letter(char a, char b) { return frag_lower(a) == frag_lower(b); }

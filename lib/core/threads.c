@@ -46,6 +46,7 @@ static void work(loop *run, int worker, double until) {
     const frag_read_watch *own_watch = frag_watch_reads(run->watch);
     frag_error error;
     error.message[0] = '\0';
+    error.hint = FRAG_HINT_NONE; /* a user's code may write only the message */
     for (int index; (until == 0 || frag_seconds() < until) && (index = run->next++) < run->end;) {
         frag_status status = run->task(run->context, index, worker, &error);
         if (status != FRAG_OK) record_failure(run, index, status, &error);

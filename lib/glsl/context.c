@@ -33,6 +33,7 @@ struct glsl_context {
     double timeout, deadline;
     frag_stop cancel;
     const glsl_source *blamed;
+    frag_hint hint;
     frag_status status;
     frag_error *error;
     jmp_buf failed;
@@ -110,6 +111,11 @@ static void show_place(frag_error *error, glsl_place at) {
                    error->message, (int)(stop - start), start, indent);
 }
 
+glsl_context *frag_glsl_hinting(glsl_context *context, frag_hint hint) {
+    context->hint = hint;
+    return context;
+}
+
 void frag_glsl_fail(glsl_context *context, frag_status status, glsl_place at, const char *format,
                     ...) {
     char reason[512];
@@ -123,6 +129,7 @@ void frag_glsl_fail(glsl_context *context, frag_status status, glsl_place at, co
         frag_error_prefix(context->error, "%s", at.source->name);
     else if (at.source && context->error)
         show_place(context->error, at);
+    frag_error_hint(context->error, context->hint, NULL);
     context->status = status;
     longjmp(context->failed, 1);
 }

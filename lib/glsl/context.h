@@ -46,6 +46,9 @@ _Noreturn FRAG_PRINTF(4) void frag_glsl_fail(glsl_context *context, frag_status 
 #define GLSL_ERROR(context, ...) frag_glsl_fail(context, FRAG_ERROR_DATA, __VA_ARGS__)
 #define GLSL_LIMIT(context, ...) frag_glsl_fail(context, FRAG_ERROR_LIMIT, __VA_ARGS__)
 
+/* Gives the context back, for a failure that is to carry this hint. */
+glsl_context *frag_glsl_hinting(glsl_context *context, frag_hint hint);
+
 /* Zeroed, and aligned as a pointer is. */
 __attribute__((returns_nonnull)) void *frag_glsl_alloc(glsl_context *context, size_t count,
                                                        size_t size);

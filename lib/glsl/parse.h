@@ -41,7 +41,4 @@ glsl_program *frag_glsl_parse(glsl_preprocessed *text, const glsl_input *input);
 /* Refuses a fragment shader that is valid, but whose colour would reach no picture. */
 void frag_glsl_check_color(glsl_context *context, const glsl_program *fragment);
 
-/* The role of a uniform of this name, if its type fits, and the channel that the name has. */
-glsl_role frag_glsl_role_named(const char *name, int *channel);
-
 #endif

@@ -25,7 +25,4 @@ frag_status frag_read_file(frag_reading *reading, const char *path, frag_error *
 frag_status frag_read_memory(frag_reading *reading, const void *data, size_t size,
                              frag_error *error);
 
-/* Whether a file would look the same without the tag. A profile is not looked into, so never is. */
-bool frag_color_tag_is_srgb(const frag_color_tag *tag);
-
 #endif

@@ -112,8 +112,9 @@ static frag_status check_shader(const frag_shader *shader, frag_isa *isa, frag_e
 
 static frag_status link_shaders(frag_layer *layer, frag_isa isa, frag_error *error) {
     frag_draw *draw = &layer->draw;
-    if (!draw->shader == !draw->callback)
-        return refuse(error, "a draw needs either a shader or a callback");
+    if (!!draw->shader + !!draw->callback + !!draw->program != 1)
+        return refuse(error, "a draw needs either a shader or a callback, or else a program");
+    if (draw->program) draw->shader = frag_program_shader(draw->program);
     if (draw->callback) draw->shader = &frag_surface_callback, draw->params = draw;
     FRAG_TRY(check_shader(draw->shader, &isa, error));
     layer->shade_quads = draw->shader->shade_quads[isa];
@@ -148,8 +149,8 @@ frag_status frag_layer_prepare(frag_layer *layer, const frag_raster *raster, fra
     FRAG_TRY(resolve_viewport(&layer->viewport, draw.viewport, raster, error));
     FRAG_TRY(link_shaders(layer, raster->cpu.isa, error));
     FRAG_TRY(check_settings(&layer->draw, error));
-    FRAG_TRY(frag_prepare_in_scene(&layer->shader, layer->draw.shader, layer->draw.params, setup,
-                                   error));
+    FRAG_TRY(frag_prepare_in_scene(&layer->shader, draw.program, layer->draw.shader,
+                                   layer->draw.params, setup, error));
     FRAG_TRY(allocate_arrays(layer, error));
     FRAG_TRY(frag_place_vertices(raster, layer, error));
     return frag_bin_triangles(raster, layer, error);

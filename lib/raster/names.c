@@ -1,7 +1,7 @@
 /* The usual names under which shaders ask for a mesh's arrays and a camera's matrices. */
 #include "raster/names.h"
 
-#include "core/text.h"
+#include "core/names.h"
 
 #include <softfrag/camera.h>
 
@@ -9,27 +9,13 @@
 
 #include <softfrag/shader.h>
 
-/* Whether a name is one choice from each part in turn, apart from case and underscores. A part is
- * a list such as "|a|in", whose first choice is nothing. */
-static bool matches(const char *name, const char *const *parts, int count) {
-    while (*name == '_') name++;
-    if (count == 0) return *name == 0;
-    for (const char *choice = parts[0];; choice++) {
-        const char *rest = name;
-        while (*choice && *choice != '|' && (*rest == '_' || frag_lower(*rest) == *choice))
-            choice += *rest++ != '_';
-        if ((!*choice || *choice == '|') && matches(rest, parts + 1, count - 1)) return true;
-        choice += strcspn(choice, "|");
-        if (!*choice) return false;
-    }
-}
-
 static bool is_attribute(const char *name, const char *stems) {
-    return matches(name, (const char *[]){"|a|i|v|in|attr", "|vert|vertex", stems, "|0"}, 4);
+    return frag_name_matches(name,
+                             (const char *[]){"|a|i|v|in|attr", "|vert|vertex", stems, "|0", NULL});
 }
 
 static bool is_uniform(const char *name, const char *stems, const char *suffixes) {
-    return matches(name, (const char *[]){"|u|m|mat|matrix", stems, suffixes}, 3);
+    return frag_name_matches(name, (const char *[]){"|u|m|mat|matrix", stems, suffixes, NULL});
 }
 
 frag_attribute frag_mesh_attribute(const frag_mesh *mesh, const char *name) {

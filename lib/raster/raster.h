@@ -13,7 +13,7 @@
 #include "render/instance.h"
 
 #include <softfrag/lanes/batch.h>
-#include <softfrag/scene.h>
+#include <softfrag/program.h>
 
 #include <stdatomic.h>
 
@@ -145,9 +145,10 @@ static inline bool frag_stopped(frag_stop stop) {
     return stop.requested && stop.requested(stop.user);
 }
 
-/* Checks the parameters of a draw's or the background's shader, and prepares it. */
-frag_status frag_prepare_in_scene(frag_instance *instance, const frag_shader *shader,
-                                  const void *params, const frag_setup *setup, frag_error *error);
+/* Prepares a draw's or the background's program; or, if that is NULL, the shader. */
+frag_status frag_prepare_in_scene(frag_instance *instance, const frag_program *program,
+                                  const frag_shader *shader, const void *params,
+                                  const frag_setup *setup, frag_error *error);
 
 /* A layer starts from zeros, and is released even after a failure. */
 frag_status frag_layer_prepare(frag_layer *layer, const frag_raster *raster, frag_draw draw,

@@ -2,24 +2,31 @@
 #include "raster/raster.h"
 
 #include "core/error.h"
-#include "render/params.h"
+#include "render/program.h"
 #include "render/tile.h"
 
 #include <stdlib.h>
 
-frag_status frag_prepare_in_scene(frag_instance *instance, const frag_shader *shader,
-                                  const void *params, const frag_setup *setup, frag_error *error) {
-    if (params) FRAG_TRY(frag_params_check(shader, params, error));
-    frag_job job = frag_inner_job(setup, shader, params);
+frag_status frag_prepare_in_scene(frag_instance *instance, const frag_program *program,
+                                  const frag_shader *shader, const void *params,
+                                  const frag_setup *setup, frag_error *error) {
+    if (!program && params) FRAG_TRY(frag_params_check(shader, params, error));
+    frag_job job =
+        program ? frag_program_inner_job(setup, program) : frag_inner_job(setup, shader, params);
     return frag_instance_prepare(instance, NULL, &job, setup->frame, error);
+}
+
+static const frag_shader *shader_of(const frag_program *program, const frag_shader *otherwise) {
+    return program ? frag_program_shader(program) : otherwise;
 }
 
 static frag_status prepare_parts(frag_raster *raster, const frag_scene *scene,
                                  const void *job_params, const frag_setup *setup,
                                  frag_error *error) {
-    if (scene->background_shader) {
-        FRAG_TRY(frag_shader_check(scene->background_shader, setup->cpu.isa, error));
-        FRAG_TRY(frag_prepare_in_scene(&raster->backdrop, scene->background_shader,
+    const frag_shader *behind = shader_of(scene->background_program, scene->background_shader);
+    if (behind) {
+        FRAG_TRY(frag_shader_check(behind, setup->cpu.isa, error));
+        FRAG_TRY(frag_prepare_in_scene(&raster->backdrop, scene->background_program, behind,
                                        scene->background_params, setup, error));
     }
     for (int i = 0; i < scene->draw_count; i++) {
@@ -93,12 +100,14 @@ static bool has_flag(const frag_shader *shader, unsigned flag) {
 
 /* Blending over an opaque pixel leaves it opaque. */
 static bool is_opaque(const frag_scene *scene) {
-    const frag_shader *behind = scene->background_shader;
+    const frag_shader *behind = shader_of(scene->background_program, scene->background_shader);
     if (behind && !has_flag(behind, FRAG_SHADER_OPAQUE)) return false;
     if ((!behind || has_flag(behind, FRAG_SHADER_DISCARDS)) && scene->background.w != 1)
         return false;
     for (int i = 0; scene->draws && i < scene->draw_count; i++)
-        if (!scene->draws[i].blend && !has_flag(scene->draws[i].shader, FRAG_SHADER_OPAQUE))
+        if (!scene->draws[i].blend &&
+            !has_flag(shader_of(scene->draws[i].program, scene->draws[i].shader),
+                      FRAG_SHADER_OPAQUE))
             return false;
     return true;
 }

@@ -55,8 +55,7 @@ frag_key *frag_keys_sorted(const frag_key *keys, int count) {
     return sorted;
 }
 
-/* The index of the first key that sorts after this name and time. */
-static int upper_bound(const frag_job *job, const char *name, double time) {
+int frag_keys_upper_bound(const frag_job *job, const char *name, double time) {
     int low = 0, high = job->key_count;
     while (low < high) {
         int middle = low + (high - low) / 2;
@@ -77,7 +76,7 @@ static const frag_key *key_at(const frag_job *job, int index, const char *name) 
 /* Two keys at one time make a jump: the first ends what came before, the last starts what follows.
  */
 static void animate(const frag_job *job, const frag_param *param, double time, void *params) {
-    int next = upper_bound(job, param->name, time);
+    int next = frag_keys_upper_bound(job, param->name, time);
     const frag_key *before = key_at(job, next - 1, param->name);
     const frag_key *after = key_at(job, next, param->name);
     if (!before) before = after;

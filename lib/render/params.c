@@ -42,12 +42,13 @@ const frag_param *frag_param_find(const frag_shader *shader, const char *name, f
 
     frag_suggestion guess = {.word = name};
     for (int i = 0; i < shader->param_count; i++) frag_suggest(&guess, shader->params[i].name);
-    if (guess.nearest)
+    if (guess.nearest) {
         frag_error_set(error, "%s has no parameter '%s'; did you mean '%s'?", shader->name, name,
                        guess.nearest);
-    else
-        frag_error_set(error, "%s has no parameter '%s'; `softfrag list %s` shows those it has",
-                       shader->name, name, shader->name);
+    } else {
+        frag_error_set(error, "%s has no parameter '%s'", shader->name, name);
+        frag_error_hint(error, FRAG_HINT_PARAMS, shader->name);
+    }
     return NULL;
 }
 

@@ -1,11 +1,11 @@
 /* The loops over frames and bands. */
 #include "core/error.h"
 #include "core/image.h"
-#include "core/rows.h"
 #include "core/stream.h"
 #include "core/threads.h"
 #include "core/util.h"
 #include "render/run.h"
+#include "render/tile.h"
 
 #include <stdatomic.h>
 
@@ -100,11 +100,7 @@ frag_status frag_render(const frag_job *job, const frag_image *image, frag_error
 }
 
 static void clear_for_discards(const frag_run *run, const frag_image *image) {
-    if (!(run->job.shader->flags & FRAG_SHADER_DISCARDS)) return;
-    uint8_t black[4] = {0, 0, 0, image->opaque ? 255 : 0};
-    frag_image corner = frag_image_view(image, (frag_rect){0, 0, 1, 1});
-    frag_rows_convert(run->job.cpu.isa, &corner, &(frag_image){black, .width = 1, .height = 1});
-    frag_rows_fill(run->job.cpu.isa, image, image->pixels);
+    frag_clear_for_discards(run->job.shader, run->job.cpu.isa, image);
 }
 
 static frag_status shade_band(void *context, frag_band *band, frag_error *error) {

@@ -28,6 +28,14 @@ frag_status frag_shader_check(const frag_shader *shader, frag_isa isa, frag_erro
     return FRAG_OK;
 }
 
+void frag_clear_for_discards(const frag_shader *shader, frag_isa isa, const frag_image *image) {
+    if (!(shader->flags & FRAG_SHADER_DISCARDS)) return;
+    uint8_t black[4] = {0, 0, 0, shader->flags & FRAG_SHADER_OPAQUE ? 255 : 0};
+    frag_image corner = frag_image_view(image, (frag_rect){0, 0, 1, 1});
+    frag_rows_convert(isa, &corner, &(frag_image){black, .width = 1, .height = 1});
+    frag_rows_fill(isa, image, image->pixels);
+}
+
 frag_image frag_tile_image(const frag_tile *tile) {
     int width = tile->box.x1 - tile->box.x0, height = tile->box.y1 - tile->box.y0;
     return (frag_image){(char *)tile->pixels + (height - 1) * tile->stride, width, height,

@@ -18,6 +18,9 @@ frag_isa frag_shader_isa(const frag_shader *shader, frag_isa isa);
 /* Refuses a descriptor of another version, with no code for `isa`, or wrongly compiled. */
 frag_status frag_shader_check(const frag_shader *shader, frag_isa isa, frag_error *error);
 
+/* If the shader may discard, fills the image with the black that such pixels are to have. */
+void frag_clear_for_discards(const frag_shader *shader, frag_isa isa, const frag_image *image);
+
 /* The tile's pixels as an image, and the other way round: `image` has the size of the tile's box.
  */
 frag_image frag_tile_image(const frag_tile *tile);

@@ -2,6 +2,7 @@
 #include "shadertoy/project.h"
 
 #include "core/threads.h"
+#include "glsl/program.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +21,7 @@ static void find_channels(toy_stage *stage, const toy_pass *pass) {
         char name[] = "iChannel#";
         *strchr(name, '#') = (char)('0' + i);
         const frag_param *param = frag_param_find(stage->shader, name, NULL);
-        if (param && param->type >= FRAG_PARAM_TEXTURE) stage->channels[i] = param;
+        if (param && frag_param_is_sampler(param)) stage->channels[i] = param;
     }
     for (int i = 0; i < stage->shader->param_count; i++) {
         const frag_param *param = &stage->shader->params[i];
@@ -44,7 +45,9 @@ static frag_status compile_pass(void *context, int index, int worker, frag_error
     glsl.cubemap = pass->role == TOY_CUBEMAP;
     glsl.alpha |= pass->role != TOY_IMAGE;
     for (int i = 0; i < TOY_CHANNELS; i++) glsl.channels[i] = pass->inputs[i].kind;
-    FRAG_TRY(frag_glsl_compile(&stage->shader, &glsl, error));
+    if (!(stage->program = calloc(1, sizeof *stage->program))) return frag_fail_memory(error);
+    FRAG_TRY(frag_program_compile(stage->program, &glsl, &stage->shader, error));
+    FRAG_TRY(frag_program_start(stage->program, stage->shader, error));
     find_channels(stage, pass);
     return FRAG_OK;
 }

@@ -60,18 +60,18 @@ static frag_status load_input(void *context, int index, int worker, frag_error *
     loading *job = context;
     int number = job->inputs[index], channel = number % TOY_CHANNELS;
     const toy_input *input = input_at(job->project, number);
-    frag_status status = FRAG_ERROR_UNSUPPORTED;
+    frag_status status;
     if (input->origin == TOY_VIDEO && !job->shelf.stand_ins)
-        frag_error_set(error,
-                       "this is a video or a webcam; give it a still with --channel%d FILE, or "
-                       "noise with --stand-ins",
-                       channel);
+        status =
+            frag_fail_hinting(error, FRAG_ERROR_UNSUPPORTED, FRAG_HINT_STILL, NULL,
+                              "this is a video or a webcam, so it needs a still or a stand-in");
     else
         status = frag_toy_media_load(media_at(job->project, number), input, &job->shelf,
                                      &job->stood_in[index], error);
-    if (status != FRAG_OK)
-        frag_error_prefix(error, "%s: iChannel%d",
-                          job->project->outline.passes[number / TOY_CHANNELS].code.name, channel);
+    if (status == FRAG_OK) return FRAG_OK;
+    frag_error_prefix(error, "%s: iChannel%d",
+                      job->project->outline.passes[number / TOY_CHANNELS].code.name, channel);
+    error->channel = channel;
     return status;
 }
 

@@ -105,9 +105,8 @@ void frag_project_free(frag_project *project) {
     frag_toy_free_buffers(project);
     for (toy_stage *stage = project->stages; stage < project->stages + TOY_MAX_PASSES; stage++) {
         for (int i = 0; i < TOY_CHANNELS; i++) frag_texture_free(&stage->media[i]);
-        frag_glsl_free(stage->shader);
+        frag_program_free(stage->program);
         free(stage->links);
-        free(stage->params);
     }
     frag_toy_outline_free(&project->outline);
     free((void *)project->shader.params);

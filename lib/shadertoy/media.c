@@ -26,12 +26,12 @@ static bool find(toy_path *path, const toy_shelf *shelf, const char *name) {
 
 static frag_status missing(const toy_shelf *shelf, const char *name, frag_error *error) {
     const char *media = shelf->folders[0], *own = shelf->folders[1];
-    return frag_fail(error, FRAG_ERROR_DATA,
-                     "no file '%.300s'%s%s%s%s, and a project may read nowhere else; put it there, "
-                     "name its folder with --media, or "
-                     "take noise in its place with --stand-ins",
-                     name, media || own ? " under " : "", media ? media : "",
-                     media && own ? " or " : "", own ? own : "");
+    return frag_fail_hinting(
+        error, FRAG_ERROR_DATA, FRAG_HINT_MEDIA, NULL,
+        "no file '%.300s'%s%s%s%s, and a project may read nowhere else; put it there, "
+        "or allow stand-ins",
+        name, media || own ? " under " : "", media ? media : "", media && own ? " or " : "",
+        own ? own : "");
 }
 
 static void keep_red(const frag_image *image) {

@@ -14,6 +14,7 @@
 #define FRAG_SHADERTOY_PROJECT_H
 
 #include "render/instance.h"
+#include "render/program.h"
 #include "shadertoy/outline.h"
 
 #include <limits.h>
@@ -31,13 +32,13 @@ typedef struct toy_record {
 
 /* What it takes to run one of the outline's passes. */
 typedef struct toy_stage {
-    const frag_shader *shader;                 /* NULL if the pass is never drawn */
+    frag_program *program;                     /* NULL if the pass is never drawn */
+    const frag_shader *shader;                 /* the program's */
     const frag_param *channels[TOY_CHANNELS];  /* NULL for one that the shader does not use */
     bool borrows_channel_0;                    /* for a sampler that the pass declares itself */
     const frag_texture *sources[TOY_CHANNELS]; /* what each reads, whatever the sampler */
     frag_texture media[TOY_CHANNELS];          /* those of them that this stage owns */
-    int *links;   /* for each of the shader's parameters, the project's, or -1 */
-    void *params; /* room for them, if it draws to a buffer */
+    int *links; /* for each of the shader's parameters, the project's, or -1 */
 
     int history; /* how many frames before the one shown it must start; or one of the above */
     bool mipmaps, reads_itself;
@@ -85,10 +86,8 @@ void frag_toy_bind(const frag_project *project, int stage, const void *project_p
 
 /* Whether a parameter is a sampler that can read such an input. */
 static inline bool frag_toy_samples(const frag_param *param, const toy_input *input) {
-    return input->origin != TOY_NOTHING &&
-           param->type == (input->kind == FRAG_TEXTURE_2D     ? FRAG_PARAM_TEXTURE
-                           : input->kind == FRAG_TEXTURE_CUBE ? FRAG_PARAM_CUBEMAP
-                                                              : FRAG_PARAM_VOLUME);
+    return input->origin != TOY_NOTHING && frag_param_is_sampler(param) &&
+           frag_param_kind(param) == input->kind;
 }
 
 static inline bool frag_toy_is_channel(const toy_stage *stage, const frag_param *param) {

@@ -1,6 +1,6 @@
 /* Many passes work something out once and then keep it, often by copying their own last frame.
- * A ported shader's pixels follow from its state and its textures alone, so while neither changes,
- * drawing it again would change nothing. */
+ * A compiled shader's pixels follow from its state and its textures alone, so while neither
+ * changes, drawing it again would change nothing. */
 #include "shadertoy/project.h"
 
 #include <string.h>

@@ -11,7 +11,7 @@ static frag_status draw(toy_stage *stage, frag_job job, frag_error *error) {
     frag_texture *target = stage->spare ? stage->spare : &stage->drawn;
     frag_image image = frag_texture_layer(target, 0);
     FRAG_TRY(target->shape.kind == FRAG_TEXTURE_CUBE
-                 ? frag_toy_draw_cube(&job, stage->params, target, error)
+                 ? frag_toy_draw_cube(&job, stage->program->params, target, error)
                  : frag_render(&job, &image, error));
     frag_texture fresh = *target;
     *target = stage->drawn;
@@ -21,7 +21,7 @@ static frag_status draw(toy_stage *stage, frag_job job, frag_error *error) {
 
 static frag_job job_of_stage(const toy_stage *stage, frag_job job) {
     job.shader = stage->shader;
-    job.params = stage->params;
+    job.params = stage->program->params;
     job.width = stage->drawn.shape.width;
     job.height = stage->drawn.shape.height;
     return job;
@@ -34,7 +34,7 @@ static frag_status draw_frame(frag_project *project, const frag_job *job, int ah
     for (int i = 0; i < project->buffer_count; i++) {
         toy_stage *stage = &project->stages[i];
         if (!stage->shader || stage->history < ahead) continue;
-        frag_toy_bind(project, i, project->params, stage->params, stage->views);
+        frag_toy_bind(project, i, project->params, stage->program->params, stage->views);
         frag_job pass = job_of_stage(stage, *job);
         bool settled;
         FRAG_TRY(frag_toy_is_settled(project, i, &pass, &settled, error));

@@ -9,7 +9,7 @@
 
 /* Always there, so that one command line suits any project. */
 static const frag_param mouse = {"iMouse", "the pointer in pixels, and where its press began",
-                                 FRAG_PARAM_FLOAT, .count = 4};
+                                 FRAG_PARAM_FLOAT, .count = 4, .role = FRAG_ROLE_MOUSE};
 
 static size_t size_of(const frag_param *param) {
     if (!frag_param_is_numeric(param)) return sizeof(void *);
@@ -35,17 +35,16 @@ static frag_status link_stage(frag_project *project, int index, frag_param *tabl
                               frag_error *error) {
     toy_stage *stage = &project->stages[index];
     stage->links = calloc((size_t)stage->shader->param_count + 1, sizeof *stage->links);
-    stage->params = malloc(stage->shader->params_size + 1);
-    if (!stage->links || !stage->params) return frag_fail_memory(error);
+    if (!stage->links) return frag_fail_memory(error);
     for (int i = 0; i < stage->shader->param_count; i++) {
         const frag_param *param = &stage->shader->params[i];
         int link =
             is_wired(project, index, param) ? -1 : find_or_add(&project->shader, table, param);
         stage->links[i] = link;
         if (link < 0) continue;
-        /* It has a texture already, so nothing should ask the user for one. */
         if (frag_toy_samples(param, &project->outline.passes[index].inputs[0]))
-            table[link].help = NULL;
+            table[link].role = FRAG_ROLE_WIRED;
+        table[link].unused &= param->unused;
         if (table[link].type != param->type || table[link].count != param->count)
             return frag_fail(error, FRAG_ERROR_DATA,
                              "%s: the uniform %s has another type in another pass; rename one",
@@ -76,10 +75,6 @@ frag_status frag_toy_merge_uniforms(frag_project *project, frag_error *error) {
     return project->params && project->stepped_params ? FRAG_OK : frag_fail_memory(error);
 }
 
-static const frag_texture **texture_in(void *params, const frag_param *param) {
-    return (const frag_texture **)((char *)params + param->offset);
-}
-
 void frag_toy_bind(const frag_project *project, int stage, const void *project_params, void *params,
                    frag_texture views[TOY_CHANNELS]) {
     const toy_stage *bound = &project->stages[stage];
@@ -89,7 +84,7 @@ void frag_toy_bind(const frag_project *project, int stage, const void *project_p
         if (!bound->sources[i]) continue;
         views[i] = *bound->sources[i];
         views[i].sampler = inputs[i].sampler;
-        if (bound->channels[i]) *texture_in(params, bound->channels[i]) = &views[i];
+        if (bound->channels[i]) *frag_param_pointer(bound->channels[i], params) = &views[i];
     }
     for (int i = 0; i < bound->shader->param_count; i++) {
         if (bound->links[i] < 0) continue;
@@ -98,7 +93,7 @@ void frag_toy_bind(const frag_project *project, int stage, const void *project_p
         memcpy((char *)params + to->offset, (const char *)project_params + from->offset,
                size_of(from));
         /* As in OpenGL, a sampler that nobody has set reads the first texture. */
-        if (frag_toy_samples(to, &inputs[0]) && !*texture_in(params, to))
-            *texture_in(params, to) = &views[0];
+        if (frag_toy_samples(to, &inputs[0]) && !*frag_param_pointer(to, params))
+            *frag_param_pointer(to, params) = &views[0];
     }
 }

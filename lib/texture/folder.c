@@ -1,6 +1,8 @@
 #include "texture/folder.h"
 
 #include "core/error.h"
+#include "core/names.h"
+#include "core/path.h"
 #include "core/text.h"
 #include "core/util.h"
 
@@ -10,35 +12,26 @@
 #include <string.h>
 
 static const face_naming namings[] = {
-    {{"px posx pos_x positivex positive_x xpos xp +x",
-      "nx negx neg_x negativex negative_x xneg xn -x",
-      "py posy pos_y positivey positive_y ypos yp +y",
-      "ny negy neg_y negativey negative_y yneg yn -y",
-      "pz posz pos_z positivez positive_z zpos zp +z",
-      "nz negz neg_z negativez negative_z zneg zn -z"},
+    {{"px|posx|pos_x|positivex|positive_x|xpos|xp|+x",
+      "nx|negx|neg_x|negativex|negative_x|xneg|xn|-x",
+      "py|posy|pos_y|positivey|positive_y|ypos|yp|+y",
+      "ny|negy|neg_y|negativey|negative_y|yneg|yn|-y",
+      "pz|posz|pos_z|positivez|positive_z|zpos|zp|+z",
+      "nz|negz|neg_z|negativez|negative_z|zneg|zn|-z"},
      .exact = true},
-    {{"x+ x_pos x_positive plusx plus_x", "x- x_neg x_negative minusx minus_x",
-      "y+ y_pos y_positive plusy plus_y", "y- y_neg y_negative minusy minus_y",
-      "z+ z_pos z_positive plusz plus_z", "z- z_neg z_negative minusz minus_z"},
+    {{"x+|x_pos|x_positive|plusx|plus_x", "x-|x_neg|x_negative|minusx|minus_x",
+      "y+|y_pos|y_positive|plusy|plus_y", "y-|y_neg|y_negative|minusy|minus_y",
+      "z+|z_pos|z_positive|plusz|plus_z", "z-|z_neg|z_negative|minusz|minus_z"},
      .exact = true},
-    {{"right", "left", "top up", "bottom down", "front", "back"}, .exact = false},
-    {{"east", "west", "up top", "down bottom", "north", "south"}, .exact = false},
+    {{"right", "left", "top|up", "bottom|down", "front", "back"}, .exact = false},
+    {{"east", "west", "up|top", "down|bottom", "north", "south"}, .exact = false},
     /* Quake's. Facing `ft`, it is `lf` that lies to the right. */
     {{"lf", "rt", "up", "dn", "ft", "bk"}, .top_turns = 1, .bottom_turns = 3},
 };
 
 /* Formats that the reader only names are here too, so that its advice reaches the user. */
 static const char image_extensions[] =
-    "png jpg jpeg tga hdr pfm ppm pgm pam pnm webp exr dds ktx ktx2 bmp tif tiff gif";
-
-/* Steps through a list of words: for (word w = first_word(list); w.length; w = next_word(w)). */
-typedef struct word {
-    const char *text;
-    int length;
-} word;
-
-static word first_word(const char *list) { return (word){list, (int)strcspn(list, " ")}; }
-static word next_word(word w) { return first_word(w.text + w.length + (w.text[w.length] == ' ')); }
+    "png|jpg|jpeg|tga|hdr|pfm|ppm|pgm|pam|pnm|webp|exr|dds|ktx|ktx2|bmp|tif|tiff|gif";
 
 static bool is_letter(char c) { return c >= 'a' && c <= 'z'; }
 static bool is_letter_or_digit(char c) { return is_letter(c) || (c >= '0' && c <= '9'); }
@@ -52,12 +45,8 @@ typedef struct stem {
 static stem stem_of(const char *name) {
     stem made = {{0}, false};
     for (size_t i = 0; name[i] && i + 1 < sizeof made.text; i++) made.text[i] = frag_lower(name[i]);
-    char *dot = strrchr(made.text, '.');
-    if (!dot) return made;
-    for (word w = first_word(image_extensions); w.length; w = next_word(w))
-        made.is_image |=
-            strlen(dot + 1) == (size_t)w.length && !memcmp(dot + 1, w.text, (size_t)w.length);
-    if (made.is_image) *dot = '\0';
+    made.is_image = frag_has_extension(made.text, image_extensions);
+    if (made.is_image) *strrchr(made.text, '.') = '\0';
     return made;
 }
 
@@ -74,16 +63,9 @@ static bool is_better(match found, match best) {
     return found.rank > best.rank || (found.rank == best.rank && found.end > best.end);
 }
 
-static bool starts_with(const char *text, word w) {
-    for (int i = 0; i < w.length; i++)
-        if (text[i] != w.text[i] && !(w.text[i] == '_' && text[i] && strchr("-. ", text[i])))
-            return false;
-    return true;
-}
-
-static match match_word(const stem *name, word w, int face, match best) {
+static match match_word(const stem *name, frag_word w, int face, match best) {
     for (const char *at = name->text; *at; at++) {
-        if (!starts_with(at, w) || is_letter(at[w.length])) continue;
+        if (!frag_name_after(at, w, "") || is_letter(at[w.length])) continue;
         bool apart = at == name->text || !is_letter_or_digit(at[-1]) || !is_letter(*at);
         if (!apart && !name->is_image) continue;
         int start = (int)(at - name->text);
@@ -97,7 +79,7 @@ static match match_name(const face_naming *naming, const char *file) {
     stem name = stem_of(file);
     match best = {0};
     for (int face = 0; face < FACE_COUNT; face++)
-        for (word w = first_word(naming->words[face]); w.length; w = next_word(w))
+        for (frag_word w = frag_first_word(naming->words[face]); w.text; w = frag_next_in_list(w))
             best = match_word(&name, w, face, best);
     return best;
 }
@@ -127,13 +109,14 @@ static survey survey_folder(const face_naming *naming, struct dirent **entries, 
 }
 
 /* The spelling of face `wanted` that goes with the files found: "negy" beside "posx". */
-static word spelling_of(const survey *found, int wanted) {
+static frag_word spelling_of(const survey *found, int wanted) {
     int face = 0;
     while (face < FACE_COUNT - 1 && !found->file[face]) face++;
     stem name = stem_of(found->file[face]);
-    word theirs = first_word(found->naming->words[face]);
-    word ours = first_word(found->naming->words[wanted]), usual = ours;
-    for (; theirs.length && ours.length; theirs = next_word(theirs), ours = next_word(ours))
+    frag_word theirs = frag_first_word(found->naming->words[face]);
+    frag_word ours = frag_first_word(found->naming->words[wanted]), usual = ours;
+    for (; theirs.text && ours.text;
+         theirs = frag_next_in_list(theirs), ours = frag_next_in_list(ours))
         if (match_word(&name, theirs, face, (match){0}).rank == found->rank[face]) return ours;
     return usual;
 }
@@ -148,7 +131,7 @@ static frag_status check_survey(const survey *found, const char *folder, frag_er
     char missing[160] = "";
     for (int face = 0, used = 0; face < FACE_COUNT; face++) {
         if (found->file[face]) continue;
-        word name = spelling_of(found, face);
+        frag_word name = spelling_of(found, face);
         used += snprintf(missing + used, sizeof missing - (size_t)used, "%s%.*s (%s)",
                          used ? ", " : "", name.length, name.text, axes[face]);
     }

@@ -71,7 +71,7 @@ test_convert_says_what_is_wrong() {
     refuses 'an input and an output' convert in
     refuses 'add --layout' convert in out.png
     refuses 'equirect' convert in out.png --layout cube
-    refuses 'try -s 100x75' convert in out.png --layout cross -s 100x100
+    refuses 'try 100x75' convert in out.png --layout cross -s 100x100
     refuses 'in/px.png: size 21x21 is not a whole sky' convert in/px.png out.png --layout cross
     refuses 'in/px.png: size 21x21 is not a whole sky' convert in/px.png out.png --layout equirect
     refuses 'cannot create the folder' convert in no/where --layout faces

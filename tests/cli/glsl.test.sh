@@ -237,3 +237,52 @@ test_precise_has_the_built_in_effects_stars() {
     softfrag render "$ROOT/docs/shaders/starfield.glsl" --precise -s 640x360 -o ported.png
     softfrag compare effect.png ported.png
 }
+
+test_a_ports_header_has_each_uniform_where_the_shader_reads_it() {
+    cat >a.glsl <<'END'
+struct Light { bool on; vec3 color; };
+uniform Light lights[2];
+uniform sampler2D picture;
+uniform float register, lights_0_on;
+uniform mat3 turn[2];
+uniform mat4 mvp;
+uniform bvec3 flags;
+uniform uint frag_fail;
+void main() { gl_FragColor = vec4(iChannelResolution[2], 1) + iMouse; }
+END
+    softfrag port a.glsl -o a.c
+    cat >main.c <<'END'
+#include "a.h"
+#include <string.h>
+#define AT(member, uniform) (offsetof(a_shader_params, member) == offset_of(uniform))
+static size_t offset_of(const char *name) {
+    int i = 0;
+    while (strcmp(a_shader.params[i].name, name) != 0) i++;
+    return a_shader.params[i].offset;
+}
+int main(void) {
+    a_shader_params p;
+    return !(sizeof p >= a_shader.params_size && sizeof p.turn[1] == 36 && sizeof p.mvp.m == 64 &&
+             AT(lights_1_color.x, "lights[1].color") && AT(picture, "picture") && AT(mvp, "mvp") &&
+             AT(register_, "register") && AT(lights_0_on_, "lights_0_on") && AT(turn, "turn") &&
+             AT(flags[0], "flags") && AT(frag_fail_, "frag_fail") && AT(iMouse, "iMouse") &&
+             AT(iChannel2, "iChannel2"));
+}
+END
+    ${CC:-cc} -Wall -Wextra -Werror -I"$ROOT/include" main.c a.c -lm -o main
+    ./main
+}
+
+test_a_port_replaces_only_a_header_of_its_own() {
+    image 'c = vec4(1);' >a.glsl
+    echo mine >a.h
+    says 'a.h is not from `port`, so it is kept' port a.glsl -o a.c
+    [ "$(cat a.h)" = mine ]
+    softfrag port a.glsl -o a.c --header a.h
+    softfrag port a.glsl -o a.c --name sea
+    grep -q 'extern const frag_shader sea;' a.h
+    refuses 'would replace an input' port a.glsl -o a.c --header a.glsl
+    refuses 'a file of its own' port a.glsl -o a.c --header ./a.c
+    softfrag port a.glsl -o - >/dev/null
+    only_files a.c a.glsl a.h
+}

@@ -2,7 +2,6 @@
 #include "tests/unit/check.h"
 
 #include "core/util.h"
-#include "image/names.h"
 #include "texture/cube.h"
 
 #include <softfrag.h>

@@ -4,7 +4,6 @@
 #include "textures.h"
 
 #include "core/util.h"
-#include "image/names.h"
 #include "texture/cube.h"
 
 #include <softfrag.h>

@@ -5,8 +5,8 @@
 
 #include "core/file.h"
 #include "core/util.h"
-#include "image/frames.h"
 #include "image/png/format.h"
+#include <softfrag/reader.h>
 
 #include <stdio.h>
 #include <stdlib.h>

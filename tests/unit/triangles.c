@@ -227,8 +227,10 @@ TEST(pixels_do_not_depend_on_instruction_set_threads_or_region) {
     for (int i = 0; i < 18; i++) {
         frag_draw draws[] = {random_draw(large[0], 60, 2), random_draw(small, 9000, 0.3f),
                              random_draw(large[1], 60, 2)};
-        frag_scene scene = {
-            draws, 3, {0.1f, 0.2f, 0.3f, 0.4f}, i % 2 ? &show_everything : NULL, NULL};
+        frag_scene scene = {draws,
+                            3,
+                            {0.1f, 0.2f, 0.3f, 0.4f},
+                            .background_shader = i % 2 ? &show_everything : NULL};
         frag_job job = {.width = random_int(70, 150),
                         .height = random_int(40, 70),
                         .aa = i % 4 ? 1 : 2,

@@ -5,7 +5,6 @@
 
 #include "core/file.h"
 #include "core/util.h"
-#include "image/names.h"
 
 #include <dirent.h>
 #include <fcntl.h>

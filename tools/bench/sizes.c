@@ -50,15 +50,15 @@ static void print_library_cells(frag_job job) {
 static void print_shader_row(const char *name, const char *arguments) {
     command_line line;
     request asked;
-    subject opened;
+    frag_program *opened;
     frag_job job;
     command_line_set(&line, "%s", arguments);
     BENCH_TRY(request_parse(&asked, REQUEST_SHADER, line.count, line.words, &error));
     BENCH_TRY(subject_open(&opened, &asked, &error));
-    BENCH_TRY(subject_job(&opened, &asked, &job, &error));
+    BENCH_TRY(subject_job(opened, &asked, &job, &error));
     printf("| %s |", name);
     print_library_cells(job);
-    subject_close(&opened);
+    frag_program_free(opened);
     request_free(&asked);
 
     for (int i = 0; i < SIZES; i++) {

@@ -2,7 +2,6 @@
 #include <softfrag.h>
 
 #include "core/file.h"
-#include "image/names.h"
 #include "program.h"
 
 #include <signal.h>

@@ -11,7 +11,7 @@
 #define FRAG_PARAM(member, help, low, high, ...)                                                   \
     {#member, help, FRAG_MEMBER_TYPE(((params *)0)->member),                                       \
      (int)(sizeof(((params *)0)->member) + 3) / 4, offsetof(params, member), low, high,            \
-     (const double[4]){__VA_ARGS__}, NULL}
+     (const double[4]){__VA_ARGS__}, .choices = NULL}
 
 #define FRAG_MEMBER_TYPE(member)                                                                   \
     _Generic((member), int: FRAG_PARAM_INT, uint32_t: FRAG_PARAM_UINT, bool: FRAG_PARAM_BOOL,      \
@@ -20,11 +20,11 @@
 
 /* An enum, with its names as "first|second". The first is the default. */
 #define FRAG_CHOICE(member, help, names)                                                           \
-    {#member, help, FRAG_PARAM_CHOICE, 1, offsetof(params, member), 0, 0, NULL, names}
+    {#member, help, FRAG_PARAM_CHOICE, 1, offsetof(params, member), .choices = names}
 
-/* A pointer: `kind` is TEXTURE, CUBEMAP, VOLUME or MESH. */
+/* A pointer: `kind` is TEXTURE, CUBEMAP, VOLUME, TEXTURE_ARRAY or MESH. */
 #define FRAG_INPUT(member, help, kind)                                                             \
-    {#member, help, FRAG_PARAM_##kind, 1, offsetof(params, member), 0, 0, NULL, NULL}
+    {#member, help, FRAG_PARAM_##kind, 1, offsetof(params, member), .initial = NULL}
 /* clang-format on */
 
 #endif

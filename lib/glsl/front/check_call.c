@@ -137,10 +137,11 @@ static _Noreturn void refuse_call(const glsl_parser *p, const glsl_token *name,
     for (int i = 0; i < arguments.count; i++) given = add_type(p, given, arguments.items[i]->type);
     if (symbol->has_builtin && glsl_is_lookup(symbol->builtin) &&
         strncmp(given, "sampler2D, vec3", 15) == 0)
-        REFUSE(p, name->at,
-               "no form of '%s' takes (%s); if this channel is a cubemap or a 3D texture, bind one "
-               "to it, as in --channel0 sky.png:cube or layers.png:3d",
-               name->word->text, given);
+        GLSL_ERROR(
+            frag_glsl_hinting(p->context, FRAG_HINT_CHANNEL_KIND), name->at,
+            "no form of '%s' takes (%s); if this channel is a cubemap or a 3D texture, bind one "
+            "to it",
+            name->word->text, given);
     if (symbol->overloads.count != 1 || symbol->has_builtin)
         REFUSE(p, name->at, "%s form of '%s' takes (%s)", tied ? "more than one" : "no",
                name->word->text, given);

@@ -32,9 +32,8 @@ static const char *find(const glsl_preprocessor *pp, glsl_place at, const char *
     const char *path = frag_glsl_format(pp->context, "%.*s%s", folder_length, includer, name);
     for (const char *const *folder = pp->input->folders; !is_allowed(pp, path); folder++) {
         if (!folder || !*folder)
-            GLSL_ERROR(pp->context, at,
-                       "no file '%.200s' under the shader's folder or an include folder (-I)",
-                       name);
+            GLSL_ERROR(frag_glsl_hinting(pp->context, FRAG_HINT_INCLUDE_FOLDER), at,
+                       "no file '%.200s' under the shader's folder or an include folder", name);
         path = frag_glsl_format(pp->context, "%s/%s", *folder, name);
     }
     return path;

@@ -2,9 +2,11 @@
  * names that each dialect gives to the same uniforms. */
 #include "glsl/front/parser.h"
 
+#include "core/names.h"
 #include "core/util.h"
 
-#include <ctype.h>
+#include <softfrag/glsl.h>
+
 #include <stdio.h>
 
 enum { LONGEST_ROLE_NAME = 32 };
@@ -97,14 +99,6 @@ static const role_names roles[] = {
     {GLSL_CHANNEL_RESOLUTION, "vec2|vec3", .names = "u_tex#Resolution"},
 };
 
-static bool has_stem(const char *name, const char *stems) {
-    char plain[LONGEST_ROLE_NAME] = "", *end = plain;
-    for (; *name; name++)
-        if (*name != '_') *end++ = (char)tolower((unsigned char)*name);
-    return *plain &&
-           (glsl_among(plain, stems) || (strchr("ui", *plain) && glsl_among(plain + 1, stems)));
-}
-
 static const role_names *find_role(const char *name, int *channel) {
     char pattern[LONGEST_ROLE_NAME];
     if (snprintf(pattern, sizeof pattern, "%s", name) >= (int)sizeof pattern) return NULL;
@@ -113,14 +107,32 @@ static const role_names *find_role(const char *name, int *channel) {
     if (digit) *digit = '#';
     for (const role_names *each = roles; each < roles + FRAG_COUNT(roles); each++)
         if ((each->names && glsl_among(pattern, each->names)) ||
-            (each->stems && has_stem(name, each->stems)))
+            (each->stems && frag_name_matches(name, (const char *[]){"|u|i", each->stems, NULL})))
             return each;
     return NULL;
 }
 
-glsl_role frag_glsl_role_named(const char *name, int *channel) {
+static glsl_role role_named(const char *name, int *channel) {
     const role_names *found = find_role(name, channel);
     return found ? found->role : GLSL_NO_ROLE;
+}
+
+frag_role frag_uniform_role(const char *name, int *channel) {
+    int number = 0;
+    glsl_role role = role_named(name, &number);
+    if (channel) *channel = role == GLSL_CHANNEL ? number : 0;
+    switch (role) {
+    case GLSL_CHANNEL: return FRAG_ROLE_CHANNEL;
+    case GLSL_MOUSE:
+    case GLSL_UNIT_MOUSE: return FRAG_ROLE_MOUSE;
+    case GLSL_DATE: return FRAG_ROLE_DATE;
+    case GLSL_RESOLUTION: return FRAG_ROLE_RESOLUTION;
+    case GLSL_TIME: return FRAG_ROLE_TIME;
+    case GLSL_TIME_DELTA: return FRAG_ROLE_TIME_DELTA;
+    case GLSL_FRAME_RATE: return FRAG_ROLE_FRAME_RATE;
+    case GLSL_FRAME: return FRAG_ROLE_FRAME;
+    default: return FRAG_ROLE_NONE;
+    }
 }
 
 static bool has_nonzero_initializer(const glsl_variable *uniform) {
@@ -141,7 +153,7 @@ bool frag_glsl_writes_color(const glsl_program *program) {
     for (int i = 0; i < program->globals.count; i++) {
         const glsl_variable *global = program->globals.items[i];
         if (global->storage == GLSL_OUTPUT && global->written &&
-            frag_glsl_role_named(global->name, &(int){0}) != GLSL_FRAG_DEPTH)
+            role_named(global->name, &(int){0}) != GLSL_FRAG_DEPTH)
             return true;
     }
     return false;

@@ -38,7 +38,8 @@ static glsl_storage storage_of(const glsl_parser *p, const glsl_qualifiers *qual
     bool global = p->scope <= GLSL_GLOBAL_SCOPE, vertex = p->program->stage == GLSL_VERTEX_STAGE;
     if (!said) return global ? GLSL_GLOBAL : GLSL_LOCAL;
     if (!vertex && glsl_is(said, "attribute"))
-        REFUSE(p, said->at, "only a vertex shader has attributes; give one with --vertex");
+        GLSL_ERROR(frag_glsl_hinting(p->context, FRAG_HINT_VERTEX_SHADER), said->at,
+                   "only a vertex shader has attributes");
     if (!global || qualifiers->constant || glsl_is(said, "inout"))
         REFUSE(p, said->at, "'%s' cannot be used here", said->word->text);
     if (glsl_is(said, "uniform")) return GLSL_UNIFORM;

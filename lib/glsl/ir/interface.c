@@ -1,5 +1,6 @@
 #include "glsl/ir/interface.h"
 
+#include <softfrag/glsl.h>
 #include <softfrag/lanes/batch.h>
 
 static bool is_read(const ir_param *param) {
@@ -24,17 +25,21 @@ static frag_param describe_param(glsl_context *context, const ir_param *param) {
                                               [GLSL_INT] = FRAG_PARAM_INT,
                                               [GLSL_UINT] = FRAG_PARAM_UINT,
                                               [GLSL_FLOAT] = FRAG_PARAM_FLOAT};
-    static const frag_param_type samplers[] = {FRAG_PARAM_TEXTURE, FRAG_PARAM_CUBEMAP,
-                                               FRAG_PARAM_VOLUME, FRAG_PARAM_VOLUME};
     const glsl_type *type = ir_innermost(param->type);
-    return (frag_param){
-        .name = param->name,
-        .help =
-            frag_glsl_format(context, "%s%s", param->type->name, is_read(param) ? "" : ", unused"),
-        .type = type->base == GLSL_SAMPLER ? samplers[type->shape] : numbers[type->base],
-        .count = param->type->size,
-        .offset = (size_t)param->offset,
-        .initial = initial_numbers(context, param)};
+    bool is_sampler = type->base == GLSL_SAMPLER;
+    frag_param described = {.name = param->name,
+                            .help = param->type->name,
+                            .type = is_sampler ? (frag_param_type)(FRAG_PARAM_TEXTURE + type->shape)
+                                               : numbers[type->base],
+                            .count = param->type->size,
+                            .offset = (size_t)param->offset,
+                            .initial = initial_numbers(context, param),
+                            .columns = glsl_is_matrix(type) ? type->columns : 0,
+                            .length = param->type->base == GLSL_ARRAY ? param->type->length : 0,
+                            .unused = !is_read(param)};
+    described.role = frag_uniform_role(param->name, &described.channel);
+    if (described.role == FRAG_ROLE_CHANNEL && !is_sampler) described.role = FRAG_ROLE_NONE;
+    return described;
 }
 
 static const frag_vertex_stage *describe_vertex_stage(const ir_shader *shader) {

@@ -11,7 +11,7 @@
 typedef struct port_job {
     const frag_glsl *glsl;
     const char *symbol;
-    char *text;
+    char *text, *header;
 } port_job;
 
 /* The transcendentals that the C inlines. More would slow the C compiler for little gain. */
@@ -25,12 +25,8 @@ static bool is_taken(const char *symbol) {
     for (int op = 0; op < IR_OP_COUNT; op++) /* most are in <math.h> too */
         if (frag_ir_operations[op].function && strcmp(symbol, frag_ir_operations[op].function) == 0)
             return true;
-    return glsl_among(symbol,
-                      "LANES|NULL|asm|auto|bool|break|case|cell_run|char|const|continue|"
-                      "default|defined|do|double|else|enum|extern|false|float|for|free|goto|if|"
-                      "inline|int|long|main|rand|random|register|restrict|return|short|signed|"
-                      "sizeof|static|struct|switch|true|typedef|typeof|union|unsigned|"
-                      "void|volatile|while");
+    return frag_is_c_keyword(symbol) ||
+           glsl_among(symbol, "LANES|NULL|cell_run|defined|free|main|rand|random");
 }
 
 static void port(glsl_context *context, void *argument) {
@@ -39,19 +35,34 @@ static void port(glsl_context *context, void *argument) {
     const ir_target target = {.inline_budget = INLINE_BUDGET};
     const lir_program *program = frag_glsl_translate(context, &request, &target);
     job->text = strdup(frag_print_file(context, program, job->symbol));
+    job->header = strdup(frag_print_header(context, &program->descriptor, job->symbol));
 }
 
-frag_status frag_glsl_port(char **text, const frag_glsl *glsl, const char *symbol,
-                           frag_error *error) {
-    *text = NULL;
+frag_status frag_glsl_port_with_header(char **text, char **header, const frag_glsl *glsl,
+                                       const char *symbol, frag_error *error) {
+    *text = *header = NULL;
     if (!symbol || strspn(symbol, LETTERS) == 0 || symbol[strspn(symbol, LETTERS "0123456789")])
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "'%s' cannot be the name of a C variable",
                          symbol ? symbol : "");
     if (is_taken(symbol))
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "C or softfrag's headers use the name '%s'; choose another", symbol);
-    port_job job = {glsl, symbol, NULL};
-    FRAG_TRY(frag_glsl_run(port, &job, error));
-    *text = job.text;
-    return job.text ? FRAG_OK : frag_fail_memory(error);
+    port_job job = {glsl, .symbol = symbol};
+    frag_status status = frag_glsl_run(port, &job, error);
+    if (status == FRAG_OK && job.text && job.header) {
+        *text = job.text, *header = job.header;
+        return FRAG_OK;
+    }
+    free(job.text);
+    free(job.header);
+    FRAG_TRY(status);
+    return frag_fail_memory(error);
+}
+
+frag_status frag_glsl_port(char **text, const frag_glsl *glsl, const char *symbol,
+                           frag_error *error) {
+    char *header;
+    frag_status status = frag_glsl_port_with_header(text, &header, glsl, symbol, error);
+    free(header);
+    return status;
 }

@@ -18,6 +18,12 @@ typedef struct printer {
 /* print_file.c: C text that defines `const frag_shader <symbol>`. */
 const char *frag_print_file(glsl_context *context, const lir_program *program, const char *symbol);
 
+/* print_header.c: a header that declares it, and its parameter struct. */
+const char *frag_print_header(glsl_context *context, const frag_shader *shader, const char *symbol);
+
+/* Whether C or C++ has this keyword. */
+bool frag_is_c_keyword(const char *name);
+
 /* print_function.c */
 void frag_print_function(printer *p, int number);
 void frag_print_function_name(printer *p, int number);

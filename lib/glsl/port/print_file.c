@@ -1,17 +1,18 @@
 /* Prints the C file round the functions: the scratch memory, the tables and the descriptor. */
 #include "glsl/port/print.h"
 
+#include <softfrag/glsl.h>
 #include <softfrag/lanes/run.h>
 
 static void print_head(printer *p) {
     const lir_program *program = p->program;
-    PRINT("/* Ported from GLSL by softfrag " FRAG_VERSION ". */\n"
-          "#ifndef PORT_VERSION\n"
-          "#define PORT_VERSION %d\n"
-          "#define PORT_VECTORS %d\n"
-          "#define PORT_ARRAY_SIZE %d\n"
-          "#define PORT_FLAGS %#xu\n"
-          "#define PORT_SHARED",
+    PRINT(FRAG_PORTED_BANNER " " FRAG_VERSION ". */\n"
+                             "#ifndef PORT_VERSION\n"
+                             "#define PORT_VERSION %d\n"
+                             "#define PORT_VECTORS %d\n"
+                             "#define PORT_ARRAY_SIZE %d\n"
+                             "#define PORT_FLAGS %#xu\n"
+                             "#define PORT_SHARED",
           FRAG_PORTED_VERSION, program->vectors, program->array_size, program->descriptor.flags);
     for (int r = 0; r < program->registers.count; r++) {
         const lir_register *shared = &program->registers.items[r];
@@ -62,7 +63,8 @@ static void print_param(printer *p, const frag_param *param) {
             PRINT(x != x ? "(double)FRAG_NAN" : "%c(double)FRAG_INFINITY", x < 0 ? '-' : '+');
         PRINT(i + 1 < param->count ? ", " : "}");
     }
-    PRINT(", NULL},");
+    PRINT(", NULL, %d, %d, (frag_role)%d, %d, %d},", param->columns, param->length, param->role,
+          param->channel, param->unused);
 }
 
 static void print_vertex_stage(printer *p, const frag_vertex_stage *stage) {

@@ -39,7 +39,7 @@ static glsl_input input_for(glsl_context *context, const frag_glsl *glsl, glsl_s
     for (const char *const *folder = glsl->folders; folder && *folder; folder++) {
         if (!frag_is_folder(*folder))
             frag_glsl_fail(context, FRAG_ERROR_ARGUMENT, (glsl_place){0},
-                           "there is no folder %s to include from (-I)", *folder);
+                           "there is no folder %s to include from", *folder);
         GLSL_PUSH(context, folders, *folder);
     }
     GLSL_PUSH(context, folders, NULL);

@@ -1,4 +1,4 @@
-#include "image/frames.h"
+#include <softfrag/reader.h>
 
 #include "core/cpu.h"
 #include "image/png/animation.h"

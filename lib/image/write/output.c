@@ -204,7 +204,7 @@ void frag_output_discard(frag_output *output) {
     remove_file(output->replaced);
 }
 
-frag_status frag_output_save(const char *path, const void *data, size_t size, frag_error *error) {
+frag_status frag_file_save(const char *path, const void *data, size_t size, frag_error *error) {
     frag_output output = {0};
     frag_status status = frag_output_open(&output, path, error);
     if (status == FRAG_OK) status = frag_output_write(&output, data, size, error);

@@ -2,7 +2,7 @@
 #ifndef FRAG_IMAGE_WRITE_OUTPUT_H
 #define FRAG_IMAGE_WRITE_OUTPUT_H
 
-#include "image/names.h"
+#include <softfrag/writer.h>
 
 #include <sys/uio.h>
 
@@ -40,8 +40,5 @@ void frag_output_revoke(frag_output *output);
 
 /* Closes the output, if it is open, and removes its temporary files. Call this last. */
 void frag_output_discard(frag_output *output);
-
-/* Writes a whole file. */
-frag_status frag_output_save(const char *path, const void *data, size_t size, frag_error *error);
 
 #endif

@@ -1,5 +1,5 @@
 /* Numbered file names. A pattern is the user's text, so it never serves as printf's format. */
-#include "image/names.h"
+#include <softfrag/writer.h>
 
 #include "core/error.h"
 

@@ -1,4 +1,4 @@
-#include "tally.h"
+#include "convert/tally.h"
 
 #include "core/cpu.h"
 #include "core/util.h"
@@ -7,15 +7,9 @@
 
 #include <softfrag/lanes.h>
 
-#define pixels_at LANES(pixels_at)
-#define gap LANES(gap)
-#define mark LANES(mark)
-#define add_lanes LANES(add_lanes)
-#define tally_rows LANES(tally_rows)
-
 /* Lanes past the row's end get zeros, which are equal in both images. */
 LANE_FN vec4 pixels_at(frag_format format, const char *row, int x, int count) {
-    const size_t size = (size_t)4 << format;
+    const size_t size = FRAG_PIXEL_SIZE(format);
     if (count == FRAG_LANES) return load_pixels(format, row + (size_t)x * size);
     char padded[4 * sizeof(vuint)] = {0};
     memcpy(padded, row + (size_t)x * size, (size_t)count * size);
@@ -34,16 +28,16 @@ LANE_FN vuint mark(vec4 under, vfloat distance, float tolerated) {
         with_alpha(select3(distance > tolerated, make3(1, distance / 255, 0), color), 1));
 }
 
-LANE_FN void add_lanes(tally *sum, vfloat distance, int x, int y) {
+LANE_FN void add_lanes(frag_difference *sum, vfloat distance, float tolerated, int x, int y) {
     sum->unequal += __builtin_popcount(mask_bits(distance > 0));
-    sum->different += __builtin_popcount(mask_bits(distance > sum->tolerated));
+    sum->different += __builtin_popcount(mask_bits(distance > tolerated));
     for (int i = 0; any(distance > sum->worst); i++)
         if (distance[i] > sum->worst)
             sum->worst = distance[i], sum->worst_x = x + i, sum->worst_y = y;
 }
 
-static void tally_rows(tally *sum, const frag_image *a, const frag_image *b,
-                       const frag_image *map) {
+LANE_ENTRY(void, tally_rows, frag_difference *sum, const frag_image *a, const frag_image *b,
+           float tolerated, const frag_image *map) {
     for (int y = 0; y < a->height; y++) {
         const char *row_a = frag_image_row(a, y), *row_b = frag_image_row(b, y);
         uint32_t *marks = map ? frag_image_row(map, y) : NULL;
@@ -53,19 +47,16 @@ static void tally_rows(tally *sum, const frag_image *a, const frag_image *b,
                  q = pixels_at(b->format, row_b, x, count);
             vfloat distance = greater(greater(gap(p.x, q.x), gap(p.y, q.y)),
                                       greater(gap(p.z, q.z), gap(p.w, q.w)));
-            add_lanes(sum, distance, x, y);
+            add_lanes(sum, distance, tolerated, x, y);
             if (marks)
-                memcpy(marks + x, &(vuint[]){mark(p, distance, sum->tolerated)}, 4 * (size_t)count);
+                memcpy(marks + x, &(vuint[]){mark(p, distance, tolerated)}, 4 * (size_t)count);
         }
     }
 }
 
 #if FRAG_LAST_TARGET
-void tally_images(tally *sum, const frag_image *a, const frag_image *b, const frag_image *map) {
-    static void (*const each[])(tally *, const frag_image *, const frag_image *,
-                                const frag_image *) = FRAG_EACH_TARGET(tally_rows);
-    each[frag_isa_best()](sum, a, b, map);
+void frag_tally(frag_difference *sum, const frag_image *a, const frag_image *b, float tolerated,
+                const frag_image *map) {
+    frag_dispatch(frag_isa_best(), tally_rows)(sum, a, b, tolerated, map);
 }
 #endif
-
-#include FRAG_NEXT_TARGET

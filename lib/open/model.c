@@ -1,11 +1,11 @@
-/* A GLSL pair with the triangles that it draws. The camera and the draw's settings follow the
- * uniforms as parameters, so -p sets and animates them, and `softfrag list` shows them. */
-#include "subject.h"
+/* A GLSL pair with the mesh that it draws. The camera's and the draw's settings follow the uniforms
+ * as parameters, so they are listed, set and animated like any other. */
+#include "open/open.h"
 
-#include "core/error.h"
 #include "core/util.h"
 #include "raster/names.h"
 
+#include <softfrag/camera.h>
 #include <softfrag/lanes/batch.h>
 
 #include <stdlib.h>
@@ -76,7 +76,7 @@ static bool is_all_zeros(const frag_param *p, const char *params) {
     return true;
 }
 
-/* A uniform that -p or the shader gave a value keeps it. */
+/* A uniform that the user or the shader gave a value keeps it. */
 static void bind_camera(const frag_shader *pair, const frag_camera *camera, const char *given,
                         char *bound) {
     memcpy(bound, given, pair->params_size);
@@ -115,13 +115,14 @@ static frag_status shade(const frag_tile *tile, frag_error *error) {
 
 static void release(void *state) { frag_raster_free(((frame_state *)state)->raster); }
 
-static void add_param(scene *s, frag_param param) {
+static void add_param(scene *s, frag_role role, frag_param param) {
+    param.role = role;
     param.offset += s->settings_at;
     s->params[s->shader.param_count++] = param;
 }
 
 /* As in OpenGL, an attribute without an array has one value. It is never meant for the position. */
-static frag_status add_attributes(scene *s, const char *path, frag_error *error) {
+static frag_status add_attributes(scene *s, const char *vertex_name, frag_error *error) {
     static const double usual[] = {0, 0, 0, 1}, white[] = {1, 1, 1, 1};
     const char *unknown = NULL;
     bool placed = false;
@@ -133,19 +134,38 @@ static frag_status add_attributes(scene *s, const char *path, frag_error *error)
         if (!fed.values && !unknown) unknown = input.name;
         size_t offset =
             offsetof(settings, constants) + (size_t)s->constant_count * sizeof(frag_vec4);
-        add_param(s, (frag_param){input.name, "an attribute, the same at every vertex",
-                                  FRAG_PARAM_FLOAT, input.size, offset,
-                                  .initial = fed.values ? white : usual});
+        add_param(s, FRAG_ROLE_ATTRIBUTE,
+                  (frag_param){input.name, "an attribute, the same at every vertex",
+                               FRAG_PARAM_FLOAT, input.size, offset,
+                               .initial = fed.values ? white : usual});
         s->constant_names[s->constant_count++] = input.name;
     }
     if (placed || !unknown) return FRAG_OK;
-    return frag_fail(
-        error, FRAG_ERROR_ARGUMENT,
-        "%s: no attribute has a usual name for the position; if it is %s, give -D %s=aPosition",
-        path, unknown, unknown);
+    return frag_fail_hinting(
+        error, FRAG_ERROR_ARGUMENT, FRAG_HINT_POSITION, unknown,
+        "%s: no attribute has a usual name for the position, such as aPosition",
+        vertex_name ? vertex_name : "the vertex shader");
 }
 
-static frag_status describe(scene *s, const request *asked, frag_error *error) {
+static void add_uniforms(scene *s) {
+    for (int i = 0; i < s->pair->param_count; i++) {
+        frag_param *param = &s->params[s->shader.param_count++];
+        *param = s->pair->params[i];
+        if (frag_camera_supplies(param)) param->role = FRAG_ROLE_CAMERA;
+    }
+}
+
+/* The quad has no camera, and by default no depth test. */
+static void add_settings(scene *s) {
+    static const double no_test[] = {FRAG_DEPTH_OFF};
+    for (int i = s->mesh == &quad ? CAMERA_SETTINGS : 0; i < FRAG_COUNT(setting_params); i++) {
+        frag_param param = setting_params[i];
+        if (s->mesh == &quad && param.offset == offsetof(settings, depth)) param.initial = no_test;
+        add_param(s, FRAG_ROLE_SCENE, param);
+    }
+}
+
+static void describe(scene *s) {
     const frag_shader *pair = s->pair;
     s->settings_at = frag_round_up(pair->params_size, sizeof(frag_vec4));
     s->shader = (frag_shader){.version = FRAG_SHADER_VERSION,
@@ -157,43 +177,22 @@ static frag_status describe(scene *s, const request *asked, frag_error *error) {
                               .prepare = prepare,
                               .release = release,
                               .shade[FRAG_ISA_PORTABLE] = shade};
-    for (int i = 0; i < pair->param_count; i++)
-        s->params[s->shader.param_count++] = pair->params[i];
-
-    for (int i = s->mesh == &quad ? CAMERA_SETTINGS : 0; i < FRAG_COUNT(setting_params); i++)
-        add_param(s, setting_params[i]);
-    return add_attributes(s, asked->vertex, error);
 }
 
-static void close_scene(void *owner) {
-    frag_glsl_free(((scene *)owner)->pair);
-    free(owner);
-}
+frag_status frag_start_model(frag_program *program, const frag_shader *pair,
+                             const frag_program_options *options, frag_error *error) {
+    const frag_mesh *mesh = options->mesh ? options->mesh : &quad;
+    if (options->mesh_file)
+        FRAG_TRY(frag_load_mesh(program, options->mesh_file, true, &mesh, error));
 
-frag_status open_scene(subject *opened, const request *asked, frag_error *error) {
-    if (!asked->vertex)
-        return frag_fail(error, FRAG_ERROR_ARGUMENT,
-                         "--mesh needs a vertex shader to place it; give --vertex FILE");
-    const frag_mesh *mesh = &quad;
-    if (asked->mesh) FRAG_TRY(subject_load_mesh(opened, asked->mesh, &mesh, error));
-    FRAG_TRY(open_glsl(opened, asked, error));
-
-    const frag_shader *pair = opened->shader;
     int most = pair->param_count + FRAG_COUNT(setting_params) + FRAG_MAX_ATTRIBUTES;
     scene *s = calloc(1, sizeof *s + (size_t)most * sizeof *s->params);
     if (!s) return frag_fail_memory(error);
+    FRAG_TRY(frag_program_own(program, (frag_resource){s, free, .pinned = true}, error));
     s->pair = pair, s->mesh = mesh;
-    opened->owner = s, opened->close = close_scene;
-    FRAG_TRY(describe(s, asked, error));
-
-    /* The uniforms so far, which hold the channels' images, carry over. */
-    void *uniforms = opened->params;
-    frag_status status = subject_adopt(opened, &s->shader, s, close_scene, error);
-    if (status == FRAG_OK) {
-        memcpy(opened->params, uniforms, pair->params_size);
-        if (mesh == &quad)
-            ((settings *)((char *)opened->params + s->settings_at))->depth = FRAG_DEPTH_OFF;
-    }
-    free(uniforms);
-    return status;
+    describe(s);
+    add_uniforms(s);
+    add_settings(s);
+    FRAG_TRY(add_attributes(s, options->glsl.vertex.name, error));
+    return frag_program_start(program, &s->shader, error);
 }

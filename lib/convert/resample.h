@@ -1,0 +1,16 @@
+/* The shader that resizes an image and changes its kind of light. */
+#ifndef FRAG_CONVERT_RESAMPLE_H
+#define FRAG_CONVERT_RESAMPLE_H
+
+#include <softfrag/convert.h>
+
+typedef struct frag_resample_params {
+    frag_texture image;
+    frag_texture premultiplied; /* only if the image is resized, and some of it is transparent */
+    float lod, gain;
+    frag_tone tone;
+} frag_resample_params;
+
+extern const frag_shader frag_resample;
+
+#endif

@@ -1,0 +1,202 @@
+/* Telling what a source is, and opening it. */
+#include "open/open.h"
+
+#include "core/cpu.h"
+
+#include <softfrag/effects.h>
+#include <softfrag/files.h>
+#include <softfrag/project.h>
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define refuse(error, ...) frag_fail_hinting(error, FRAG_ERROR_ARGUMENT, __VA_ARGS__)
+
+/* Where the ID starts in FILE.json#ID, or NULL. */
+static const char *pick_in(const char *path) {
+    const char *found = strstr(path, ".json#");
+    return found && access(path, F_OK) != 0 ? found + strlen(".json#") : NULL;
+}
+
+/* A word that names nothing counts as an effect, so that the message suggests one. */
+frag_source_kind frag_source_kind_of(const char *name) {
+    if (!strpbrk(name, "./") && (frag_effect_find(name, NULL) || access(name, F_OK) != 0))
+        return FRAG_SOURCE_EFFECT;
+    return pick_in(name) || frag_is_project(name) ? FRAG_SOURCE_PROJECT : FRAG_SOURCE_GLSL;
+}
+
+/* No GLSL starts with a bracket. */
+static frag_source_kind kind_of_text(const char *text) {
+    char first = text[strspn(text, " \t\r\n")];
+    return first == '{' || first == '[' ? FRAG_SOURCE_PROJECT : FRAG_SOURCE_GLSL;
+}
+
+static bool has_vertex_shader(const frag_program_options *options) {
+    return options->glsl.vertex.name || options->glsl.vertex.text;
+}
+
+static bool has_mesh(const frag_program_options *options) {
+    return options->mesh || options->mesh_file;
+}
+
+static bool has_glsl_options(const frag_program_options *options) {
+    const frag_glsl *glsl = &options->glsl;
+    for (int i = 0; i < FRAG_GLSL_CHANNELS; i++)
+        if (options->channels[i]) return true;
+    return has_mesh(options) || has_vertex_shader(options) || (glsl->defines && *glsl->defines) ||
+           (glsl->folders && *glsl->folders) || glsl->alpha || glsl->precise;
+}
+
+static frag_status open_effect(frag_program *program, const frag_program_options *options,
+                               frag_error *error) {
+    const frag_shader *effect = frag_effect_find(options->glsl.source.name, error);
+    if (!effect) return FRAG_ERROR_ARGUMENT;
+    if (has_glsl_options(options))
+        return refuse(
+            error, FRAG_HINT_PARAMS, effect->name,
+            "channels, vertex shaders, meshes, macros, include folders, alpha and precise "
+            "are for GLSL; an effect takes everything as parameters");
+    return frag_program_start(program, effect, error);
+}
+
+static void free_project(void *project) { frag_project_free(project); }
+
+static frag_status open_project(frag_program *program, const frag_program_options *options,
+                                frag_error *error) {
+    const frag_glsl_source *source = &options->glsl.source;
+    frag_project_options asked = {.json = source->text,
+                                  .pick = pick_in(source->name),
+                                  .media = options->media,
+                                  .stand_ins = options->stand_ins,
+                                  .glsl = options->glsl,
+                                  .threads = options->threads};
+    for (int i = 0; i < FRAG_GLSL_CHANNELS; i++)
+        if (options->channels[i])
+            FRAG_TRY(
+                frag_load_pinned_texture(program, options->channels[i], &asked.channels[i], error));
+
+    char *path = strdup(source->name);
+    if (!path) return frag_fail_memory(error);
+    if (asked.pick) path[asked.pick - 1 - source->name] = '\0';
+    frag_project *project;
+    frag_status status = frag_project_load(&project, path, &asked, error);
+    free(path);
+    FRAG_TRY(status);
+    FRAG_TRY(
+        frag_program_own(program, (frag_resource){project, free_project, .pinned = true}, error));
+    program->notes = frag_project_notes(project);
+    return frag_program_start(program, frag_project_shader(project), error);
+}
+
+/* An option that would have no effect is a mistake worth telling. */
+static frag_status check_options(frag_source_kind kind, const frag_program_options *options,
+                                 frag_error *error) {
+    const char *name = options->glsl.source.name;
+    if (kind != FRAG_SOURCE_PROJECT && (options->media || options->stand_ins))
+        return refuse(error, FRAG_HINT_AS_IMAGE, NULL,
+                      "a media folder and stand-ins are for projects; give %s each of its images",
+                      name);
+    if (kind == FRAG_SOURCE_EFFECT) return FRAG_OK;
+    if (frag_has_extension(name, "obj"))
+        return refuse(error, FRAG_HINT_AS_MESH, NULL, "%s is not a shader, but a mesh", name);
+    if (frag_has_extension(name, "png|jpg|jpeg|hdr|tga|ppm|pfm"))
+        return refuse(error, FRAG_HINT_AS_IMAGE, NULL, "%s is not a shader, but an image", name);
+    if (has_mesh(options) && !has_vertex_shader(options))
+        return refuse(error, FRAG_HINT_VERTEX_SHADER, NULL,
+                      "a mesh needs a vertex shader to place it");
+    return FRAG_OK;
+}
+
+static frag_status open_source(frag_program *program, const frag_program_options *options,
+                               frag_error *error) {
+    const frag_glsl_source *source = &options->glsl.source;
+    frag_source_kind kind =
+        source->text ? kind_of_text(source->text) : frag_source_kind_of(source->name);
+    if (kind == FRAG_SOURCE_PROJECT && has_vertex_shader(options)) kind = FRAG_SOURCE_GLSL;
+    FRAG_TRY(check_options(kind, options, error));
+    switch (kind) {
+    case FRAG_SOURCE_EFFECT: return open_effect(program, options, error);
+    case FRAG_SOURCE_PROJECT: return open_project(program, options, error);
+    default: return frag_open_glsl(program, options, error);
+    }
+}
+
+static frag_status set_text(frag_program *program, const char *name, const char *text,
+                            frag_error *error) {
+    const frag_param *param = frag_param_find(program->job.shader, name, error);
+    if (!param && frag_uniform_role(name, NULL) >= FRAG_ROLE_RESOLUTION)
+        return refuse(error, FRAG_HINT_AUTOMATIC, name,
+                      "%s is no parameter: a uniform of that name follows the frame", name);
+    if (!param) return FRAG_ERROR_ARGUMENT;
+    if (frag_param_is_numeric(param)) return frag_program_parse(program, param, text, error);
+    if (frag_param_is_sampler(param)) return frag_load_sampler(program, param, text, error);
+    const frag_mesh *mesh;
+    FRAG_TRY(frag_load_mesh(program, text, false, &mesh, error));
+    frag_program_point(program, param, mesh);
+    return FRAG_OK;
+}
+
+frag_status frag_program_set_text(frag_program *program, const char *name, const char *text,
+                                  frag_error *error) {
+    if (!name || !text) return frag_fail(error, FRAG_ERROR_ARGUMENT, "give a name and a text");
+    frag_status status = set_text(program, name, text, error);
+    frag_stop_sharing_files(program);
+    return status;
+}
+
+static frag_status apply_value(frag_program *program, const char *value, frag_error *error) {
+    const char *equals = strchr(value, '=');
+    if (!equals)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "a parameter is set as NAME=VALUE, not '%s'",
+                         value);
+    char *name = strndup(value, (size_t)(equals - value));
+    if (!name) return frag_fail_memory(error);
+    frag_status status = set_text(program, name, equals + 1, error);
+    free(name);
+    return status;
+}
+
+static frag_status fill(frag_program *program, const frag_program_options *options,
+                        frag_error *error) {
+    program->job = (frag_job){.aa = options->aa,
+                              .fps = options->fps,
+                              .cpu = {options->threads, options->glsl.isa},
+                              .timeout = options->glsl.timeout,
+                              .cancel = options->glsl.cancel};
+    FRAG_TRY(frag_cpu_resolve(&(frag_cpu){options->threads, options->glsl.isa}, error));
+    FRAG_TRY(open_source(program, options, error));
+    for (const char *const *value = options->values; value && *value; value++)
+        FRAG_TRY(apply_value(program, *value, error));
+    frag_stop_sharing_files(program);
+    return FRAG_OK;
+}
+
+static frag_status open_program(frag_program **program, frag_glsl_source source,
+                                const frag_program_options *given, frag_error *error) {
+    frag_program_options options = given ? *given : (frag_program_options){0};
+    options.glsl.source = source;
+    frag_program *made = calloc(1, sizeof *made);
+    if (!made) return frag_fail_memory(error);
+    frag_status status = fill(made, &options, error);
+    if (status == FRAG_OK)
+        *program = made;
+    else
+        frag_program_free(made);
+    return status;
+}
+
+frag_status frag_program_open(frag_program **program, const char *name,
+                              const frag_program_options *options, frag_error *error) {
+    *program = NULL;
+    if (!name) return frag_fail(error, FRAG_ERROR_ARGUMENT, "there is no name to open");
+    return open_program(program, (frag_glsl_source){.name = name}, options, error);
+}
+
+frag_status frag_program_open_text(frag_program **program, const char *text,
+                                   const frag_program_options *options, frag_error *error) {
+    *program = NULL;
+    if (!text) return frag_fail(error, FRAG_ERROR_ARGUMENT, "there is no text to open");
+    const char *name = options && options->glsl.source.name ? options->glsl.source.name : "shader";
+    return open_program(program, (frag_glsl_source){name, .text = text}, options, error);
+}

@@ -1,0 +1,40 @@
+/* From a name, a file or a text to a program:
+ *
+ *     open.c      tells what a source is, and opens effects and projects
+ *     glsl.c      a lone GLSL shader, and the images of its channels
+ *     model.c     a GLSL pair with a mesh and a camera
+ *     inputs.c    the textures and meshes that a program owns
+ *     words.c     options as text, for bindings
+ */
+#ifndef FRAG_OPEN_OPEN_H
+#define FRAG_OPEN_OPEN_H
+
+#include "core/error.h"
+#include "render/program.h"
+
+#define FRAG_TEXTURE_KINDS "2d|cube|3d|array"
+
+/* In these, `options->glsl.source` is the fragment shader. */
+frag_status frag_open_glsl(frag_program *program, const frag_program_options *options,
+                           frag_error *error);
+
+/* Starts the program with a shader that draws the options' mesh with the pair. */
+frag_status frag_start_model(frag_program *program, const frag_shader *pair,
+                             const frag_program_options *options, frag_error *error);
+
+/* In these three, `text` is FILE[:OPTION...]. A folder is a cubemap. Where the text names no kind,
+ * `*kind` keeps its value, a pinned texture is 2D, and a sampler gets its own kind. */
+frag_status frag_kind_of_file(const char *text, frag_texture_kind *kind, frag_error *error);
+frag_status frag_load_pinned_texture(frag_program *program, const char *text,
+                                     const frag_texture **texture, frag_error *error);
+frag_status frag_load_sampler(frag_program *program, const frag_param *sampler, const char *text,
+                              frag_error *error);
+
+frag_status frag_load_mesh(frag_program *program, const char *path, bool pinned,
+                           const frag_mesh **mesh, frag_error *error);
+
+/* While a program is being opened, a file that is named twice is read once, as it may be a pipe.
+ * After this, each setter reads its file anew. */
+void frag_stop_sharing_files(frag_program *program);
+
+#endif

@@ -1,0 +1,28 @@
+#!/bin/sh
+# install.sh BUILD: installs the Python module in both of the manual's ways, and tests each.
+# The copy of the tree builds its library from nothing, and the clone takes that one.
+set -eu
+root=$(cd "$(dirname "$0")/../.." && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+export SOFTFRAG="$1/softfrag" PYTHONDONTWRITEBYTECODE=1
+unset SOFTFRAG_LIBRARY SOFTFRAG_BUILD
+
+install_and_test() {
+    "$PYTHON" -m pip install -q --no-index --no-deps --no-build-isolation --no-cache-dir \
+        --root-user-action=ignore --target "$work/$1" "$2"
+    [ -f "$work/$1/softfrag/py.typed" ] && [ -f "$work/$1/softfrag/libsoftfrag.so" ]
+    PYTHONPATH=$work/$1 "$PYTHON" -m unittest discover -s "$root/tests/python"
+}
+
+mkdir "$work/tree"
+cp -R "$root/Makefile" "$root/include" "$root/lib" "$root/effects" "$root/tools" "$work/tree"
+git -C "$work/tree" init -q
+git -C "$work/tree" add -A
+git -C "$work/tree" -c user.name=test -c user.email=test@example.invalid commit -qm "A copy"
+
+install_and_test from-tree "$work/tree/tools/python"
+# The clone's sources are newer than these objects, which would have make compile them all again.
+find "$work/tree/build/python" -type f -exec touch -d tomorrow {} +
+export SOFTFRAG_BUILD="$work/tree/build/python"
+install_and_test from-git "git+file://$work/tree#subdirectory=tools/python"
