@@ -53,7 +53,7 @@ static void print_macro(printer *p, const lir_instruction *in, int vector, const
 }
 
 static void print_branch(printer *p, const lir_instruction *in) {
-    PRINT("if (%s%s(", in->op == IR_GOTO_UNLESS ? "!" : "", in->wide ? "some" : "");
+    PRINT("if (%s%s(", in->op == IR_GOTO_UNLESS ? "!" : "", in->wide ? "any" : "");
     for (int v = 0; v < (in->wide ? p->program->vectors : 1); v++) {
         if (v) PRINT(" | ");
         frag_print_value(p, in->operands[0], v, IR_BOOL, in->wide);
