@@ -1,7 +1,9 @@
 /* What a real-time host needs: BGRA8 pixels, and a texture that changes in every frame. */
 #include "pictures.h"
+#include "projects.h"
 #include "triangles.h"
 
+#include "core/cpu.h"
 #include "core/util.h"
 
 static frag_image random_bytes(int width, int height, frag_format format) {
@@ -68,6 +70,23 @@ TEST(glsl_renders_into_bgra) {
         check_bgra_render((frag_job){.shader = shader, .cpu = cpu});
         frag_glsl_free(shader);
     }
+}
+
+TEST(a_project_renders_its_last_pass_into_bgra) {
+    put_folder("bgra");
+    put_text("bgra/a.glsl",
+             "void mainImage(out vec4 c, vec2 p) { c = p.xyyx / vec4(99, 50, 9, 1); }");
+    const char *path = put_text("bgra/image.glsl", "#pragma iChannel0 a.glsl\n"
+                                                   "void mainImage(out vec4 c, vec2 p) {\n"
+                                                   "    if (p.x < p.y) discard;\n"
+                                                   "    c = texelFetch(iChannel0, ivec2(p), 0);\n"
+                                                   "}");
+    frag_program *project;
+    CHECK_OK(frag_program_open(&project, path, NULL, &test_error));
+    frag_job job = frag_program_job(project);
+    CHECK_OK(frag_cpu_resolve(&job.cpu, &test_error));
+    check_bgra_render(job);
+    frag_program_free(project);
 }
 
 TEST(blended_triangles_render_into_bgra) {
