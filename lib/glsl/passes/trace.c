@@ -14,8 +14,9 @@ typedef struct traced {
 } traced;
 
 static traced literal(double number) { return (traced){.number = number}; }
+static traced float_literal(float number) { return literal((double)number); }
 static traced itself(traced x) { return x; }
-#define TRACED(x) _Generic((x), traced : itself, default : literal)(x)
+#define TRACED(x) _Generic((x), traced : itself, float : float_literal, default : literal)(x)
 
 static ir_node *constant(ir_module *module, ir_type type, double number) {
     return frag_ir_constant(module, type,
