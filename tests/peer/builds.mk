@@ -62,7 +62,7 @@ check-clone: $(PROGRAM)
 
 check-manual: all
 	$(MAKE) install PREFIX=$(INSTALLED)/manual >/dev/null
-	sh tests/peer/manual.sh $(INSTALLED)/manual README.md docs/*.md
+	PYTHONPATH=$(abspath tools/python) sh tests/peer/manual.sh $(INSTALLED)/manual README.md docs/*.md
 
 check-threads:
 	$(MAKE) BUILD=$(BUILD)/threads CC=clang CFLAGS="$(INSTRUMENTED) -fsanitize=thread" $(BUILD)/threads/tests/unit
