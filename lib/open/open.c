@@ -2,6 +2,7 @@
 #include "open/open.h"
 
 #include "core/cpu.h"
+#include "shadertoy/description.h"
 
 #include <softfrag/effects.h>
 #include <softfrag/files.h>
@@ -24,12 +25,6 @@ frag_source_kind frag_source_kind_of(const char *name) {
     if (!strpbrk(name, "./") && (frag_effect_find(name, NULL) || access(name, F_OK) != 0))
         return FRAG_SOURCE_EFFECT;
     return pick_in(name) || frag_is_project(name) ? FRAG_SOURCE_PROJECT : FRAG_SOURCE_GLSL;
-}
-
-/* No GLSL starts with a bracket. */
-static frag_source_kind kind_of_text(const char *text) {
-    char first = text[strspn(text, " \t\r\n")];
-    return first == '{' || first == '[' ? FRAG_SOURCE_PROJECT : FRAG_SOURCE_GLSL;
 }
 
 static bool has_vertex_shader(const frag_program_options *options) {
@@ -111,8 +106,9 @@ static frag_status check_options(frag_source_kind kind, const frag_program_optio
 static frag_status open_source(frag_program *program, const frag_program_options *options,
                                frag_error *error) {
     const frag_glsl_source *source = &options->glsl.source;
-    frag_source_kind kind =
-        source->text ? kind_of_text(source->text) : frag_source_kind_of(source->name);
+    frag_source_kind kind = !source->text                    ? frag_source_kind_of(source->name)
+                            : frag_toy_is_json(source->text) ? FRAG_SOURCE_PROJECT
+                                                             : FRAG_SOURCE_GLSL;
     if (kind == FRAG_SOURCE_PROJECT && has_vertex_shader(options)) kind = FRAG_SOURCE_GLSL;
     FRAG_TRY(check_options(kind, options, error));
     switch (kind) {

@@ -41,7 +41,8 @@ static frag_mat4 for_normals(frag_mat4 m) {
     return n;
 }
 
-/* The M of MV would pass for a prefix, so the matrices with the model in them are tried first. */
+/* The m of "mv" could be taken for a prefix, so the names that include the model matrix come first.
+ */
 enum {
     MODEL_VIEW_PROJECTION,
     MODEL_VIEW,

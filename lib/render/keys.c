@@ -73,8 +73,7 @@ static const frag_key *key_at(const frag_job *job, int index, const char *name) 
     return found ? &job->keys[index] : NULL;
 }
 
-/* Two keys at one time make a jump: the first ends what came before, the last starts what follows.
- */
+/* Two keys at one time make a jump: the value moves towards the first, and on from the last. */
 static void animate(const frag_job *job, const frag_param *param, double time, void *params) {
     int next = frag_keys_upper_bound(job, param->name, time);
     const frag_key *before = key_at(job, next - 1, param->name);

@@ -36,7 +36,7 @@ static bool read_hex_color(const frag_param *param, const char *text, size_t len
     return true;
 }
 
-/* A whole number that stops at 1 is a switch with a third setting, such as "automatic". */
+/* An integer whose maximum is 1 is a switch with a third setting, such as -1 for "automatic". */
 static bool is_switch(const frag_param *param) {
     return param->type == FRAG_PARAM_BOOL || (param->type == FRAG_PARAM_INT && param->max == 1);
 }
@@ -54,8 +54,8 @@ static bool read_list(const frag_param *param, const char *text, size_t length, 
     return count == 1 || count == param->count;
 }
 
-static frag_status misread(const frag_param *param, const char *text, int length,
-                           frag_error *error) {
+static frag_status refuse_text(const frag_param *param, const char *text, int length,
+                               frag_error *error) {
     if (param->count > 1)
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "%s takes %d numbers with commas between them%s, not '%.*s'", param->name,
@@ -80,7 +80,7 @@ static frag_status read_values(const frag_param *param, const char *text, size_t
     } else {
         read = (text[0] == '#' ? read_hex_color : read_list)(param, text, length, values);
     }
-    if (!read) return misread(param, text, (int)length, error);
+    if (!read) return refuse_text(param, text, (int)length, error);
     for (int c = 0; c < param->count; c++) FRAG_TRY(frag_param_check(param, values[c], error));
     return FRAG_OK;
 }

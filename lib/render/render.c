@@ -14,8 +14,8 @@ enum { PIECES_PER_THREAD = 8, TALLEST_STRIP = 32, SHORTEST_STRIP = 8 };
 
 enum { SMALL_PIXELS = 128 * 128 };
 
-/* Each thread has a run of strips of its own, the same in every frame, and only then helps with the
- * others'. Pixels that stay with one core stay in its cache. */
+/* Each thread takes its own range of strips, the same in every frame, and then steals from the
+ * other threads. That keeps pixels in the cache of the core that wrote them last. */
 enum { MOST_SHARES = 64 };
 
 typedef struct strips {

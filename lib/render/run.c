@@ -10,7 +10,8 @@
 
 #include <stdlib.h>
 
-/* Threads meet only between batches, so a busy machine costs a wait per batch, not per frame. */
+/* Threads synchronise only between batches, so a busy machine costs one wait a batch, not one a
+ * frame. */
 enum { BATCH_FRAMES = 256, BATCH_BYTES = 4 << 20 };
 
 #define INSTANCE_BYTES frag_round_up(sizeof(frag_instance), FRAG_CACHE_LINE)

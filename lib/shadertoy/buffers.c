@@ -27,8 +27,8 @@ static bool can_lend_spare(const toy_stage *lender, const frag_texture_shape *sh
            lender->mipmaps == shape->mipmaps;
 }
 
-/* The site gives every buffer two textures in turn, which shows where a pass discards: that pixel
- * keeps its value of two frames before. */
+/* Shadertoy swaps two textures for every buffer, so a discarded pixel keeps its value from two
+ * frames before. A pass that discards therefore cannot share its spare. */
 static frag_status allocate_spare(frag_project *project, toy_stage *stage, frag_error *error) {
     bool discards = frag_toy_discards(stage);
     if (!discards && !stage->reads_itself) return FRAG_OK;
@@ -53,7 +53,7 @@ frag_status frag_toy_allocate_buffers(frag_project *project, int width, int heig
         if (stage->history == TOY_UNREAD) continue;
         frag_texture_shape shape = {FRAG_TEXTURE_2D, width, height, .format = FRAG_RGBA32F,
                                     .mipmaps = stage->mipmaps};
-        if (project->outline.passes[i].role == TOY_CUBEMAP) {
+        if (project->description.passes[i].role == TOY_CUBEMAP) {
             shape.kind = FRAG_TEXTURE_CUBE;
             shape.width = shape.height = CUBE_SIDE;
             shape.format = FRAG_RGBA16;

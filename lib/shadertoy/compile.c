@@ -33,14 +33,14 @@ static void find_channels(toy_stage *stage, const toy_pass *pass) {
 static frag_status compile_pass(void *context, int index, int worker, frag_error *error) {
     (void)worker;
     const compilation *job = context;
-    const toy_outline *outline = &job->project->outline;
-    const toy_pass *pass = &outline->passes[index];
+    const toy_description *description = &job->project->description;
+    const toy_pass *pass = &description->passes[index];
     toy_stage *stage = &job->project->stages[index];
     if (stage->history == TOY_UNREAD || !pass->code.text) return FRAG_OK;
 
     frag_glsl glsl = job->base;
     glsl.source = source_of(&pass->code);
-    glsl.common = pass->includes_common ? (frag_glsl_source){0} : source_of(&outline->common);
+    glsl.common = pass->includes_common ? (frag_glsl_source){0} : source_of(&description->common);
     glsl.vertex = (frag_glsl_source){0};
     glsl.cubemap = pass->role == TOY_CUBEMAP;
     glsl.alpha |= pass->role != TOY_IMAGE;
@@ -65,14 +65,14 @@ static const char **folder_list(const char *first, const char *const *rest) {
 
 frag_status frag_toy_compile(frag_project *project, const frag_project_options *options,
                              frag_error *error) {
-    const toy_outline *outline = &project->outline;
+    const toy_description *description = &project->description;
     const char **folders =
-        folder_list(outline->loose ? outline->folder : NULL, options->glsl.folders);
+        folder_list(description->from_files ? description->folder : NULL, options->glsl.folders);
     if (!folders) return frag_fail_memory(error);
     compilation job = {project, options->glsl};
     job.base.folders = folders;
     frag_status status =
-        frag_parallel_for(outline->pass_count, options->threads, compile_pass, &job, error);
+        frag_parallel_for(description->pass_count, options->threads, compile_pass, &job, error);
     free(folders);
     return status;
 }

@@ -1,9 +1,9 @@
-/* A project as loose files. Each pass wires its own channels, in lines that compilers ignore:
+/* A project as separate files. Each pass wires its own channels, in lines that compilers ignore:
  *
  *     #pragma iChannel0 buffer_a.glsl nearest repeat
  */
+#include "shadertoy/description.h"
 #include "shadertoy/directives.h"
-#include "shadertoy/outline.h"
 
 #include "core/text.h"
 #include "core/util.h"
@@ -51,28 +51,28 @@ static frag_status read_code(toy_code *code, const char *path, frag_error *error
 }
 
 /* Adds the file as a pass, unless it is one already. */
-static frag_status need_pass(toy_outline *outline, toy_role role, const char *path, toy_pass **pass,
-                             frag_error *error) {
+static frag_status need_pass(toy_description *description, toy_role role, const char *path,
+                             toy_pass **pass, frag_error *error) {
     toy_path key;
     if (!realpath(path, key.text)) return frag_fail_errno(error, "cannot read %s", path);
-    int known = frag_toy_find_pass(outline, key.text);
+    int known = frag_toy_find_pass(description, key.text);
     if (known >= 0) {
-        *pass = &outline->passes[known];
+        *pass = &description->passes[known];
         return FRAG_OK;
     }
-    FRAG_TRY(frag_toy_add_pass(outline, role, key.text, pass, error));
+    FRAG_TRY(frag_toy_add_pass(description, role, key.text, pass, error));
     return read_code(&(*pass)->code, path, error);
 }
 
-static frag_status wire_pass(toy_outline *outline, toy_pass *reader, toy_input *input,
+static frag_status wire_pass(toy_description *description, toy_pass *reader, toy_input *input,
                              const char *name, frag_error *error) {
     toy_pass *pass = reader;
     toy_path path;
     if (strcmp(name, "self") != 0) {
-        if (!frag_toy_find(&path, outline->folder, name, outline->folder))
+        if (!frag_toy_find(&path, description->folder, name, description->folder))
             return frag_fail(error, FRAG_ERROR_DATA, "no file '%s' under %s", name,
-                             outline->folder);
-        FRAG_TRY(need_pass(outline, TOY_BUFFER, path.text, &pass, error));
+                             description->folder);
+        FRAG_TRY(need_pass(description, TOY_BUFFER, path.text, &pass, error));
     }
     if (pass->role == TOY_IMAGE)
         return frag_fail(error, FRAG_ERROR_DATA,
@@ -82,7 +82,7 @@ static frag_status wire_pass(toy_outline *outline, toy_pass *reader, toy_input *
     return input->name ? FRAG_OK : frag_fail_memory(error);
 }
 
-/* With the samplers that the site starts each kind with. */
+/* Each kind of input starts with Shadertoy's default sampler for it. */
 static toy_input input_named(const char *name) {
     const frag_sampler plain = {FRAG_FILTER_BILINEAR, .wrap = FRAG_WRAP_CLAMP};
     for (int i = 0; i < FRAG_COUNT(devices); i++)
@@ -106,7 +106,7 @@ static frag_status take_option(toy_input *input, const char *word, frag_error *e
 }
 
 /* `wired` says which channels this file has wired so far. */
-static frag_status read_wiring(toy_outline *outline, toy_pass *pass, toy_scan *scan,
+static frag_status read_wiring(toy_description *description, toy_pass *pass, toy_scan *scan,
                                bool wired[TOY_CHANNELS], frag_error *error) {
     toy_path name, word;
     const char *number = frag_toy_next_word(scan, &word) + strlen("iChannel");
@@ -116,7 +116,7 @@ static frag_status read_wiring(toy_outline *outline, toy_pass *pass, toy_scan *s
                          "video");
     int channel = *number - '0';
     if (wired[channel])
-        frag_toy_note(outline,
+        frag_toy_note(description,
                       "iChannel%d of %.100s is wired twice; the last line counts, even under #if",
                       channel, frag_base_name(pass->code.name));
     wired[channel] = true;
@@ -124,12 +124,12 @@ static frag_status read_wiring(toy_outline *outline, toy_pass *pass, toy_scan *s
     free(input->name);
     *input = input_named(name.text);
     while (*frag_toy_next_word(scan, &word)) FRAG_TRY(take_option(input, word.text, error));
-    if (input->origin == TOY_PASS) return wire_pass(outline, pass, input, name.text, error);
+    if (input->origin == TOY_PASS) return wire_pass(description, pass, input, name.text, error);
     input->name = strdup(name.text);
     return input->name ? FRAG_OK : frag_fail_memory(error);
 }
 
-static frag_status wire(toy_outline *outline, toy_pass *pass, const toy_code *code,
+static frag_status wire(toy_description *description, toy_pass *pass, const toy_code *code,
                         frag_error *error) {
     int line = line_of_foreign_wiring(code->text);
     if (line)
@@ -139,7 +139,7 @@ static frag_status wire(toy_outline *outline, toy_pass *pass, const toy_code *co
             code->name, line);
     bool wired[TOY_CHANNELS] = {0};
     for (toy_scan scan = {code->text, 1}; next_wiring(&scan);) {
-        frag_status status = read_wiring(outline, pass, &scan, wired, error);
+        frag_status status = read_wiring(description, pass, &scan, wired, error);
         if (status == FRAG_OK) continue;
         frag_error_prefix(error, "%s:%d", code->name, scan.line);
         return status;
@@ -151,33 +151,34 @@ static bool find_either(toy_path *path, const char *folder, const char *name, co
     return frag_toy_find(path, folder, name, "/") || frag_toy_find(path, folder, other, "/");
 }
 
-static frag_status read_image_and_common(toy_outline *outline, const char *path,
+static frag_status read_image_and_common(toy_description *description, const char *path,
                                          frag_error *error) {
     toy_path image, common;
     bool is_folder = frag_is_folder(path);
-    outline->folder = is_folder ? strdup(path) : frag_toy_folder_of(path);
-    if (!outline->folder) return frag_fail_memory(error);
+    description->folder = is_folder ? strdup(path) : frag_toy_folder_of(path);
+    if (!description->folder) return frag_fail_memory(error);
     if (is_folder && !find_either(&image, path, "image.glsl", "Image.glsl"))
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "%s: a project's folder needs an image.glsl; or name one of its files",
                          path);
     toy_pass *pass;
-    FRAG_TRY(need_pass(outline, TOY_IMAGE, is_folder ? image.text : path, &pass, error));
-    if (!find_either(&common, outline->folder, "common.glsl", "Common.glsl")) return FRAG_OK;
-    return read_code(&outline->common, common.text, error);
+    FRAG_TRY(need_pass(description, TOY_IMAGE, is_folder ? image.text : path, &pass, error));
+    if (!find_either(&common, description->folder, "common.glsl", "Common.glsl")) return FRAG_OK;
+    return read_code(&description->common, common.text, error);
 }
 
-frag_status frag_toy_read_files(toy_outline *outline, const char *path, frag_error *error) {
-    outline->loose = true;
-    FRAG_TRY(read_image_and_common(outline, path, error));
+frag_status frag_toy_read_files(toy_description *description, const char *path, frag_error *error) {
+    description->from_files = true;
+    FRAG_TRY(read_image_and_common(description, path, error));
     /* The list grows as passes name others. */
-    for (toy_pass *pass = outline->passes; pass < outline->passes + outline->pass_count; pass++) {
-        if (outline->common.text) {
-            pass->includes_common = includes(pass->code.text, outline->common.name);
-            FRAG_TRY(wire(outline, pass, &outline->common, error));
+    for (toy_pass *pass = description->passes; pass < description->passes + description->pass_count;
+         pass++) {
+        if (description->common.text) {
+            pass->includes_common = includes(pass->code.text, description->common.name);
+            FRAG_TRY(wire(description, pass, &description->common, error));
         }
-        FRAG_TRY(wire(outline, pass, &pass->code, error));
+        FRAG_TRY(wire(description, pass, &pass->code, error));
     }
-    frag_toy_link(outline, true);
+    frag_toy_link(description, true);
     return FRAG_OK;
 }

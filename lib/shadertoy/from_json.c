@@ -1,6 +1,6 @@
-/* Shadertoy's JSON, as its API gives it and as the site exports it. */
+/* Shadertoy's JSON, as its API gives it and as Shadertoy exports it. */
+#include "shadertoy/description.h"
 #include "shadertoy/json.h"
-#include "shadertoy/outline.h"
 
 #include "core/util.h"
 
@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What the site's passes write to. Such a pass's key is its name here, in either dialect. */
+/* What Shadertoy's passes write to. Such a pass's key is its name here, in either dialect. */
 static const struct site_output {
     const char *name, *api_id, *export_id, *preview;
 } site_outputs[] = {
@@ -43,7 +43,7 @@ static json_word word_of(const char *text) {
     return word;
 }
 
-/* Ids that are not the site's stand for themselves, kept apart from the names above. */
+/* An id that is not one of Shadertoy's is its own key, kept apart from the names above. */
 static json_word key_for(json id, const char *file) {
     for (const struct site_output *each = site_outputs; each <= &site_outputs[CUBE_A]; each++)
         if (frag_json_is(id, each->api_id) || frag_json_is(id, each->export_id) ||
@@ -62,7 +62,8 @@ static frag_sampler read_sampler(json sampler) {
                                          : FRAG_FILTER_NEAREST,
         frag_json_is(frag_json_member(sampler, "wrap"), "clamp") ? FRAG_WRAP_CLAMP
                                                                  : FRAG_WRAP_REPEAT,
-        /* It is the site's flip that stands a picture upright. A sky is upright without it. */
+        /* In Shadertoy a flipped picture is upright, but a cubemap is upright when it is not
+           flipped. */
         .flip = !frag_json_is(frag_json_member(sampler, "vflip"), "true"),
     };
 }
@@ -83,11 +84,11 @@ static bool read_same_pass(const toy_input *a, const toy_input *b) {
     return a->origin == TOY_PASS && b->origin == TOY_PASS && strcmp(a->name, b->name) == 0;
 }
 
-/* The site has no sampler objects. It sets the wrap on a buffer's own texture while it loads the
+/* Shadertoy has no sampler objects. It sets the wrap on a buffer's own texture while it loads the
  * inputs, so the last reader in the file decides for all. */
-static void share_wrap(toy_outline *outline, const toy_input *latest) {
-    for (int i = 0; i < outline->pass_count * TOY_CHANNELS; i++) {
-        toy_input *input = &outline->passes[i / TOY_CHANNELS].inputs[i % TOY_CHANNELS];
+static void share_wrap(toy_description *description, const toy_input *latest) {
+    for (int i = 0; i < description->pass_count * TOY_CHANNELS; i++) {
+        toy_input *input = &description->passes[i / TOY_CHANNELS].inputs[i % TOY_CHANNELS];
         if (read_same_pass(input, latest)) input->sampler.wrap = latest->sampler.wrap;
     }
 }
@@ -100,7 +101,8 @@ static void share_filters(toy_input inputs[TOY_CHANNELS]) {
                 inputs[i].sampler.filter = inputs[later].sampler.filter;
 }
 
-static frag_status read_input(toy_outline *outline, toy_pass *pass, json from, frag_error *error) {
+static frag_status read_input(toy_description *description, toy_pass *pass, json from,
+                              frag_error *error) {
     json_word channel = frag_json_word(frag_json_member(from, "channel"));
     if (strlen(channel.text) != 1 || !strchr("0123", channel.text[0]))
         return frag_fail(error, FRAG_ERROR_DATA,
@@ -122,18 +124,19 @@ static frag_status read_input(toy_outline *outline, toy_pass *pass, json from, f
     free(input->name);
     input->name = strdup(key.text);
     if (!input->name) return frag_fail_memory(error);
-    share_wrap(outline, input);
+    share_wrap(description, input);
     return FRAG_OK;
 }
 
-/* The site lists at most one for each channel. Of several, the last counts. */
-static frag_status read_inputs(toy_outline *outline, toy_pass *pass, json list, frag_error *error) {
+/* Shadertoy lists at most one for each channel. Of several, the last counts. */
+static frag_status read_inputs(toy_description *description, toy_pass *pass, json list,
+                               frag_error *error) {
     enum { MOST_LISTED = 64 };
     int count = 0;
     for (json each = frag_json_first(list); each; each = frag_json_next(each)) {
         if (++count > MOST_LISTED)
             return frag_fail(error, FRAG_ERROR_LIMIT, "it lists more than %d inputs", MOST_LISTED);
-        FRAG_TRY(read_input(outline, pass, each, error));
+        FRAG_TRY(read_input(description, pass, each, error));
     }
     share_filters(pass->inputs);
     return FRAG_OK;
@@ -152,38 +155,39 @@ static frag_status read_code(toy_code *code, json pass, const char *usual_name, 
 }
 
 /* A buffer that names no output takes the first of A to D that is free. */
-static json_word key_of_pass(const toy_outline *outline, toy_role role, json pass) {
+static json_word key_of_pass(const toy_description *description, toy_role role, json pass) {
     if (role != TOY_BUFFER) return word_of(role == TOY_IMAGE ? "Image" : site_outputs[CUBE_A].name);
     json id = frag_json_member(frag_json_first(frag_json_member(pass, "outputs")), "id");
     if (id) return key_for(id, "");
     int slot = 0;
-    while (slot < CUBE_A - 1 && frag_toy_find_pass(outline, site_outputs[slot].name) >= 0) slot++;
+    while (slot < CUBE_A - 1 && frag_toy_find_pass(description, site_outputs[slot].name) >= 0)
+        slot++;
     return word_of(site_outputs[slot].name);
 }
 
-static frag_status read_drawn_pass(toy_outline *outline, toy_role role, json from,
+static frag_status read_drawn_pass(toy_description *description, toy_role role, json from,
                                    frag_error *error) {
-    json_word key = key_of_pass(outline, role, from);
-    if (frag_toy_find_pass(outline, key.text) >= 0)
+    json_word key = key_of_pass(description, role, from);
+    if (frag_toy_find_pass(description, key.text) >= 0)
         return frag_fail(error, FRAG_ERROR_DATA, "two passes write to %s", key.text);
     toy_pass *pass;
-    FRAG_TRY(frag_toy_add_pass(outline, role, key.text, &pass, error));
+    FRAG_TRY(frag_toy_add_pass(description, role, key.text, &pass, error));
     FRAG_TRY(read_code(&pass->code, from, key.text, error));
-    frag_status status = read_inputs(outline, pass, frag_json_member(from, "inputs"), error);
+    frag_status status = read_inputs(description, pass, frag_json_member(from, "inputs"), error);
     if (status != FRAG_OK) frag_error_prefix(error, "%s", pass->code.name);
     return status;
 }
 
-static frag_status read_passes(toy_outline *outline, json passes, frag_error *error) {
+static frag_status read_passes(toy_description *description, json passes, frag_error *error) {
     bool sound = false;
     for (json pass = frag_json_first(passes); pass; pass = frag_json_next(pass)) {
         json type = frag_json_member(pass, "type");
         if (frag_json_is(type, "image"))
-            FRAG_TRY(read_drawn_pass(outline, TOY_IMAGE, pass, error));
+            FRAG_TRY(read_drawn_pass(description, TOY_IMAGE, pass, error));
         else if (frag_json_is(type, "buffer"))
-            FRAG_TRY(read_drawn_pass(outline, TOY_BUFFER, pass, error));
+            FRAG_TRY(read_drawn_pass(description, TOY_BUFFER, pass, error));
         else if (frag_json_is(type, "cubemap"))
-            FRAG_TRY(read_drawn_pass(outline, TOY_CUBEMAP, pass, error));
+            FRAG_TRY(read_drawn_pass(description, TOY_CUBEMAP, pass, error));
         else if (frag_json_is(type, "sound"))
             sound = true;
         else if (!frag_json_is(type, "common"))
@@ -191,26 +195,27 @@ static frag_status read_passes(toy_outline *outline, json passes, frag_error *er
                              "a pass's \"type\" must be image, buffer, common, cubemap or sound, "
                              "not \"%s\"",
                              frag_json_word(type).text);
-        else if (outline->common.name)
+        else if (description->common.name)
             return frag_fail(error, FRAG_ERROR_DATA, "there are two Common tabs");
         else
-            FRAG_TRY(read_code(&outline->common, pass, "Common", error));
+            FRAG_TRY(read_code(&description->common, pass, "Common", error));
     }
-    if (sound) frag_toy_note(outline, "the sound pass is skipped");
-    if (frag_toy_find_pass(outline, "Image") >= 0) return FRAG_OK;
+    if (sound) frag_toy_note(description, "the sound pass is skipped");
+    if (frag_toy_find_pass(description, "Image") >= 0) return FRAG_OK;
     return frag_fail(error, FRAG_ERROR_DATA, "there is no Image pass, so nothing to draw");
 }
 
-/* The site lets a channel keep a buffer whose tab was closed. */
-static frag_status add_closed_buffers(toy_outline *outline, frag_error *error) {
-    for (int i = 0; i < outline->pass_count * TOY_CHANNELS; i++) {
-        const toy_input *input = &outline->passes[i / TOY_CHANNELS].inputs[i % TOY_CHANNELS];
-        if (input->origin != TOY_PASS || frag_toy_find_pass(outline, input->name) >= 0) continue;
+/* Shadertoy lets a channel keep a buffer whose tab was closed. */
+static frag_status add_closed_buffers(toy_description *description, frag_error *error) {
+    for (int i = 0; i < description->pass_count * TOY_CHANNELS; i++) {
+        const toy_input *input = &description->passes[i / TOY_CHANNELS].inputs[i % TOY_CHANNELS];
+        if (input->origin != TOY_PASS || frag_toy_find_pass(description, input->name) >= 0)
+            continue;
         if (strncmp(input->name, "id ", 3) == 0)
-            frag_toy_note(outline, "no pass writes to %s, so it reads as zeros", input->name);
+            frag_toy_note(description, "no pass writes to %s, so it reads as zeros", input->name);
         toy_role role = input->kind == FRAG_TEXTURE_CUBE ? TOY_CUBEMAP : TOY_BUFFER;
         toy_pass *pass;
-        FRAG_TRY(frag_toy_add_pass(outline, role, input->name, &pass, error));
+        FRAG_TRY(frag_toy_add_pass(description, role, input->name, &pass, error));
         pass->code.name = strdup(input->name);
         if (!pass->code.name) return frag_fail_memory(error);
     }
@@ -226,12 +231,13 @@ static json info_of(json shader, const char *name) {
     return frag_json_member(frag_json_member(unwrapped(shader), "info"), name);
 }
 
-static frag_status pick_shader(toy_outline *outline, json root, const char *pick, json *shader,
-                               frag_error *error) {
+static frag_status pick_shader(toy_description *description, json root, const char *pick,
+                               json *shader, frag_error *error) {
     json list = frag_json_is_array(root) ? root : frag_json_member(root, "shaders");
     *shader = list ? frag_json_first(list) : root;
     if (!pick && frag_json_next(*shader))
-        frag_toy_note(outline, "of several shaders this is the first; FILE.json#ID picks another");
+        frag_toy_note(description,
+                      "of several shaders this is the first; FILE.json#ID picks another");
     while (pick && *shader && !frag_json_is(info_of(*shader, "id"), pick) &&
            !frag_json_is(info_of(*shader, "name"), pick))
         *shader = frag_json_next(*shader);
@@ -239,33 +245,33 @@ static frag_status pick_shader(toy_outline *outline, json root, const char *pick
     return frag_fail(error, FRAG_ERROR_ARGUMENT, "no shader has the id or name \"%s\"", pick);
 }
 
-static frag_status read_shader(toy_outline *outline, json root, const char *pick,
+static frag_status read_shader(toy_description *description, json root, const char *pick,
                                frag_error *error) {
     json shader, refusal = frag_json_member(root, "Error");
     if (refusal)
         return frag_fail(error, FRAG_ERROR_DATA,
                          "this holds no shader, only the site's error \"%s\"",
                          frag_json_word(refusal).text);
-    FRAG_TRY(pick_shader(outline, root, pick, &shader, error));
+    FRAG_TRY(pick_shader(description, root, pick, &shader, error));
     json passes = frag_json_member(unwrapped(shader), "renderpass");
     if (!frag_json_is_array(passes))
         return frag_fail(error, FRAG_ERROR_DATA,
                          "this is no Shadertoy project, as it has no \"renderpass\" array");
-    outline->title = strdup(frag_json_word(info_of(shader, "name")).text);
-    if (!outline->title) return frag_fail_memory(error);
-    FRAG_TRY(read_passes(outline, passes, error));
-    FRAG_TRY(add_closed_buffers(outline, error));
-    frag_toy_link(outline, false);
+    description->title = strdup(frag_json_word(info_of(shader, "name")).text);
+    if (!description->title) return frag_fail_memory(error);
+    FRAG_TRY(read_passes(description, passes, error));
+    FRAG_TRY(add_closed_buffers(description, error));
+    frag_toy_link(description, false);
     return FRAG_OK;
 }
 
-frag_status frag_toy_read_json(toy_outline *outline, const char *name, const char *text,
+frag_status frag_toy_read_json(toy_description *description, const char *name, const char *text,
                                size_t size, const char *pick, frag_error *error) {
     json root;
     frag_error cause;
     frag_status status = frag_json_check(&root, text, size, &cause);
     if (status != FRAG_OK) return frag_fail(error, status, "%s:%s", name, cause.message);
-    status = read_shader(outline, root, pick, error);
+    status = read_shader(description, root, pick, error);
     if (status != FRAG_OK) frag_error_prefix(error, "%s", name);
     return status;
 }

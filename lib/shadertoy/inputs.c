@@ -10,13 +10,13 @@
 /* An input is numbered by its stage and then its channel. */
 typedef struct loading {
     frag_project *project;
-    toy_shelf shelf;
+    toy_media_options media;
     int inputs[TOY_MAX_PASSES * TOY_CHANNELS], count;
     bool stood_in[TOY_MAX_PASSES * TOY_CHANNELS];
 } loading;
 
 static const toy_input *input_at(const frag_project *project, int number) {
-    return &project->outline.passes[number / TOY_CHANNELS].inputs[number % TOY_CHANNELS];
+    return &project->description.passes[number / TOY_CHANNELS].inputs[number % TOY_CHANNELS];
 }
 
 static frag_texture *media_at(frag_project *project, int number) {
@@ -35,12 +35,13 @@ static const frag_texture *plan_to_load(loading *job, int number) {
     return media_at(job->project, number);
 }
 
-/* On the site an empty channel is in plain sight; in a file it is more likely a slip. */
-static void note_unwired(toy_outline *outline, int number) {
-    if (outline->loose)
-        frag_toy_note(outline, "iChannel%d of %.100s reads as black; add #pragma iChannel%d FILE",
+/* Shadertoy's editor shows that a channel is empty. In a file it is more likely a mistake. */
+static void note_unwired(toy_description *description, int number) {
+    if (description->from_files)
+        frag_toy_note(description,
+                      "iChannel%d of %.100s reads as black; add #pragma iChannel%d FILE",
                       number % TOY_CHANNELS,
-                      frag_base_name(outline->passes[number / TOY_CHANNELS].code.name),
+                      frag_base_name(description->passes[number / TOY_CHANNELS].code.name),
                       number % TOY_CHANNELS);
 }
 
@@ -48,7 +49,7 @@ static const frag_texture *source_for(loading *job, const frag_project_options *
                                       int number) {
     const toy_input *input = input_at(job->project, number);
     switch (input->origin) {
-    case TOY_NOTHING: note_unwired(&job->project->outline, number); return NULL;
+    case TOY_NOTHING: note_unwired(&job->project->description, number); return NULL;
     case TOY_PASS: return &job->project->stages[input->pass].drawn;
     case TOY_GIVEN: return options->channels[number % TOY_CHANNELS];
     default: return plan_to_load(job, number);
@@ -61,23 +62,23 @@ static frag_status load_input(void *context, int index, int worker, frag_error *
     int number = job->inputs[index], channel = number % TOY_CHANNELS;
     const toy_input *input = input_at(job->project, number);
     frag_status status;
-    if (input->origin == TOY_VIDEO && !job->shelf.stand_ins)
+    if (input->origin == TOY_VIDEO && !job->media.stand_ins)
         status =
             frag_fail_hinting(error, FRAG_ERROR_UNSUPPORTED, FRAG_HINT_STILL, NULL,
                               "this is a video or a webcam, so it needs a still or a stand-in");
     else
-        status = frag_toy_media_load(media_at(job->project, number), input, &job->shelf,
+        status = frag_toy_media_load(media_at(job->project, number), input, &job->media,
                                      &job->stood_in[index], error);
     if (status == FRAG_OK) return FRAG_OK;
     frag_error_prefix(error, "%s: iChannel%d",
-                      job->project->outline.passes[number / TOY_CHANNELS].code.name, channel);
+                      job->project->description.passes[number / TOY_CHANNELS].code.name, channel);
     error->channel = channel;
     return status;
 }
 
 frag_status frag_toy_load_inputs(frag_project *project, const frag_project_options *options,
                                  frag_error *error) {
-    loading job = {project, .shelf = {{options->media, project->outline.folder},
+    loading job = {project, .media = {{options->media, project->description.folder},
                                       options->stand_ins,
                                       {options->threads, options->glsl.isa}}};
     for (int stage = 0; stage <= project->image; stage++)
@@ -90,7 +91,7 @@ frag_status frag_toy_load_inputs(frag_project *project, const frag_project_optio
     int stand_ins = 0;
     for (int i = 0; i < job.count; i++) stand_ins += job.stood_in[i];
     if (stand_ins)
-        frag_toy_note(&project->outline, "noise stands in for %d missing input%s", stand_ins,
+        frag_toy_note(&project->description, "noise stands in for %d missing input%s", stand_ins,
                       stand_ins > 1 ? "s" : "");
     return FRAG_OK;
 }

@@ -1,4 +1,4 @@
-/* From a path to a project, and back to nothing. */
+/* Loading and freeing a project. */
 #include "shadertoy/paths.h"
 #include "shadertoy/project.h"
 
@@ -9,9 +9,13 @@
 #include <string.h>
 
 /* No GLSL starts with a bracket. */
-static bool is_json(const char *path, const char *text) {
+bool frag_toy_is_json(const char *text) {
     char first = text[strspn(text, " \t\r\n")];
-    return first == '{' || first == '[' || frag_has_extension(path, "json");
+    return first == '{' || first == '[';
+}
+
+static bool is_json(const char *path, const char *text) {
+    return frag_toy_is_json(text) || frag_has_extension(path, "json");
 }
 
 bool frag_is_project(const char *path) {
@@ -24,27 +28,27 @@ bool frag_is_project(const char *path) {
     return found;
 }
 
-static frag_status read_contents(toy_outline *outline, const char *path, frag_bytes file,
+static frag_status read_contents(toy_description *description, const char *path, frag_bytes file,
                                  const char *pick, frag_error *error) {
-    if (!is_json(path, file.data)) return frag_toy_read_files(outline, path, error);
-    outline->folder = frag_toy_folder_of(path);
-    if (!outline->folder) return frag_fail_memory(error);
-    return frag_toy_read_json(outline, path, file.data, file.size, pick, error);
+    if (!is_json(path, file.data)) return frag_toy_read_files(description, path, error);
+    description->folder = frag_toy_folder_of(path);
+    if (!description->folder) return frag_fail_memory(error);
+    return frag_toy_read_json(description, path, file.data, file.size, pick, error);
 }
 
-static frag_status read_outline(toy_outline *outline, const char *path,
-                                const frag_project_options *options, frag_error *error) {
+static frag_status read_description(toy_description *description, const char *path,
+                                    const frag_project_options *options, frag_error *error) {
     if (options->json) {
         size_t size = strlen(options->json);
         if (size > FRAG_MAX_PROJECT_FILE)
             return frag_fail(error, FRAG_ERROR_LIMIT, "%s: larger than the limit of %d MB", path,
                              FRAG_MAX_PROJECT_FILE >> 20);
-        return frag_toy_read_json(outline, path, options->json, size, options->pick, error);
+        return frag_toy_read_json(description, path, options->json, size, options->pick, error);
     }
-    if (frag_is_folder(path)) return frag_toy_read_files(outline, path, error);
+    if (frag_is_folder(path)) return frag_toy_read_files(description, path, error);
     frag_bytes file;
     FRAG_TRY(frag_text_read(path, FRAG_MAX_PROJECT_FILE, &file, error));
-    frag_status status = read_contents(outline, path, file, options->pick, error);
+    frag_status status = read_contents(description, path, file, options->pick, error);
     free(file.data);
     return status;
 }
@@ -54,7 +58,7 @@ static frag_status build(frag_project *project, const frag_project_options *opti
                          frag_error *error) {
     for (int i = 0; i < TOY_CHANNELS; i++)
         if (options->channels[i])
-            FRAG_TRY(frag_toy_give(&project->outline, i, options->channels[i], error));
+            FRAG_TRY(frag_toy_give(&project->description, i, options->channels[i], error));
     frag_toy_schedule(project);
     FRAG_TRY(frag_toy_compile(project, options, error));
     frag_toy_schedule(project);
@@ -72,9 +76,9 @@ static frag_status load(frag_project *project, const char *path,
                          options->media);
     project->name = strdup(path);
     if (!project->name) return frag_fail_memory(error);
-    FRAG_TRY(read_outline(&project->outline, path, options, error));
+    FRAG_TRY(read_description(&project->description, path, options, error));
     frag_status status = build(project, options, error);
-    if (status != FRAG_OK && !project->outline.loose) frag_error_prefix(error, "%s", path);
+    if (status != FRAG_OK && !project->description.from_files) frag_error_prefix(error, "%s", path);
     return status;
 }
 
@@ -95,7 +99,7 @@ frag_status frag_project_load(frag_project **project, const char *path,
 const frag_shader *frag_project_shader(const frag_project *project) { return &project->shader; }
 
 const char *frag_project_notes(const frag_project *project) {
-    return project->outline.notes.message;
+    return project->description.notes.message;
 }
 
 void frag_project_rewind(frag_project *project) { project->valid = false; }
@@ -108,7 +112,7 @@ void frag_project_free(frag_project *project) {
         frag_program_free(stage->program);
         free(stage->links);
     }
-    frag_toy_outline_free(&project->outline);
+    frag_toy_description_free(&project->description);
     free((void *)project->shader.params);
     free(project->params);
     free(project->stepped_params);

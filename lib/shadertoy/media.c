@@ -13,9 +13,9 @@
 
 enum { FACES = 6 };
 
-/* A mirror of the site has the whole path, and a flat folder only the file's name. */
-static bool find(toy_path *path, const toy_shelf *shelf, const char *name) {
-    const char *const *folders = shelf->folders, *names[] = {name, frag_base_name(name)};
+/* A mirror of Shadertoy has the whole path, and a flat folder only the file's name. */
+static bool find(toy_path *path, const toy_media_options *options, const char *name) {
+    const char *const *folders = options->folders, *names[] = {name, frag_base_name(name)};
     for (int folder = 0; folder < 2; folder++)
         for (int i = 0; i < 2 && folders[folder]; i++)
             for (int root = 0; root < 2; root++)
@@ -24,8 +24,8 @@ static bool find(toy_path *path, const toy_shelf *shelf, const char *name) {
     return false;
 }
 
-static frag_status missing(const toy_shelf *shelf, const char *name, frag_error *error) {
-    const char *media = shelf->folders[0], *own = shelf->folders[1];
+static frag_status missing(const toy_media_options *options, const char *name, frag_error *error) {
+    const char *media = options->folders[0], *own = options->folders[1];
     return frag_fail_hinting(
         error, FRAG_ERROR_DATA, FRAG_HINT_MEDIA, NULL,
         "no file '%.300s'%s%s%s%s, and a project may read nowhere else; put it there, "
@@ -52,7 +52,7 @@ static frag_status load_image(frag_texture *texture, const char *path, const cha
 }
 
 typedef struct face_load {
-    const toy_shelf *shelf;
+    const toy_media_options *options;
     const char *name;
     frag_image faces[FACES];
 } face_load;
@@ -65,24 +65,25 @@ static frag_status load_face(void *context, int face, int worker, frag_error *er
     toy_path name, path;
     snprintf(name.text, sizeof name.text, "%.*s%s%s", (int)(dot - load->name), load->name,
              face ? (char[]){'_', (char)('0' + face), '\0'} : "", dot);
-    if (!find(&path, load->shelf, name.text)) return missing(load->shelf, name.text, error);
+    if (!find(&path, load->options, name.text)) return missing(load->options, name.text, error);
     return frag_image_load(&load->faces[face], path.text, error);
 }
 
-static frag_status load_faces(frag_texture *texture, const toy_shelf *shelf, const char *name,
-                              frag_error *error) {
-    face_load load = {shelf, .name = name};
-    frag_status status = frag_parallel_for(FACES, shelf->cpu.threads, load_face, &load, error);
+static frag_status load_faces(frag_texture *texture, const toy_media_options *options,
+                              const char *name, frag_error *error) {
+    face_load load = {options, .name = name};
+    frag_status status = frag_parallel_for(FACES, options->cpu.threads, load_face, &load, error);
     if (status == FRAG_OK) {
-        status = frag_texture_from_images(texture, FRAG_TEXTURE_CUBE, load.faces, FACES, shelf->cpu,
-                                          error);
+        status = frag_texture_from_images(texture, FRAG_TEXTURE_CUBE, load.faces, FACES,
+                                          options->cpu, error);
         if (status != FRAG_OK) frag_error_prefix(error, "the faces of %.300s", name);
     }
     for (int face = 0; face < FACES; face++) frag_image_free(&load.faces[face]);
     return status;
 }
 
-/* No key is down. Of silence's two rows, the spectrum is zero and the waveform at its middle. */
+/* A keyboard with no key down, or silence: a row of zeros for the spectrum and one of 128 for the
+ * waveform. */
 static frag_status make_device(frag_texture *texture, bool audio, frag_cpu cpu, frag_error *error) {
     frag_texture_shape shape = {
         .width = audio ? 512 : 256, .height = audio ? 2 : 3, .mipmaps = true};
@@ -94,18 +95,19 @@ static frag_status make_device(frag_texture *texture, bool audio, frag_cpu cpu, 
 }
 
 frag_status frag_toy_media_load(frag_texture *texture, const toy_input *input,
-                                const toy_shelf *shelf, bool *stood_in, frag_error *error) {
+                                const toy_media_options *options, bool *stood_in,
+                                frag_error *error) {
     if (input->origin == TOY_KEYBOARD || input->origin == TOY_AUDIO)
-        return make_device(texture, input->origin == TOY_AUDIO, shelf->cpu, error);
+        return make_device(texture, input->origin == TOY_AUDIO, options->cpu, error);
     toy_path path;
-    if (input->origin != TOY_VIDEO && find(&path, shelf, input->name)) {
-        if (input->origin == TOY_FACES) return load_faces(texture, shelf, input->name, error);
+    if (input->origin != TOY_VIDEO && find(&path, options, input->name)) {
+        if (input->origin == TOY_FACES) return load_faces(texture, options, input->name, error);
         if (input->kind == FRAG_TEXTURE_2D)
-            return load_image(texture, path.text, input->name, shelf->cpu, error);
+            return load_image(texture, path.text, input->name, options->cpu, error);
         return (input->kind == FRAG_TEXTURE_3D ? frag_toy_volume_load : frag_cubemap_load)(
-            texture, path.text, shelf->cpu, error);
+            texture, path.text, options->cpu, error);
     }
-    if (!shelf->stand_ins) return missing(shelf, input->name, error);
+    if (!options->stand_ins) return missing(options, input->name, error);
     *stood_in = true;
-    return frag_toy_stand_in(texture, input->name, input->kind, shelf->cpu, error);
+    return frag_toy_stand_in(texture, input->name, input->kind, options->cpu, error);
 }

@@ -2,19 +2,20 @@
 #ifndef FRAG_SHADERTOY_MEDIA_H
 #define FRAG_SHADERTOY_MEDIA_H
 
-#include "shadertoy/outline.h"
+#include "shadertoy/description.h"
 
 #include <stdio.h>
 
-typedef struct toy_shelf {
+typedef struct toy_media_options {
     const char *folders[2]; /* either may be NULL */
     bool stand_ins;
     frag_cpu cpu;
-} toy_shelf;
+} toy_media_options;
 
 /* media.c. `stood_in` is set if the texture is made-up noise. */
 frag_status frag_toy_media_load(frag_texture *texture, const toy_input *input,
-                                const toy_shelf *shelf, bool *stood_in, frag_error *error);
+                                const toy_media_options *options, bool *stood_in,
+                                frag_error *error);
 
 /* volume.c: a .bin file, which must be able to seek. */
 frag_status frag_toy_volume_load(frag_texture *texture, const char *path, frag_cpu cpu,
@@ -22,10 +23,10 @@ frag_status frag_toy_volume_load(frag_texture *texture, const char *path, frag_c
 frag_status frag_toy_volume_read(frag_texture *texture, FILE *file, frag_cpu cpu,
                                  frag_error *error);
 
-/* stock.c: what shaders assume of the site's own files. */
+/* stock.c: what shaders assume of Shadertoy's own files. */
 typedef struct toy_stock {
     int side;
-    int channels;     /* with one, the site gives red alone */
+    int channels;     /* with one, Shadertoy gives red alone */
     bool white_noise; /* rather than a picture */
 } toy_stock;
 

@@ -1,13 +1,13 @@
-/* A loaded project. It comes about, and then draws, in this order:
+/* A loaded project. The files follow the order of loading and drawing:
  *
- *     from_json.c, from_files.c   the outline: passes and their inputs, as written
- *     compile.c                   a shader for each pass that matters
- *     schedule.c                  which passes matter, and over how many frames
+ *     from_json.c, from_files.c   the description: passes and their inputs, as written
+ *     compile.c                   a program for each pass that is read
+ *     schedule.c                  which passes are read, and how many earlier frames each needs
  *     inputs.c, media.c           their textures
  *     uniforms.c                  one table of parameters for them all
  *     buffers.c, step.c           their buffers, and stepping those up to a frame
  *     cube_pass.c                 drawing the six faces
- *     settled.c                   telling when a pass would only draw the same again
+ *     settled.c                   skipping a pass that would draw the same again
  *     shader.c                    the descriptor, which shades with the Image pass
  */
 #ifndef FRAG_SHADERTOY_PROJECT_H
@@ -15,7 +15,7 @@
 
 #include "render/instance.h"
 #include "render/program.h"
-#include "shadertoy/outline.h"
+#include "shadertoy/description.h"
 
 #include <limits.h>
 #include <stdatomic.h>
@@ -30,7 +30,7 @@ typedef struct toy_record {
     uint64_t repeats; /* draws in a row in which only its own last frame was new */
 } toy_record;
 
-/* What it takes to run one of the outline's passes. */
+/* What it takes to run one of the description's passes. */
 typedef struct toy_stage {
     frag_program *program;                     /* NULL if the pass is never drawn */
     const frag_shader *shader;                 /* the program's */
@@ -52,7 +52,7 @@ typedef struct toy_stage {
 struct frag_project {
     frag_shader shader;
     char *name;
-    toy_outline outline;
+    toy_description description;
     toy_stage stages[TOY_MAX_PASSES];
     int image;        /* the last stage */
     int buffer_count; /* the stages that may have one: Image too, if it discards */

@@ -8,9 +8,9 @@ bool frag_toy_reads(const frag_project *project, int stage, int channel) {
                                              (channel == 0 && reader->borrows_channel_0));
 }
 
-/* Passes the reader's needs on to the pass that it reads, and says if they grew. A chain longer
- * than the passes are many has come round to where it began, which is feedback. */
-static bool pass_on(frag_project *project, int reader, const toy_input *input) {
+/* Raises the history of the pass that is read to what its reader needs, and says if it grew. A path
+ * longer than the number of passes is a cycle, which needs every frame. */
+static bool propagate_history(frag_project *project, int reader, const toy_input *input) {
     toy_stage *read = &project->stages[input->pass];
     int needed = project->stages[reader].history;
     if (needed != TOY_ALL_FRAMES) needed += input->pass >= reader;
@@ -23,28 +23,29 @@ static bool pass_on(frag_project *project, int reader, const toy_input *input) {
     return true;
 }
 
-static bool spread(frag_project *project) {
+static bool propagate_all(frag_project *project) {
     bool grew = false;
     for (int reader = project->image; reader >= 0; reader--)
         for (int channel = 0; channel < TOY_CHANNELS; channel++) {
-            const toy_input *input = &project->outline.passes[reader].inputs[channel];
+            const toy_input *input = &project->description.passes[reader].inputs[channel];
             if (input->origin == TOY_PASS && frag_toy_reads(project, reader, channel))
-                grew |= pass_on(project, reader, input);
+                grew |= propagate_history(project, reader, input);
         }
     return grew;
 }
 
 void frag_toy_schedule(frag_project *project) {
-    project->image = project->outline.pass_count - 1;
+    project->image = project->description.pass_count - 1;
     for (toy_stage *stage = project->stages; stage < project->stages + project->image; stage++) {
         stage->history = TOY_UNREAD;
         stage->mipmaps = stage->reads_itself = false;
     }
-    /* The site never clears its canvas, so to an Image pass that discards it is one more buffer. */
+    /* Shadertoy never clears its canvas, so to an Image pass that discards it is one more buffer.
+     */
     toy_stage *image = &project->stages[project->image];
     image->history = frag_toy_discards(image) ? TOY_ALL_FRAMES : 0;
     project->buffer_count = project->image + frag_toy_discards(image);
-    while (spread(project)) continue;
+    while (propagate_all(project)) continue;
 
     project->history = 0;
     project->has_buffers = false;

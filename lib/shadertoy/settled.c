@@ -25,7 +25,7 @@ static bool others_changed(const frag_project *project, int index) {
         if (stage->links[i] >= 0 && stage->shader->params[i].type >= FRAG_PARAM_TEXTURE)
             return true;
     for (int i = 0; i < TOY_CHANNELS; i++) {
-        const toy_input *input = &project->outline.passes[index].inputs[i];
+        const toy_input *input = &project->description.passes[index].inputs[i];
         if (!stage->sources[i]) continue;
         if (input->origin == TOY_GIVEN ||
             (input->origin == TOY_PASS &&
@@ -51,7 +51,7 @@ static bool same_texels(const frag_texture *a, const frag_texture *b) {
     for (int layer = 0; layer < a->shape.layers; layer++) {
         frag_image x = frag_texture_layer(a, layer), y = frag_texture_layer(b, layer);
         size_t size = (size_t)x.width * frag_pixel_size(x.format);
-        for (int row = x.height - 1; row >= 0; row--) /* shaders keep their variables lowest */
+        for (int row = x.height - 1; row >= 0; row--) /* state is usually in the bottom rows */
             if (memcmp(frag_image_row(&x, row), frag_image_row(&y, row), size) != 0) return false;
     }
     return true;
@@ -61,8 +61,9 @@ void frag_toy_record_draw(frag_project *project, int stage) {
     toy_stage *drawn = &project->stages[stage];
     toy_record *record = &drawn->record;
     record->drawn_at = ++project->draws;
-    /* The spare now holds the frame before. A simulation never settles, so look ever more rarely.
-     */
-    bool looks = drawn->spare && record->repeats && !(record->repeats & (record->repeats - 1));
-    if (!looks || !same_texels(&drawn->drawn, drawn->spare)) record->changed_at = record->drawn_at;
+    /* The spare now holds the previous frame. A simulation never stops changing, so compare the two
+     * with exponential backoff. */
+    bool compares = drawn->spare && record->repeats && !(record->repeats & (record->repeats - 1));
+    if (!compares || !same_texels(&drawn->drawn, drawn->spare))
+        record->changed_at = record->drawn_at;
 }

@@ -75,7 +75,7 @@ static frag_status shade(const frag_tile *tile, frag_error *error) {
 
 void frag_toy_describe(frag_project *project) {
     const frag_shader *image = image_of(project);
-    const char *title = project->outline.title;
+    const char *title = project->description.title;
     frag_shader *shader = &project->shader;
     shader->version = FRAG_SHADER_VERSION;
     shader->name = project->name;

@@ -61,7 +61,7 @@ static frag_status step_through(frag_project *project, const frag_setup *setup, 
     return FRAG_OK;
 }
 
-/* With no history, time is as free as a lone shader's. */
+/* No pass reads an earlier frame, so any time can be drawn directly, also between two frames. */
 static frag_status draw_now(frag_project *project, const frag_setup *setup, frag_error *error) {
     frag_job job = job_for(setup);
     job.time = setup->job->time;

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* The site names a file by its hash, of which these are the first digits. Older projects have the
+/* Shadertoy names a file by its hash, of which these are the first digits. Older projects have the
  * second name. */
 static const struct {
     const char *hash, *old_name;

@@ -1,4 +1,4 @@
-/* The project's parameters are its passes' uniforms, with those of one name made one. */
+/* The project's parameters are its passes' uniforms, merged by name. */
 #include "shadertoy/project.h"
 
 #include "core/util.h"
@@ -18,7 +18,7 @@ static size_t size_of(const frag_param *param) {
 
 static bool is_wired(const frag_project *project, int stage, const frag_param *param) {
     return frag_toy_is_channel(&project->stages[stage], param) ||
-           (project->outline.passes[stage].role == TOY_CUBEMAP &&
+           (project->description.passes[stage].role == TOY_CUBEMAP &&
             strcmp(param->name, "iFace") == 0);
 }
 
@@ -42,13 +42,13 @@ static frag_status link_stage(frag_project *project, int index, frag_param *tabl
             is_wired(project, index, param) ? -1 : find_or_add(&project->shader, table, param);
         stage->links[i] = link;
         if (link < 0) continue;
-        if (frag_toy_samples(param, &project->outline.passes[index].inputs[0]))
+        if (frag_toy_samples(param, &project->description.passes[index].inputs[0]))
             table[link].role = FRAG_ROLE_WIRED;
         table[link].unused &= param->unused;
         if (table[link].type != param->type || table[link].count != param->count)
             return frag_fail(error, FRAG_ERROR_DATA,
                              "%s: the uniform %s has another type in another pass; rename one",
-                             project->outline.passes[index].code.name, param->name);
+                             project->description.passes[index].code.name, param->name);
     }
     return FRAG_OK;
 }
@@ -78,7 +78,7 @@ frag_status frag_toy_merge_uniforms(frag_project *project, frag_error *error) {
 void frag_toy_bind(const frag_project *project, int stage, const void *project_params, void *params,
                    frag_texture views[TOY_CHANNELS]) {
     const toy_stage *bound = &project->stages[stage];
-    const toy_input *inputs = project->outline.passes[stage].inputs;
+    const toy_input *inputs = project->description.passes[stage].inputs;
     frag_params_init(bound->shader, params);
     for (int i = 0; i < TOY_CHANNELS; i++) {
         if (!bound->sources[i]) continue;

@@ -1,4 +1,4 @@
-/* The site's volume files: a header of 20 bytes, and then the texels, x fastest. */
+/* Shadertoy's volume files: a header of 20 bytes, and then the texels, x fastest. */
 #include "shadertoy/media.h"
 
 #include "core/file.h"

@@ -12,11 +12,11 @@ static frag_texture texture;
 static bool stood_in;
 
 static frag_status load(toy_origin origin, frag_texture_kind kind, const char *name,
-                        toy_shelf shelf) {
+                        toy_media_options options) {
     frag_texture_free(&texture);
     stood_in = false;
     toy_input input = {origin, kind, .name = (char *)name};
-    return frag_toy_media_load(&texture, &input, &shelf, &stood_in, &test_error);
+    return frag_toy_media_load(&texture, &input, &options, &stood_in, &test_error);
 }
 
 static bool has_levels(frag_vec4 color, int r, int g, int b, int a) {
@@ -30,59 +30,61 @@ static const char *put_grey(const char *name, int level) {
 
 TEST(media_are_found_only_under_the_two_folders) {
     put_grey("secret.png", 9);
-    toy_shelf shelf = {.folders = {put_folder("media"), put_folder("own")}};
+    toy_media_options options = {.folders = {put_folder("media"), put_folder("own")}};
     put_folder("own/a");
     put_grey("media/both.png", 1), put_grey("own/both.png", 2), put_grey("own/a/deep.png", 3);
     CHECK(symlink("../secret.png", scratch_path("own/link.png")) == 0);
 
-    CHECK_OK(load(TOY_FILE, FRAG_TEXTURE_2D, "/media/a/both.png", shelf));
+    CHECK_OK(load(TOY_FILE, FRAG_TEXTURE_2D, "/media/a/both.png", options));
     CHECK(has_levels(frag_sample_2d(&texture, 0, 0, 0), 1, 1, 1, 255));
-    CHECK_OK(load(TOY_FILE, FRAG_TEXTURE_2D, "/a/deep.png", shelf));
+    CHECK_OK(load(TOY_FILE, FRAG_TEXTURE_2D, "/a/deep.png", options));
     const char *outside[] = {"../secret.png", scratch_path("secret.png"), "link.png", "a/../..",
                              ""};
     for (int i = 0; i < FRAG_COUNT(outside); i++)
-        CHECK_FAILS(load(TOY_FILE, FRAG_TEXTURE_2D, outside[i], shelf), FRAG_ERROR_DATA, "no file");
-    CHECK_FAILS(load(TOY_FILE, FRAG_TEXTURE_2D, "/media/a/gone.png", shelf), FRAG_ERROR_DATA,
+        CHECK_FAILS(load(TOY_FILE, FRAG_TEXTURE_2D, outside[i], options), FRAG_ERROR_DATA,
+                    "no file");
+    CHECK_FAILS(load(TOY_FILE, FRAG_TEXTURE_2D, "/media/a/gone.png", options), FRAG_ERROR_DATA,
                 "gone.png");
 
-    shelf.stand_ins = true;
-    CHECK_OK(load(TOY_FILE, FRAG_TEXTURE_2D, "both.png", shelf));
+    options.stand_ins = true;
+    CHECK_OK(load(TOY_FILE, FRAG_TEXTURE_2D, "both.png", options));
     CHECK(!stood_in);
 }
 
 TEST(the_grey_stock_textures_are_red) {
-    toy_shelf shelf = {.folders = {put_folder("stock")}};
+    toy_media_options options = {.folders = {put_folder("stock")}};
     put_grey("stock/0c7bf5fe9462d5bf.png", 7);
-    CHECK_OK(load(TOY_FILE, FRAG_TEXTURE_2D, "/media/a/0c7bf5fe9462d5bf.png", shelf));
+    CHECK_OK(load(TOY_FILE, FRAG_TEXTURE_2D, "/media/a/0c7bf5fe9462d5bf.png", options));
     CHECK(has_levels(frag_sample_2d(&texture, 0, 0, 0), 7, 0, 0, 255));
 }
 
 TEST(a_cubemap_is_six_numbered_files) {
-    toy_shelf shelf = {.folders = {put_folder("faces")}};
+    toy_media_options options = {.folders = {put_folder("faces")}};
     put_grey("faces/sky.png", 0);
     for (int face = 1; face < 6; face++) {
         char name[32];
         snprintf(name, sizeof name, "faces/sky_%d.png", face);
-        CHECK_FAILS(load(TOY_FACES, FRAG_TEXTURE_CUBE, "/a.b/sky.png", shelf), FRAG_ERROR_DATA,
+        CHECK_FAILS(load(TOY_FACES, FRAG_TEXTURE_CUBE, "/a.b/sky.png", options), FRAG_ERROR_DATA,
                     name + strlen("faces"));
         put_grey(name, face);
     }
-    CHECK_OK(load(TOY_FACES, FRAG_TEXTURE_CUBE, "/a.b/sky.png", shelf));
+    CHECK_OK(load(TOY_FACES, FRAG_TEXTURE_CUBE, "/a.b/sky.png", options));
     CHECK(has_levels(frag_sample_cube(&texture, 0, -1, 0, 0), 3, 3, 3, 255));
 }
 
 TEST(no_key_is_down_and_audio_is_silent) {
-    CHECK_OK(load(TOY_KEYBOARD, FRAG_TEXTURE_2D, "", (toy_shelf){0}));
+    CHECK_OK(load(TOY_KEYBOARD, FRAG_TEXTURE_2D, "", (toy_media_options){0}));
     CHECK(texture.shape.width == 256 && texture.shape.height == 3);
     CHECK(has_levels(frag_sample_2d(&texture, 0.3f, 0.9f, 0), 0, 0, 0, 255));
-    CHECK_OK(load(TOY_AUDIO, FRAG_TEXTURE_2D, "", (toy_shelf){0}));
+    CHECK_OK(load(TOY_AUDIO, FRAG_TEXTURE_2D, "", (toy_media_options){0}));
     CHECK(has_levels(frag_sample_2d(&texture, 0.3f, 0.25f, 0), 0, 0, 0, 255));
     CHECK(has_levels(frag_sample_2d(&texture, 0.3f, 0.75f, 0), 128, 0, 0, 255));
 }
 
 static frag_status decode_volume(const uint8_t *file, size_t size) {
     put_file("cloud.bin", file, size);
-    return load(TOY_FILE, FRAG_TEXTURE_3D, "cloud.bin", (toy_shelf){.folders = {scratch_path("")}});
+    return load(TOY_FILE, FRAG_TEXTURE_3D, "cloud.bin",
+                (toy_media_options){.folders = {scratch_path("")}});
 }
 
 TEST(volumes_hold_bytes_or_floats) {
@@ -105,14 +107,14 @@ TEST(volumes_hold_bytes_or_floats) {
 TEST(a_volume_past_the_limit_is_refused_by_its_header) {
     const uint8_t header[20] = {'B', 'I', 'N', [5] = 4, [9] = 4, [13] = 4, [16] = 1};
     CHECK(truncate(put_file("huge.bin", header, sizeof header), 20 + (1 << 30)) == 0);
-    CHECK_FAILS(
-        load(TOY_FILE, FRAG_TEXTURE_3D, "huge.bin", (toy_shelf){.folders = {scratch_path("")}}),
-        FRAG_ERROR_LIMIT, "huge.bin: size 1024x1024x1024");
+    CHECK_FAILS(load(TOY_FILE, FRAG_TEXTURE_3D, "huge.bin",
+                     (toy_media_options){.folders = {scratch_path("")}}),
+                FRAG_ERROR_LIMIT, "huge.bin: size 1024x1024x1024");
 }
 
 TEST(stand_ins_keep_what_shaders_assume_of_the_noise) {
-    CHECK_OK(
-        load(TOY_FILE, FRAG_TEXTURE_2D, "f735bee5b64ef988.png", (toy_shelf){.stand_ins = true}));
+    CHECK_OK(load(TOY_FILE, FRAG_TEXTURE_2D, "f735bee5b64ef988.png",
+                  (toy_media_options){.stand_ins = true}));
     CHECK(stood_in && texture.shape.width == 256);
     texture.sampler = (frag_sampler){FRAG_FILTER_NEAREST, .flip = true};
     float sum = 0;

@@ -1,18 +1,18 @@
-/* Reading projects, as JSON and as loose files. */
+/* Reading projects, as JSON and as separate files. */
 #include "projects.h"
 
 #include "core/util.h"
-#include "shadertoy/outline.h"
+#include "shadertoy/description.h"
 
 #include <stdio.h>
 
 #define IMAGE "{'type':'image','code':''}"
 
-static toy_outline outline;
+static toy_description description;
 
-static toy_outline *emptied(void) {
-    frag_toy_outline_free(&outline);
-    return memset(&outline, 0, sizeof outline);
+static toy_description *emptied(void) {
+    frag_toy_description_free(&description);
+    return memset(&description, 0, sizeof description);
 }
 
 static frag_status read_json(const char *text, const char *pick) {
@@ -33,17 +33,18 @@ static bool is_input(const toy_input *input, toy_origin origin, frag_texture_kin
 
 static void check_the_sample(void) {
     static const char *const order[] = {"Buffer B", "Buffer A", "Buffer D", "Cube A", "Image"};
-    CHECK(outline.pass_count == FRAG_COUNT(order));
-    for (int i = 0; i < outline.pass_count; i++)
-        CHECK(strcmp(outline.passes[i].code.name, order[i]) == 0);
-    const toy_input *inputs = outline.passes[4].inputs;
+    CHECK(description.pass_count == FRAG_COUNT(order));
+    for (int i = 0; i < description.pass_count; i++)
+        CHECK(strcmp(description.passes[i].code.name, order[i]) == 0);
+    const toy_input *inputs = description.passes[4].inputs;
     CHECK(is_input(&inputs[0], TOY_PASS, FRAG_TEXTURE_2D,
                    (frag_sampler){FRAG_FILTER_BILINEAR, FRAG_WRAP_CLAMP, false}));
     CHECK(is_input(&inputs[1], TOY_FILE, FRAG_TEXTURE_2D, (frag_sampler){.flip = true}));
     CHECK(inputs[0].pass == 1 && inputs[2].pass == 3 && inputs[2].kind == FRAG_TEXTURE_CUBE);
-    CHECK(inputs[3].pass == 2 && !outline.passes[2].code.text);
-    CHECK(strcmp(inputs[1].name, "/media/a/x.png") == 0 && strcmp(outline.common.text, "c\n") == 0);
-    CHECK(strcmp(outline.notes.message, "the sound pass is skipped\n") == 0);
+    CHECK(inputs[3].pass == 2 && !description.passes[2].code.text);
+    CHECK(strcmp(inputs[1].name, "/media/a/x.png") == 0 &&
+          strcmp(description.common.text, "c\n") == 0);
+    CHECK(strcmp(description.notes.message, "the sound pass is skipped\n") == 0);
 }
 
 /* The type's and the file's member, and the ids of buffers A, B and D and of the cubemap. */
@@ -58,7 +59,7 @@ static void check_the_sample(void) {
     "{'type':'buffer','code':'a','outputs':[{'id':" a "}]}]}"
 #define EXPORTED SAMPLE("'type'", "'filepath'", "'4dXGR8'", "'XsXGR8'", "'XdfGR8'", "'4dX3Rr'")
 
-TEST(both_dialects_give_one_outline) {
+TEST(both_dialects_give_one_description) {
     static const char *const forms[] = {
         "{'Shader':" SAMPLE("'ctype'", "'src'", "257", "258", "260", "41") "}", EXPORTED,
         "[" EXPORTED "]", "{'shaders':[" EXPORTED "]}"};
@@ -72,23 +73,23 @@ TEST(a_buffer_that_the_site_does_not_have_is_noted) {
     CHECK_OK(read_json("{'renderpass':[{'type':'image','code':'','inputs':["
                        "{'channel':0,'ctype':'buffer','id':275}]}]}",
                        NULL));
-    CHECK(strstr(outline.notes.message, "no pass writes to id 275"));
+    CHECK(strstr(description.notes.message, "no pass writes to id 275"));
 }
 
 TEST(audio_ignores_vflip) {
     CHECK_OK(read_json("{'renderpass':[{'type':'image','code':'','inputs':["
                        "{'channel':0,'ctype':'music','sampler':{'vflip':'false'}}]}]}",
                        NULL));
-    CHECK(!outline.passes[0].inputs[0].sampler.flip);
+    CHECK(!description.passes[0].inputs[0].sampler.flip);
 }
 
 TEST(one_shader_of_an_export_is_picked) {
     const char *two = "[{'info':{'id':'a','name':'One'},'renderpass':[" IMAGE "]},"
                       "{'info':{'id':'b','name':'Two'},'renderpass':[" IMAGE "]}]";
     CHECK_OK(read_json(two, NULL));
-    CHECK(strcmp(outline.title, "One") == 0 && strstr(outline.notes.message, "the first"));
+    CHECK(strcmp(description.title, "One") == 0 && strstr(description.notes.message, "the first"));
     CHECK_OK(read_json(two, "b"));
-    CHECK(strcmp(outline.title, "Two") == 0 && !outline.notes.message[0]);
+    CHECK(strcmp(description.title, "Two") == 0 && !description.notes.message[0]);
     CHECK_OK(read_json(two, "Two"));
     CHECK_FAILS(read_json(two, "c"), FRAG_ERROR_ARGUMENT, "no shader has the id or name \"c\"");
 }
@@ -126,34 +127,35 @@ TEST(a_given_texture_takes_a_videos_place_first) {
         "{'channel':1,'ctype':'texture'},{'channel':2,'ctype':'buffer','id':257}]}]}";
     CHECK_OK(read_json(text, NULL));
     const frag_texture flat = {0}, cube = {.shape.kind = FRAG_TEXTURE_CUBE};
-    CHECK_FAILS(frag_toy_give(&outline, 0, &cube, &test_error), FRAG_ERROR_ARGUMENT,
+    CHECK_FAILS(frag_toy_give(&description, 0, &cube, &test_error), FRAG_ERROR_ARGUMENT,
                 "Image: iChannel0: takes an image, but was given a cubemap");
-    CHECK_FAILS(frag_toy_give(&outline, 2, &flat, &test_error), FRAG_ERROR_ARGUMENT, "a buffer");
-    CHECK_OK(frag_toy_give(&outline, 0, &flat, &test_error));
-    CHECK_OK(frag_toy_give(&outline, 1, &flat, &test_error));
-    CHECK_OK(frag_toy_give(&outline, 3, &cube, &test_error));
-    const toy_input *buffer = outline.passes[0].inputs, *image = outline.passes[1].inputs;
+    CHECK_FAILS(frag_toy_give(&description, 2, &flat, &test_error), FRAG_ERROR_ARGUMENT,
+                "a buffer");
+    CHECK_OK(frag_toy_give(&description, 0, &flat, &test_error));
+    CHECK_OK(frag_toy_give(&description, 1, &flat, &test_error));
+    CHECK_OK(frag_toy_give(&description, 3, &cube, &test_error));
+    const toy_input *buffer = description.passes[0].inputs, *image = description.passes[1].inputs;
     CHECK(buffer[0].origin == TOY_FILE && buffer[1].origin == TOY_KEYBOARD);
     CHECK(image[0].origin == TOY_GIVEN && image[0].sampler.filter == FRAG_FILTER_NEAREST);
     CHECK(image[1].origin == TOY_GIVEN && image[3].kind == FRAG_TEXTURE_CUBE);
 }
 
 TEST(loose_files_wire_themselves) {
-    put_folder("loose");
-    put_text("loose/common.glsl", "#pragma iChannel3 keyboard");
-    put_text("loose/image.glsl",
+    put_folder("from_files");
+    put_text("from_files/common.glsl", "#pragma iChannel3 keyboard");
+    put_text("from_files/image.glsl",
              "\xef\xbb\xbf#pragma iChannel0 b.glsl mipmap // blurred\r\n"
              "  #  pragma\tiChannel1 \"old wood.png\" nearest mirror flip\r\n"
              "// #pragma iChannel1 audio\r\n/* é\r\n#pragma iChannel1 audio */\r\n"
              "#pragma iChannel2 a0.glsl cube");
-    put_text("loose/b.glsl", "#include \"common.glsl\"\n#pragma iChannel0 ./a1.glsl\n"
-                             "#pragma iChannel3 cloud.bin\n");
-    put_text("loose/a1.glsl", "#pragma iChannel0 self\n#pragma iChannel1 b.glsl\n");
-    put_text("loose/a0.glsl", "");
-    CHECK_OK(read_files("loose"));
+    put_text("from_files/b.glsl", "#include \"common.glsl\"\n#pragma iChannel0 ./a1.glsl\n"
+                                  "#pragma iChannel3 cloud.bin\n");
+    put_text("from_files/a1.glsl", "#pragma iChannel0 self\n#pragma iChannel1 b.glsl\n");
+    put_text("from_files/a0.glsl", "");
+    CHECK_OK(read_files("from_files"));
 
-    const toy_pass *a = &outline.passes[0], *b = a + 1, *cube = a + 2, *image = a + 3;
-    CHECK(outline.pass_count == 4 && strstr(a->code.name, "loose/a1.glsl"));
+    const toy_pass *a = &description.passes[0], *b = a + 1, *cube = a + 2, *image = a + 3;
+    CHECK(description.pass_count == 4 && strstr(a->code.name, "from_files/a1.glsl"));
     CHECK(cube->role == TOY_CUBEMAP && image->inputs[2].kind == FRAG_TEXTURE_CUBE);
     CHECK(a->inputs[0].pass == 0 && a->inputs[1].pass == 1 && b->inputs[0].pass == 0);
     CHECK(is_input(&image->inputs[0], TOY_PASS, FRAG_TEXTURE_2D,
@@ -163,8 +165,9 @@ TEST(loose_files_wire_themselves) {
     CHECK(strcmp(image->inputs[1].name, "old wood.png") == 0);
     CHECK(a->inputs[3].origin == TOY_KEYBOARD && b->inputs[3].kind == FRAG_TEXTURE_3D);
     CHECK(b->includes_common && !a->includes_common);
-    CHECK(frag_is_project(scratch_path("loose/b.glsl")) && frag_is_project(scratch_path("loose")));
-    CHECK(!frag_is_project(scratch_path("loose/a0.glsl")));
+    CHECK(frag_is_project(scratch_path("from_files/b.glsl")) &&
+          frag_is_project(scratch_path("from_files")));
+    CHECK(!frag_is_project(scratch_path("from_files/a0.glsl")));
 }
 
 TEST(wrong_wiring_is_refused_by_line) {
