@@ -20,7 +20,7 @@
 
 /* An enum, with its names as "first|second". The first is the default. */
 #define FRAG_CHOICE(member, help, names)                                                           \
-    {#member, help, FRAG_PARAM_CHOICE, 1, offsetof(params, member), .choices = names}
+    {#member, help, FRAG_PARAM_CHOICE, 1, offsetof(params, member), .choices = (names)}
 
 /* A pointer: `kind` is TEXTURE, CUBEMAP, VOLUME, TEXTURE_ARRAY or MESH. */
 #define FRAG_INPUT(member, help, kind)                                                             \
