@@ -48,12 +48,15 @@ TEST(every_instruction_set_computes_the_same_bits) {
     }
 }
 
-/* A callback's pow branches at the ends of the normal range, in its base and in its result. */
-TEST(a_callbacks_pow_has_the_bits_of_the_lanes) {
+/* In a callback these branch at the ends of the normal range. */
+TEST(a_callbacks_powers_have_the_bits_of_the_lanes) {
     for (int i = 0; i < 200000; i++) {
         float x = i % 2 ? awkward_float() : random_float(0, 2);
         float y = i % 3 ? random_float(-130, 130) / frag_log2(x) : awkward_float();
         CHECK_THAT(same_bits(pow(x, y), frag_pow(x, y)), "pow(%a, %a)", (double)x, (double)y);
+        CHECK_THAT(same_bits(log2(x), frag_log2(x)), "log2(%a)", (double)x);
+        CHECK_THAT(same_bits(exp2(y), frag_exp2(y)), "exp2(%a)", (double)y);
+        CHECK_THAT(same_bits(exp(y), frag_exp(y)), "exp(%a)", (double)y);
     }
 }
 

@@ -48,14 +48,13 @@ frag_float<double> frag_first_argument(float, int), frag_first_argument(int, flo
 template <class A, class B> B frag_second_argument(A, B);
 double frag_second_argument(int, float);
 
-#define FRAG_OVERLOAD1(name) \
+#define FRAG_OVERLOAD1(name, body) \
     LANE_FN float(name)(frag_float<float> x) { return frag_scalar_##name(x); }
-#define FRAG_OVERLOAD2(name)                                        \
+#define FRAG_OVERLOAD2(name, body)                                  \
     template <class T, class B> float(name)(frag_float<T> a, B b) { \
         return frag_scalar_##name(float(a.value), float(b));        \
     }
 FRAG_EACH_SERIES(FRAG_OVERLOAD1, FRAG_OVERLOAD2)
-FRAG_OVERLOAD2(pow)
 LANE_FN float(round)(frag_float<float> x) { return frag_round(x); }
 
 template <class T, class Float, class Double> Float *frag_by_type(T, Float *f, Double *) {
