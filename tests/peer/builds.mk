@@ -5,7 +5,7 @@
 
 BUILD_CHECKS := $(addprefix check-,identical clang unoptimised musl arm sanitizers threads \
     tarball clone manual newest-gcc newest-clang)
-.PHONY: $(BUILD_CHECKS) sanitized
+.PHONY: $(BUILD_CHECKS) sanitized musl arm
 PEER_CHECKS += $(BUILD_CHECKS)
 
 # Every instruction set that this machine has.
@@ -32,14 +32,18 @@ check-unoptimised: $(PROGRAM)
 	$(MAKE) BUILD=$(BUILD)/O0 CC=clang CFLAGS=-O0 $(BUILD)/O0/softfrag
 	$(IDENTICAL) best $(BUILD)/O0/softfrag
 
-check-musl: $(PROGRAM)
-	$(MAKE) BUILD=$(BUILD)/musl CC=musl-gcc CFLAGS=-O0 all
+musl:
+	$(MAKE) BUILD=$(BUILD)/musl CC=musl-gcc CFLAGS=-O0 all $(BUILD)/musl/tests/static
+
+check-musl: $(PROGRAM) musl
 	$(IDENTICAL) best $(BUILD)/musl/softfrag
 
 ARM_CC := aarch64-linux-gnu-gcc
 ARM := qemu-aarch64 -L /usr/aarch64-linux-gnu
-check-arm: $(PROGRAM)
+arm:
 	$(MAKE) BUILD=$(BUILD)/arm CC=$(ARM_CC) CFLAGS=-O2 $(BUILD)/arm/softfrag
+
+check-arm: $(PROGRAM) arm
 	$(IDENTICAL) "neon portable" $(ARM) $(BUILD)/arm/softfrag
 
 SANITIZE = $(INSTRUMENTED) -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all

@@ -1,0 +1,96 @@
+# GLSL needs nothing of its host, and every reader of it gives the goldens. BUILT is the build's
+# folder; see standalone.mk.
+
+# The manifests that have GLSL, in a copy that a failure may write to.
+glsl_goldens() {
+    mkdir tests
+    cp -R "$ROOT/docs" .
+    cp -R "$ROOT/tests/golden" tests
+    grep -lE '^[^#]*\.(glsl|frag|json) ' tests/golden/*.txt
+}
+
+# passes_goldens COMMAND...: what it says besides goes to the file "said".
+passes_goldens() {
+    for manifest in $manifests; do "$@" test "$manifest" 2>>said || fail "$(cat said)"; done
+}
+
+has_machine_code() {
+    for isa in avx2 neon; do softfrag render hash -s 1x1 --isa $isa -o probe.png && return; done
+    fail "these checks need a processor that GLSL is compiled for"
+}
+
+test_the_goldens_hold_when_interpreted() {
+    manifests=$(glsl_goldens)
+    sed -i 's/^[^#].*/& --interpret/' $manifests
+    passes_goldens "$BUILT/tests/refusing"
+    if grep "refused executable memory" said; then fail "machine code was made"; fi
+}
+
+test_the_goldens_hold_when_executable_memory_is_refused() {
+    has_machine_code
+    manifests=$(glsl_goldens)
+    passes_goldens "$BUILT/tests/refusing"
+    grep -q "refused executable memory" said
+}
+
+test_the_goldens_hold_through_port_and_a_c_compiler() {
+    manifests=$(glsl_goldens)
+    passes_goldens "$BUILT/tests/porting"
+    for manifest in $manifests; do
+        PORT_CC=false "$BUILT/tests/porting" test "$manifest" 2>&1 | grep -q "did not build"
+    done
+}
+
+test_a_static_program_needs_no_environment() {
+    manifests=$(glsl_goldens)
+    readelf -l "$BUILT/musl/tests/static" >segments
+    grep -q LOAD segments && ! grep -qE 'INTERP|DYNAMIC' segments || fail "it is not static"
+    passes_goldens env -i PATH= "$BUILT/musl/tests/static"
+}
+
+test_no_memory_is_writable_and_executable_at_once() {
+    has_machine_code
+    manifests=$(glsl_goldens)
+    passes_goldens strace -f -A -o calls -e trace=%memory "$SOFTFRAG"
+    grep -q 'mprotect(.*PROT_READ|PROT_EXEC' calls
+    if grep 'PROT_WRITE|PROT_EXEC' calls; then fail "that is writable and executable"; fi
+}
+
+# names_used ARGUMENT...: the paths that a run gives the system, but for the folders above this one.
+# It must start no process, though it may start threads.
+names_used() {
+    strace -f -s 4096 -o "../calls" -e trace=%file,%process "$SOFTFRAG" "$@" >/dev/null
+    [ "$(grep -c 'exec[a-z]*(' "../calls")" = 1 ] || fail "it ran a program"
+    if grep -E '(fork|clone3?)\(' "../calls" | grep -v CLONE_THREAD; then fail "it forked"; fi
+    grep -vE '(execve|getcwd)\(' "../calls" | sed -n 's/^[^"]*"\([^"][^"]*\)".*/\1/p' |
+        sed "s|^$(pwd -P)/||; s|^\./||" | sort -u | while read -r name; do
+            case "$(pwd -P)/" in "$name"/*) ;; *) echo "$name" ;; esac
+        done
+}
+
+# What a built-in effect uses is the loader's and the C library's, and - is the output.
+test_rendering_starts_no_process_and_touches_only_its_own_files() {
+    softfrag render hash -s 8x8 -o photo.png
+    echo 'vec4 look(vec2 p) { return sin(texture(iChannel0, p)); }' >look.glsl
+    printf '#include "look.glsl"\nvoid mainImage(out vec4 c, vec2 p) { c = look(p); }' >a.glsl
+    names_used render hash -s 640x360 -o - >usual
+    names_used render a.glsl --channel0 photo.png -s 640x360 -o - >used
+    others=$(grep -vxF -e - -f usual used | xargs)
+    [ "$others" = "a.glsl look.glsl photo.png" ] || fail "it used $others"
+    only_files a.glsl look.glsl photo.png used usual
+}
+
+test_c_from_the_first_release_asks_to_be_ported_again() {
+    cat >old.c <<'END'
+/* Ported from GLSL by softfrag 0.1.0. */
+#ifndef FRAG_BARE
+#define FRAG_BARE
+#include <softfrag/shader.h>
+
+#include <softfrag/lanes/common.h>
+#include <softfrag/lanes/integer.h>
+#endif
+END
+    if $PORT_CC -c old.c 2>said; then fail "it compiled"; fi
+    grep -m 1 error said | grep -qF 'run `softfrag port` again'
+}
