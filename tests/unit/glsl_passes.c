@@ -42,7 +42,8 @@ static int count(const char *text, const char *words) {
 TEST(the_dump_has_an_instruction_a_line) {
     const char *text = dump_main("float ramp = p.x * iTime; o.x = ramp;");
     CHECK(strncmp(text, "prepare:\n    u", 14) == 0 && strstr(text, " = SETTING"));
-    CHECK(strstr(per_pixel(text), ".ramp = MUL v") && strstr(per_pixel(text), "OUTPUT 1.00000000 [9, 0]\n"));
+    CHECK(strstr(per_pixel(text), ".ramp = MUL v") &&
+          strstr(per_pixel(text), "OUTPUT 1.00000000 [9, 0]\n"));
 }
 
 TEST(what_all_pixels_share_is_done_once_a_frame) {
@@ -54,7 +55,8 @@ TEST(what_all_pixels_share_is_done_once_a_frame) {
 TEST(a_loop_that_all_pixels_share_needs_no_mask) {
     const char *text =
         dump_main("for (int i = 0; i < iFrame; i++) if (i % 3 == 1) break; else o += p.x;");
-    CHECK(strstr(text, "GOTO_UNLESS u") && !strstr(text, "GOTO_UNLESS v") && !strstr(text, "SELECT"));
+    CHECK(strstr(text, "GOTO_UNLESS u") && !strstr(text, "GOTO_UNLESS v") &&
+          !strstr(text, "SELECT"));
 }
 
 TEST(a_loops_variable_is_updated_in_place) {
@@ -89,7 +91,8 @@ TEST(division_by_a_constant_multiplies) {
 TEST(machine_code_gets_the_librarys_functions_as_primitives) {
     const char *text = dump_for(&frag_machine_avx2.passes, "o.x = sin(p.x);");
     CHECK(!strstr(text, "SIN") && strstr(text, " 0.318309873 "));
-    CHECK(is_per_frame(dump_for(&frag_machine_neon.passes, "o.x = smoothstep(0., iTime, p.x);"), "DIV"));
+    CHECK(is_per_frame(dump_for(&frag_machine_neon.passes, "o.x = smoothstep(0., iTime, p.x);"),
+                       "DIV"));
     CHECK(strstr(dump_for(&frag_machine_avx512.passes, "o.x = exp2(p.x);"), "SCALE"));
     CHECK(!strstr(dump_for(&frag_machine_avx2.passes, "o.x = exp2(p.x);"), "SCALE"));
 }
