@@ -1,8 +1,8 @@
 /* The buffers' memory.
  *
- * Passes run one after another, so a buffer simply holds this frame for those that come later and
- * the last frame for those that come earlier. Only a pass that reads itself needs somewhere else to
- * draw, and such passes hand one spare texture along. */
+ * Passes run one after another, so a buffer simply holds this frame for later passes and
+ * the previous frame for earlier ones. Only a pass that reads itself needs a second texture to
+ * ping-pong with, and such passes share one spare. */
 #include "shadertoy/project.h"
 
 #include "core/cpu.h"
@@ -16,15 +16,15 @@ void frag_toy_free_buffers(frag_project *project) {
         frag_texture_free(&stage->drawn);
         frag_texture_free(&stage->own_spare);
         stage->spare = NULL;
-        frag_instance_release(&stage->record.instances[stage->record.latest]);
-        stage->record = (toy_record){0};
+        frag_instance_release(&stage->tracker.instances[stage->tracker.latest]);
+        stage->tracker = (toy_tracker){0};
     }
     project->valid = false;
 }
 
-static bool can_lend_spare(const toy_stage *lender, const frag_texture_shape *shape) {
-    return lender->spare && !frag_toy_discards(lender) && lender->drawn.shape.kind == shape->kind &&
-           lender->mipmaps == shape->mipmaps;
+static bool can_share_spare(const toy_stage *owner, const frag_texture_shape *shape) {
+    return owner->spare && !frag_toy_discards(owner) && owner->drawn.shape.kind == shape->kind &&
+           owner->mipmaps == shape->mipmaps;
 }
 
 /* Shadertoy swaps two textures for every buffer, so a discarded pixel keeps its value from two
@@ -32,8 +32,8 @@ static bool can_lend_spare(const toy_stage *lender, const frag_texture_shape *sh
 static frag_status allocate_spare(frag_project *project, toy_stage *stage, frag_error *error) {
     bool discards = frag_toy_discards(stage);
     if (!discards && !stage->reads_itself) return FRAG_OK;
-    for (const toy_stage *lender = project->stages; lender < stage && !discards; lender++)
-        if (can_lend_spare(lender, &stage->drawn.shape)) stage->spare = lender->spare;
+    for (const toy_stage *owner = project->stages; owner < stage && !discards; owner++)
+        if (can_share_spare(owner, &stage->drawn.shape)) stage->spare = owner->spare;
     if (stage->spare) return FRAG_OK;
     stage->spare = &stage->own_spare;
     return frag_texture_create(stage->spare, stage->drawn.shape, error);

@@ -25,7 +25,7 @@ static void find_channels(toy_stage *stage, const toy_pass *pass) {
     }
     for (int i = 0; i < stage->shader->param_count; i++) {
         const frag_param *param = &stage->shader->params[i];
-        stage->borrows_channel_0 |=
+        stage->aliases_channel_0 |=
             !frag_toy_is_channel(stage, param) && frag_toy_samples(param, &pass->inputs[0]);
     }
 }

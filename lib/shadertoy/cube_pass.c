@@ -33,7 +33,7 @@ static void widen_row(char *to, const char *from, int width) {
         texel_store(FRAG_RGBA32F, to, texel_load(TEXEL_HALVES, from));
 }
 
-/* A face's top row is the one that the shader counts as 0. */
+/* The shader's row 0 is a face's top row. */
 static frag_status draw_band(void *context, int band, int worker, frag_error *error) {
     (void)worker;
     const face_job *drawing = context;

@@ -51,7 +51,7 @@ void frag_toy_link(toy_description *description, bool by_name) {
 }
 
 /* Ranks the inputs of a channel: the caller's texture replaces those of the highest rank. */
-static int claim_of(const toy_input *input) {
+static int rank_of(const toy_input *input) {
     switch (input->origin) {
     case TOY_VIDEO: return 3;
     case TOY_FILE:
@@ -67,24 +67,24 @@ static frag_status replace(toy_input *input, const frag_texture *texture, frag_e
     if (input->origin != TOY_NOTHING && input->kind != texture->shape.kind)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "takes %s, but was given %s",
                          kinds[input->kind], kinds[texture->shape.kind]);
-    if (own.filter || own.wrap || own.flip || claim_of(input) == 1) input->sampler = own;
-    input->origin = TOY_GIVEN;
+    if (own.filter || own.wrap || own.flip || rank_of(input) == 1) input->sampler = own;
+    input->origin = TOY_OVERRIDE;
     input->kind = texture->shape.kind;
     return FRAG_OK;
 }
 
-frag_status frag_toy_give(toy_description *description, int channel, const frag_texture *texture,
-                          frag_error *error) {
+frag_status frag_toy_override(toy_description *description, int channel,
+                              const frag_texture *texture, frag_error *error) {
     int best = 0;
     for (int i = 0; i < description->pass_count; i++)
-        best = frag_int_max(best, claim_of(&description->passes[i].inputs[channel]));
+        best = frag_int_max(best, rank_of(&description->passes[i].inputs[channel]));
     if (best == 0)
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "every pass reads a buffer on iChannel%d, so nothing can be given there",
                          channel);
     for (toy_pass *pass = description->passes; pass < description->passes + description->pass_count;
          pass++) {
-        if (claim_of(&pass->inputs[channel]) != best) continue;
+        if (rank_of(&pass->inputs[channel]) != best) continue;
         frag_status status = replace(&pass->inputs[channel], texture, error);
         if (status == FRAG_OK) continue;
         frag_error_prefix(error, "%s: iChannel%d", pass->code.name, channel);

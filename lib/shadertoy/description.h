@@ -17,7 +17,7 @@ typedef enum toy_origin {
     TOY_VIDEO,
     TOY_KEYBOARD,
     TOY_AUDIO,
-    TOY_GIVEN, /* the caller's texture for this channel */
+    TOY_OVERRIDE, /* the caller's texture for this channel */
 } toy_origin;
 
 typedef struct toy_input {
@@ -25,7 +25,7 @@ typedef struct toy_input {
     frag_texture_kind kind;
     frag_sampler sampler;
     char *name; /* a file's, or a pass's key */
-    int pass;   /* the one with that key, once linked */
+    int pass;   /* the index of the pass with that key, set by frag_toy_link */
 } toy_input;
 
 /* In the order that they run. */
@@ -47,7 +47,7 @@ typedef struct toy_pass {
 
 typedef struct toy_description {
     char *title;
-    char *folder;    /* where it lies, or NULL */
+    char *folder;    /* that the project was read from, or NULL */
     bool from_files; /* its passes are files, and may #include others in that folder */
     toy_code common;
     toy_pass passes[TOY_MAX_PASSES];
@@ -55,7 +55,7 @@ typedef struct toy_description {
     frag_error notes;
 } toy_description;
 
-/* Each fills in a zeroed description, and links it. Free the description also if they fail. */
+/* Each fills in a zeroed description and links it. The caller frees it, even after a failure. */
 frag_status frag_toy_read_json(toy_description *description, const char *name, const char *text,
                                size_t size, const char *pick, frag_error *error);
 frag_status frag_toy_read_files(toy_description *description, const char *path, frag_error *error);
@@ -65,21 +65,22 @@ void frag_toy_description_free(toy_description *description);
 /* Whether a text is JSON rather than GLSL. */
 bool frag_toy_is_json(const char *text);
 
-/* Whether GLSL text has a line that wires a channel. */
+/* Whether GLSL text has a #pragma iChannel line. */
 bool frag_toy_has_wiring(const char *text);
 
-/* For the readers. */
+/* For from_json.c and from_files.c. */
 frag_status frag_toy_add_pass(toy_description *description, toy_role role, const char *key,
                               toy_pass **pass, frag_error *error);
 int frag_toy_find_pass(const toy_description *description, const char *key); /* or -1 */
 
-/* Puts the passes in running order, by role and then by name or else as they were added, and points
- * the inputs at them. */
+/* Sorts the passes into running order and resolves the inputs that name them. Passes of one role
+ * are sorted by name if `by_name` is set, and otherwise keep their order. */
 void frag_toy_link(toy_description *description, bool by_name);
 
-/* Puts the caller's texture in place of the inputs that it stands for. */
-frag_status frag_toy_give(toy_description *description, int channel, const frag_texture *texture,
-                          frag_error *error);
+/* Replaces a channel's inputs with the caller's texture: its videos if it has any, or else its
+ * files, or else its devices and empty inputs. */
+frag_status frag_toy_override(toy_description *description, int channel,
+                              const frag_texture *texture, frag_error *error);
 
 FRAG_PRINTF(2) void frag_toy_note(toy_description *description, const char *format, ...);
 

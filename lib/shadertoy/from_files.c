@@ -24,7 +24,7 @@ static bool next_wiring(toy_scan *scan) {
     return false;
 }
 
-/* Editors' plugins write #iChannel0, which is no GLSL. 0 if there is none. */
+/* The first line with #iChannel0, which editors' plugins accept but is not GLSL; or 0. */
 static int line_of_foreign_wiring(const char *text) {
     toy_scan scan = {text, 1};
     return frag_toy_next_directive(&scan, "iChannel") ? scan.line : 0;

@@ -93,7 +93,7 @@ static void share_wrap(toy_description *description, const toy_input *latest) {
     }
 }
 
-/* It sets the filter again before each pass, a channel at a time, so there the last one decides. */
+/* Shadertoy sets a buffer's filter before each pass, a channel at a time, so the last one wins. */
 static void share_filters(toy_input inputs[TOY_CHANNELS]) {
     for (int later = 1; later < TOY_CHANNELS; later++)
         for (int i = 0; i < later; i++)

@@ -1,4 +1,5 @@
-/* Giving each channel that is read its texture. A file that several read is loaded once. */
+/* Finding a texture for each channel that a shader reads. A file that several channels read is
+ * loaded once. */
 #include "shadertoy/media.h"
 #include "shadertoy/paths.h"
 #include "shadertoy/project.h"
@@ -51,7 +52,7 @@ static const frag_texture *source_for(loading *job, const frag_project_options *
     switch (input->origin) {
     case TOY_NOTHING: note_unwired(&job->project->description, number); return NULL;
     case TOY_PASS: return &job->project->stages[input->pass].drawn;
-    case TOY_GIVEN: return options->channels[number % TOY_CHANNELS];
+    case TOY_OVERRIDE: return options->channels[number % TOY_CHANNELS];
     default: return plan_to_load(job, number);
     }
 }

@@ -36,7 +36,7 @@ static const char *end_of(json value) {
     return at;
 }
 
-/* What comes next in an array or an object, where names and values count alike. */
+/* The next item of an array or an object. A member's name and its value are two items. */
 static json value_from(const char *at) {
     while (separates(*at)) at++;
     return !*at || closes(*at) ? NULL : (json)at;
@@ -53,7 +53,7 @@ json frag_json_member(json object, const char *name) {
     json found = NULL;
     for (json key = value_from((const char *)object + 1); key;) {
         json value = frag_json_next(key);
-        char first = ((const char *)key)[1]; /* spares decoding most names */
+        char first = ((const char *)key)[1]; /* rules out most names without decoding */
         if ((first == name[0] || first == '\\') && frag_json_is(key, name)) found = value;
         key = frag_json_next(value);
     }
@@ -82,7 +82,7 @@ static char unescaped(char letter) {
     return found ? meanings[found - letters] : letter;
 }
 
-/* Some writers spell every number with a fraction. */
+/* Some programs write every number with a fraction, as in 257.0. */
 static const char *without_zero_fraction(const char *start, const char *end) {
     const char *last = end - 1;
     while (last > start && *last == '0') last--;

@@ -20,8 +20,8 @@ static inline bool frag_json_is_space(char c) {
 bool frag_json_is_array(json value);
 bool frag_json_is_string(json value);
 
-/* These take time in proportion to the text that they pass over. Of members with one name the
- * last counts, as in JavaScript. */
+/* These take time in proportion to the text that they pass over. If two members have the same name,
+ * the last wins, as in JavaScript. */
 json frag_json_member(json object, const char *name);
 json frag_json_first(json array);
 json frag_json_next(json item);
@@ -30,7 +30,7 @@ json frag_json_next(json item);
  * The caller frees it. NULL if memory ran out. */
 char *frag_json_text(json value);
 
-/* The same, cut to fit. */
+/* The same without allocating, truncated to fit. */
 typedef struct json_word {
     char text[128];
 } json_word;

@@ -68,7 +68,7 @@ static bool take_escape(checker *c) {
     return true;
 }
 
-/* From after the opening quote. */
+/* Starts after the opening quote. */
 static frag_status check_string(checker *c) {
     for (;;) {
         if ((unsigned char)*c->at < ' ')
@@ -91,7 +91,7 @@ static frag_status check_name(checker *c) {
 
 static frag_status check_value(checker *c, int depth);
 
-/* From after the opening bracket. */
+/* Starts after the opening bracket. */
 static frag_status check_items(checker *c, bool named, int depth) {
     if (depth > JSON_MAX_DEPTH)
         return refuse(c, FRAG_ERROR_LIMIT, "the JSON nests deeper than the limit of 64 levels");

@@ -53,18 +53,19 @@ static frag_status read_description(toy_description *description, const char *pa
     return status;
 }
 
-/* The wiring says which passes to compile; their code then says which of them are really read. */
+/* The declared inputs say which passes to compile. The compiled code then says which of those are
+ * really read. */
 static frag_status build(frag_project *project, const frag_project_options *options,
                          frag_error *error) {
     for (int i = 0; i < TOY_CHANNELS; i++)
         if (options->channels[i])
-            FRAG_TRY(frag_toy_give(&project->description, i, options->channels[i], error));
+            FRAG_TRY(frag_toy_override(&project->description, i, options->channels[i], error));
     frag_toy_schedule(project);
     FRAG_TRY(frag_toy_compile(project, options, error));
     frag_toy_schedule(project);
     FRAG_TRY(frag_toy_load_inputs(project, options, error));
     FRAG_TRY(frag_toy_merge_uniforms(project, error));
-    frag_toy_describe(project);
+    frag_toy_finish_descriptor(project);
     return FRAG_OK;
 }
 

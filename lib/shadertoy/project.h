@@ -22,31 +22,31 @@
 
 enum { TOY_UNREAD = -1, TOY_ALL_FRAMES = INT_MAX };
 
-/* What a buffer was last drawn from. Times count the project's draws from 1; 0 is never. */
-typedef struct toy_record {
+/* Change tracking for a buffer. The timestamps count the project's draws from 1; 0 means never. */
+typedef struct toy_tracker {
     frag_instance instances[2]; /* the shader as it was last prepared, and room for the next */
     int latest;
     uint64_t drawn_at, changed_at;
-    uint64_t repeats; /* draws in a row in which only its own last frame was new */
-} toy_record;
+    uint64_t repeats; /* consecutive draws in which no input changed but its own last frame */
+} toy_tracker;
 
 /* What it takes to run one of the description's passes. */
 typedef struct toy_stage {
     frag_program *program;                     /* NULL if the pass is never drawn */
     const frag_shader *shader;                 /* the program's */
     const frag_param *channels[TOY_CHANNELS];  /* NULL for one that the shader does not use */
-    bool borrows_channel_0;                    /* for a sampler that the pass declares itself */
+    bool aliases_channel_0;                    /* a sampler that the pass declares reads it */
     const frag_texture *sources[TOY_CHANNELS]; /* what each reads, whatever the sampler */
     frag_texture media[TOY_CHANNELS];          /* those of them that this stage owns */
     int *links; /* for each of the shader's parameters, the project's, or -1 */
 
-    int history; /* how many frames before the one shown it must start; or one of the above */
+    int history; /* earlier frames that it must draw, or TOY_UNREAD or TOY_ALL_FRAMES */
     bool mipmaps, reads_itself;
     frag_texture drawn;
-    frag_texture *spare; /* if it must not draw over `drawn`: its own, or one that it shares */
+    frag_texture *spare; /* the target, if it must not draw over `drawn`; it may be shared */
     frag_texture own_spare;
     frag_texture views[TOY_CHANNELS];
-    toy_record record;
+    toy_tracker tracker;
 } toy_stage;
 
 struct frag_project {
@@ -55,11 +55,11 @@ struct frag_project {
     toy_description description;
     toy_stage stages[TOY_MAX_PASSES];
     int image;        /* the last stage */
-    int buffer_count; /* the stages that may have one: Image too, if it discards */
+    int buffer_count; /* the stages that may have a buffer, with Image if it discards */
     int history;      /* the longest of any stage that is drawn */
     bool has_buffers;
 
-    /* What the buffers hold. */
+    /* The frame that the buffers hold. */
     atomic_flag in_use;
     bool valid;
     uint64_t draws;
@@ -70,8 +70,8 @@ struct frag_project {
 frag_status frag_toy_compile(frag_project *project, const frag_project_options *options,
                              frag_error *error);
 
-/* Sets each stage's history, and what follows from who reads it. Until a pass is compiled, it is
- * taken to read all that is wired to it. */
+/* Works out from each stage's readers its history, and whether it needs mipmaps or has feedback. A
+ * pass that is not compiled yet is assumed to read all its inputs. */
 void frag_toy_schedule(frag_project *project);
 bool frag_toy_reads(const frag_project *project, int stage, int channel);
 
@@ -80,7 +80,7 @@ frag_status frag_toy_load_inputs(frag_project *project, const frag_project_optio
 
 frag_status frag_toy_merge_uniforms(frag_project *project, frag_error *error);
 
-/* Fills a stage's parameters from the project's. They point to `views`. */
+/* Fills a stage's parameters from the project's. Its samplers then point into `views`. */
 void frag_toy_bind(const frag_project *project, int stage, const void *project_params, void *params,
                    frag_texture views[TOY_CHANNELS]);
 
@@ -108,16 +108,17 @@ static inline bool frag_toy_discards(const toy_stage *stage) {
 /* Brings the buffers to the frame being prepared. */
 frag_status frag_toy_step(frag_project *project, const frag_setup *setup, frag_error *error);
 
-/* Draws all six faces. `params` are the job's, and it changes them. */
+/* Draws all six faces. `params` are the job's, in which it sets iFace for each face. */
 frag_status frag_toy_draw_cube(const frag_job *job, void *params, const frag_texture *cube,
                                frag_error *error);
 
-/* Ask with the job that would draw a stage; if it is then drawn, record that. */
+/* Whether drawing a stage with this job would leave its buffer as it is. If the stage is drawn,
+ * call frag_toy_record_draw afterwards. */
 frag_status frag_toy_is_settled(frag_project *project, int stage, const frag_job *job,
                                 bool *settled, frag_error *error);
 void frag_toy_record_draw(frag_project *project, int stage);
 
 /* Completes the descriptor, once it has its parameters. */
-void frag_toy_describe(frag_project *project);
+void frag_toy_finish_descriptor(frag_project *project);
 
 #endif

@@ -5,7 +5,7 @@
 bool frag_toy_reads(const frag_project *project, int stage, int channel) {
     const toy_stage *reader = &project->stages[stage];
     return reader->history != TOY_UNREAD && (!reader->shader || reader->channels[channel] ||
-                                             (channel == 0 && reader->borrows_channel_0));
+                                             (channel == 0 && reader->aliases_channel_0));
 }
 
 /* Raises the history of the pass that is read to what its reader needs, and says if it grew. A path
@@ -40,8 +40,7 @@ void frag_toy_schedule(frag_project *project) {
         stage->history = TOY_UNREAD;
         stage->mipmaps = stage->reads_itself = false;
     }
-    /* Shadertoy never clears its canvas, so to an Image pass that discards it is one more buffer.
-     */
+    /* Shadertoy never clears its canvas, so an Image pass that discards needs a buffer. */
     toy_stage *image = &project->stages[project->image];
     image->history = frag_toy_discards(image) ? TOY_ALL_FRAMES : 0;
     project->buffer_count = project->image + frag_toy_discards(image);

@@ -5,16 +5,16 @@
 
 #include <string.h>
 
-/* Prepares the shader for the job's frame, and says whether its state differs from the last. */
-static frag_status renew_state(toy_record *record, const frag_job *job, bool *changed,
-                               frag_error *error) {
-    frag_instance *last = &record->instances[record->latest],
-                  *next = &record->instances[!record->latest];
+/* Prepares the shader for the job's frame, and says whether its per-frame state has changed. */
+static frag_status update_state(toy_tracker *tracker, const frag_job *job, bool *changed,
+                                frag_error *error) {
+    frag_instance *last = &tracker->instances[tracker->latest],
+                  *next = &tracker->instances[!tracker->latest];
     frag_frame frame = frag_job_frame(job, job->first_frame, false);
     FRAG_TRY(frag_instance_prepare(next, NULL, job, &frame, error));
-    *changed = !record->drawn_at || memcmp(next->state, last->state, job->shader->state_size) != 0;
+    *changed = !tracker->drawn_at || memcmp(next->state, last->state, job->shader->state_size) != 0;
     frag_instance_release(last);
-    record->latest = !record->latest;
+    tracker->latest = !tracker->latest;
     return FRAG_OK;
 }
 
@@ -27,9 +27,9 @@ static bool others_changed(const frag_project *project, int index) {
     for (int i = 0; i < TOY_CHANNELS; i++) {
         const toy_input *input = &project->description.passes[index].inputs[i];
         if (!stage->sources[i]) continue;
-        if (input->origin == TOY_GIVEN ||
+        if (input->origin == TOY_OVERRIDE ||
             (input->origin == TOY_PASS &&
-             project->stages[input->pass].record.changed_at > stage->record.drawn_at))
+             project->stages[input->pass].tracker.changed_at > stage->tracker.drawn_at))
             return true;
     }
     return false;
@@ -38,12 +38,12 @@ static bool others_changed(const frag_project *project, int index) {
 frag_status frag_toy_is_settled(frag_project *project, int stage, const frag_job *job,
                                 bool *settled, frag_error *error) {
     toy_stage *asked = &project->stages[stage];
-    toy_record *record = &asked->record;
+    toy_tracker *tracker = &asked->tracker;
     bool changed;
-    FRAG_TRY(renew_state(record, job, &changed, error));
+    FRAG_TRY(update_state(tracker, job, &changed, error));
     changed = changed || others_changed(project, stage);
-    record->repeats = changed ? 0 : record->repeats + 1;
-    *settled = !changed && (!asked->spare || record->changed_at < record->drawn_at);
+    tracker->repeats = changed ? 0 : tracker->repeats + 1;
+    *settled = !changed && (!asked->spare || tracker->changed_at < tracker->drawn_at);
     return FRAG_OK;
 }
 
@@ -59,11 +59,12 @@ static bool same_texels(const frag_texture *a, const frag_texture *b) {
 
 void frag_toy_record_draw(frag_project *project, int stage) {
     toy_stage *drawn = &project->stages[stage];
-    toy_record *record = &drawn->record;
-    record->drawn_at = ++project->draws;
+    toy_tracker *tracker = &drawn->tracker;
+    tracker->drawn_at = ++project->draws;
     /* The spare now holds the previous frame. A simulation never stops changing, so compare the two
      * with exponential backoff. */
-    bool compares = drawn->spare && record->repeats && !(record->repeats & (record->repeats - 1));
+    bool compares =
+        drawn->spare && tracker->repeats && !(tracker->repeats & (tracker->repeats - 1));
     if (!compares || !same_texels(&drawn->drawn, drawn->spare))
-        record->changed_at = record->drawn_at;
+        tracker->changed_at = tracker->drawn_at;
 }

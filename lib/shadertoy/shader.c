@@ -67,13 +67,14 @@ static frag_status shade(const frag_tile *tile, frag_error *error) {
     const toy_stage *image = &now->project->stages[now->project->image];
     if (frag_toy_discards(image)) {
         show_canvas(&image->drawn, tile);
-        if (tile->sample.x == 0.5f && tile->sample.y == 0.5f) return FRAG_OK; /* as it was drawn */
+        if (tile->sample.x == 0.5f && tile->sample.y == 0.5f)
+            return FRAG_OK; /* not supersampling */
     }
     frag_tile inner = frag_instance_tile(&now->image, *tile);
     return frag_tile_shade(image->shader, &inner, error);
 }
 
-void frag_toy_describe(frag_project *project) {
+void frag_toy_finish_descriptor(frag_project *project) {
     const frag_shader *image = image_of(project);
     const char *title = project->description.title;
     frag_shader *shader = &project->shader;

@@ -1,5 +1,5 @@
-/* Noise in place of missing media: white where the stock file is, and otherwise clouds. It is all
- * whole numbers, so it is the same on every machine. */
+/* Noise in place of missing media: white noise for Shadertoy's noise textures, and clouds for
+ * the rest. It uses only integers, so it is the same on every machine. */
 #include "shadertoy/media.h"
 #include "shadertoy/paths.h"
 
@@ -14,7 +14,7 @@ enum { SLICE_X = 37, SLICE_Y = 17 };
 
 enum { COARSEST = 4 }; /* points across the first octave of clouds */
 
-static int draw(int x, int y, uint32_t seed) {
+static int random_byte(int x, int y, uint32_t seed) {
     return (int)(frag_random_uniform((uint32_t)x, (uint32_t)y, seed) * 256);
 }
 
@@ -34,10 +34,11 @@ static void paint_white(const frag_image *image, int channel, uint32_t seed) {
         for (int x = 0; x < image->width; x++)
             *sample_at(image, x, y, channel) =
                 channel % 2 ? *sample_at(image, x - SLICE_X, y - SLICE_Y, channel - 1)
-                            : (uint8_t)draw(x, y, seed);
+                            : (uint8_t)random_byte(x, y, seed);
 }
 
-/* Sets the point between four that lie `dx`, `dy` away and at right angles to that. */
+/* Midpoint displacement: sets a point to `nudge` plus the mean of four neighbours, which lie at
+ * (dx, dy) and its quarter turns. */
 static void displace(const frag_image *image, int channel, int x, int y, int dx, int dy,
                      int nudge) {
     int sum =
@@ -52,15 +53,17 @@ static void paint_clouds(const frag_image *image, int channel, uint32_t seed) {
     for (int y = 0; y < side; y += step)
         for (int x = 0; x < side; x += step)
             *sample_at(image, x, y, channel) =
-                (uint8_t)(32 + draw(x, y, seed) / 2 + draw(x, y, seed + 1 + (uint32_t)channel) / 4);
+                (uint8_t)(32 + random_byte(x, y, seed) / 2 +
+                          random_byte(x, y, seed + 1 + (uint32_t)channel) / 4);
     for (int half = step / 2, roughness = 112; half > 0; half /= 2, roughness = roughness * 3 / 4) {
         for (int y = half; y < side; y += 2 * half)
             for (int x = half; x < side; x += 2 * half)
                 displace(image, channel, x, y, half, half,
-                         (draw(x, y, seed) - 128) * roughness / 256);
+                         (random_byte(x, y, seed) - 128) * roughness / 256);
         for (int y = 0; y < side; y += half)
             for (int x = (y & half) ^ half; x < side; x += 2 * half)
-                displace(image, channel, x, y, half, 0, (draw(x, y, seed) - 128) * roughness / 256);
+                displace(image, channel, x, y, half, 0,
+                         (random_byte(x, y, seed) - 128) * roughness / 256);
     }
 }
 

@@ -27,7 +27,7 @@ static frag_job job_of_stage(const toy_stage *stage, frag_job job) {
     return job;
 }
 
-/* Draws the passes that still matter `ahead` frames later. `job` says when, and how to run. */
+/* Draws the passes that affect the frame to be shown, which is `ahead` frames after the job's. */
 static frag_status draw_frame(frag_project *project, const frag_job *job, int ahead,
                               frag_error *error) {
     if (job->cancel.requested(job->cancel.user)) return FRAG_ERROR_CANCELLED;
@@ -70,7 +70,7 @@ static frag_status draw_now(frag_project *project, const frag_setup *setup, frag
     return draw_frame(project, &job, 0, error);
 }
 
-static bool can_go_on(const frag_project *project, const frag_setup *setup) {
+static bool can_resume(const frag_project *project, const frag_setup *setup) {
     const frag_frame *held = &project->frame, *wanted = setup->frame;
     if (!project->valid || held->width != wanted->width || held->height != wanted->height)
         return false;
@@ -85,14 +85,14 @@ frag_status frag_toy_step(frag_project *project, const frag_setup *setup, frag_e
     if (project->history > 0 && setup->frame->index < 0)
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "its buffers start at time 0, so there is no frame before that");
-    bool goes_on = can_go_on(project, setup);
-    if (!goes_on)
+    bool resumes = can_resume(project, setup);
+    if (!resumes)
         FRAG_TRY(
             frag_toy_allocate_buffers(project, setup->frame->width, setup->frame->height, error));
     project->valid = false;
     FRAG_TRY(project->history == 0
                  ? draw_now(project, setup, error)
-                 : step_through(project, setup, goes_on ? project->frame.index + 1 : 0, error));
+                 : step_through(project, setup, resumes ? project->frame.index + 1 : 0, error));
     project->frame = *setup->frame;
     project->valid = true;
     return FRAG_OK;

@@ -42,7 +42,8 @@ static frag_status read_header(volume *v, FILE *file, frag_error *error) {
     return FRAG_OK;
 }
 
-/* In place, from the end. As in OpenGL, missing colours are 0 and a missing alpha is 1. */
+/* Expands a row to RGBA in place, from its end. As in OpenGL, missing colours are 0 and a missing
+ * alpha is 1. */
 static void widen_row(char *row, const volume *v) {
     const void *blank = v->shape.format == FRAG_RGBA8
                             ? (const void *)(const uint8_t[]){0, 0, 0, 255}

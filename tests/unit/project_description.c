@@ -127,17 +127,17 @@ TEST(a_given_texture_takes_a_videos_place_first) {
         "{'channel':1,'ctype':'texture'},{'channel':2,'ctype':'buffer','id':257}]}]}";
     CHECK_OK(read_json(text, NULL));
     const frag_texture flat = {0}, cube = {.shape.kind = FRAG_TEXTURE_CUBE};
-    CHECK_FAILS(frag_toy_give(&description, 0, &cube, &test_error), FRAG_ERROR_ARGUMENT,
+    CHECK_FAILS(frag_toy_override(&description, 0, &cube, &test_error), FRAG_ERROR_ARGUMENT,
                 "Image: iChannel0: takes an image, but was given a cubemap");
-    CHECK_FAILS(frag_toy_give(&description, 2, &flat, &test_error), FRAG_ERROR_ARGUMENT,
+    CHECK_FAILS(frag_toy_override(&description, 2, &flat, &test_error), FRAG_ERROR_ARGUMENT,
                 "a buffer");
-    CHECK_OK(frag_toy_give(&description, 0, &flat, &test_error));
-    CHECK_OK(frag_toy_give(&description, 1, &flat, &test_error));
-    CHECK_OK(frag_toy_give(&description, 3, &cube, &test_error));
+    CHECK_OK(frag_toy_override(&description, 0, &flat, &test_error));
+    CHECK_OK(frag_toy_override(&description, 1, &flat, &test_error));
+    CHECK_OK(frag_toy_override(&description, 3, &cube, &test_error));
     const toy_input *buffer = description.passes[0].inputs, *image = description.passes[1].inputs;
     CHECK(buffer[0].origin == TOY_FILE && buffer[1].origin == TOY_KEYBOARD);
-    CHECK(image[0].origin == TOY_GIVEN && image[0].sampler.filter == FRAG_FILTER_NEAREST);
-    CHECK(image[1].origin == TOY_GIVEN && image[3].kind == FRAG_TEXTURE_CUBE);
+    CHECK(image[0].origin == TOY_OVERRIDE && image[0].sampler.filter == FRAG_FILTER_NEAREST);
+    CHECK(image[1].origin == TOY_OVERRIDE && image[3].kind == FRAG_TEXTURE_CUBE);
 }
 
 TEST(loose_files_wire_themselves) {
