@@ -10,7 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void check_schedule(frag_project *project) {
     frag_toy_schedule(project);
-    const toy_pass *passes = project->outline.passes;
+    const toy_pass *passes = project->description.passes;
     if (passes[project->image].role != TOY_IMAGE) abort();
     for (int i = 0; i <= project->image; i++)
         for (int channel = 0; channel < TOY_CHANNELS; channel++) {
@@ -27,8 +27,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!text || !project) abort();
     memcpy(text, data, size);
     frag_error error;
-    if (frag_toy_read_json(&project->outline, "", text, size, size % 4 ? NULL : "inputs", &error) ==
-        FRAG_OK)
+    if (frag_toy_read_json(&project->description, "", text, size, size % 4 ? NULL : "inputs",
+                           &error) == FRAG_OK)
         check_schedule(project);
     frag_project_free(project);
     frag_toy_has_wiring(text);
