@@ -17,8 +17,9 @@ LANE_FN bool frag_is_positive_normal(float x) {
 LANE_FN float frag_branching_log2(float x) {
     if (!frag_is_positive_normal(x)) return frag_log2(x);
     uint32_t bits = as_uint(x) - FRAG_ROOT_HALF_BITS;
-    return frag_reduced_log2(as_float((bits & 0x7fffff) + FRAG_ROOT_HALF_BITS),
-                             (float)((int32_t)bits >> 23));
+    /* Not a cast: x86's conversion can wait for a register that the previous call wrote last. */
+    float whole = as_float(as_uint(FRAG_ROUNDER) + (uint32_t)((int32_t)bits >> 23)) - FRAG_ROUNDER;
+    return frag_reduced_log2(as_float((bits & 0x7fffff) + FRAG_ROOT_HALF_BITS), whole);
 }
 
 LANE_FN float frag_branching_exp(float x) { return frag_branching_exp2(x * FRAG_LOG2E); }
