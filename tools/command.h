@@ -4,7 +4,7 @@
 
 #include "options.h"
 
-#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+#define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 enum exit_status { EXIT_SAME = 0, EXIT_DIFFERENT = 1, EXIT_ERROR = 2 };
 
