@@ -136,7 +136,7 @@ void frag_glsl_fail(glsl_context *context, frag_status status, glsl_place at, co
 
 static _Noreturn void refuse_memory(glsl_context *context) {
     GLSL_LIMIT(context, (glsl_place){0},
-               "the shader is too large: porting it passes the limit of %d MB of memory",
+               "the shader is too large: compiling it passes the limit of %d MB of memory",
                GLSL_MAX_MEMORY >> 20);
 }
 

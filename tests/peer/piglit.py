@@ -2,7 +2,7 @@
 
 Compiler tests must be accepted or refused as they say. Execution tests are put many to a shader, a
 row of pixels each, and run three ways: with inputs that differ by pixel, that are the same for the
-frame, and that are constant, as the porter has a path for each. COUNT picks that many of each kind
+frame, and that are constant, as the compiler has a path for each. COUNT picks that many of each kind
 of generated test, by a fixed seed.
 """
 import os

@@ -335,7 +335,7 @@ class Generator:
 
     def loop(self, depth):
         counter, (bound, run_bound) = self.name("i"), self.value("int", 1)
-        if self.random.random() < .4:  # the porter unrolls these, or makes tables for them
+        if self.random.random() < .4:  # the compiler unrolls these, or makes tables for them
             turns = self.random.choice([1, 2, 3, 3, 7, 20] if depth == 0 else [2, 3])
             bound, run_bound = str(turns), lambda _: [turns]
         else:

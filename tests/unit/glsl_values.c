@@ -90,9 +90,9 @@ TEST(a_choice_leaves_the_bits_of_a_signalling_nan) {
     }
 }
 
-/* The porter spells these out in scalars, so that it can fold their parts. The shader library has
+/* The compiler spells these out in scalars, so that it can fold their parts. The shader library has
  * them for whole vectors. Calling fract keeps the GLSL unfused, as the library is by default. */
-TEST(the_porter_and_the_shader_library_agree_on_their_common_formulas) {
+TEST(the_compiler_and_the_shader_library_agree_on_their_common_formulas) {
     static run_pixels pixels;
     run_glsl_every_way(
         "void mainImage(out vec4 o, vec2 p) {"

@@ -174,7 +174,7 @@ TEST(supersampling_finds_a_triangle_that_misses_every_center) {
     frag_image_free(&image);
 }
 
-/* A vertex stage as the porter would write it, but a column at a time. */
+/* A vertex stage as the compiler would write it, but a column at a time. */
 static frag_status place_columns(const frag_vertices *v, frag_error *error) {
     (void)error;
     for (int row = 0; row < 8; row++)

@@ -1,5 +1,5 @@
 /* How the rasteriser hands vertices and fragments to compiled shaders. <softfrag/lanes/quads.h>
- * and the GLSL porter are the other side; a program that draws needs only <softfrag/scene.h>.
+ * and the GLSL compiler are the other side; a program that draws needs only <softfrag/scene.h>.
  *
  * A batch is a table with a row for each quantity and a column for each vertex or fragment, so
  * that a shader loads and stores whole vectors. Rows are aligned to 64 bytes. A shader may run

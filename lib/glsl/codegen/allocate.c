@@ -1,11 +1,28 @@
 /* The allocator's walk over a function's instructions. allocate.h describes it. */
 #include "glsl/codegen/allocate.h"
 
+static bool is_jump(ir_op op) { return op >= IR_GOTO && op <= IR_GOTO_UNLESS; }
+
 static allocation *note(allocator *a, int value, int position) {
     allocation *known = &a->allocations[value];
     if (known->pass != a->p->pass)
-        *known = (allocation){NEVER, position, a->p->pass, 0, MIR_IN_MEMORY, MIR_IN_MEMORY};
+        *known = (allocation){NEVER, position, a->p->pass, 0, 0, 0, MIR_IN_MEMORY, MIR_IN_MEMORY};
     return known;
+}
+
+/* A variable is dead before a write, unless a jump passes over that to where it is still used. */
+static void revive(allocator *a, int label_at) {
+    int dead = 0;
+    for (int i = 0; i < a->rewritten.count; i++) {
+        const int at = a->rewritten.items[i];
+        allocation *known = &a->allocations[a->p->code.items[at].result];
+        if (known->next != NEVER || known->written_at != at) continue;
+        if (at < label_at && label_at <= known->last)
+            known->next = label_at;
+        else
+            a->rewritten.items[dead++] = at;
+    }
+    a->rewritten.count = dead;
 }
 
 /* Walks backwards to find each use's next one. The KEEPs after a loop stand for the uses in its
@@ -14,17 +31,21 @@ static bool find_next_uses(allocator *a) {
     const mir_instruction *code = a->p->code.items;
     bool loops = false;
     a->p->pass++;
+    a->rewritten.count = 0;
     for (int at = a->p->code.count - 1; at >= 0; at--) {
         const mir_instruction *in = &code[at];
         if (in->op == IR_LABEL) a->labels[in->label].position = at;
-        if (in->op == IR_GOTO && !a->labels[in->label].position) {
+        if (is_jump(in->op) && a->labels[in->label].position) {
+            revive(a, a->labels[in->label].position);
+        } else if (is_jump(in->op)) {
             a->labels[in->label].keeps = at + 1;
             loops = true;
         }
         if (in->result) {
             allocation *result = note(a, in->result, at);
             a->next[at][3] = result->next;
-            if (!in->partial) result->next = NEVER;
+            result->next = NEVER, result->written_at = at;
+            if (in->rewrites) GLSL_PUSH(a->p->context, a->rewritten, at);
         }
         for (int i = 0; i < 3 && in->operands[i]; i++)
             a->next[at][i] = note(a, in->operands[i], at)->next;
@@ -106,7 +127,7 @@ static void allocate_operation(allocator *a, const mir_instruction *in) {
         out.result = mir_in_register(place_result(a, in->result, form, &out));
         define(a, in->result, out.result.reg);
     }
-    if (in->op == IR_GOTO || in->op == IR_GOTO_IF || in->op == IR_GOTO_UNLESS)
+    if (is_jump(in->op))
         frag_allocator_jump(a, &out);
     else
         frag_allocator_emit(a, &out);

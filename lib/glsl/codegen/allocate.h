@@ -14,6 +14,8 @@ typedef struct allocation {
     int next;         /* the position of its next use, or NEVER if what it holds is dead */
     int last;         /* of any mention */
     int pass;         /* that last found those two */
+    int written_at;   /* walking backwards, the nearest write */
+    int evicted_at;   /* when it last had to give up its register */
     int kept_by;      /* the label of the last loop that listed it */
     int8_t reg;       /* or MIR_IN_MEMORY */
     int8_t preferred; /* the one that it had last */
@@ -33,6 +35,7 @@ typedef struct edge {
 
 typedef struct label_state {
     int position;
+    int header;          /* a loop's position */
     int keeps;           /* a loop's: the position of its first KEEP */
     register_file *file; /* NULL until a path has decided it */
     register_file *end;  /* a loop's: as its body ended in the trial */
@@ -50,6 +53,7 @@ typedef struct allocator {
     bool reachable;
     mir_operations *out, cold; /* the latter follow the function */
     GLSL_LIST(int) free_slots;
+    GLSL_LIST(int) rewritten; /* walking backwards, the writes before which a variable is dead */
 } allocator;
 
 static inline uint64_t bit(int reg) { return (uint64_t)1 << reg; }

@@ -79,6 +79,15 @@ static void arrive(allocator *a, const register_file *from, label_state *label) 
     if (a->allocations[from->holds[reg]].last < label->position) drop(label->file, reg);
 }
 
+/* What is in registers as a loop's body ends, but for what it has only loaded again: that would be
+ * evicted once more before its next use. */
+static register_file *survivors(allocator *a, const label_state *loop) {
+    register_file *file = copy_of(a, &a->file);
+    FOR_EACH_REGISTER(reg, file->used & ~file->dirty)
+    if (a->allocations[file->holds[reg]].evicted_at > loop->header) drop(file, reg);
+    return file;
+}
+
 void frag_allocator_jump(allocator *a, const mir_operation *jump) {
     label_state *label = &a->labels[jump->label];
     if (!a->reachable) return;
@@ -87,7 +96,7 @@ void frag_allocator_jump(allocator *a, const mir_operation *jump) {
         *waiting = (edge){a->file, a->out->count, label->edges};
         label->edges = waiting;
     } else if (label->keeps) {
-        label->end = copy_of(a, &a->file);
+        label->end = survivors(a, label);
         reconcile(a, &a->file, label->file, a->position, true);
     } else {
         arrive(a, &a->file, label);
@@ -156,6 +165,7 @@ static register_file choose_for_loop(const allocator *a, const label_state *loop
 void frag_allocator_loop(allocator *a, int label) {
     label_state *loop = &a->labels[label];
     const mir_instruction *keeps = a->p->code.items + loop->keeps;
+    loop->header = a->position;
     if (loop->keeps) {
         for (const mir_instruction *keep = keeps; keep->op == IR_KEEP; keep++) {
             a->allocations[keep->operands[0]].kept_by = label;

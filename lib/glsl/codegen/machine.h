@@ -79,6 +79,7 @@ typedef struct mir_value {
     mir_location home; /* for a value that is not `resident`, a spill slot once it needs one */
     bool resident;     /* its home always has it */
     bool is_mask;      /* it goes in a mask register */
+    bool written;      /* by what has been selected so far */
 } mir_value;
 
 /* Before allocation. */
@@ -87,7 +88,7 @@ typedef struct mir_instruction {
     int result, operands[3]; /* value 0 stands for none */
     int label;
     uint32_t value, detail;
-    bool partial; /* as in the linear form */
+    bool rewrites; /* its result has been written before */
 } mir_instruction;
 
 /* After it. */

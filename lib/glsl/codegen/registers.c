@@ -46,6 +46,7 @@ void frag_allocator_spill(allocator *a, uint64_t registers) {
         if (a->file.dirty >> reg & 1)
             frag_allocator_move(a, frag_allocator_home(a, value), mir_in_register((int)reg));
         frag_allocator_release(a, value);
+        a->allocations[value].evicted_at = a->position;
     }
 }
 

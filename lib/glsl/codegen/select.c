@@ -23,6 +23,9 @@ static void emit(selector *s, mir_instruction instruction) {
     for (int i = 0; i < MIR_INDICES && instruction.op != IR_SET_INDEX; i++)
         if (!instruction.result || instruction.result == s->indices[i].value)
             s->indices[i].value = 0;
+    mir_value *result = &s->p->values.items[instruction.result];
+    instruction.rewrites = result->written;
+    result->written = instruction.result && !result->resident;
     GLSL_PUSH(s->p->context, s->p->code, instruction);
 }
 
@@ -247,7 +250,9 @@ static void select_arithmetic(selector *s, const lir_instruction *in, int result
     emit(s, out);
 }
 
-static void select_for(selector *s, const lir_instruction *in, int result, int vector) {
+static void select_instruction(void *user, const lir_instruction *in, int vector) {
+    selector *s = user;
+    const int result = value_of(s, in->result, vector);
     switch (in->op) {
     case IR_INPUT: select_input(s, in, result, vector); break;
     case IR_OUTPUT:
@@ -286,14 +291,6 @@ static void select_for(selector *s, const lir_instruction *in, int result, int v
         else
             select_arithmetic(s, in, result, vector);
     }
-}
-
-/* The last of an instruction's parts writes its result. */
-static void select_instruction(void *user, const lir_instruction *in, int vector) {
-    selector *s = user;
-    select_for(s, in, value_of(s, in->result, vector), vector);
-    if (in->partial && in->result && in->op != IR_INPUT)
-        s->p->code.items[s->p->code.count - 1].partial = true;
 }
 
 void frag_mir_select(mir_program *p, int function) {

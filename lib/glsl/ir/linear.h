@@ -10,7 +10,7 @@
  *
  *     MOVE         r = a
  *     DECLARE      r starts to exist, with no value yet
- *     KEEP         follows a loop's last GOTO: the loop needs a again, and writes it if `value`
+ *     KEEP         follows a loop's last GOTO: the loop reads a again, and writes it if `value`
  *     SETTING      r = the frag_setting `value`, at the offset `place`
  *     INPUT        r = the ir_input `value`, in row `place`
  *     OUTPUT       row `place` = a
@@ -50,7 +50,6 @@ typedef struct lir_instruction {
     int place;
     uint32_t value;
     bool wide;
-    bool partial; /* a jump may pass over it, so an earlier write of the result may still count */
 } lir_instruction;
 
 typedef struct lir_function {

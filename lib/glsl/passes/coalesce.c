@@ -43,36 +43,41 @@ static void merge(const coalescer *c, int into, int from) {
     c->registers[into].variable = true;
 }
 
-/* Drops the moves that are now idle, and finds where each register is mentioned last. */
+static bool is_forward_goto(const coalescer *c, const lir_instruction *in) {
+    return in->op == IR_GOTO && c->labels[in->place].live;
+}
+
+/* Once its moves are gone, a body is often empty, or nothing but a jump. This takes such jumps off
+ * the end of the code so far, when the label after that body comes. */
+static int drop_idle_jumps(const coalescer *c, int count, int label) {
+    int at = count - 1;
+    while (at >= 0 && c->code[at].op == IR_LABEL) at--;
+    if (at < 1 || !is_forward_goto(c, &c->code[at])) return count;
+    lir_instruction *before = &c->code[at - 1];
+    const bool tests = before->op == IR_GOTO_IF || before->op == IR_GOTO_UNLESS;
+    if (tests && before->place == label) {
+        before->op = before->op == IR_GOTO_IF ? IR_GOTO_UNLESS : IR_GOTO_IF;
+        before->place = c->code[at].place;
+    } else if (c->code[at].place != label) {
+        return count;
+    }
+    for (; at < count - 1; at++) c->code[at] = c->code[at + 1];
+    return count - 1;
+}
+
 static void rename_all(const coalescer *c, lir_function *function) {
     int count = 0;
     for (int at = 0; at < function->code.count; at++) {
         lir_instruction in = c->code[at];
         in.result = find(c, in.result);
         for (int i = 0; i < 3; i++) in.operands[i] = find(c, in.operands[i]);
-        if (in.op == IR_MOVE && in.result == in.operands[0]) continue;
-        if (in.op == IR_LABEL) c->labels[in.place].position = count;
-        c->registers[in.result].last = count;
-        for (int i = 0; i < 3; i++) c->registers[in.operands[i]].last = count;
-        c->code[count++] = in;
+        if (in.op == IR_LABEL) count = drop_idle_jumps(c, count, in.place);
+        if (in.op != IR_MOVE || in.result != in.operands[0]) c->code[count++] = in;
     }
     function->code.count = count;
-}
-
-/* A write is partial if a jump passes over it to where the register is still in use. `ahead` has
- * the labels of the jumps that are under way, the nearest last. */
-static void mark_partial_writes(const coalescer *c, int count) {
-    GLSL_LIST(int) ahead = {0};
     for (int at = 0; at < count; at++) {
-        lir_instruction *in = &c->code[at];
-        while (ahead.count && ahead.items[ahead.count - 1] <= at) ahead.count--;
-        in->partial = ahead.count && ahead.items[ahead.count - 1] <= c->registers[in->result].last;
-        if (in->op < IR_GOTO || in->op > IR_GOTO_UNLESS || !c->labels[in->place].live) continue;
-        const int target = c->labels[in->place].position;
-        c->labels[in->place].live = NULL; /* so that it is listed once */
-        GLSL_PUSH(c->context, ahead, target);
-        for (int i = ahead.count - 1; i > 0 && ahead.items[i - 1] < target; i--)
-            ahead.items[i] = ahead.items[i - 1], ahead.items[i - 1] = target;
+        c->registers[c->code[at].result].last = at;
+        for (int i = 0; i < 3; i++) c->registers[c->code[at].operands[i]].last = at;
     }
 }
 
@@ -94,5 +99,4 @@ void frag_linear_coalesce(linearizer *l) {
             merge(&c, to, from);
     }
     rename_all(&c, l->function);
-    mark_partial_writes(&c, l->function->code.count);
 }

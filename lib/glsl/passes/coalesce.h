@@ -21,7 +21,7 @@ typedef struct web {
     /* While the spans are found. */
     int live_until; /* one past the end of the span that is open, or 0 */
     int place;      /* in the list of live registers */
-    int mentioned_at, needed_at;
+    int read_at, needed_at;
 } web;
 
 typedef struct label_facts {

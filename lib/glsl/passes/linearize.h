@@ -7,7 +7,7 @@
 typedef struct open_loop {
     struct open_loop *outer;
     int header;            /* its position in the code */
-    GLSL_LIST(int) needed; /* the registers from before it that it mentions */
+    GLSL_LIST(int) needed; /* the registers from before it that it reads */
 } open_loop;
 
 typedef struct register_facts {

@@ -8,10 +8,9 @@ int frag_linear_register(linearizer *l, lir_register model) {
     return l->facts.count - 1;
 }
 
-static void mention(linearizer *l, int number) {
-    lir_register *r = register_at(l, number);
-    if (r->first < 0 && lir_is_local(r)) r->first = l->function->code.count;
-    if (!l->loop || r->first > l->loop->header || l->facts.items[number].needed_by == l->loop)
+static void note_read(linearizer *l, int number) {
+    if (!l->loop || register_at(l, number)->first > l->loop->header ||
+        l->facts.items[number].needed_by == l->loop)
         return;
     l->facts.items[number].needed_by = l->loop;
     GLSL_PUSH(l->context, l->loop->needed, number);
@@ -19,10 +18,11 @@ static void mention(linearizer *l, int number) {
 
 void frag_linear_emit(linearizer *l, lir_instruction in) {
     for (int i = 0; i < 3 && in.operands[i]; i++) {
-        mention(l, in.operands[i]);
+        note_read(l, in.operands[i]);
         in.wide |= varies(l, in.operands[i]);
     }
-    if (in.result && !register_at(l, in.result)->shared) mention(l, in.result);
+    lir_register *result = register_at(l, in.result);
+    if (result->first < 0 && lir_is_local(result)) result->first = l->function->code.count;
     l->facts.items[in.result].written_at = l->function->code.count;
     in.wide |= varies(l, in.result);
     GLSL_PUSH(l->context, l->function->code, in);
@@ -46,7 +46,7 @@ void frag_linear_advance(linearizer *l, const int *phis, int *values, int count)
     for (int i = 0; i < count; i++) EMIT(MOVE, phis[i], .operands = {values[i]});
 }
 
-/* Each KEEP is a mention in the loop round this one, which so learns what its inner loops need.
+/* Each KEEP is a read in the loop round this one, which so learns what its inner loops need.
  * It need not hold their constants, which can always be loaded again. */
 void frag_linear_close_loop(linearizer *l) {
     const open_loop *loop = l->loop;

@@ -48,11 +48,11 @@ static void follow_jump(walker *w, const label_facts *label, bool always) {
     for (int i = 0; i < label->count; i++) open_span(w, label->live[i]);
 }
 
-/* What a loop never mentions but one of its exits needs is live all the way round. */
+/* What a loop never reads but one of its exits needs is live all the way round. */
 static void cover_loop(walker *w, int end) {
     for (int i = 0; i < w->live.count; i++) {
         web *own = &w->c->webs[w->live.items[i]];
-        if (own->mentioned_at > end && own->live_until <= end) own->live_until = end + 1;
+        if (own->read_at > end && own->live_until <= end) own->live_until = end + 1;
     }
 }
 
@@ -75,11 +75,12 @@ void frag_find_spans(const coalescer *c, int count) {
     for (w->at = count - 1; w->at >= 0; w->at--) {
         const lir_instruction *in = &c->code[w->at];
         if (in->op >= IR_LABEL && in->op <= IR_GOTO_UNLESS) follow_flow(w, in);
+        if (in->op == IR_KEEP && in[1].op != IR_KEEP) /* nothing falls out of a loop */
+            while (w->live.count) close_span(w, w->live.items[0], false);
         if (c->webs[in->result].moved) close_span(w, in->result, true);
-        c->webs[in->result].mentioned_at = w->at;
         for (int i = 0; i < 3 && in->operands[i]; i++) {
             open_span(w, in->operands[i]);
-            c->webs[in->operands[i]].mentioned_at = w->at;
+            c->webs[in->operands[i]].read_at = w->at;
         }
     }
 }
