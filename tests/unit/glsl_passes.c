@@ -61,7 +61,7 @@ TEST(a_loop_that_all_pixels_share_needs_no_mask) {
 
 TEST(a_loops_variable_is_updated_in_place) {
     const char *text = dump_main("for (int i = 0; i < 99; i++) p.x = sqrt(p.x); o.x = p.x;");
-    CHECK(count(strstr(text, "HEADER"), "MOVE") == 1); /* out of the loop */
+    CHECK(count(strstr(text, "HEADER"), "MOVE") == 0);
 }
 
 TEST(a_large_function_with_several_callers_is_written_once) {

@@ -156,14 +156,12 @@ LANE_FN vuint FRAG_(evaluate_MOVE)(vuint a, vuint b, vuint c) { return (void)b, 
         if (((form)&2 || IR_##second != IR_NONE) && ((form)&4 || IR_##third != IR_NONE)) \
             arithmetic(&m, step, FRAG_(evaluate_##name), form);                          \
         break;
+/* clang-format off */
 #define FORMS(name, function, cost, result, first, b, c)                            \
-    FORM(name, 0, b, c)                                                             \
-    FORM(name, 1, b, c)                                                             \
-    FORM(name, 2, b, c) FORM(name, 3, b, c) FORM(name, 4, b, c) FORM(name, 5, b, c) \
-        FORM(name, 6, b, c) FORM(name, 7, b, c)
-#define ANY_TEST(op)      \
-    case BYTECODE(op, 6): \
-    case BYTECODE(op, BYTECODE_SCALAR)
+    FORM(name, 0, b, c) FORM(name, 1, b, c) FORM(name, 2, b, c) FORM(name, 3, b, c) \
+    FORM(name, 4, b, c) FORM(name, 5, b, c) FORM(name, 6, b, c) FORM(name, 7, b, c)
+#define ANY_TEST(op) case BYTECODE(op, 6): case BYTECODE(op, BYTECODE_SCALAR)
+/* clang-format on */
 
 static int run_function(const machine *given, const bytecode_step *steps, int entry) {
     const machine m = *given; /* which no store can change */
