@@ -160,7 +160,7 @@ static void allocate_watch(allocator *a, const mir_instruction *in) {
     frag_allocator_spill(a, before.used);
     frag_allocator_emit(
         a, &(mir_operation){IR_SERVE, .label = in->label, .value = MACHINE_REQUEST(IR_WATCH, 0)});
-    FOR_EACH_REGISTER(reg, before.used) {
+    FOR_EACH_REGISTER (reg, before.used) {
         frag_allocator_move(a, mir_in_register((int)reg),
                             frag_allocator_home(a, before.holds[reg]));
         frag_allocator_assign(a, before.holds[reg], (int)reg, before.dirty >> reg & 1);

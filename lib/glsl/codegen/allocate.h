@@ -11,14 +11,14 @@
 enum { NEVER = INT_MAX };
 
 typedef struct allocation {
-    int next;         /* the position of its next use, or NEVER if what it holds is dead */
-    int last;         /* of any mention */
-    int pass;         /* that last found those two */
-    int written_at;   /* walking backwards, the nearest write */
-    int evicted_at;   /* when it last had to give up its register */
-    int kept_by;      /* the label of the last loop that listed it */
-    int8_t reg;       /* or MIR_IN_MEMORY */
-    int8_t preferred; /* the one that it had last */
+    int next;          /* the position of its next use, or NEVER if what it holds is dead */
+    int last;          /* of any mention */
+    int pass;          /* that last found those two */
+    int written_at;    /* walking backwards, the nearest write */
+    int evicted_at;    /* when it last had to give up its register */
+    int kept_by;       /* the label of the last loop that listed it */
+    int16_t reg;       /* or MIR_IN_MEMORY */
+    int16_t preferred; /* the one that it had last */
 } allocation;
 
 typedef struct register_file {
@@ -58,9 +58,11 @@ typedef struct allocator {
 
 static inline uint64_t bit(int reg) { return (uint64_t)1 << reg; }
 static inline int lowest(uint64_t registers) { return __builtin_ctzll(registers); }
+/* NOLINTBEGIN(bugprone-macro-parentheses): `reg` is a name */
 #define FOR_EACH_REGISTER(reg, set)                                                    \
     for (uint64_t left_ = (set), reg = 0; left_ && (reg = (uint64_t)lowest(left_), 1); \
          left_ &= left_ - 1)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* registers.c */
 

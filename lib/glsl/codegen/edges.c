@@ -8,8 +8,8 @@ static register_file *copy_of(allocator *a, const register_file *file) {
 }
 
 static int find(const register_file *file, int value) {
-    FOR_EACH_REGISTER(reg, file->used)
-    if (file->holds[reg] == value) return (int)reg;
+    FOR_EACH_REGISTER (reg, file->used)
+        if (file->holds[reg] == value) return (int)reg;
     return MIR_IN_MEMORY;
 }
 
@@ -24,15 +24,15 @@ static void drop(register_file *file, uint64_t reg) {
 static void copy_all_at_once(allocator *a, int source[MIR_REGISTERS], uint64_t pending) {
     while (pending) {
         uint64_t read = 0;
-        FOR_EACH_REGISTER(to, pending) read |= bit(source[to]);
+        FOR_EACH_REGISTER (to, pending) read |= bit(source[to]);
         if (!(pending & ~read)) {
             const int to = lowest(pending), spare = a->p->target->spare[to >= MIR_FIRST_MASK];
             frag_allocator_move(a, mir_in_register(spare), mir_in_register(source[to]));
             source[to] = spare;
             continue;
         }
-        FOR_EACH_REGISTER(to, pending & ~read)
-        frag_allocator_move(a, mir_in_register((int)to), mir_in_register(source[to]));
+        FOR_EACH_REGISTER (to, pending & ~read)
+            frag_allocator_move(a, mir_in_register((int)to), mir_in_register(source[to]));
         pending &= read;
     }
 }
@@ -43,7 +43,7 @@ static void reconcile(allocator *a, const register_file *from, register_file *to
                       bool settled) {
     int source[MIR_REGISTERS];
     uint64_t copied = 0, filled = 0;
-    FOR_EACH_REGISTER(reg, from->used) {
+    FOR_EACH_REGISTER (reg, from->used) {
         const int value = from->holds[reg];
         const int there = to->holds[reg] == value ? (int)reg : find(to, value);
         const uint64_t place = there < 0 ? 0 : bit(there);
@@ -56,15 +56,15 @@ static void reconcile(allocator *a, const register_file *from, register_file *to
         if (there >= 0 && there != (int)reg) source[there] = (int)reg, copied |= place;
     }
     copy_all_at_once(a, source, copied);
-    FOR_EACH_REGISTER(reg, to->used & ~filled)
-    frag_allocator_move(a, mir_in_register((int)reg), frag_allocator_home(a, to->holds[reg]));
+    FOR_EACH_REGISTER (reg, to->used & ~filled)
+        frag_allocator_move(a, mir_in_register((int)reg), frag_allocator_home(a, to->holds[reg]));
 }
 
 static void adopt(allocator *a, const register_file *file) {
-    FOR_EACH_REGISTER(reg, a->file.used) frag_allocator_release(a, a->file.holds[reg]);
-    FOR_EACH_REGISTER(reg, file->used)
-    if (a->allocations[file->holds[reg]].next != NEVER)
-        frag_allocator_assign(a, file->holds[reg], (int)reg, file->dirty >> reg & 1);
+    FOR_EACH_REGISTER (reg, a->file.used) frag_allocator_release(a, a->file.holds[reg]);
+    FOR_EACH_REGISTER (reg, file->used)
+        if (a->allocations[file->holds[reg]].next != NEVER)
+            frag_allocator_assign(a, file->holds[reg], (int)reg, file->dirty >> reg & 1);
     a->reachable = true;
 }
 
@@ -75,16 +75,16 @@ static void arrive(allocator *a, const register_file *from, label_state *label) 
         return;
     }
     label->file = copy_of(a, from);
-    FOR_EACH_REGISTER(reg, from->used)
-    if (a->allocations[from->holds[reg]].last < label->position) drop(label->file, reg);
+    FOR_EACH_REGISTER (reg, from->used)
+        if (a->allocations[from->holds[reg]].last < label->position) drop(label->file, reg);
 }
 
 /* What is in registers as a loop's body ends, but for what it has only loaded again: that would be
  * evicted once more before its next use. */
 static register_file *survivors(allocator *a, const label_state *loop) {
     register_file *file = copy_of(a, &a->file);
-    FOR_EACH_REGISTER(reg, file->used & ~file->dirty)
-    if (a->allocations[file->holds[reg]].evicted_at > loop->header) drop(file, reg);
+    FOR_EACH_REGISTER (reg, file->used & ~file->dirty)
+        if (a->allocations[file->holds[reg]].evicted_at > loop->header) drop(file, reg);
     return file;
 }
 
@@ -150,8 +150,8 @@ static register_file choose_for_loop(const allocator *a, const label_state *loop
     if (loop->end) {
         file = *loop->end;
         file.dirty = 0;
-        FOR_EACH_REGISTER(reg, file.used)
-        if (a->allocations[file.holds[reg]].kept_by != label) drop(&file, reg);
+        FOR_EACH_REGISTER (reg, file.used)
+            if (a->allocations[file.holds[reg]].kept_by != label) drop(&file, reg);
         return file;
     }
     for (int written = 1; written >= 0; written--)

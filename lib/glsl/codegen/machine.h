@@ -59,14 +59,14 @@ typedef enum mir_base {
 enum { MIR_IN_MEMORY = -1, MIR_FIRST_MASK = 32, MIR_REGISTERS = 40, MIR_INDICES = 6 };
 
 typedef struct mir_location {
-    int8_t reg;
+    int16_t reg;
     uint8_t base;
     bool splat;    /* it is one word, for every lane */
     uint8_t index; /* from 1 to MIR_INDICES, or 0 for none; see SET_INDEX */
     int offset;
 } mir_location;
 
-static inline mir_location mir_in_register(int reg) { return (mir_location){.reg = (int8_t)reg}; }
+static inline mir_location mir_in_register(int reg) { return (mir_location){.reg = (int16_t)reg}; }
 static inline bool mir_is_memory(mir_location at) { return at.reg == MIR_IN_MEMORY; }
 
 #define IN_RUN(member) \

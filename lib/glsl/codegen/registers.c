@@ -25,7 +25,7 @@ uint64_t frag_allocator_class(const allocator *a, int value) {
 }
 
 void frag_allocator_assign(allocator *a, int value, int reg, bool dirty) {
-    a->allocations[value].reg = a->allocations[value].preferred = (int8_t)reg;
+    a->allocations[value].reg = a->allocations[value].preferred = (int16_t)reg;
     a->file.holds[reg] = value;
     a->file.used |= bit(reg);
     if (dirty) a->file.dirty |= bit(reg);
@@ -41,7 +41,7 @@ void frag_allocator_release(allocator *a, int value) {
 }
 
 void frag_allocator_spill(allocator *a, uint64_t registers) {
-    FOR_EACH_REGISTER(reg, registers & a->file.used) {
+    FOR_EACH_REGISTER (reg, registers & a->file.used) {
         const int value = a->file.holds[reg];
         if (a->file.dirty >> reg & 1)
             frag_allocator_move(a, frag_allocator_home(a, value), mir_in_register((int)reg));
@@ -54,7 +54,7 @@ void frag_allocator_spill(allocator *a, uint64_t registers) {
 static int cheapest_to_evict(const allocator *a, uint64_t candidates) {
     int best = 0;
     int64_t farthest = -1;
-    FOR_EACH_REGISTER(reg, candidates) {
+    FOR_EACH_REGISTER (reg, candidates) {
         int64_t distance = a->allocations[a->file.holds[reg]].next - a->position;
         if (!(a->file.dirty >> reg & 1)) distance *= 4;
         if (distance > farthest) farthest = distance, best = (int)reg;

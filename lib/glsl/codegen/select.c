@@ -211,7 +211,7 @@ static int cell(selector *s, const lir_instruction *in, int vector) {
 
 static int counter(selector *s, const lir_instruction *in) {
     const int cells = FRAG_GRADIENT_CELLS * s->p->linear->vectors * s->bytes;
-    return word_at(s, MIR_SCRATCH, (size_t)(MACHINE_CELLS_AT + cells + 4 * in->place));
+    return word_at(s, MIR_SCRATCH, MACHINE_CELLS_AT + (size_t)cells + 4 * (size_t)in->place);
 }
 
 static void select_branch(selector *s, const lir_instruction *in) {

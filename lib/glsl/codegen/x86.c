@@ -24,56 +24,58 @@ typedef struct instruction {
 #define INT(byte) (X86_66 | X86_0F | (byte))
 #define MAP38(byte) (X86_66 | X86_0F38 | (byte))
 #define MAP3A(byte) (X86_66 | X86_0F3A | (byte))
+#define ROW(kind, ...) \
+    { .shape = (kind), __VA_ARGS__ }
 #define THEN(byte) .suffix = ((byte) + 1)
 
 /* clang-format off */
 static const instruction instructions[IR_OP_COUNT] = {
-    [IR_ADD]       = {COMMUTING, PS(0x58)},                        /* vaddps */
-    [IR_SUB]       = {BINARY,    PS(0x5c)},                        /* vsubps */
-    [IR_MUL]       = {COMMUTING, PS(0x59)},                        /* vmulps */
-    [IR_DIV]       = {BINARY,    PS(0x5e)},                        /* vdivps */
-    [IR_FMA]       = {FUSED,     MAP38(0x98)},                     /* vfmadd132ps */
-    [IR_FMS]       = {FUSED,     MAP38(0x9a)},                     /* vfmsub132ps */
-    [IR_FNMA]      = {FUSED,     MAP38(0x9c)},                     /* vfnmadd132ps */
-    [IR_SQRT]      = {UNARY,     PS(0x51)},                        /* vsqrtps */
-    [IR_ROUND]     = {UNARY,     MAP3A(0x08), THEN(8)},            /* vroundps, vrndscaleps */
-    [IR_FLOOR]     = {UNARY,     MAP3A(0x08), THEN(9)},
-    [IR_CEIL]      = {UNARY,     MAP3A(0x08), THEN(10)},
-    [IR_TRUNC]     = {UNARY,     MAP3A(0x08), THEN(11)},
-    [IR_LESSER]    = {BINARY,    PS(0x5d)},                        /* vminps */
-    [IR_GREATER]   = {BINARY,    PS(0x5f)},                        /* vmaxps */
-    [IR_LT]        = {BINARY,    PS(0xc2), THEN(17)},              /* vcmpps */
-    [IR_LE]        = {BINARY,    PS(0xc2), THEN(18)},
-    [IR_EQ]        = {COMMUTING, PS(0xc2), THEN(0)},
-    [IR_IADD]      = {COMMUTING, INT(0xfe)},                       /* vpaddd */
-    [IR_ISUB]      = {BINARY,    INT(0xfa)},                       /* vpsubd */
-    [IR_IMUL]      = {COMMUTING, MAP38(0x40)},                     /* vpmulld */
-    [IR_IAND]      = {COMMUTING, PS(0x54)},                        /* vandps */
-    [IR_IOR]       = {COMMUTING, PS(0x56)},                        /* vorps */
-    [IR_IXOR]      = {COMMUTING, PS(0x57)},                        /* vxorps */
-    [IR_SHL]       = {BINARY,    MAP38(0x47)},                     /* vpsllvd */
-    [IR_SHR]       = {BINARY,    MAP38(0x45)},                     /* vpsrlvd */
-    [IR_SAR]       = {BINARY,    MAP38(0x46)},                     /* vpsravd */
-    [IR_SHL_BY]    = {SHIFT,     INT(0x72), .suffix = 6},          /* vpslld */
-    [IR_SHR_BY]    = {SHIFT,     INT(0x72), .suffix = 2},          /* vpsrld */
-    [IR_SAR_BY]    = {SHIFT,     INT(0x72), .suffix = 4},          /* vpsrad */
-    [IR_ILT]       = {REVERSED,  INT(0x66)},                       /* vpcmpgtd */
-    [IR_IEQ]       = {COMMUTING, INT(0x76)},                       /* vpcmpeqd */
-    [IR_IMIN]      = {COMMUTING, MAP38(0x39)},                     /* vpminsd */
-    [IR_IMAX]      = {COMMUTING, MAP38(0x3d)},                     /* vpmaxsd */
-    [IR_UMIN]      = {COMMUTING, MAP38(0x3b)},                     /* vpminud */
-    [IR_FROM_INT]  = {UNARY,     PS(0x5b)},                        /* vcvtdq2ps */
-    [IR_TO_INDEX]  = {UNARY,     X86_F3 | PS(0x5b)},               /* vcvttps2dq */
-    [IR_SWIZZLE]   = {UNARY,     MAP3A(0x04)},                     /* vpermilps */
-    [IR_AND]       = {COMMUTING, PS(0x54), .on_masks = PS(0x41)},  /* kandw */
-    [IR_AND_NOT]   = {REVERSED,  PS(0x55), .on_masks = PS(0x42)},  /* vandnps, kandnw */
-    [IR_OR]        = {COMMUTING, PS(0x56), .on_masks = PS(0x45)},  /* korw */
-    [IR_XOR]       = {COMMUTING, PS(0x57), .on_masks = PS(0x47)},  /* kxorw */
-    [IR_ULT]       = {BINARY,    MAP3A(0x1e), THEN(1), true},      /* vpcmpud */
-    [IR_FROM_UINT] = {UNARY,     X86_F2 | PS(0x7a), 0, true},      /* vcvtudq2ps */
-    [IR_SCALE]     = {BINARY,    MAP38(0x2c), 0, true},            /* vscalefps */
-    [IR_EXPONENT]  = {UNARY,     MAP38(0x42), 0, true},            /* vgetexpps */
-    [IR_MANTISSA]  = {UNARY,     MAP3A(0x26), THEN(12), true},     /* vgetmantps */
+    [IR_ADD]       = ROW(COMMUTING, PS(0x58)),                        /* vaddps */
+    [IR_SUB]       = ROW(BINARY,    PS(0x5c)),                        /* vsubps */
+    [IR_MUL]       = ROW(COMMUTING, PS(0x59)),                        /* vmulps */
+    [IR_DIV]       = ROW(BINARY,    PS(0x5e)),                        /* vdivps */
+    [IR_FMA]       = ROW(FUSED,     MAP38(0x98)),                     /* vfmadd132ps */
+    [IR_FMS]       = ROW(FUSED,     MAP38(0x9a)),                     /* vfmsub132ps */
+    [IR_FNMA]      = ROW(FUSED,     MAP38(0x9c)),                     /* vfnmadd132ps */
+    [IR_SQRT]      = ROW(UNARY,     PS(0x51)),                        /* vsqrtps */
+    [IR_ROUND]     = ROW(UNARY,     MAP3A(0x08), THEN(8)),            /* vroundps, vrndscaleps */
+    [IR_FLOOR]     = ROW(UNARY,     MAP3A(0x08), THEN(9)),
+    [IR_CEIL]      = ROW(UNARY,     MAP3A(0x08), THEN(10)),
+    [IR_TRUNC]     = ROW(UNARY,     MAP3A(0x08), THEN(11)),
+    [IR_LESSER]    = ROW(BINARY,    PS(0x5d)),                        /* vminps */
+    [IR_GREATER]   = ROW(BINARY,    PS(0x5f)),                        /* vmaxps */
+    [IR_LT]        = ROW(BINARY,    PS(0xc2), THEN(17)),              /* vcmpps */
+    [IR_LE]        = ROW(BINARY,    PS(0xc2), THEN(18)),
+    [IR_EQ]        = ROW(COMMUTING, PS(0xc2), THEN(0)),
+    [IR_IADD]      = ROW(COMMUTING, INT(0xfe)),                       /* vpaddd */
+    [IR_ISUB]      = ROW(BINARY,    INT(0xfa)),                       /* vpsubd */
+    [IR_IMUL]      = ROW(COMMUTING, MAP38(0x40)),                     /* vpmulld */
+    [IR_IAND]      = ROW(COMMUTING, PS(0x54)),                        /* vandps */
+    [IR_IOR]       = ROW(COMMUTING, PS(0x56)),                        /* vorps */
+    [IR_IXOR]      = ROW(COMMUTING, PS(0x57)),                        /* vxorps */
+    [IR_SHL]       = ROW(BINARY,    MAP38(0x47)),                     /* vpsllvd */
+    [IR_SHR]       = ROW(BINARY,    MAP38(0x45)),                     /* vpsrlvd */
+    [IR_SAR]       = ROW(BINARY,    MAP38(0x46)),                     /* vpsravd */
+    [IR_SHL_BY]    = ROW(SHIFT,     INT(0x72), .suffix = 6),          /* vpslld */
+    [IR_SHR_BY]    = ROW(SHIFT,     INT(0x72), .suffix = 2),          /* vpsrld */
+    [IR_SAR_BY]    = ROW(SHIFT,     INT(0x72), .suffix = 4),          /* vpsrad */
+    [IR_ILT]       = ROW(REVERSED,  INT(0x66)),                       /* vpcmpgtd */
+    [IR_IEQ]       = ROW(COMMUTING, INT(0x76)),                       /* vpcmpeqd */
+    [IR_IMIN]      = ROW(COMMUTING, MAP38(0x39)),                     /* vpminsd */
+    [IR_IMAX]      = ROW(COMMUTING, MAP38(0x3d)),                     /* vpmaxsd */
+    [IR_UMIN]      = ROW(COMMUTING, MAP38(0x3b)),                     /* vpminud */
+    [IR_FROM_INT]  = ROW(UNARY,     PS(0x5b)),                        /* vcvtdq2ps */
+    [IR_TO_INDEX]  = ROW(UNARY,     X86_F3 | PS(0x5b)),               /* vcvttps2dq */
+    [IR_SWIZZLE]   = ROW(UNARY,     MAP3A(0x04)),                     /* vpermilps */
+    [IR_AND]       = ROW(COMMUTING, PS(0x54), .on_masks = PS(0x41)),  /* kandw */
+    [IR_AND_NOT]   = ROW(REVERSED,  PS(0x55), .on_masks = PS(0x42)),  /* vandnps, kandnw */
+    [IR_OR]        = ROW(COMMUTING, PS(0x56), .on_masks = PS(0x45)),  /* korw */
+    [IR_XOR]       = ROW(COMMUTING, PS(0x57), .on_masks = PS(0x47)),  /* kxorw */
+    [IR_ULT]       = ROW(BINARY,    MAP3A(0x1e), THEN(1), true),      /* vpcmpud */
+    [IR_FROM_UINT] = ROW(UNARY,     X86_F2 | PS(0x7a), 0, true),      /* vcvtudq2ps */
+    [IR_SCALE]     = ROW(BINARY,    MAP38(0x2c), 0, true),            /* vscalefps */
+    [IR_EXPONENT]  = ROW(UNARY,     MAP38(0x42), 0, true),            /* vgetexpps */
+    [IR_MANTISSA]  = ROW(UNARY,     MAP3A(0x26), THEN(12), true),     /* vgetmantps */
 };
 /* clang-format on */
 
@@ -82,11 +84,11 @@ static bool avx2_has(ir_op op) { return avx512_has(op) && !instructions[op].only
 
 static mir_form form_of(const machine_target *target, ir_op op) {
     enum { A = 1, B = 2, C = 4 };
-    static const mir_form by_shape[] = {[UNARY] = {A},
-                                        [BINARY] = {B},
-                                        [COMMUTING] = {A | B},
-                                        [REVERSED] = {A},
-                                        [FUSED] = {A | B | C, A | B | C},
+    static const mir_form by_shape[] = {[UNARY] = {.in_memory = A},
+                                        [BINARY] = {.in_memory = B},
+                                        [COMMUTING] = {.in_memory = A | B},
+                                        [REVERSED] = {.in_memory = A},
+                                        [FUSED] = {.in_memory = A | B | C, .tied = A | B | C},
                                         [SHIFT] = {0}};
     if (instructions[op].on_masks && machine_has_masks(target)) return (mir_form){0};
     switch (op) {

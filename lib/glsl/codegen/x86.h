@@ -27,7 +27,7 @@ typedef struct x86_vector {
 
 int frag_x86_base(mir_base base);
 int frag_x86_index(int index);
-void frag_x86_vector(assembler *a, x86_vector instruction);
+void frag_x86_vector(assembler *a, x86_vector v);
 
 /* An instruction on general registers. Its opcode is one byte; `reg` may be more of it. */
 void frag_x86_general(assembler *a, bool quad, unsigned opcode, int reg, mir_location rm);

@@ -117,8 +117,8 @@ static __attribute__((noinline)) void move_data(const machine *m, const bytecode
     const frag_ported_run *run = m->run;
     const ir_op op = (ir_op)(step->code >> 3);
     const int count = step->wide ? VECTORS : 1, place = step->place, row = (int)step->value;
-#define EACH(statement)                        \
-    for (int v = 0; v < count; v++) statement; \
+#define EACH(statement)                          \
+    for (int v = 0; v < count; v++) (statement); \
     break
     switch (op) {
     case IR_SETTING:
@@ -163,6 +163,7 @@ LANE_FN vuint FRAG_(evaluate_MOVE)(vuint a, vuint b, vuint c) { return (void)b, 
 #define ANY_TEST(op) case BYTECODE(op, 6): case BYTECODE(op, BYTECODE_SCALAR)
 /* clang-format on */
 
+/* NOLINTNEXTLINE(readability-function-size): FORMS makes the cases, which one switch must have */
 static int run_function(const machine *given, const bytecode_step *steps, int entry) {
     const machine m = *given; /* which no store can change */
     for (const bytecode_step *next = steps + entry;;) {

@@ -151,7 +151,7 @@ static int share(linearizer *l, const ir_node *node) {
 static bool must_watch(const ir_function *function) {
     const ir_block *all = function->first;
     if (!function->outputs) return all->cost > LONGEST_UNWATCHED;
-    return all->endless || all->cost > FRAG_PORTED_FUEL / FRAG_BATCH_SIZE;
+    return all->endless || all->cost * FRAG_BATCH_SIZE > FRAG_PORTED_FUEL;
 }
 
 static void emit_function(linearizer *l, const ir_function *function) {

@@ -42,7 +42,7 @@ static bool pass_arguments(linearizer *l, const int *arguments, int count, uint3
 static void arithmetic(linearizer *l, const ir_node *node) {
     const int x[] = {operand(l, node, 0), operand(l, node, 1), operand(l, node, 2)};
     if (node->called) {
-        bool wide = pass_arguments(l, x, node->count, FRAG_CELLS);
+        bool wide = pass_arguments(l, x, x[1] ? 2 : 1, FRAG_CELLS);
         EMIT(APPLY, .value = node->op, .wide = wide);
         EMIT(PART, define(l, node, wide), .value = FRAG_CELLS);
         return;

@@ -72,6 +72,7 @@ static void follow_flow(walker *w, const lir_instruction *in) {
 
 void frag_find_spans(const coalescer *c, int count) {
     walker *w = &(walker){.c = c};
+    GLSL_RESERVE(c->context, w->live, 64);
     for (w->at = count - 1; w->at >= 0; w->at--) {
         const lir_instruction *in = &c->code[w->at];
         if (in->op >= IR_LABEL && in->op <= IR_GOTO_UNLESS) follow_flow(w, in);

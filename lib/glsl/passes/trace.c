@@ -40,8 +40,8 @@ static traced operate(ir_op op, traced a, traced b, traced c) {
 }
 
 static traced for_type(ir_op on_floats, ir_op on_words, traced a, traced b) {
-    const ir_node *either = a.node ? a.node : b.node;
-    return operate(either->type == IR_FLOAT ? on_floats : on_words, a, b, b);
+    const bool floats = a.node ? a.node->type == IR_FLOAT : b.node && b.node->type == IR_FLOAT;
+    return operate(floats ? on_floats : on_words, a, b, b);
 }
 
 static traced bits_as(ir_type type, traced x) {
@@ -51,6 +51,7 @@ static traced bits_as(ir_type type, traced x) {
 
 /* For an operation that has no function, and so cannot be folded. `b` may be NULL. */
 static traced instruction(ir_op op, uint32_t value, traced a, ir_node *b) {
+    a.node = node_of(a.module, a, IR_FLOAT);
     ir_type type = frag_ir_operations[op].result ? frag_ir_operations[op].result : a.node->type;
     ir_node model = {.op = op, .type = type, .count = b ? 2 : 1, .value.u = value};
     model.operands = (ir_node *[]){a.node, b};
