@@ -62,7 +62,7 @@ test_projects_survive_faults() {
     survives a.png render "$ROOT/tests/golden/projects/inputs.json" --stand-ins -s 16x16 -o a.png
 }
 
-test_a_first_compile_survives_faults() {
+test_utf16_glsl_survives_faults() {
     printf '\377\376' >a.glsl
     iconv -t UTF-16LE "$ROOT/docs/shaders/gradient.glsl" >>a.glsl
     survives a.png render a.glsl -s 8x8 -o a.png

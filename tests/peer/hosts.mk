@@ -4,7 +4,13 @@
 PEER_CHECKS += check-faults check-locale
 
 WRAPPED := malloc calloc realloc aligned_alloc strdup strndup write writev rename pthread_create
-$(BUILD)/tests/faulty: $(call objects,tools/*.c tests/peer/faulty.c) $(STATIC)
+
+# An instrumented GLSL arena allocates each object by itself, which would be thousands of faults that
+# no user's build can meet.
+$(BUILD)/obj/blocked-arena.o: lib/glsl/context.c $(BUILD)/obj/lib/glsl/context.o
+	$(COMPILE) -UFRAG_INSTRUMENTED -c $< -o $@
+
+$(BUILD)/tests/faulty: $(call objects,tools/*.c tests/peer/faulty.c) $(BUILD)/obj/blocked-arena.o $(STATIC)
 	@mkdir -p $(@D)
 	$(LINK) $^ $(WRAPPED:%=-Wl,--wrap=%) $(LIBS) -o $@
 
