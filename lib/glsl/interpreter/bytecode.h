@@ -1,6 +1,6 @@
 /* The interpreter runs the linear form where there is no machine code, does every shader's
- * per-frame work, and is the reference for the other readers. Each step works on 64 lanes, which
- * spreads the cost of choosing what to do over several vectors. */
+ * per-frame work, and is the reference for the other readers. Each step works on a whole batch,
+ * which spreads the cost of choosing what to do over several vectors. */
 #ifndef FRAG_GLSL_BYTECODE_H
 #define FRAG_GLSL_BYTECODE_H
 
@@ -8,10 +8,10 @@
 
 #include <softfrag/lanes/run.h>
 
-enum { BYTECODE_LANES = FRAG_BATCH_STEP, BYTECODE_WIDE = 4 * BYTECODE_LANES };
+enum { BYTECODE_LANES = FRAG_BATCH_SIZE, BYTECODE_WIDE = 4 * BYTECODE_LANES };
 
 /* Bit i of a form is set unless operand i varies. With all three set, arithmetic gives a scalar. */
-enum { BYTECODE_SCALAR = 7 };
+enum { BYTECODE_UNARY = 6, BYTECODE_SCALAR = 7 };
 #define BYTECODE(op, form) ((op) << 3 | (form))
 
 /* An instruction, whose registers are offsets in bytes: into the scalars, or for those that vary

@@ -11,12 +11,13 @@
 #include "glsl/ir/evaluate.h"
 
 #define VECTORS (BYTECODE_LANES / FRAG_LANES)
-#define FOR_EACH_VECTOR _Pragma("GCC unroll 8") for (int v = 0; v < VECTORS; v++)
+#define FOR_EACH_VECTOR _Pragma("GCC unroll 16") for (int v = 0; v < VECTORS; v++)
 
 typedef struct machine {
     char *scalars, *vectors;
     vuint *cells, *arrays;
     int array_size;
+    int wrap; /* a mask for vectors' numbers: half a batch runs twice, as its rows end there */
     frag_ported_run *run;
     const glsl_library *library;
 } machine;
@@ -113,7 +114,9 @@ LANE_FN void store(const machine *m, const bytecode_step *step, int v) {
 }
 
 /* The steps that are neither arithmetic nor control flow. */
-static __attribute__((noinline)) void move_data(const machine *m, const bytecode_step *step) {
+static __attribute__((noinline)) void move_data(const machine *given, const bytecode_step *at) {
+    const machine own = *given, *m = &own;
+    const bytecode_step copy = *at, *step = &copy; /* no store can change these */
     const frag_ported_run *run = m->run;
     const ir_op op = (ir_op)(step->code >> 3);
     const int count = step->wide ? VECTORS : 1, place = step->place, row = (int)step->value;
@@ -124,9 +127,9 @@ static __attribute__((noinline)) void move_data(const machine *m, const bytecode
     case IR_SETTING:
         EACH(give(m, step, v,
                   lanes_uint(frag_ported_setting(run, (frag_setting)step->value, place))));
-    case IR_INPUT: EACH(give(m, step, v, read_input(run, step, v)));
+    case IR_INPUT: EACH(give(m, step, v, read_input(run, step, v & m->wrap)));
     case IR_OUTPUT:
-        EACH(store_lanes(run->outputs + place * FRAG_BATCH_STRIDE + v * FRAG_LANES,
+        EACH(store_lanes(run->outputs + place * FRAG_BATCH_STRIDE + (v & m->wrap) * FRAG_LANES,
                          operand(m, step, 0, v)));
     case IR_LOOKUP:
         EACH(give(m, step, v, gather(run->state + place, (vint)operand(m, step, 0, v))));
@@ -160,7 +163,6 @@ LANE_FN vuint FRAG_(evaluate_MOVE)(vuint a, vuint b, vuint c) { return (void)b, 
 #define FORMS(name, function, cost, result, first, b, c)                            \
     FORM(name, 0, b, c) FORM(name, 1, b, c) FORM(name, 2, b, c) FORM(name, 3, b, c) \
     FORM(name, 4, b, c) FORM(name, 5, b, c) FORM(name, 6, b, c) FORM(name, 7, b, c)
-#define ANY_TEST(op) case BYTECODE(op, 6): case BYTECODE(op, BYTECODE_SCALAR)
 /* clang-format on */
 
 /* NOLINTNEXTLINE(readability-function-size): FORMS makes the cases, which one switch must have */
@@ -172,7 +174,9 @@ static int run_function(const machine *given, const bytecode_step *steps, int en
         switch (step->code) {
             IR_PRIMITIVES(FORMS)
             IR_COMPOSITES(FORMS)
-        case BYTECODE(IR_MOVE, 6): arithmetic(&m, step, FRAG_(evaluate_MOVE), 6); break;
+        case BYTECODE(IR_MOVE, BYTECODE_UNARY):
+            arithmetic(&m, step, FRAG_(evaluate_MOVE), BYTECODE_UNARY);
+            break;
         case BYTECODE(IR_MOVE, BYTECODE_SCALAR): move_scalar(&m, step); break;
         case BYTECODE(IR_LOOKUP, BYTECODE_SCALAR):
             *word = (m.run->state + step->place)[*scalar_at(&m, step->operands[0])];
@@ -181,12 +185,14 @@ static int run_function(const machine *given, const bytecode_step *steps, int en
             (m.run->state + step->place)[*scalar_at(&m, step->operands[0])] =
                 *scalar_at(&m, step->operands[1]);
             break;
-        case BYTECODE(IR_GOTO, BYTECODE_SCALAR):
-            next = steps + step->place;
+        case BYTECODE(IR_GOTO, BYTECODE_SCALAR): next = steps + step->place; break;
+        case BYTECODE(IR_GOTO_IF, BYTECODE_UNARY):
+        case BYTECODE(IR_GOTO_IF, BYTECODE_SCALAR):
+            if (is_any(&m, step)) next = steps + step->place;
             break;
-            ANY_TEST(IR_GOTO_IF) : next = is_any(&m, step) ? steps + step->place : next;
-            break;
-            ANY_TEST(IR_GOTO_UNLESS) : next = is_any(&m, step) ? next : steps + step->place;
+        case BYTECODE(IR_GOTO_UNLESS, BYTECODE_UNARY):
+        case BYTECODE(IR_GOTO_UNLESS, BYTECODE_SCALAR):
+            if (!is_any(&m, step)) next = steps + step->place;
             break;
         case BYTECODE(IR_CALL, BYTECODE_SCALAR):
             *word = (uint32_t)(next - steps);
@@ -215,14 +221,12 @@ LANE_ENTRY(int, run_batch, const bytecode *code, int entry, frag_ported_run *run
                        (vuint *)(scratch + code->cells_at),
                        (vuint *)(scratch + code->arrays_at),
                        code->array_size,
+                       (run->count > FRAG_BATCH_STEP ? VECTORS : VECTORS / 2) - 1,
                        run,
                        frag_glsl_library(FRAG_TARGET)};
     memcpy(m.scalars, code->scalars.items, 4 * (size_t)code->scalars.count);
     memcpy(m.scalars, run->state, 4 * (size_t)code->frame_words);
-    int outcome;
-    do outcome = run_function(&m, code->steps.items, entry);
-    while (outcome == FRAG_FINISHED && frag_ported_step(run, BYTECODE_LANES));
-    return outcome;
+    return run_function(&m, code->steps.items, entry);
 }
 
 #if FRAG_LAST_TARGET
