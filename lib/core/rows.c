@@ -9,7 +9,7 @@
 /* The formats differ. */
 LANE_FN void convert_lanes(void *to, frag_format to_format, const void *from,
                            frag_format from_format) {
-    vuint words[4];
+    vuint words[4] = {0};
     if (FRAG_PIXEL_SIZE(to_format) == 4 && FRAG_PIXEL_SIZE(from_format) == 4)
         words[0] = FRAG_(order_bytes)(FRAG_BGRA8, load_lanes(from));
     else

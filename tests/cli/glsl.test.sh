@@ -86,6 +86,8 @@ test_a_strip_of_squares_is_a_3d_texture_or_an_array() {
     gives '0 255 0 255' a.glsl -s 1x1 --channel0 column.ppm:array
     printf 'BIN\0\1\0\0\0\1\0\0\0\1\0\0\0\4\0\0\0\1\2\3\4' >volume.bin
     gives '1 2 3 255' a.glsl -s 1x1 --channel0 volume.bin
+    mkfifo pipe.bin
+    refuses 'must be a regular file' render a.glsl --channel0 pipe.bin -o a.png
     { echo 'uniform sampler2DArray layers;'; image 'c = texture(layers, vec3(p, 2));'; } >b.glsl
     gives '0 0 255 255' b.glsl -s 1x1 -p layers=column.ppm
     refuses 'layers takes an array, but row.ppm:3d is a 3D' render b.glsl -p layers=row.ppm:3d -o a.png

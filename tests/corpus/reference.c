@@ -78,7 +78,8 @@ static frag_status start(frag_error *error) {
 }
 
 int main(int argc, char **argv) {
-    frag_error error = {.message = "usage: reference WIDTH HEIGHT FIRST_FRAME LAST_FRAME SECONDS FOLDER..."};
+    frag_error error = {
+        .message = "usage: reference WIDTH HEIGHT FIRST_FRAME LAST_FRAME SECONDS FOLDER..."};
     if (argc < 6 || start(&error) != FRAG_OK) {
         fprintf(stderr, "%s\n", error.message);
         return 2;

@@ -20,7 +20,7 @@ static bool is_whole(const frag_mesh *mesh) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     frag_mesh mesh;
-    frag_error error = {""};
+    frag_error error = {0};
     frag_status status = frag_mesh_parse(&mesh, (const char *)data, size, "fuzz.obj", &error);
     if (status == FRAG_OK ? !is_whole(&mesh) : !error.message[0]) abort();
     frag_mesh_free(&mesh);

@@ -29,8 +29,9 @@ static frag_param describe_param(glsl_context *context, const ir_param *param) {
     bool is_sampler = type->base == GLSL_SAMPLER;
     frag_param described = {.name = param->name,
                             .help = param->type->name,
-                            .type = is_sampler ? (frag_param_type)(FRAG_PARAM_TEXTURE + type->shape)
-                                               : numbers[type->base],
+                            .type = is_sampler
+                                        ? (frag_param_type)(FRAG_PARAM_TEXTURE + (int)type->shape)
+                                        : numbers[type->base],
                             .count = param->type->size,
                             .offset = (size_t)param->offset,
                             .initial = initial_numbers(context, param),
