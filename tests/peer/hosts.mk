@@ -1,7 +1,8 @@
 # The library in a hostile host: one whose allocations and writes fail, and one whose locale has a
 # decimal comma and a dotless i. Debian: locales ffmpeg.
 .PHONY: check-faults check-locale
-PEER_CHECKS += check-faults check-locale
+# First, as it is the longest check that runs on one core.
+PEER_CHECKS := check-faults $(PEER_CHECKS) check-locale
 
 WRAPPED := malloc calloc realloc aligned_alloc strdup strndup write writev rename pthread_create
 
