@@ -69,7 +69,7 @@ void frag_glsl_limit_time(glsl_context *context, double seconds, frag_stop cance
     context->cancel = cancel;
 }
 
-frag_status frag_glsl_check_time(const glsl_context *context, frag_error *error) {
+static frag_status check_time(const glsl_context *context, frag_error *error) {
     if (context->cancel.requested && context->cancel.requested(context->cancel.user))
         return frag_fail(error, FRAG_ERROR_CANCELLED, "cancelled");
     if (context->timeout > 0 && frag_seconds() > context->deadline)
@@ -143,7 +143,7 @@ static _Noreturn void refuse_memory(glsl_context *context) {
 static void charge(glsl_context *context, size_t size) {
     if ((context->allocated += size) > GLSL_MAX_MEMORY) refuse_memory(context);
     frag_error reason;
-    frag_status status = frag_glsl_check_time(context, &reason);
+    frag_status status = check_time(context, &reason);
     if (status != FRAG_OK) frag_glsl_fail(context, status, (glsl_place){0}, "%s", reason.message);
 }
 

@@ -34,9 +34,6 @@ frag_status frag_glsl_run(void (*work)(glsl_context *context, void *argument), v
 /* From now on, allocation fails once `seconds` have passed, unless that is 0, or when asked to. */
 void frag_glsl_limit_time(glsl_context *context, double seconds, frag_stop cancel);
 
-/* The same failure as a status, for code that waits and holds other resources. */
-frag_status frag_glsl_check_time(const glsl_context *context, frag_error *error);
-
 /* From now on, a failure at a zero place names this source. */
 void frag_glsl_blame(glsl_context *context, const glsl_source *source);
 

@@ -24,9 +24,8 @@ glsl_source frag_glsl_read(glsl_context *context, glsl_place at, const char *pat
 
 typedef struct glsl_preprocessed {
     glsl_words words;
-    glsl_tokens tokens;                   /* the last is GLSL_END */
-    GLSL_LIST(const glsl_source *) files; /* all that was read: pieces and included files */
-    int version;                          /* or 0 */
+    glsl_tokens tokens; /* the last is GLSL_END */
+    int version;        /* or 0 */
 } glsl_preprocessed;
 
 /* A shader that states one of these versions is held to its rules. */

@@ -36,7 +36,6 @@ static bool is_active(const glsl_preprocessor *pp) {
 
 static void open_file(glsl_preprocessor *pp, const glsl_source *file) {
     GLSL_PUSH(pp->context, pp->files, frag_glsl_lexer(pp->words, file));
-    GLSL_PUSH(pp->context, pp->result->files, file);
 }
 
 static void append(glsl_preprocessor *pp, glsl_tokens *list, glsl_token token) {

@@ -6,8 +6,9 @@
 static void dump_register(glsl_text *text, const lir_program *program, int number) {
     const lir_register *r = &program->registers.items[number];
     glsl_value constant = {.u = r->value};
+    const char letters[] = {[IR_FRAME] = 'f', [IR_UNIFORM] = 'u', [IR_VARYING] = 'v'};
     if (r->rate != IR_NEVER)
-        frag_glsl_print(text, " %c%d%s%s", "-fuv"[r->rate], number, r -> name ? "." : "",
+        frag_glsl_print(text, " %c%d%s%s", letters[r->rate], number, r->name ? "." : "",
                         r->name ? r->name : "");
     else if (r->type == IR_FLOAT)
         frag_glsl_print(text, " %#.9g", (double)constant.f);

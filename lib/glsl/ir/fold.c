@@ -174,7 +174,7 @@ static ir_node *simplify_select(ir_module *module, ir_node *test, ir_node *yes, 
     return NULL;
 }
 
-bool frag_ir_commutes(ir_op op) {
+static bool commutes(ir_op op) {
     static const ir_op all[] = {IR_ADD, IR_MUL,  IR_FMA, IR_EQ,  IR_IADD, IR_IMUL, IR_IAND,
                                 IR_IOR, IR_IXOR, IR_IEQ, IR_AND, IR_OR,   IR_XOR};
     for (size_t i = 0; i < sizeof all / sizeof *all; i++)
@@ -184,7 +184,7 @@ bool frag_ir_commutes(ir_op op) {
 
 ir_node *frag_ir_operate(ir_module *module, ir_op op, ir_node *a, ir_node *b, ir_node *c) {
     /* The faster-changing operand goes first, so constants are found on the right. */
-    if (b && frag_ir_commutes(op) && (b->rate > a->rate || (b->rate == a->rate && b->id < a->id)))
+    if (b && commutes(op) && (b->rate > a->rate || (b->rate == a->rate && b->id < a->id)))
         return frag_ir_operate(module, op, b, a, c);
 
     ir_node *operands[] = {a, b, c}, *simpler;

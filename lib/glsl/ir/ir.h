@@ -188,8 +188,6 @@ ir_block *frag_ir_common_dominator(ir_block *a, ir_block *b);
 
 /* fold.c */
 
-bool frag_ir_commutes(ir_op op); /* in its first two operands */
-
 /* An operation on up to three operands, the rest NULL, or something simpler with the same bits. */
 ir_node *frag_ir_operate(ir_module *module, ir_op op, ir_node *a, ir_node *b, ir_node *c);
 

@@ -31,7 +31,6 @@ void frag_print_function_name(printer *p, int number);
 /* print_values.c */
 
 void frag_print_string(printer *p, const char *text);
-void frag_print_float(printer *p, float x);
 const char *frag_print_stem(const char *name);
 
 /* A register's type and name. */

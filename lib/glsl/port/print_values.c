@@ -16,7 +16,7 @@ void frag_print_string(printer *p, const char *text) {
 }
 
 /* The fewest digits that give the same float. */
-void frag_print_float(printer *p, float x) {
+static void print_float(printer *p, float x) {
     if (!isfinite(x)) {
         PRINT("frag_as_float(%#xu)", (glsl_value){.f = x}.u);
         return;
@@ -74,7 +74,7 @@ void frag_print_value(printer *p, int number, int vector, ir_type type, bool wid
         if (r->shared) PRINT("scratch->");
         frag_print_name(p, number, vector);
     } else if (own == IR_FLOAT) {
-        frag_print_float(p, (glsl_value){.u = r->value}.f);
+        print_float(p, (glsl_value){.u = r->value}.f);
     } else if (own == IR_BOOL) {
         PRINT(r->value ? "true" : "false");
     } else {
