@@ -1,0 +1,183 @@
+#include "system/posix/native.h"
+
+#include "system/clock.h"
+
+#include <limits.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/uio.h>
+
+/* No signal need come with a request to stop, so a wait looks again and again. */
+enum { BRIEF_MS = 5, PATIENCE_MS = 50 };
+
+static bool may_go_on(frag_stop stop) {
+    if (!frag_is_stopped(stop)) return true;
+    errno = ECANCELED;
+    return false;
+}
+
+static bool is_ready(const frag_handle *handle, short event, int milliseconds) {
+    return poll(&(struct pollfd){descriptor_of(handle), event, 0}, 1, milliseconds) > 0;
+}
+
+static bool wait_for(const frag_handle *handle, short event, frag_stop stop) {
+    while (may_go_on(stop))
+        if (is_ready(handle, event, PATIENCE_MS)) return true;
+    return false;
+}
+
+frag_path_info frag_handle_info(const frag_handle *handle) {
+    struct stat info;
+    if (fstat(descriptor_of(handle), &info) != 0) return (frag_path_info){0};
+    return frag_info_from_stat(&info);
+}
+
+bool frag_handle_adopt(frag_handle *handle, int descriptor) {
+    *handle = (frag_handle){.open = descriptor >= 0, .native = descriptor};
+    handle->pipe = handle->open && frag_handle_info(handle).kind == FRAG_PATH_PIPE;
+    return handle->open;
+}
+
+bool frag_handle_open(frag_handle *handle, const char *path, bool stoppable) {
+    return frag_handle_adopt(handle,
+                             open(path, O_RDONLY | O_CLOEXEC | (stoppable ? O_NONBLOCK : 0)));
+}
+
+/* Only root can keep another user's file theirs, but any member can keep its group. Where that
+ * fails too, the new group gets no more than everyone had. */
+static void inherit_access(int file, const struct stat *old) {
+    mode_t mode = old->st_mode & 0777;
+    if (fchown(file, old->st_uid, old->st_gid) != 0 && fchown(file, (uid_t)-1, old->st_gid) != 0)
+        mode &= (mode_t)(~(unsigned)S_IRWXG | (unsigned)(mode & S_IRWXO) << 3);
+    (void)fchmod(file, mode);
+}
+
+bool frag_handle_create(frag_handle *handle, const char *path, const char *model) {
+    struct stat old;
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, model ? 0600 : 0666);
+    if (file >= 0 && model && stat(model, &old) == 0) inherit_access(file, &old);
+    return frag_handle_adopt(handle, file);
+}
+
+/* A plain open of a pipe would wait for a reader, beyond the reach of `stop`. */
+bool frag_handle_connect(frag_handle *handle, const char *path, frag_stop stop) {
+    struct stat info;
+    bool pipe = stat(path, &info) == 0 && S_ISFIFO(info.st_mode);
+    int flags = O_WRONLY | O_CLOEXEC | O_NOCTTY | (pipe ? O_NONBLOCK : 0);
+    while (!frag_handle_adopt(handle, open(path, flags))) {
+        if (!pipe || errno != ENXIO || !may_go_on(stop)) return false;
+        frag_sleep(BRIEF_MS);
+    }
+    return true;
+}
+
+static frag_path_info standard_output_info(void) {
+    return frag_handle_info(&(frag_handle){.native = STDOUT_FILENO});
+}
+
+/* Linux can open a pipe anew, which gives it a mode of its own. */
+bool frag_handle_standard_output(frag_handle *handle) {
+    bool pipe = standard_output_info().kind == FRAG_PATH_PIPE;
+    int own = pipe ? open("/proc/self/fd/1", O_WRONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+    frag_handle_adopt(handle, own >= 0 ? own : fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
+    handle->shared = own < 0;
+    return handle->open;
+}
+
+bool frag_is_standard_output(const frag_path_info *info) {
+    frag_path_info standard = standard_output_info();
+    return standard.kind && standard.device == info->device && standard.inode == info->inode;
+}
+
+/* Apple's read and write refuse more than INT_MAX bytes. */
+static size_t at_most(size_t size, size_t most) { return size < most ? size : most; }
+
+ptrdiff_t frag_handle_read(const frag_handle *handle, void *data, size_t size, frag_stop stop) {
+    if (stop.requested && !wait_for(handle, POLLIN, stop)) return -1;
+    return read(descriptor_of(handle), data, at_most(size, INT_MAX));
+}
+
+/* A full pipe must not block, since the signal that cancels the run may go to another thread. One
+ * that would is given only what it is sure to take. */
+static ssize_t write_some(const frag_handle *handle, const struct iovec *pieces, int count,
+                          frag_stop stop) {
+    if (!handle->pipe || !handle->shared || !stop.requested)
+        return writev(descriptor_of(handle), pieces, count);
+    errno = EAGAIN;
+    if (!is_ready(handle, POLLOUT, 0)) return -1;
+    return write(descriptor_of(handle), pieces->iov_base, at_most(pieces->iov_len, PIPE_BUF));
+}
+
+static bool write_all(const frag_handle *handle, const frag_piece *pieces, int count,
+                      frag_stop stop) {
+    enum { GATHERED = 8, LONGEST = INT_MAX / GATHERED };
+    for (size_t done = 0;;) { /* of the first piece */
+        for (; count > 0 && done >= pieces->size; count--) done -= pieces++->size;
+        if (count == 0) return true;
+        struct iovec rest[GATHERED];
+        int used = 0;
+        for (size_t skip = done; used < count && used < GATHERED; skip = 0) {
+            size_t size = at_most(pieces[used].size - skip, LONGEST);
+            rest[used] = (struct iovec){size ? (char *)pieces[used].data + skip : NULL, size};
+            if (++used, size == LONGEST) break;
+        }
+        ssize_t wrote = write_some(handle, rest, used, stop);
+        if (wrote >= 0)
+            done += (size_t)wrote;
+        else if ((errno != EINTR && errno != EAGAIN) || !wait_for(handle, POLLOUT, stop))
+            return false;
+    }
+}
+
+#ifdef F_SETNOSIGPIPE
+/* Apple sends SIGPIPE to the whole process, so blocking it in one thread would not help. */
+static bool write_to_pipe(const frag_handle *handle, const frag_piece *pieces, int count,
+                          frag_stop stop) {
+    int before = fcntl(descriptor_of(handle), F_GETNOSIGPIPE);
+    fcntl(descriptor_of(handle), F_SETNOSIGPIPE, 1);
+    bool wrote = write_all(handle, pieces, count, stop);
+    int cause = errno;
+    fcntl(descriptor_of(handle), F_SETNOSIGPIPE, before);
+    errno = cause;
+    return wrote;
+}
+#else
+static bool write_to_pipe(const frag_handle *handle, const frag_piece *pieces, int count,
+                          frag_stop stop) {
+    sigset_t broken, previous, pending;
+    sigemptyset(&broken);
+    sigaddset(&broken, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &broken, &previous);
+    bool wrote = write_all(handle, pieces, count, stop);
+    int cause = errno, taken;
+    if (!wrote && sigpending(&pending) == 0 && sigismember(&pending, SIGPIPE))
+        sigwait(&broken, &taken);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    errno = cause;
+    return wrote;
+}
+#endif
+
+bool frag_handle_write(const frag_handle *handle, const frag_piece pieces[], int count,
+                       frag_stop stop) {
+    return (handle->pipe ? write_to_pipe : write_all)(handle, pieces, count, stop);
+}
+
+bool frag_handle_seek(const frag_handle *handle, uint64_t offset) {
+    return lseek(descriptor_of(handle), (off_t)offset, SEEK_SET) >= 0;
+}
+
+bool frag_handle_close(frag_handle *handle) {
+    bool was_open = handle->open;
+    handle->open = false;
+    return !was_open || close(descriptor_of(handle)) == 0;
+}
+
+FILE *frag_fopen(const char *path) { return fopen(path, "rbe"); }
+
+FILE *frag_tmpfile(void) {
+    FILE *file = tmpfile();
+    if (file) fcntl(fileno(file), F_SETFD, FD_CLOEXEC);
+    return file;
+}
