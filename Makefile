@@ -40,7 +40,10 @@ INSTRUMENTED := -O1 -g1 -Dalways_inline=unused -DFRAG_INSTRUMENTED
 LIBS := -lm -pthread
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
-LIB_SOURCES := $(wildcard lib/*/*.c lib/*/*/*.c effects/*.c effects/*/*.c)
+SYSTEM := posix
+LIB_SOURCES := $(wildcard lib/system/$(SYSTEM)/*.c) \
+    $(filter-out lib/system/%,$(wildcard lib/*/*.c lib/*/*/*.c effects/*.c effects/*/*.c))
+COMMAND_SOURCES := $(wildcard tools/*.c lib/system/command/$(SYSTEM)/*.c)
 
 # A source that includes a header named *lanes.h is compiled once for each instruction set, to
 # NAME.avx2.o and so on. targets.h says which sets the compiler's architecture has, and their options.
@@ -91,7 +94,7 @@ $(SHARED_LIB): $(LIB_OBJECTS)
 	@ln -sf $(@F) $(BUILD)/$(SONAME)
 	@ln -sf $(SONAME) $(BUILD)/libsoftfrag.so
 
-$(PROGRAM): $(call objects,tools/*.c) $(STATIC)
+$(PROGRAM): $(call objects,$(COMMAND_SOURCES)) $(STATIC)
 	$(LINK) $^ $(LIBS) -o $@
 
 $(UNIT): $(call objects,tests/unit/*.c) $(STATIC)

@@ -3,6 +3,8 @@
 #define TOOLS_COMMAND_H
 
 #include "options.h"
+#include "system/clock.h"
+#include "system/command/startup.h"
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
@@ -23,15 +25,10 @@ int report(frag_status status, const frag_error *error);
 /* Asks for the run to end once an interrupt has been caught, or the time limit has passed. */
 frag_stop run_stop(void);
 
-/* On a clock that only goes forward. */
-double seconds_now(void);
-
 /* In seconds from now; 0 lifts it. */
 void set_time_limit(double seconds);
 
-/* Makes Ctrl-C and its kin set a flag, so that the run can clean up. main then dies of the signal.
- * Returns run_stop(). */
+/* Calls trap_interrupts, and returns run_stop(). */
 frag_stop catch_interrupts(void);
-int caught_interrupt(void); /* the signal, or 0 */
 
 #endif

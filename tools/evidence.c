@@ -1,9 +1,10 @@
 #include "evidence.h"
 
+#include "system/path.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct receipt {
     char path[FRAG_MAX_PATH];
@@ -42,7 +43,7 @@ static frag_status remove_if_claimed(const char *path, receipt *now, frag_error 
     frag_bytes kept;
     FRAG_TRY(sum_up(now, path, error));
     FRAG_TRY(frag_file_read(now->path, FRAG_MAX_IMAGE_FILE, &kept, error));
-    if (strcmp(kept.data, now->text) == 0) unlink(path);
+    if (strcmp(kept.data, now->text) == 0) frag_remove_file(path);
     free(kept.data);
     return FRAG_OK;
 }
@@ -51,6 +52,6 @@ frag_status clear_evidence(const char *path, frag_error *error) {
     receipt now = receipt_for(path);
     if (!frag_is_regular_file(now.path)) return FRAG_OK;
     if (frag_is_regular_file(path)) FRAG_TRY(remove_if_claimed(path, &now, error));
-    unlink(now.path);
+    frag_remove_file(now.path);
     return FRAG_OK;
 }

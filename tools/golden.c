@@ -4,11 +4,10 @@
 #include "outputs.h"
 #include "picture.h"
 #include "render.h"
+#include "system/path.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct case_paths {
     char rendered[FRAG_MAX_PATH];                   /* in the scratch folder */
@@ -86,18 +85,18 @@ frag_status golden_judge(golden_case *c, request *asked, file_set *inputs, bool 
     frag_status status = render_request(asked, inputs, error);
     asked->output = NULL;
     FRAG_TRY(status);
-    c->has_golden = access(c->name, F_OK) == 0;
+    c->has_golden = frag_exists(c->name);
     FRAG_TRY((updating ? judge_for_update : judge_aloud)(c, paths.rendered, error));
-    if (c->same) unlink(paths.rendered);
+    if (c->same) frag_remove_file(paths.rendered);
     return FRAG_OK;
 }
 
 /* A folder that cannot be made shows up when the file is written. */
 static void make_folders_for(const char *file) {
     char path[FRAG_MAX_PATH];
-    for (const char *slash = file; (slash = strchr(slash + 1, '/'));) {
+    for (const char *slash = file; (slash = strpbrk(slash + 1, FRAG_SEPARATORS));) {
         snprintf(path, sizeof path, "%.*s", (int)(slash - file), file);
-        mkdir(path, 0777);
+        frag_make_folder(path);
     }
 }
 
@@ -136,7 +135,8 @@ frag_status golden_clear_evidence(const golden_case *c, const suite_files *files
 
 /* Old evidence has been cleared, so whatever has the name now is someone else's. */
 static bool is_vacant(const suite_files *files, const char *path) {
-    if (lstat(path, &(struct stat){0}) != 0 && !is_needed(files, path)) return true;
+    char target[FRAG_MAX_PATH];
+    if (!frag_exists(path) && !frag_read_link(target, path) && !is_needed(files, path)) return true;
     say("kept", path, "this case did not make it, so it is not replaced");
     return false;
 }

@@ -3,7 +3,6 @@
 #include "advice.h"
 #include "outputs.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -64,19 +63,15 @@ static int dispatch(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    start_command(&argc, &argv);
     if (argc < 2) {
         print_overview(stderr);
         return EXIT_ERROR;
     }
-    signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a write error like any other */
-    signal(SIGCHLD, SIG_DFL); /* a parent may have ignored it, which discards ffmpeg's status */
     int status = dispatch(argc - 1, argv + 1);
     clean_up_files();
     frag_error error = {0};
     if (fflush(stdout) != 0) status = report(frag_fail_errno(&error, "standard output"), &error);
-    if (caught_interrupt()) { /* dying of it tells a calling script to stop too */
-        signal(caught_interrupt(), SIG_DFL);
-        raise(caught_interrupt());
-    }
+    end_command();
     return status;
 }

@@ -1,13 +1,10 @@
 #include "outputs.h"
 
 #include "command.h"
+#include "system/path.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static frag_writer *writers[MOST_OUTPUTS];
 static int writer_count;
@@ -24,7 +21,7 @@ frag_status open_output(const char *path, frag_write_options options, const frag
 
 frag_status make_output_folder(const char *path, frag_error *error) {
     catch_interrupts();
-    if (mkdir(path, 0777) == 0)
+    if (frag_make_folder(path))
         new_folder = path;
     else if (errno != EEXIST)
         return frag_fail_errno(error, "cannot create the folder %s", path);
@@ -38,30 +35,33 @@ frag_status close_outputs(frag_status status, frag_error *error) {
         status = frag_writers_finish(writers, count, error);
     else
         for (int i = 0; i < count; i++) frag_writer_abandon(writers[i]);
-    if (status != FRAG_OK && new_folder) rmdir(new_folder);
+    if (status != FRAG_OK && new_folder) frag_remove_folder(new_folder);
     new_folder = NULL;
     return status;
 }
 
 frag_status make_scratch_folder(const char **folder, frag_error *error) {
-    const char *parent = getenv("TMPDIR");
     char path[FRAG_MAX_PATH];
-    snprintf(path, sizeof path, "%s/softfrag-XXXXXX", parent && *parent ? parent : "/tmp");
     catch_interrupts();
-    *folder = mkdtemp(path) ? realpath(path, scratch_folder) : NULL;
-    if (*folder) return FRAG_OK;
+    *folder = scratch_folder;
+    if (frag_make_temporary_folder(path) && frag_real_path(scratch_folder, path)) return FRAG_OK;
     scratch_folder[0] = '\0';
     return frag_fail_errno(error, "cannot create %s", path);
 }
 
+static bool remove_scratch_file(void *unused, const char *name) {
+    (void)unused;
+    char path[2 * FRAG_MAX_PATH];
+    snprintf(path, sizeof path, "%s/%s", scratch_folder, name);
+    frag_remove_file(path);
+    return true;
+}
+
 void clean_up_files(void) {
     close_outputs(FRAG_ERROR_CANCELLED, NULL);
-    DIR *listing = opendir(scratch_folder);
-    if (!listing) return;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        unlinkat(dirfd(listing), entry->d_name, 0);
-    closedir(listing);
-    rmdir(scratch_folder);
+    if (!scratch_folder[0]) return;
+    frag_visit_folder(scratch_folder, remove_scratch_file, NULL);
+    frag_remove_folder(scratch_folder);
 }
 
 void note_lost_color(const char *path, frag_write_options options) {

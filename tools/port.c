@@ -1,11 +1,11 @@
 #include "command.h"
 #include "safeguards.h"
+#include "system/handle.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct porting {
     frag_glsl glsl;
@@ -52,8 +52,8 @@ static frag_status parse_porting(porting *p, int argc, char **argv, frag_error *
 /* A name that the user did not choose must not cost them a file of their own. */
 static bool may_replace(const char *path) {
     char start[sizeof FRAG_PORTED_BANNER] = "";
-    if (access(path, F_OK) != 0) return true;
-    FILE *file = frag_is_regular_file(path) ? fopen(path, "rb") : NULL;
+    if (!frag_exists(path)) return true;
+    FILE *file = frag_is_regular_file(path) ? frag_fopen(path) : NULL;
     if (!file) return false;
     bool ours = fgets(start, sizeof start, file) && strcmp(start, FRAG_PORTED_BANNER) == 0;
     fclose(file);

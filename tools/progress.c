@@ -1,20 +1,19 @@
 #include "progress.h"
 
 #include "command.h"
+#include "system/command/console.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 #define ERASE_LINE "\r\033[K"
 
 progress progress_begin(int frames, int rows_per_frame) {
-    double now = seconds_now();
-    return (progress){
-        isatty(STDERR_FILENO), false, frames, rows_per_frame, 0, now, now + 0.5, NULL};
+    double now = frag_seconds();
+    return (progress){is_console(stderr), false, frames, rows_per_frame, 0, now, now + 0.5, NULL};
 }
 
 static void show(progress *meter) {
-    double now = seconds_now();
+    double now = frag_seconds();
     if (now < meter->next_update) return;
     meter->next_update = now + 0.2;
     meter->shown = true;

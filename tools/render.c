@@ -5,9 +5,9 @@
 #include "progress.h"
 #include "safeguards.h"
 #include "subject.h"
+#include "system/path.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 static frag_status render_frames(const request *asked, const frag_job *job, progress *meter,
                                  frag_error *error) {
@@ -30,10 +30,9 @@ static frag_status render_frames(const request *asked, const frag_job *job, prog
  * empty all the same. */
 static bool is_wanted(const request *asked, int frame) {
     char path[FRAG_MAX_PATH];
-    struct stat info;
     return !asked->skip_existing || strcmp(asked->output, "-") == 0 ||
-           frag_frame_path(path, asked->output, frame, NULL) != FRAG_OK || stat(path, &info) != 0 ||
-           info.st_size == 0;
+           frag_frame_path(path, asked->output, frame, NULL) != FRAG_OK ||
+           frag_stat(path).size == 0;
 }
 
 /* Renders each stretch of wanted frames as one run. */

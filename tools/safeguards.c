@@ -1,11 +1,11 @@
 #include "safeguards.h"
 
 #include "command.h"
+#include "system/command/console.h"
+#include "system/path.h"
+#include "system/threads.h"
 
-#include <pthread.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static frag_status add_input(file_set *inputs, const char *path, frag_bytes contents,
                              frag_error *error) {
@@ -17,10 +17,10 @@ static frag_status add_input(file_set *inputs, const char *path, frag_bytes cont
 
 static frag_status note_input(void *inputs, const char *path, frag_bytes contents,
                               frag_error *error) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&lock);
+    static frag_mutex lock = FRAG_MUTEX_INIT;
+    frag_mutex_lock(&lock);
     frag_status status = add_input(inputs, path, contents, error);
-    pthread_mutex_unlock(&lock);
+    frag_mutex_unlock(&lock);
     return status;
 }
 
@@ -34,15 +34,15 @@ void stop_collecting(void) { frag_watch_reads(NULL); }
 
 /* Writing to a pipe or a device replaces nothing. */
 frag_status keep_inputs(const file_set *inputs, const char *output, frag_error *error) {
-    struct stat info;
-    bool replaces = strcmp(output, "-") != 0 && (stat(output, &info) != 0 || S_ISREG(info.st_mode));
+    bool replaces =
+        strcmp(output, "-") != 0 && (!frag_exists(output) || frag_is_regular_file(output));
     if (!replaces || !file_set_find(inputs, output)) return FRAG_OK;
     return frag_fail(error, FRAG_ERROR_ARGUMENT,
                      "writing %s would replace an input; give another name", output);
 }
 
 frag_status keep_terminal(const char *output, frag_error *error) {
-    if (!output || strcmp(output, "-") != 0 || !isatty(STDOUT_FILENO)) return FRAG_OK;
+    if (!output || strcmp(output, "-") != 0 || !is_console(stdout)) return FRAG_OK;
     return frag_fail(error, FRAG_ERROR_ARGUMENT,
                      "- would write pixels to the terminal; pipe them, or try `softfrag view`");
 }

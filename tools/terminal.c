@@ -1,99 +1,48 @@
 #include "terminal.h"
 
-#include "command.h"
+#include "system/command/console.h"
 
-#include <poll.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <termios.h>
-#include <unistd.h>
 
 #define CSI "\033["
 #define ENTER CSI "?1049h" CSI "?25l" CSI "?7l" /* the other screen, no cursor, no wrapping */
 #define LEAVE CSI "0m" CSI "?7h" CSI "?25h" CSI "?1049l"
 #define UPPER_HALF_BLOCK "\xe2\x96\x80"
 
-static struct termios original;
-static volatile sig_atomic_t resumed;
-
-/* These two are safe in a signal handler. */
-static void take_over(void) {
-    struct termios raw = original;
-    raw.c_lflag &= ~(tcflag_t)(ICANON | ECHO);
-    raw.c_cc[VMIN] = 1;
-    raw.c_cc[VTIME] = 0;
-    tcsetattr(STDIN_FILENO, TCSANOW, &raw);
-    (void)!write(STDOUT_FILENO, ENTER, sizeof ENTER - 1);
-}
-
-static void give_back(void) {
-    (void)!write(STDOUT_FILENO, LEAVE, sizeof LEAVE - 1);
-    tcsetattr(STDIN_FILENO, TCSANOW, &original);
-}
-
-static void on_crash(int number) {
-    give_back();
-    raise(number);
-}
-
-static void on_suspend(int number) {
-    (void)number;
-    give_back();
-    raise(SIGSTOP);
-    take_over();
-    resumed = true;
-}
-
 frag_status terminal_enter(frag_error *error) {
-    if (!isatty(STDOUT_FILENO) || tcgetattr(STDIN_FILENO, &original) != 0)
+    if (!console_enter(ENTER, LEAVE))
         return frag_fail(
             error, FRAG_ERROR_ARGUMENT,
             "view needs a terminal (over ssh, use ssh -t); `softfrag render` writes files");
     static char buffer[1 << 16];
     setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
-    const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
-    for (int i = 0; i < COUNT(crashes); i++)
-        sigaction(crashes[i],
-                  &(struct sigaction){.sa_handler = on_crash, .sa_flags = (int)SA_RESETHAND}, NULL);
-    sigaction(SIGTSTP, &(struct sigaction){.sa_handler = on_suspend, .sa_flags = SA_RESTART}, NULL);
-    take_over();
     return FRAG_OK;
 }
 
 void terminal_leave(void) {
     fflush(stdout);
     clearerr(stdout);
-    signal(SIGTSTP, SIG_DFL);
-    give_back();
+    console_leave();
 }
 
 void terminal_size(int *columns, int *rows) {
-    struct winsize size = {0};
-    ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
-    *columns = size.ws_col ? size.ws_col : 80;
-    *rows = size.ws_row ? size.ws_row : 24;
+    console_size(columns, rows);
+    if (!*columns) *columns = 80;
+    if (!*rows) *rows = 24;
 }
 
-static bool input_within(double seconds) {
-    return poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, (int)(seconds * 1000)) > 0;
-}
-
-bool terminal_has_input(void) { return input_within(0); }
+bool terminal_has_input(void) { return console_has_input(0); }
 
 static int byte_within(double seconds) {
-    unsigned char byte;
-    if (!input_within(seconds)) return KEY_NONE;
-    return read(STDIN_FILENO, &byte, 1) == 1 ? byte : KEY_CLOSED;
+    if (!console_has_input(seconds)) return KEY_NONE;
+    int byte = console_read();
+    return byte == EOF ? KEY_CLOSED : byte;
 }
 
 int terminal_key(double seconds) {
     fflush(stdout);
-    if (resumed) {
-        resumed = false;
-        return KEY_RESUMED;
-    }
+    if (console_resumed()) return KEY_RESUMED;
     int key = byte_within(seconds > 0 ? seconds : 0);
     if (key != '\033') return key;
 

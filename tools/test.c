@@ -5,12 +5,11 @@
 #include "manifest.h"
 #include "outputs.h"
 #include "safeguards.h"
+#include "system/path.h"
 
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct suite {
     const char *path;
@@ -105,7 +104,8 @@ static frag_status run_manifest(suite *s, manifest *m, frag_error *error) {
     FRAG_TRY(make_scratch_folder(&s->scratch, error));
     char folder[FRAG_MAX_PATH];
     snprintf(folder, sizeof folder, "%s", s->path);
-    if (chdir(dirname(folder)) != 0)
+    frag_path_cut_to_folder(folder);
+    if (!frag_enter_folder(folder))
         return frag_fail_errno(error, "cannot enter the folder of %s", s->path);
     judge_lines(s, m);
     if (caught_interrupt()) return frag_fail(error, FRAG_ERROR_CANCELLED, "cancelled");

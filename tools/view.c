@@ -29,7 +29,7 @@ static bool is_stepped(const viewer *v) {
 
 static void go_to(viewer *v, int frame) {
     v->frame = frame < 0 ? 0 : frame < FRAG_MAX_FRAMES ? frame : FRAG_MAX_FRAMES - 1;
-    v->origin = seconds_now() - v->frame / v->asked.job.fps;
+    v->origin = frag_seconds() - v->frame / v->asked.job.fps;
     v->stale = true;
 }
 
@@ -69,7 +69,8 @@ static frag_status follow_size(viewer *v, frag_error *error) {
 /* A slow frame gives way to a key, so that quitting never has to wait. */
 static bool should_give_way(void *user) {
     const viewer *v = user;
-    return caught_interrupt() || (seconds_now() > v->render_started + 0.25 && terminal_has_input());
+    return caught_interrupt() ||
+           (frag_seconds() > v->render_started + 0.25 && terminal_has_input());
 }
 
 static void lay_over_checks(const frag_image *image) {
@@ -88,7 +89,7 @@ static frag_status render_picture(viewer *v, frag_error *error) {
     FRAG_TRY(subject_job(v->program, &v->asked, &job, error));
     job.first_frame = v->frame;
     job.cancel = (frag_stop){should_give_way, v};
-    v->render_started = seconds_now();
+    v->render_started = frag_seconds();
     memset(v->picture.pixels, 0, (size_t)v->picture.stride * (size_t)v->picture.height);
     FRAG_TRY(frag_render(&job, &v->picture, error));
     lay_over_checks(&v->picture);
@@ -138,7 +139,7 @@ static void take_key(viewer *v, int key) {
 /* Playing follows the clock and drops frames, unless each frame needs the one before. */
 static void advance(viewer *v) {
     if (v->paused || v->trouble.message[0]) return;
-    double due = fmin((seconds_now() - v->origin) * v->asked.job.fps, FRAG_MAX_FRAMES - 1);
+    double due = fmin((frag_seconds() - v->origin) * v->asked.job.fps, FRAG_MAX_FRAMES - 1);
     if ((int)due <= v->frame) return;
     if (is_stepped(v))
         go_to(v, v->frame + 1);
@@ -150,7 +151,7 @@ static void advance(viewer *v) {
 static frag_status play(viewer *v, frag_error *error) {
     go_to(v, v->asked.job.first_frame);
     for (double next_watch = 0; !v->quit && !caught_interrupt(); advance(v)) {
-        double now = seconds_now();
+        double now = frag_seconds();
         if (now >= next_watch) {
             uint64_t stamp = sources_stamp(&v->asked);
             if (stamp && stamp != v->stamp) {
@@ -161,7 +162,7 @@ static frag_status play(viewer *v, frag_error *error) {
         }
         FRAG_TRY(follow_size(v, error));
         if (v->stale) FRAG_TRY(draw(v, error));
-        take_key(v, terminal_key(now + REFRESH_SECONDS - seconds_now()));
+        take_key(v, terminal_key(now + REFRESH_SECONDS - frag_seconds()));
     }
     return FRAG_OK;
 }

@@ -6,8 +6,13 @@
 
 #define FRAG_MAX_PATH 4096
 
+/* Paths are UTF-8. On Windows they may also have a drive letter and backslashes. */
+
 /* What follows the last slash. */
 FRAG_API const char *frag_base_name(const char *path);
+
+/* Leaves the folder that holds it: "a" of "a/b", "/" of "/b", and "." of "b". */
+FRAG_API void frag_path_cut_to_folder(char path[FRAG_MAX_PATH]);
 
 /* Whether it ends in a dot and one of "first|second", in either case. */
 FRAG_API bool frag_has_extension(const char *path, const char *extensions);

@@ -1,7 +1,6 @@
 #include <softfrag/compare.h>
 
 #include "convert/tally.h"
-#include "core/cores.h"
 #include "core/cpu.h"
 #include "core/error.h"
 #include "core/image.h"

@@ -1,7 +1,10 @@
 #include "core/cpu.h"
 
-#include "core/cores.h"
 #include "core/error.h"
+#include "system/cores.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
 
 bool frag_isa_supported(frag_isa isa) {
     switch (isa) {
@@ -35,6 +38,18 @@ const char *frag_isa_name(frag_isa isa) {
     case FRAG_ISA_NEON: return "neon";
     default: return "unknown";
     }
+}
+
+/* OMP_NUM_THREADS is how schedulers and numerical programs limit the libraries under them. The
+ * count is worked out once, as reading a CPU quota takes longer than a small frame. */
+int frag_default_threads(void) {
+    static atomic_int threads;
+    if (threads) return threads;
+    const char *setting = getenv("OMP_NUM_THREADS");
+    long asked = setting ? strtol(setting, NULL, 10) : 0;
+    if (asked < 1) asked = frag_usable_cores();
+    threads = asked < 1 ? 1 : asked < FRAG_MAX_THREADS ? (int)asked : FRAG_MAX_THREADS;
+    return threads;
 }
 
 frag_status frag_cpu_resolve(frag_cpu *cpu, frag_error *error) {

@@ -1,14 +1,12 @@
 #include "core/file.h"
 
 #include "core/error.h"
-#include "core/image.h"
-#include "core/wait.h"
+#include "system/handle.h"
+#include "system/memory.h"
 
-#include <fcntl.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { START_SIZE = 1 << 20, LARGE_SIZE = 16 << 20 };
 
@@ -27,16 +25,17 @@ frag_status frag_note_read(const char *path, frag_bytes contents, frag_error *er
 }
 
 /* Reads until `contents` has `capacity` bytes, or the file ends. */
-static frag_status read_until(int file, const char *path, size_t capacity, frag_bytes *contents,
-                              frag_error *error) {
+static frag_status read_until(const frag_handle *file, const char *path, size_t capacity,
+                              frag_bytes *contents, frag_error *error) {
     char *grown = realloc(contents->data, capacity + FRAG_FILE_PADDING);
     if (!grown) return frag_fail_memory(error);
     contents->data = grown;
     frag_prefer_huge_pages(grown, capacity);
-    for (ssize_t got = -1; got != 0 && contents->size < capacity;) {
-        if (watch && !frag_wait_for_data(file, watch->stop))
+    const frag_stop stop = watch ? watch->stop : (frag_stop){0};
+    for (ptrdiff_t got = -1; got != 0 && contents->size < capacity;) {
+        got = frag_handle_read(file, grown + contents->size, capacity - contents->size, stop);
+        if (got < 0 && errno == ECANCELED)
             return frag_fail(error, FRAG_ERROR_CANCELLED, "%s: cancelled", path);
-        got = read(file, grown + contents->size, capacity - contents->size);
         if (got < 0) return frag_fail_errno(error, "cannot read %s", path);
         contents->size += (size_t)got;
     }
@@ -44,12 +43,11 @@ static frag_status read_until(int file, const char *path, size_t capacity, frag_
     return FRAG_OK;
 }
 
-static frag_status read_to_end(int file, const char *path, size_t limit, frag_screen *screen,
-                               frag_bytes *contents, frag_error *error) {
-    struct stat info;
-    if (fstat(file, &info) != 0) return frag_fail_errno(error, "cannot read %s", path);
-    size_t size = (size_t)info.st_size;
-    if (screen && (size >= LARGE_SIZE || !S_ISREG(info.st_mode))) {
+static frag_status read_to_end(const frag_handle *file, const char *path, size_t limit,
+                               frag_screen *screen, frag_bytes *contents, frag_error *error) {
+    const frag_path_info info = frag_handle_info(file);
+    size_t size = info.size < SIZE_MAX ? (size_t)info.size : SIZE_MAX;
+    if (screen && (size >= LARGE_SIZE || info.kind != FRAG_PATH_FILE)) {
         FRAG_TRY(read_until(file, path, START_SIZE, contents, error));
         if (contents->size < START_SIZE) return FRAG_OK;
         FRAG_TRY(screen(path, *contents, error));
@@ -67,11 +65,11 @@ static frag_status read_to_end(int file, const char *path, size_t limit, frag_sc
 
 static frag_status open_and_read(const char *path, size_t limit, frag_screen *screen,
                                  frag_bytes *contents, frag_error *error) {
-    /* Opening a named pipe would wait for a writer, beyond the reach of the watch. */
-    int file = open(path, O_RDONLY | O_CLOEXEC | (watch ? O_NONBLOCK : 0));
-    if (file < 0) return frag_fail_errno(error, "cannot read %s", path);
-    frag_status status = read_to_end(file, path, limit, screen, contents, error);
-    close(file);
+    frag_handle file;
+    if (!frag_handle_open(&file, path, watch && watch->stop.requested))
+        return frag_fail_errno(error, "cannot read %s", path);
+    frag_status status = read_to_end(&file, path, limit, screen, contents, error);
+    frag_handle_close(&file);
     return status;
 }
 

@@ -3,20 +3,18 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-/* Takes one step along a path. realpath takes it where the step leads to something that exists. */
+/* Takes one step along a path. The system takes it where the step leads to something that exists.
+ */
 static void step(char place[FRAG_MAX_PATH], const char *name) {
-    char longer[2 * FRAG_MAX_PATH];
-    snprintf(longer, sizeof longer, "%s/%s", place, name);
-    char *real = realpath(longer, NULL), *last_slash = strrchr(place, '/');
-    if (!real && last_slash && strcmp(name, "..") == 0)
-        *last_slash = '\0';
-    else if (real || strcmp(name, ".") != 0)
-        snprintf(place, FRAG_MAX_PATH, "%.*s", FRAG_MAX_PATH - 1, real ? real : longer);
-    free(real);
+    char longer[2 * FRAG_MAX_PATH], real[FRAG_MAX_PATH];
+    snprintf(longer, sizeof longer, "%s%s%s", place, *frag_base_name(place) ? "/" : "", name);
+    bool exists = frag_real_path(real, longer);
+    if (!exists && strcmp(name, "..") == 0)
+        frag_path_cut_to_folder(place);
+    else if (exists || strcmp(name, ".") != 0)
+        snprintf(place, FRAG_MAX_PATH, "%.*s", FRAG_MAX_PATH - 1, exists ? real : longer);
 }
 
 /* Where a missing file would be, once it and its folders were made. */
@@ -24,19 +22,22 @@ static void find_place(char place[FRAG_MAX_PATH], const char *path) {
     char names[FRAG_MAX_PATH], *rest;
     snprintf(names, sizeof names, "%s", path);
     frag_follow_links(names);
-    snprintf(place, FRAG_MAX_PATH, "%s", names[0] == '/' ? "" : ".");
+    size_t root = frag_root_length(names);
+    snprintf(place, FRAG_MAX_PATH, "%.*s", (int)root, names);
     step(place, ".");
-    for (char *name = strtok_r(names, "/", &rest); name; name = strtok_r(NULL, "/", &rest))
+    for (char *name = strtok_r(names + root, FRAG_SEPARATORS, &rest); name;
+         name = strtok_r(NULL, FRAG_SEPARATORS, &rest))
         step(place, name);
 }
 
 /* A file's device and inode, or else its place. */
 void frag_file_identity(char identity[FRAG_MAX_PATH], const char *path) {
-    struct stat info;
     snprintf(identity, FRAG_MAX_PATH, "%s", path);
-    if (stat(path, &info) != 0) {
-        if (errno == ENOENT) find_place(identity, path);
-        if (stat(identity, &info) != 0) return;
+    frag_path_info info = frag_stat(path);
+    if (!info.kind && errno == ENOENT) {
+        find_place(identity, path);
+        info = frag_stat(identity);
     }
-    snprintf(identity, FRAG_MAX_PATH, "%ju:%ju", (uintmax_t)info.st_dev, (uintmax_t)info.st_ino);
+    if (info.kind)
+        snprintf(identity, FRAG_MAX_PATH, "%ju:%ju", (uintmax_t)info.device, (uintmax_t)info.inode);
 }

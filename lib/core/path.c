@@ -4,12 +4,19 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 const char *frag_base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *name = path + frag_root_length(path);
+    for (const char *slash; (slash = strpbrk(name, FRAG_SEPARATORS));) name = slash + 1;
+    return name;
+}
+
+void frag_path_cut_to_folder(char path[FRAG_MAX_PATH]) {
+    size_t length = (size_t)(frag_base_name(path) - path);
+    if (length == 0)
+        memcpy(path, ".", 2);
+    else
+        path[length - (length > frag_root_length(path))] = '\0';
 }
 
 bool frag_has_extension(const char *path, const char *extensions) {
@@ -21,16 +28,20 @@ bool frag_has_extension(const char *path, const char *extensions) {
     return frag_find_word(extensions, lower, length) >= 0;
 }
 
-static mode_t mode_of(const char *path) {
-    struct stat info;
-    return stat(path, &info) == 0 ? info.st_mode : 0;
+bool frag_is_folder(const char *path) { return frag_stat(path).kind == FRAG_PATH_FOLDER; }
+bool frag_is_regular_file(const char *path) { return frag_stat(path).kind == FRAG_PATH_FILE; }
+
+bool frag_path_is_under(const char *path, const char *folder) {
+    char inner[FRAG_MAX_PATH], outer[FRAG_MAX_PATH];
+    if (!frag_real_path(inner, path) || !frag_real_path(outer, folder)) return false;
+    size_t length = strlen(outer);
+    return strncmp(inner, outer, length) == 0 &&
+           (outer[length - 1] == '/' || inner[length] == '/' || inner[length] == '\0');
 }
 
-bool frag_is_folder(const char *path) { return S_ISDIR(mode_of(path)); }
-bool frag_is_regular_file(const char *path) { return S_ISREG(mode_of(path)); }
-
 bool frag_path_beside(char path[FRAG_MAX_PATH], const char *name) {
-    size_t at = name[0] == '/' ? 0 : (size_t)(frag_base_name(path) - path), size = strlen(name) + 1;
+    size_t at = frag_root_length(name) ? 0 : (size_t)(frag_base_name(path) - path);
+    size_t size = strlen(name) + 1;
     if (at + size > FRAG_MAX_PATH) {
         errno = ENAMETOOLONG;
         return false;
@@ -41,9 +52,7 @@ bool frag_path_beside(char path[FRAG_MAX_PATH], const char *name) {
 
 bool frag_follow_links(char path[FRAG_MAX_PATH]) {
     char link[FRAG_MAX_PATH];
-    for (ssize_t size; (size = readlink(path, link, sizeof link - 1)) > 0;) {
-        link[size] = '\0';
+    while (frag_read_link(link, path))
         if (!frag_path_beside(path, link)) return false;
-    }
     return true;
 }

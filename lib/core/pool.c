@@ -1,15 +1,16 @@
 #include "core/pool.h"
 
-#include "core/clock.h"
-#include "core/cores.h"
+#include "core/cpu.h"
 #include "core/util.h"
+#include "system/clock.h"
+#include "system/cores.h"
+#include "system/memory.h"
+#include "system/threads.h"
 
 #include <softfrag/base.h>
 
 #include <math.h>
-#include <pthread.h>
 #include <stdatomic.h>
-#include <sys/resource.h>
 
 /* While a call lasts, a waiting thread spins for about what it costs to sleep and be woken. After
  * the call, it lingers just long enough to catch another that follows at once, and never for more
@@ -31,25 +32,23 @@ struct frag_worker {
     frag_pool_job *job;
     void *context;
     frag_worker *next; /* in its caller's list */
-    pthread_t thread;
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
+    frag_thread thread;
+    frag_mutex lock;
+    frag_condition changed;
 };
 
 static struct {
-    pthread_mutex_t lock; /* held to acquire, start or retire a worker */
-    pthread_key_t caller; /* set in each thread that has acquired workers */
-    bool has_key;
+    frag_mutex lock; /* held to acquire, start or retire a worker */
     int capacity;
     int used; /* no worker from this index on was ever started */
     frag_worker workers[FRAG_MAX_THREADS - 1];
 } pool;
 
 static void set_state(frag_worker *worker, worker_state state) {
-    pthread_mutex_lock(&worker->lock);
+    frag_mutex_lock(&worker->lock);
     worker->state = state;
-    pthread_mutex_unlock(&worker->lock);
-    pthread_cond_broadcast(&worker->changed);
+    frag_mutex_unlock(&worker->lock);
+    frag_condition_broadcast(&worker->changed);
 }
 
 static bool change_state(frag_worker *worker, worker_state from, worker_state to) {
@@ -69,23 +68,23 @@ static bool spin_while(frag_worker *worker, worker_state state, double seconds_w
 
 /* Returns after any wake-up, so that a worker that woke too late for one job spins for the next. */
 static void sleep_if(frag_worker *worker, worker_state state) {
-    pthread_mutex_lock(&worker->lock);
-    if (worker->state == state) pthread_cond_wait(&worker->changed, &worker->lock);
-    pthread_mutex_unlock(&worker->lock);
+    frag_mutex_lock(&worker->lock);
+    if (worker->state == state) frag_condition_wait(&worker->changed, &worker->lock);
+    frag_mutex_unlock(&worker->lock);
 }
 
 /* Returns the seconds that the job took, or 0 if none was on offer. */
 static double take_job(frag_worker *worker) {
     if (!change_state(worker, OFFERED, WORKING)) return 0;
     double start = frag_seconds();
-    if (worker->steered) frag_keep_off_core(pthread_self(), FRAG_NO_CORE);
+    if (worker->steered) frag_keep_off_core(&worker->thread, FRAG_NO_CORE);
     worker->steered = false;
     worker->job(worker->context, worker->number);
     set_state(worker, IDLE);
     return frag_seconds() - start;
 }
 
-static void *serve(void *context) {
+static void serve(void *context) {
     frag_worker *worker = context;
     while (worker->state != RETIRED) {
         double seconds_worked = take_job(worker);
@@ -94,7 +93,6 @@ static void *serve(void *context) {
         worker->core = FRAG_NO_CORE;
         sleep_if(worker, IDLE);
     }
-    return NULL;
 }
 
 /* Linux often queues a new or woken thread behind the one that woke it, above all in a virtual
@@ -103,8 +101,9 @@ static void *serve(void *context) {
  */
 static void steer(frag_worker *worker) {
     int here = frag_current_core(), there = worker->core;
+    if (here == FRAG_NO_CORE) return;
     if (there != here && there != FRAG_NO_CORE) return;
-    frag_keep_off_core(worker->thread, here);
+    frag_keep_off_core(&worker->thread, here);
     worker->steered = true;
 }
 
@@ -127,36 +126,32 @@ void frag_pool_run(frag_worker *workers, int count, frag_pool_job *job, void *co
 static bool start(frag_worker *worker) {
     worker->state = IDLE;
     worker->core = FRAG_NO_CORE;
-    worker->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    worker->changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    worker->started = pthread_create(&worker->thread, &attributes, serve, worker) == 0;
-    pthread_attr_destroy(&attributes);
+    worker->lock = (frag_mutex)FRAG_MUTEX_INIT;
+    worker->changed = (frag_condition)FRAG_CONDITION_INIT;
+    worker->thread = (frag_thread){.run = serve, .context = worker};
+    worker->started = frag_thread_start(&worker->thread, STACK_BYTES);
     return worker->started;
 }
 
 /* Runs when a thread that has used the pool ends, so that workers never keep a process alive. */
-static void retire_idle_workers(void *unused) {
-    (void)unused;
-    pthread_mutex_lock(&pool.lock);
+static void retire_idle_workers(void) {
+    frag_mutex_lock(&pool.lock);
     for (frag_worker *each = pool.workers; each < pool.workers + pool.used; each++) {
         if (!each->started || each->acquired) continue;
-        if (each->steered) frag_keep_off_core(each->thread, FRAG_NO_CORE);
+        if (each->steered) frag_keep_off_core(&each->thread, FRAG_NO_CORE);
         set_state(each, RETIRED);
     }
     for (frag_worker *each = pool.workers; each < pool.workers + pool.used; each++) {
         if (!each->started || each->state != RETIRED) continue;
-        pthread_join(each->thread, NULL);
+        frag_thread_join(&each->thread);
         each->started = false;
     }
-    pthread_mutex_unlock(&pool.lock);
+    frag_mutex_unlock(&pool.lock);
 }
 
 /* The child of a fork has none of its parent's other threads. */
 static void forget_workers(void) {
-    pool.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    pool.lock = (frag_mutex)FRAG_MUTEX_INIT;
     for (frag_worker *each = pool.workers; each < pool.workers + pool.used; each++)
         each->acquired = each->started = false;
 }
@@ -164,33 +159,21 @@ static void forget_workers(void) {
 /* Under `ulimit -v`, starting threads until one is refused would leave no room for pixels. So
  * stacks get a quarter of the address space. */
 static int affordable_workers(void) {
-    struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY};
-    getrlimit(RLIMIT_AS, &space);
-    rlim_t stacks = space.rlim_cur / 4 / STACK_BYTES;
+    size_t stacks = frag_address_space() / 4 / STACK_BYTES;
     return stacks < FRAG_COUNT(pool.workers) ? (int)stacks : FRAG_COUNT(pool.workers);
 }
 
 static void set_up(void) {
     pool.capacity = affordable_workers();
     forget_workers();
-    pthread_atfork(NULL, NULL, forget_workers);
-    pool.has_key = pthread_key_create(&pool.caller, retire_idle_workers) == 0;
-}
-
-/* No thread may be left in the library's code once a host has unloaded it. */
-__attribute__((destructor)) static void tear_down(void) {
-    if (!pool.has_key) return;
-    retire_idle_workers(NULL);
-    pthread_key_delete(pool.caller);
 }
 
 /* Workers are taken in order, so a caller gets the same ones for each frame, with warm caches. */
 frag_worker *frag_pool_acquire(int count) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, set_up);
-    if (!pool.has_key || pthread_setspecific(pool.caller, &pool) != 0) return NULL;
+    static const frag_thread_hooks hooks = {set_up, retire_idle_workers, forget_workers};
+    if (!frag_thread_attach(&hooks)) return NULL;
     frag_worker *first = NULL, **last = &first;
-    pthread_mutex_lock(&pool.lock);
+    frag_mutex_lock(&pool.lock);
     for (int i = 0, taken = 0; taken < count && i < pool.capacity; i++) {
         if (i >= count && i >= frag_default_threads() - 1) break; /* the cores are busy */
         frag_worker *worker = &pool.workers[i];
@@ -203,7 +186,7 @@ frag_worker *frag_pool_acquire(int count) {
         taken++;
     }
     *last = NULL;
-    pthread_mutex_unlock(&pool.lock);
+    frag_mutex_unlock(&pool.lock);
     return first;
 }
 

@@ -6,8 +6,8 @@
 #include "core/rows.h"
 #include "core/threads.h"
 #include "core/util.h"
+#include "system/threads.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 enum {
@@ -37,8 +37,8 @@ struct frag_stream {
     frag_band_source *source;
     void *context;
 
-    pthread_mutex_t lock; /* guards the rest */
-    pthread_cond_t progress;
+    frag_mutex lock; /* guards the rest */
+    frag_condition progress;
     int written;
     bool writing, failed;
     int slot_count;
@@ -73,15 +73,15 @@ frag_status frag_stream_open(frag_stream **stream, const frag_sink *sink, const 
     s->bands_per_frame = frag_div_up(shape->height, rows);
     s->pixel_bytes = pixel_bytes;
     s->slot_count = slots;
-    pthread_mutex_init(&s->lock, NULL);
-    pthread_cond_init(&s->progress, NULL);
+    s->lock = (frag_mutex)FRAG_MUTEX_INIT;
+    s->progress = (frag_condition)FRAG_CONDITION_INIT;
     return FRAG_OK;
 }
 
 void frag_stream_close(frag_stream *stream) {
     free(stream->memory);
-    pthread_mutex_destroy(&stream->lock);
-    pthread_cond_destroy(&stream->progress);
+    frag_mutex_destroy(&stream->lock);
+    frag_condition_destroy(&stream->progress);
     free(stream);
 }
 
@@ -91,9 +91,9 @@ int frag_stream_bands_per_frame(const frag_stream *stream) { return stream->band
  * has failed. */
 static slot *claim(frag_stream *s, int index, int worker) {
     slot *best = NULL;
-    pthread_mutex_lock(&s->lock);
+    frag_mutex_lock(&s->lock);
     while (!s->failed && index >= s->written + s->slot_count)
-        pthread_cond_wait(&s->progress, &s->lock);
+        frag_condition_wait(&s->progress, &s->lock);
     for (slot *each = s->slots; !s->failed && each < s->slots + s->slot_count; each++) {
         if (each->state != SLOT_FREE) continue;
         if (!best) best = each;
@@ -103,7 +103,7 @@ static slot *claim(frag_stream *s, int index, int worker) {
         }
     }
     if (best) *best = (slot){SLOT_FILLING, index, worker, .used = true};
-    pthread_mutex_unlock(&s->lock);
+    frag_mutex_unlock(&s->lock);
     return best;
 }
 
@@ -131,23 +131,23 @@ static slot *next_to_write(frag_stream *s) {
 
 /* Marks a band ready. Whoever finds the sink idle then writes all that are due. */
 static frag_status deliver(frag_stream *s, slot *filled, frag_status status, frag_error *error) {
-    pthread_mutex_lock(&s->lock);
+    frag_mutex_lock(&s->lock);
     filled->state = SLOT_READY;
     for (slot *due; status == FRAG_OK && !s->failed && !s->writing && (due = next_to_write(s));) {
         s->writing = true;
-        pthread_mutex_unlock(&s->lock);
+        frag_mutex_unlock(&s->lock);
         status = s->sink.write(s->sink.user, &due->band, error);
-        pthread_mutex_lock(&s->lock);
+        frag_mutex_lock(&s->lock);
         s->writing = false;
         s->written++;
         due->state = SLOT_FREE;
-        pthread_cond_broadcast(&s->progress);
+        frag_condition_broadcast(&s->progress);
     }
     if (status != FRAG_OK) {
         s->failed = true;
-        pthread_cond_broadcast(&s->progress);
+        frag_condition_broadcast(&s->progress);
     }
-    pthread_mutex_unlock(&s->lock);
+    frag_mutex_unlock(&s->lock);
     return status;
 }
 

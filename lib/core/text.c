@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/util.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,52 +15,43 @@ char *frag_put_utf8(char *to, uint32_t character) {
     return to;
 }
 
-static uint32_t unit_at(const char *at, bool big_endian) {
-    return (uint32_t)(uint8_t)at[!big_endian] << 8 | (uint8_t)at[big_endian];
+char *frag_strndup(const char *text, size_t most) {
+    size_t length = strnlen(text, most);
+    char *copy = calloc(length + 1, 1);
+    return copy ? memcpy(copy, text, length) : NULL;
 }
 
-/* A unit becomes at most three bytes. The file's padding ends a pair that is cut short. */
-static frag_bytes from_utf16(frag_bytes wide, bool big_endian) {
-    char *start = calloc(wide.size / 2 * 3 + FRAG_FILE_PADDING, 1), *to = start;
-    if (!start) return (frag_bytes){0};
-    for (size_t i = 2; i < wide.size; i += 2) {
-        uint32_t unit = unit_at(wide.data + i, big_endian);
-        uint32_t next = unit_at(wide.data + i + 2, big_endian);
-        if (unit >> 10 == 0x36 && next >> 10 == 0x37) {
-            unit = 0x10000 + ((unit & 0x3ff) << 10 | (next & 0x3ff));
-            i += 2;
-        }
-        to = frag_put_utf8(to, unit);
-    }
-    return (frag_bytes){start, (size_t)(to - start)};
+/* `wide` starts with its byte-order mark. */
+static frag_status from_utf16(frag_bytes *text, frag_bytes wide, const char *path,
+                              frag_error *error) {
+    const bool big_endian = wide.data[0] == '\xfe';
+    for (size_t i = 0; big_endian && i < wide.size; i += 2)
+        memcpy(wide.data + i, (char[]){wide.data[i + 1], wide.data[i]}, 2);
+    char *narrow = calloc(wide.size / 2 * 3 + FRAG_FILE_PADDING, 1);
+    ptrdiff_t size = narrow ? frag_utf8_from_utf16(narrow, wide.data + 2, wide.size - 2) : -1;
+    *text = size < 0 ? (frag_bytes){0} : (frag_bytes){narrow, (size_t)size};
+    if (size >= 0) return FRAG_OK;
+    int cause = errno;
+    free(narrow);
+    if (cause == ENOMEM) return frag_fail_memory(error);
+    return frag_fail(error, cause == EILSEQ ? FRAG_ERROR_DATA : FRAG_ERROR_UNSUPPORTED,
+                     "%s: %s; save it as UTF-8", path,
+                     cause == EILSEQ ? "its UTF-16 is damaged"
+                                     : "this system cannot convert UTF-16");
 }
 
 frag_status frag_text_read(const char *path, size_t limit, frag_bytes *text, frag_error *error) {
     FRAG_TRY(frag_file_read(path, limit, text, error));
     frag_bytes file = *text;
-    bool big_endian = memcmp(file.data, "\xfe\xff", 2) == 0;
-    if (big_endian || memcmp(file.data, "\xff\xfe", 2) == 0) {
-        *text = from_utf16(file, big_endian);
+    frag_status status = FRAG_OK;
+    if (memcmp(file.data, "\xfe\xff", 2) == 0 || memcmp(file.data, "\xff\xfe", 2) == 0) {
+        status = from_utf16(text, file, path, error);
         free(file.data);
     } else if (memcmp(file.data, "\xef\xbb\xbf", 3) == 0) {
         text->size -= 3;
         memmove(file.data, file.data + 3, text->size + FRAG_FILE_PADDING);
     }
-    return text->data ? FRAG_OK : frag_fail_memory(error);
-}
-
-locale_t frag_locale_enter(void) { return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0)); }
-
-void frag_locale_leave(locale_t previous) {
-    locale_t ours = uselocale(previous);
-    if (ours != previous) freelocale(ours);
-}
-
-double frag_strtod(const char *text, char **end) {
-    locale_t host = frag_locale_enter();
-    double value = strtod(text, end);
-    frag_locale_leave(host);
-    return value;
+    return status;
 }
 
 enum { LONGEST_NAME = 64 };

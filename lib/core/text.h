@@ -3,18 +3,13 @@
 #define FRAG_CORE_TEXT_H
 
 #include "core/file.h"
-
-#include <softfrag/text.h>
-
-#include <locale.h>
+#include "system/text.h"
 
 /* Writes the one to four bytes of a character, and returns their end. */
 char *frag_put_utf8(char *to, uint32_t character);
 
-/* Gives this thread the C locale, so that strtod and printf use a decimal point whatever the host
- * program has set. Pass the result to frag_locale_leave. */
-locale_t frag_locale_enter(void);
-void frag_locale_leave(locale_t previous);
+/* strndup, which Windows lacks. */
+char *frag_strndup(const char *text, size_t most);
 
 /* Not tolower, which in a Turkish locale does not take I to i. */
 static inline char frag_lower(char c) { return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c); }

@@ -1,13 +1,12 @@
 #include "core/threads.h"
 
-#include "core/clock.h"
-#include "core/cores.h"
 #include "core/cpu.h"
 #include "core/file.h"
 #include "core/pool.h"
 #include "core/util.h"
+#include "system/clock.h"
+#include "system/threads.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #define ALONE_SECONDS 50e-6 /* about how long a sleeping thread takes to join in */
@@ -17,7 +16,7 @@ typedef struct loop {
     void *context;
     int threads;
     atomic_int next, end; /* a failure lowers `end` to its own index */
-    pthread_mutex_t lock; /* guards the failure */
+    frag_mutex lock;      /* guards the failure */
     frag_status status;
     frag_error *error;
     const frag_read_watch *watch; /* of the thread that started it */
@@ -31,13 +30,13 @@ typedef struct team {
 static _Thread_local const team *current_team;
 
 static void record_failure(loop *run, int index, frag_status status, const frag_error *error) {
-    pthread_mutex_lock(&run->lock);
+    frag_mutex_lock(&run->lock);
     if (index < run->end) {
         run->end = index;
         run->status = status;
         if (run->error) *run->error = *error;
     }
-    pthread_mutex_unlock(&run->lock);
+    frag_mutex_unlock(&run->lock);
 }
 
 /* Takes tasks until none is left, or the clock passes `until` if that is not 0. */
@@ -82,14 +81,13 @@ frag_status frag_with_team(int threads, frag_team_body *body, void *context, fra
 static frag_status run_loop(int count, int threads, bool brief, frag_task *task, void *context,
                             frag_error *error) {
     if (threads == 0) threads = frag_default_threads();
-    loop run = {task,    context, threads,
-                0,       count,   PTHREAD_MUTEX_INITIALIZER,
-                FRAG_OK, error,   frag_current_watch()};
+    loop run = {
+        task, context, threads, 0, count, FRAG_MUTEX_INIT, FRAG_OK, error, frag_current_watch()};
     if (brief && !current_team) work(&run, 0, frag_seconds() + ALONE_SECONDS);
     run.threads = frag_int_min(threads, run.end - run.next);
     if (run.threads > 1) frag_with_team(run.threads, lead_loop, &run, NULL);
     if (run.threads == 1) work(&run, 0, 0);
-    pthread_mutex_destroy(&run.lock);
+    frag_mutex_destroy(&run.lock);
     return run.status;
 }
 

@@ -1,9 +1,8 @@
 #include "glsl/context.h"
 
-#include "core/clock.h"
 #include "core/cpu.h"
-#include "core/text.h"
 #include "core/util.h"
+#include "system/clock.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -47,11 +46,9 @@ frag_status frag_glsl_run(void (*work)(glsl_context *context, void *argument), v
                           frag_error *error) {
     glsl_context context = {.error = error};
 
-    /* Numbers are read, folded and printed alike whatever the host program has set. */
+    /* Numbers are read and folded alike whatever the host program has set. */
     fenv_t host_floats = frag_floats_enter();
-    locale_t host_locale = frag_locale_enter();
     attempt(&context, work, argument);
-    frag_locale_leave(host_locale);
     frag_floats_leave(&host_floats);
 
     while (context.newest) {

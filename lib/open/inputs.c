@@ -13,7 +13,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* What FILE[:OPTION...] says. */
 typedef struct image_name {
@@ -63,7 +62,8 @@ static frag_status parse_image_name(image_name *name, const char *text, frag_tex
                                     frag_error *error) {
     *name = (image_name){.kind = usual};
     snprintf(name->path, sizeof name->path, "%s", text);
-    for (char *colon; access(name->path, F_OK) != 0 && (colon = strrchr(name->path, ':'));) {
+    char *after_drive = name->path + frag_root_length(name->path);
+    for (char *colon; !frag_exists(name->path) && (colon = strrchr(after_drive, ':'));) {
         *colon = '\0';
         if (!take_option(name, colon + 1))
             return frag_fail(error, FRAG_ERROR_ARGUMENT,

@@ -2,7 +2,9 @@
 #include "open/open.h"
 
 #include "core/cpu.h"
+#include "core/text.h"
 #include "shadertoy/description.h"
+#include "system/path.h"
 
 #include <softfrag/effects.h>
 #include <softfrag/files.h>
@@ -10,19 +12,18 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define refuse(error, ...) frag_fail_hinting(error, FRAG_ERROR_ARGUMENT, __VA_ARGS__)
 
 /* Where the ID starts in FILE.json#ID, or NULL. */
 static const char *pick_in(const char *path) {
     const char *found = strstr(path, ".json#");
-    return found && access(path, F_OK) != 0 ? found + strlen(".json#") : NULL;
+    return found && !frag_exists(path) ? found + strlen(".json#") : NULL;
 }
 
 /* A word that names nothing counts as an effect, so that the message suggests one. */
 frag_source_kind frag_source_kind_of(const char *name) {
-    if (!strpbrk(name, "./") && (frag_effect_find(name, NULL) || access(name, F_OK) != 0))
+    if (!strpbrk(name, "." FRAG_SEPARATORS) && (frag_effect_find(name, NULL) || !frag_exists(name)))
         return FRAG_SOURCE_EFFECT;
     return pick_in(name) || frag_is_project(name) ? FRAG_SOURCE_PROJECT : FRAG_SOURCE_GLSL;
 }
@@ -146,7 +147,7 @@ static frag_status apply_value(frag_program *program, const char *value, frag_er
     if (!equals)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "a parameter is set as NAME=VALUE, not '%s'",
                          value);
-    char *name = strndup(value, (size_t)(equals - value));
+    char *name = frag_strndup(value, (size_t)(equals - value));
     if (!name) return frag_fail_memory(error);
     frag_status status = set_text(program, name, equals + 1, error);
     free(name);

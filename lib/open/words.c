@@ -3,13 +3,13 @@
 #include "open/open.h"
 
 #include "core/util.h"
+#include "system/path.h"
 
 #include <softfrag/text.h>
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { FROM_AUTO, FROM_NAME, FROM_TEXT };
 
@@ -115,7 +115,7 @@ static frag_status take_word(request *asked, const char *word, frag_error *error
 static frag_status open_request(frag_program **program, const char *source, request *asked,
                                 const char *const *words, frag_error *error) {
     for (; words && *words; words++) FRAG_TRY(take_word(asked, *words, error));
-    if (asked->from == FROM_AUTO && source && strpbrk(source, "{\n") && access(source, F_OK) != 0)
+    if (asked->from == FROM_AUTO && source && strpbrk(source, "{\n") && !frag_exists(source))
         asked->from = FROM_TEXT;
     return asked->from == FROM_TEXT
                ? frag_program_open_text(program, source, &asked->options, error)

@@ -3,10 +3,10 @@
 #include "render/tile.h"
 
 #include "core/error.h"
+#include "system/memory.h"
 
 #include <softfrag/lanes/batch.h>
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef uint32_t batch_row[FRAG_BATCH_STRIDE];
@@ -34,7 +34,7 @@ frag_status frag_quads_retry(const frag_quads *quads, frag_quads_entry *entry, i
                              frag_error *error) {
     const int row_count = FRAG_ROW_VARYINGS + varyings;
     batch_row *rows = (batch_row *)quads->rows;
-    batch_row *alone = aligned_alloc(64, (size_t)row_count * sizeof *alone);
+    batch_row *alone = frag_aligned_alloc(64, (size_t)row_count * sizeof *alone);
     if (!alone) return frag_fail_memory(error);
     const frag_quads one = {quads->tile, FRAG_BATCH_STEP, (float *)alone};
     frag_status status = FRAG_OK;
@@ -49,6 +49,6 @@ frag_status frag_quads_retry(const frag_quads *quads, frag_quads_entry *entry, i
         for (int row = FRAG_ROW_KEEP; row < FRAG_ROW_VARYINGS; row++)
             memcpy(&rows[row][quad], alone[row], 4 * sizeof **rows);
     }
-    free(alone);
+    frag_aligned_free(alone);
     return status;
 }

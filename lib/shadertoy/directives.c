@@ -36,5 +36,5 @@ const char *frag_toy_next_word(toy_scan *scan, toy_path *word) {
     size_t length = comment ? 0 : strcspn(at, quoted ? "\"" LINE_END : BLANK LINE_END);
     scan->at = at + length + (quoted && at[length] == '"');
     word->text[0] = '\0';
-    return strncat(word->text, at, length < PATH_MAX ? length : PATH_MAX - 1);
+    return strncat(word->text, at, length < FRAG_MAX_PATH ? length : FRAG_MAX_PATH - 1);
 }

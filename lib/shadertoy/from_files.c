@@ -54,7 +54,7 @@ static frag_status read_code(toy_code *code, const char *path, frag_error *error
 static frag_status need_pass(toy_description *description, toy_role role, const char *path,
                              toy_pass **pass, frag_error *error) {
     toy_path key;
-    if (!realpath(path, key.text)) return frag_fail_errno(error, "cannot read %s", path);
+    if (!frag_real_path(key.text, path)) return frag_fail_errno(error, "cannot read %s", path);
     int known = frag_toy_find_pass(description, key.text);
     if (known >= 0) {
         *pass = &description->passes[known];
@@ -148,7 +148,7 @@ static frag_status wire(toy_description *description, toy_pass *pass, const toy_
 }
 
 static bool find_either(toy_path *path, const char *folder, const char *name, const char *other) {
-    return frag_toy_find(path, folder, name, "/") || frag_toy_find(path, folder, other, "/");
+    return frag_toy_find(path, folder, name, NULL) || frag_toy_find(path, folder, other, NULL);
 }
 
 static frag_status read_image_and_common(toy_description *description, const char *path,

@@ -2,10 +2,10 @@
 #include "shadertoy/media.h"
 
 #include "core/file.h"
+#include "system/handle.h"
 #include "texture/texture.h"
 
 #include <string.h>
-#include <unistd.h>
 
 enum { HEADER_SIZE = 20, BYTES = 0, FLOATS = 10 };
 
@@ -82,9 +82,9 @@ frag_status frag_toy_volume_read(frag_texture *texture, FILE *file, frag_cpu cpu
 frag_status frag_toy_volume_load(frag_texture *texture, const char *path, frag_cpu cpu,
                                  frag_error *error) {
     FRAG_TRY(frag_note_read(path, (frag_bytes){0}, error));
-    if (access(path, F_OK) == 0 && !frag_is_regular_file(path)) /* opening a pipe would wait */
+    if (frag_exists(path) && !frag_is_regular_file(path)) /* opening a pipe would wait */
         return frag_fail(error, FRAG_ERROR_DATA, "%s: a volume must be a regular file", path);
-    FILE *file = fopen(path, "rbe");
+    FILE *file = frag_fopen(path);
     if (!file) return frag_fail_errno(error, "cannot read %s", path);
     frag_status status = frag_toy_volume_read(texture, file, cpu, error);
     fclose(file);

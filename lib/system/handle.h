@@ -1,5 +1,5 @@
-/* Open files, pipes and devices. They are binary, and no child process inherits them. A failure sets
- * errno, to ECANCELED if `stop` ended a wait for another process. */
+/* Open files, pipes and devices. They are binary, and no child process inherits them. A failure
+ * sets errno, to ECANCELED if `stop` ended a wait for another process. */
 #ifndef FRAG_SYSTEM_HANDLE_H
 #define FRAG_SYSTEM_HANDLE_H
 

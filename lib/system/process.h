@@ -9,7 +9,7 @@ typedef struct frag_process {
     intptr_t native;    /* 0 once it has ended */
     frag_handle input;  /* a pipe to its standard input */
     frag_handle output; /* a pipe from its standard output, unless that goes elsewhere */
-    FILE *log; /* its standard error, to be read once it has ended: a pipe would fill up */
+    FILE *log;          /* its standard error, to be read once it has ended: a pipe would fill up */
 } frag_process;
 
 /* Runs words[0] from PATH. No shell reads the words, which end with NULL. Its standard output is

@@ -12,8 +12,8 @@ typedef struct frag_decimal {
 } frag_decimal;
 frag_decimal frag_decimal_of(double value, int digits);
 
-/* Converts `size` bytes of little-endian UTF-16. `to` needs room for three bytes a unit. Returns how
- * many it wrote, or -1 with errno set, to EILSEQ if the text is damaged. */
+/* Converts `size` bytes of little-endian UTF-16. `to` needs room for three bytes a unit. Returns
+ * how many it wrote, or -1 with errno set, to EILSEQ if the text is damaged. */
 ptrdiff_t frag_utf8_from_utf16(char *to, const char *from, size_t size);
 
 #endif

@@ -8,14 +8,14 @@
 #ifdef _WIN32
 /* An SRWLOCK, a CONDITION_VARIABLE and a HANDLE, without the thousands of names in windows.h. */
 typedef void *frag_mutex, *frag_condition, *frag_thread_id;
-#define FRAG_MUTEX_INIT     NULL
+#define FRAG_MUTEX_INIT NULL
 #define FRAG_CONDITION_INIT NULL
 #else
 #include <pthread.h>
 typedef pthread_mutex_t frag_mutex;
 typedef pthread_cond_t frag_condition;
 typedef pthread_t frag_thread_id;
-#define FRAG_MUTEX_INIT     PTHREAD_MUTEX_INITIALIZER
+#define FRAG_MUTEX_INIT PTHREAD_MUTEX_INITIALIZER
 #define FRAG_CONDITION_INIT PTHREAD_COND_INITIALIZER
 #endif
 

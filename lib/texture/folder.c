@@ -1,12 +1,12 @@
 #include "texture/folder.h"
 
 #include "core/error.h"
+#include "core/listing.h"
 #include "core/names.h"
 #include "core/path.h"
 #include "core/text.h"
 #include "core/util.h"
 
-#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -92,10 +92,10 @@ typedef struct survey {
     int score;
 } survey;
 
-static survey survey_folder(const face_naming *naming, struct dirent **entries, int count) {
+static survey survey_folder(const face_naming *naming, const frag_name_list *list) {
     survey found = {.naming = naming};
-    for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name;
+    for (int i = 0; i < list->count; i++) {
+        const char *name = list->names[i];
         match m = match_name(naming, name);
         if (m.rank > found.rank[m.face]) {
             found.rank[m.face] = m.rank, found.file[m.face] = name, found.rival[m.face] = NULL;
@@ -146,16 +146,16 @@ static frag_status check_survey(const survey *found, const char *folder, frag_er
     return FRAG_OK;
 }
 
-static frag_status choose_files(face_files *files, const char *folder, struct dirent **entries,
-                                int count, frag_error *error) {
+static frag_status choose_files(face_files *files, const char *folder, const frag_name_list *list,
+                                frag_error *error) {
     survey best = {0};
     for (int i = 0; i < FRAG_COUNT(namings); i++) {
-        survey found = survey_folder(&namings[i], entries, count);
+        survey found = survey_folder(&namings[i], list);
         if (found.score > best.score) best = found;
     }
     FRAG_TRY(check_survey(&best, folder, error));
     files->naming = best.naming;
-    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    const char *slash = *frag_base_name(folder) ? "/" : "";
     for (int face = 0; face < FACE_COUNT; face++) {
         size_t size = strlen(folder) + strlen(best.file[face]) + 2;
         if (!(files->paths[face] = malloc(size))) return frag_fail_memory(error);
@@ -164,16 +164,12 @@ static frag_status choose_files(face_files *files, const char *folder, struct di
     return FRAG_OK;
 }
 
-static int is_visible(const struct dirent *entry) { return entry->d_name[0] != '.'; }
-
 frag_status frag_face_files_find(face_files *files, const char *folder, frag_error *error) {
     *files = (face_files){0};
-    struct dirent **entries;
-    int count = scandir(folder, &entries, is_visible, alphasort);
-    if (count < 0) return frag_fail_errno(error, "cannot read %s", folder);
-    frag_status status = choose_files(files, folder, entries, count, error);
-    for (int i = 0; i < count; i++) free(entries[i]);
-    free(entries);
+    frag_name_list list;
+    FRAG_TRY(frag_list_folder(&list, folder, error));
+    frag_status status = choose_files(files, folder, &list, error);
+    frag_name_list_free(&list);
     return status;
 }
 

@@ -5,13 +5,13 @@
 #include "core/threads.h"
 #include "core/util.h"
 #include "image/reader.h"
+#include "system/threads.h"
 #include "texture/folder.h"
 #include "texture/sheet.h"
 #include "texture/texture.h"
 
 #include <softfrag/render.h>
 
-#include <pthread.h>
 #include <string.h>
 
 static void lend_layer(const frag_texture *texture, int layer, frag_image *image) {
@@ -37,7 +37,7 @@ frag_status frag_texture_load(frag_texture *texture, const char *path, frag_cpu 
 typedef struct folder_load {
     face_files files;
     frag_cpu cpu;
-    pthread_mutex_t lock;
+    frag_mutex lock;
     frag_texture cube;              /* shaped after whichever square face is read first */
     frag_image faces[FACE_COUNT];   /* as read */
     frag_image misfits[FACE_COUNT]; /* memory for those that the cube does not suit */
@@ -52,12 +52,12 @@ static frag_status provide_face(void *context, frag_image *image, frag_error *er
     const face_load *load = context;
     frag_texture *cube = &load->folder->cube;
     frag_status status = FRAG_OK;
-    pthread_mutex_lock(&load->folder->lock);
+    frag_mutex_lock(&load->folder->lock);
     if (!cube->memory && image->width == image->height)
         status = frag_texture_create(cube, frag_shape_of(image, FRAG_TEXTURE_CUBE), error);
     bool fits = image->width == cube->shape.width && image->height == cube->shape.height &&
                 image->format == cube->shape.format;
-    pthread_mutex_unlock(&load->folder->lock);
+    frag_mutex_unlock(&load->folder->lock);
     if (fits) lend_layer(cube, load->face, image);
     if (fits || status != FRAG_OK) return status;
 
@@ -161,12 +161,12 @@ static frag_status read_folder(folder_load *folder, const char *path, frag_error
 
 static frag_status load_folder(frag_texture *cube, const char *path, frag_cpu cpu,
                                frag_error *error) {
-    folder_load folder = {.cpu = cpu, .lock = PTHREAD_MUTEX_INITIALIZER};
+    folder_load folder = {.cpu = cpu, .lock = FRAG_MUTEX_INIT};
     frag_status status = read_folder(&folder, path, error);
     *cube = folder.cube;
     for (int face = 0; face < FACE_COUNT; face++) frag_image_free(&folder.misfits[face]);
     frag_face_files_free(&folder.files);
-    pthread_mutex_destroy(&folder.lock);
+    frag_mutex_destroy(&folder.lock);
     return status;
 }
 

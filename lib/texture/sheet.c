@@ -1,17 +1,15 @@
-#define _DEFAULT_SOURCE /* for MAP_ANONYMOUS and madvise */
 #include "texture/sheet.h"
 
 #include "core/error.h"
 #include "core/image.h"
 #include "core/util.h"
 #include "image/reader.h"
+#include "system/memory.h"
 #include "texture/cube.h"
 #include "texture/texels.h"
 #include "texture/texture.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 static const frag_cube_layout layouts[] = {
     {6,
@@ -64,10 +62,10 @@ static frag_texture_shape cube_shape(const frag_image *image, const frag_cube_la
 
 void frag_sheet_release(const sky_sheet *sheet, int first, int end) {
     if (!sheet->mapped || end <= first) return;
-    size_t page = (size_t)sysconf(_SC_PAGESIZE), stride = (size_t)sheet->image.stride;
+    size_t page = frag_page_size(), stride = (size_t)sheet->image.stride;
     size_t from = frag_round_up((size_t)first * stride, page),
            to = (size_t)end * stride / page * page;
-    if (from < to) madvise((char *)sheet->image.pixels + from, to - from, MADV_DONTNEED);
+    if (from < to) frag_pages_discard((char *)sheet->image.pixels + from, to - from);
 }
 
 /* A sheet on its way into a cube. */
@@ -162,8 +160,8 @@ static frag_status map_sheet(void *context, frag_image *image, frag_error *error
     FRAG_TRY(begin_cutting(job, image, error));
     size_t stride = (size_t)image->width * frag_pixel_size(image->format);
     size_t size = stride * (size_t)image->height;
-    image->pixels = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (image->pixels == MAP_FAILED) return frag_fail_memory(error);
+    image->pixels = frag_pages_alloc(size);
+    if (!image->pixels) return frag_fail_memory(error);
     image->stride = (ptrdiff_t)stride;
     job->sheet = (sky_sheet){*image, .mapped = size};
     return FRAG_OK;
@@ -175,6 +173,6 @@ frag_status frag_sheet_load(frag_texture *cube, const char *path, frag_cpu cpu, 
         .isa = cpu.isa, .provide = map_sheet, .finished = take_rows, .context = &job};
     frag_status status = frag_read_file(&reading, path, error);
     if (status == FRAG_OK) status = end_cutting(&job);
-    if (job.sheet.mapped) munmap(job.sheet.image.pixels, job.sheet.mapped);
+    if (job.sheet.mapped) frag_pages_free(job.sheet.image.pixels, job.sheet.mapped);
     return status;
 }

@@ -11,14 +11,14 @@ WRAPPED := malloc calloc realloc aligned_alloc strdup strndup write writev renam
 $(BUILD)/obj/blocked-arena.o: lib/glsl/context.c $(BUILD)/obj/lib/glsl/context.o
 	$(COMPILE) -UFRAG_INSTRUMENTED -c $< -o $@
 
-$(BUILD)/tests/faulty: $(call objects,tools/*.c tests/peer/faulty.c) $(BUILD)/obj/blocked-arena.o $(STATIC)
+$(BUILD)/tests/faulty: $(call objects,$(COMMAND_SOURCES) tests/peer/faulty.c) $(BUILD)/obj/blocked-arena.o $(STATIC)
 	@mkdir -p $(@D)
 	$(LINK) $^ $(WRAPPED:%=-Wl,--wrap=%) $(LIBS) -o $@
 
 check-faults: sanitized
 	sh tests/cli/run.sh $(BUILD)/sanitized/tests/faulty tests/peer/faults.test.sh
 
-$(BUILD)/tests/turkish: $(call objects,tools/*.c tests/peer/locale.c) $(STATIC)
+$(BUILD)/tests/turkish: $(call objects,$(COMMAND_SOURCES) tests/peer/locale.c) $(STATIC)
 	@mkdir -p $(@D) $(BUILD)/locales
 	localedef -i tr_TR -f UTF-8 $(BUILD)/locales/tr_TR.UTF-8
 	$(LINK) $^ $(LIBS) -o $@

@@ -4,15 +4,15 @@
 PEER_CHECKS += check-standalone
 
 WITH_PORT_CC = PORT_CC='$(CC) -O1 -I$(CURDIR)/include'
-$(BUILD)/tests/porting: $(call objects,tools/*.c tests/peer/porting.c) $(STATIC)
+$(BUILD)/tests/porting: $(call objects,$(COMMAND_SOURCES) tests/peer/porting.c) $(STATIC)
 	@mkdir -p $(@D)
 	$(LINK) $^ -Wl,--wrap=frag_glsl_compile,--wrap=frag_glsl_free $(LIBS) -ldl -o $@
 
-$(BUILD)/tests/refusing: $(call objects,tools/*.c tests/peer/refusing.c) $(STATIC)
+$(BUILD)/tests/refusing: $(call objects,$(COMMAND_SOURCES) tests/peer/refusing.c) $(STATIC)
 	@mkdir -p $(@D)
 	$(LINK) $^ -Wl,--wrap=mprotect $(LIBS) -o $@
 
-$(BUILD)/tests/static: $(call objects,tools/*.c) $(STATIC)
+$(BUILD)/tests/static: $(call objects,$(COMMAND_SOURCES)) $(STATIC)
 	@mkdir -p $(@D)
 	$(LINK) -static $^ $(LIBS) -o $@
 

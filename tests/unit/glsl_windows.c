@@ -3,9 +3,9 @@
 #include "check.h"
 #include "glsl_run.h"
 
-#include "core/executable.h"
 #include "core/util.h"
 #include "glsl/runtime/compiled.h"
+#include "system/memory.h"
 
 #define WINDOWS __attribute__((ms_abi))
 typedef WINDOWS int windows_entry(machine_run *run);
@@ -108,7 +108,7 @@ static frag_status run_as_windows(const char *source, frag_isa isa, run_pixels p
     const frag_status status = run_shader(job, pixels);
     compiled->executable = own;
     frag_glsl_free(job.shader);
-    frag_executable_free(windows.code, windows.size);
+    frag_pages_free(windows.code, windows.size);
     CHECK(windows.calls > 0 && windows.requests > 0 && windows.faults == 0);
     return status;
 }

@@ -1,17 +1,21 @@
 /* The worker threads as a host sees them: how many there are, and when they run and end. */
 #include "check.h"
 
-#include "core/cores.h"
+#include "core/cpu.h"
 #include "core/pool.h"
 #include "core/util.h"
+#include "system/posix/cgroup.h"
 
 #include <limits.h>
+#include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 typedef struct meeting {

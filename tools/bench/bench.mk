@@ -8,7 +8,7 @@
 BENCH := $(BUILD)/bench
 
 # An archive, so that the benchmark links only the parts of the command that it calls.
-$(BUILD)/tools.a: $(call objects,tools/*.c)
+$(BUILD)/tools.a: $(call objects,$(COMMAND_SOURCES))
 	$(ARCHIVE) $^
 
 $(BENCH): $(call objects,tools/bench/*.c tests/peer/llvmpipe*.c) $(BUILD)/tools.a $(STATIC)

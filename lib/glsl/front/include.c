@@ -1,34 +1,26 @@
 /* #include, which reads only regular files under the folders that the caller allows. */
 #include "glsl/front/preprocess.h"
 
-#include <limits.h>
-#include <stdlib.h>
-#include <sys/stat.h>
+#include "core/path.h"
 
 /* With links and ".." resolved, or NULL if nothing is there. */
 static const char *real_path(glsl_context *context, const char *path) {
-    char resolved[PATH_MAX];
-    return realpath(path, resolved) ? frag_glsl_format(context, "%s", resolved) : NULL;
+    char resolved[FRAG_MAX_PATH];
+    return frag_real_path(resolved, path) ? frag_glsl_format(context, "%s", resolved) : NULL;
 }
 
 static bool is_allowed(const glsl_preprocessor *pp, const char *path) {
-    const char *real = real_path(pp->context, path);
-    struct stat info;
-    if (!real || stat(real, &info) != 0 || !S_ISREG(info.st_mode)) return false;
-    for (const char *const *folder = pp->input->folders; folder && *folder; folder++) {
-        const char *root = real_path(pp->context, *folder);
-        size_t length = root ? strlen(root) : 0;
-        if (root && strncmp(real, root, length) == 0 && (length == 1 || real[length] == '/'))
-            return true;
-    }
+    if (!frag_is_regular_file(path)) return false;
+    for (const char *const *folder = pp->input->folders; folder && *folder; folder++)
+        if (frag_path_is_under(path, *folder)) return true;
     return false;
 }
 
 /* Looks beside the including file, then in each folder. A file outside them gets the message of one
  * that is missing, so that a shader cannot learn what exists there. */
 static const char *find(const glsl_preprocessor *pp, glsl_place at, const char *name) {
-    const char *includer = at.source->name, *slash = strrchr(includer, '/');
-    int folder_length = slash && name[0] != '/' ? (int)(slash + 1 - includer) : 0;
+    const char *includer = at.source->name;
+    int folder_length = frag_root_length(name) ? 0 : (int)(frag_base_name(includer) - includer);
     const char *path = frag_glsl_format(pp->context, "%.*s%s", folder_length, includer, name);
     for (const char *const *folder = pp->input->folders; !is_allowed(pp, path); folder++) {
         if (!folder || !*folder)

@@ -1,6 +1,8 @@
 /* The smallest pieces of the C: strings, names, numbers and conversions. */
 #include "glsl/port/print.h"
 
+#include "system/text.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,12 +23,12 @@ static void print_float(printer *p, float x) {
         PRINT("frag_as_float(%#xu)", (glsl_value){.f = x}.u);
         return;
     }
-    char text[32];
+    frag_decimal decimal;
     for (int digits = 6; digits <= 9; digits++) {
-        snprintf(text, sizeof text, "%.*g", digits, (double)x);
-        if (strtof(text, NULL) == x) break;
+        decimal = frag_decimal_of((double)x, digits);
+        if (frag_strtof(decimal.text, NULL) == x) break;
     }
-    PRINT("%s%sf", text, strpbrk(text, ".e") ? "" : ".0");
+    PRINT("%s%sf", decimal.text, strpbrk(decimal.text, ".e") ? "" : ".0");
 }
 
 const char *frag_print_stem(const char *name) {

@@ -2,19 +2,15 @@
 
 #include "core/path.h"
 
-#include <stdlib.h>
-
 typedef GLSL_LIST(const char *) folder_list;
 
 static bool is_given(const frag_glsl_source *source) { return source->name || source->text; }
 
 static void allow_folder_of(glsl_context *context, const char *file, folder_list *folders) {
-    char *path = realpath(file, NULL); /* a pipe has none */
-    if (!path) return;
-    frag_glsl_adopt(context, path, strlen(path));
-    char *slash = strrchr(path, '/');
-    slash[slash == path] = 0;
-    GLSL_PUSH(context, *folders, path);
+    char path[FRAG_MAX_PATH];
+    if (!frag_real_path(path, file)) return; /* a pipe has none */
+    frag_path_cut_to_folder(path);
+    GLSL_PUSH(context, *folders, frag_glsl_format(context, "%s", path));
 }
 
 static glsl_source read_source(glsl_context *context, const frag_glsl_source *source,

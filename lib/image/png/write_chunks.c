@@ -116,11 +116,11 @@ static frag_status write_band(frag_encoder *encoder, const frag_band *band, frag
     if (band->last && last_frame) end_chunk(&after, begin_chunk(&after, "IEND", 0));
 
     frag_png_band *coded = band->scratch;
-    struct iovec pieces[] = {{header.bytes, header.size},
-                             {color.chunks, color.size},
-                             {before.bytes, before.size},
-                             {coded->data, coded->size},
-                             {after.bytes, after.size}};
+    const frag_piece pieces[] = {{header.bytes, header.size},
+                                 {color.chunks, color.size},
+                                 {before.bytes, before.size},
+                                 {coded->data, coded->size},
+                                 {after.bytes, after.size}};
     return frag_output_gather(&encoder->output, pieces, FRAG_COUNT(pieces), error);
 }
 

@@ -1,12 +1,11 @@
-#define _DEFAULT_SOURCE /* for madvise */
 #include "image/read/canvas.h"
 
 #include "core/error.h"
 #include "core/image.h"
 #include "core/util.h"
+#include "system/memory.h"
 
 #include <string.h>
-#include <sys/mman.h>
 
 enum { BAND_ROWS = 16 }; /* turned on its side, a band fills whole cache lines */
 
@@ -78,7 +77,7 @@ void frag_canvas_forget(frag_canvas *canvas, const uint8_t *unread) {
     size_t size = (size_t)(unread - canvas->file);
     if (size < skip + FRAG_FORGOTTEN_SIZE) return;
     size = (size - skip) / FRAG_FORGOTTEN_SIZE * FRAG_FORGOTTEN_SIZE;
-    madvise(canvas->file + skip, size, MADV_DONTNEED);
+    frag_pages_discard(canvas->file + skip, size);
     canvas->file += skip + size;
 }
 

@@ -3,19 +3,15 @@
 #define FRAG_IMAGE_WRITE_FFMPEG_H
 
 #include "image/write/output.h"
-
-#include <stdio.h>
-#include <sys/types.h>
+#include "system/process.h"
 
 /* Every command starts with these words, which make ffmpeg log its errors and its progress. */
 #define FRAG_FFMPEG "ffmpeg -nostdin -loglevel error -progress pipe:2"
 
 /* All zeros is a run that has not started. */
 typedef struct frag_ffmpeg {
-    pid_t process;
-    frag_output input;         /* its standard input */
+    frag_process process;
     const frag_output *output; /* its standard output, which also names and cancels the run */
-    FILE *log;                 /* a file, since a pipe that is read only at the end would fill up */
 } frag_ffmpeg;
 
 frag_status frag_ffmpeg_start(frag_ffmpeg *run, char *const words[], const frag_output *output,

@@ -138,8 +138,8 @@ static frag_status write_band(frag_encoder *encoder, const frag_band *band, frag
     int size =
         snprintf(header, sizeof header, "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n",
                  encoder->options.height, encoder->options.width);
-    struct iovec pieces[] = {{header, band->y == 0 ? (size_t)size : 0},
-                             {coded->start, (size_t)(coded->end - coded->start)}};
+    const frag_piece pieces[] = {{header, band->y == 0 ? (size_t)size : 0},
+                                 {coded->start, (size_t)(coded->end - coded->start)}};
     return frag_output_gather(&encoder->output, pieces, 2, error);
 }
 

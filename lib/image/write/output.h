@@ -2,17 +2,14 @@
 #ifndef FRAG_IMAGE_WRITE_OUTPUT_H
 #define FRAG_IMAGE_WRITE_OUTPUT_H
 
-#include <softfrag/writer.h>
+#include "system/handle.h"
 
-#include <sys/uio.h>
+#include <softfrag/writer.h>
 
 /* All zeros is a closed output. */
 typedef struct frag_output {
-    bool open;
-    int file;
-    bool pipe;
-    bool blocks; /* when the pipe is full: other processes have it too, so its mode must stay */
-    frag_stop cancel;              /* ends a wait for the pipe */
+    frag_handle file;
+    frag_stop cancel;              /* ends a wait for a pipe */
     char name[FRAG_MAX_PATH];      /* for messages */
     char target[FRAG_MAX_PATH];    /* past any symbolic links */
     char temporary[FRAG_MAX_PATH]; /* empty when writing directly */
@@ -25,8 +22,8 @@ frag_status frag_output_open(frag_output *output, const char *path, frag_error *
 frag_status frag_output_write(frag_output *output, const void *data, size_t size,
                               frag_error *error);
 
-/* Writes several pieces in one go, and uses the array up. */
-frag_status frag_output_gather(frag_output *output, struct iovec *pieces, int count,
+/* Writes several pieces in one go. */
+frag_status frag_output_gather(frag_output *output, const frag_piece pieces[], int count,
                                frag_error *error);
 
 /* Closes the output and gives the file its name. */

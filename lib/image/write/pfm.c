@@ -5,8 +5,6 @@
 #include "core/error.h"
 #include "image/endian.h"
 
-#include <unistd.h>
-
 enum { PIXEL_SIZE = 3 * sizeof(float) };
 
 static size_t rows_size(const frag_encoder *encoder, int rows) {
@@ -36,7 +34,7 @@ static frag_status spool_failed(const frag_encoder *encoder, frag_error *error) 
 /* Bands are spooled as they come, and read back last first through the last band's scratch. */
 static frag_status write_through_spool(frag_encoder *encoder, const frag_band *band,
                                        frag_error *error) {
-    if (!encoder->spool) encoder->spool = tmpfile();
+    if (!encoder->spool) encoder->spool = frag_tmpfile();
     FILE *spool = encoder->spool;
     size_t size = rows_size(encoder, band->image.height);
     if (!spool) return spool_failed(encoder, error);
@@ -66,7 +64,7 @@ static frag_status write_band(frag_encoder *encoder, const frag_band *band, frag
     if (!output->temporary[0]) return write_through_spool(encoder, band, error);
 
     int below = options->height - band->y - band->image.height;
-    if (lseek(output->file, (off_t)(header_size + rows_size(encoder, below)), SEEK_SET) < 0)
+    if (!frag_handle_seek(&output->file, header_size + rows_size(encoder, below)))
         return frag_fail_errno(error, "cannot write %s", output->name);
     return frag_output_write(output, band->scratch, rows_size(encoder, band->image.height), error);
 }

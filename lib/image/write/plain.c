@@ -31,7 +31,7 @@ static int print_header(const frag_encoder *encoder, char *text, size_t size) {
 
 static frag_status write_band(frag_encoder *encoder, const frag_band *band, frag_error *error) {
     char header[128];
-    struct iovec pieces[] = {
+    const frag_piece pieces[] = {
         {header, band->y == 0 ? (size_t)print_header(encoder, header, sizeof header) : 0},
         {band->scratch, frag_encoder_row_size(encoder) * (size_t)band->image.height},
     };

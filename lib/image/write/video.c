@@ -5,7 +5,6 @@
 #include "core/text.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 /* Left alone, ffmpeg converts by BT.601 and tags nothing, and players then assume BT.709. From 7.1
  * it takes the tags from the frames, where setparams puts them, and before that from options. */
@@ -48,13 +47,11 @@ static void build_command(const frag_encoder *encoder, command *run) {
     const frag_write_options *options = &encoder->options;
     char encoding[512], *rest;
     print_encoding(encoder, encoding, sizeof encoding);
-    locale_t locale = frag_locale_enter();
     snprintf(run->text, sizeof run->text,
              FRAG_FFMPEG " -f rawvideo -pixel_format rgb24 -video_size %dx%d "
-                         "-framerate %.17g -i pipe:0 %s -f %s -y",
-             options->width, options->height, options->fps, encoding,
+                         "-framerate %s -i pipe:0 %s -f %s -y",
+             options->width, options->height, frag_decimal_of(options->fps, 17).text, encoding,
              frag_file_kind_of(options->format)->name);
-    frag_locale_leave(locale);
 
     char **word = run->words;
     for (*word = strtok_r(run->text, " ", &rest); *word;) *++word = strtok_r(NULL, " ", &rest);
@@ -79,9 +76,7 @@ static frag_status write_band(frag_encoder *encoder, const frag_band *band, frag
 static frag_status finish(frag_encoder *encoder, frag_error *error) {
     const frag_output *output = &encoder->output;
     FRAG_TRY(frag_ffmpeg_finish(&encoder->ffmpeg, error));
-    struct stat info;
-    if (!output->temporary[0] || (stat(output->temporary, &info) == 0 && info.st_size > 0))
-        return FRAG_OK;
+    if (!output->temporary[0] || frag_stat(output->temporary).size > 0) return FRAG_OK;
     return frag_fail(error, FRAG_ERROR_SYSTEM,
                      "%s: ffmpeg wrote nothing; check that the one on PATH works", output->name);
 }

@@ -120,7 +120,7 @@ static frag_status write_in_order(frag_writer *writer, const frag_band *band, fr
     if (writer->failed || band->y != writer->next_row)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "%s: an earlier frame is unfinished",
                          writer->pattern);
-    if (!encoder->output.open) FRAG_TRY(open_file(writer, error));
+    if (!encoder->output.file.open) FRAG_TRY(open_file(writer, error));
     FRAG_TRY(writer->codec->write(encoder, band, error));
     writer->next_row = band->last ? 0 : band->y + band->image.height;
     if (band->last && writer->numbered) FRAG_TRY(commit_file(writer, error));

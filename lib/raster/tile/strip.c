@@ -4,8 +4,8 @@
 #include "core/error.h"
 #include "core/rows.h"
 #include "render/tile.h"
+#include "system/memory.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static frag_status fill_with_background(const frag_raster *raster, const frag_tile *whole,
@@ -61,7 +61,7 @@ frag_status frag_raster_shade(const frag_raster *raster, const frag_tile *tile, 
     frag_box box = frag_box_meet(tile->box, raster->region);
     if (memcmp(&box, &tile->box, sizeof box) != 0)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "the tile lies outside the job's region");
-    tile_context *c = aligned_alloc(
+    tile_context *c = frag_aligned_alloc(
         FRAG_CACHE_LINE,
         frag_round_up(sizeof *c + raster->chunk_count * sizeof *c->bins, FRAG_CACHE_LINE));
     if (!c) return frag_fail_memory(error);
@@ -78,6 +78,6 @@ frag_status frag_raster_shade(const frag_raster *raster, const frag_tile *tile, 
     for (c->y = box.y0 & -FRAG_STRIP_HEIGHT; c->y < box.y1 && status == FRAG_OK;
          c->y += FRAG_STRIP_HEIGHT)
         status = draw_strip(c, tile, error);
-    free(c);
+    frag_aligned_free(c);
     return status;
 }

@@ -1,5 +1,5 @@
-/* The start and end of a command. Unlike the rest of the system layer, this folder changes the whole
- * process, so it is no part of the library. */
+/* The start and end of a command. Unlike the rest of the system layer, this folder changes the
+ * whole process, so it is no part of the library. */
 #ifndef FRAG_SYSTEM_COMMAND_STARTUP_H
 #define FRAG_SYSTEM_COMMAND_STARTUP_H
 

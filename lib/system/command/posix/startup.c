@@ -16,7 +16,8 @@ void start_command(int *argc, char ***argv) {
 static void note_signal(int number) { caught = number; }
 
 void trap_interrupts(void) {
-    for (const int *number = (const int[]){SIGINT, SIGTERM, SIGHUP, SIGQUIT, 0}; *number; number++) {
+    for (const int *number = (const int[]){SIGINT, SIGTERM, SIGHUP, SIGQUIT, 0}; *number;
+         number++) {
         /* No SA_RESTART, so a blocked write returns. What nohup ignores stays ignored. */
         struct sigaction before, action = {.sa_handler = note_signal};
         if (sigaction(*number, NULL, &before) == 0 && before.sa_handler != SIG_IGN)
