@@ -35,8 +35,7 @@ bool frag_path_is_under(const char *path, const char *folder) {
     char inner[FRAG_MAX_PATH], outer[FRAG_MAX_PATH];
     if (!frag_real_path(inner, path) || !frag_real_path(outer, folder)) return false;
     size_t length = strlen(outer);
-    return strncmp(inner, outer, length) == 0 &&
-           (outer[length - 1] == '/' || inner[length] == '/' || inner[length] == '\0');
+    return strncmp(inner, outer, length) == 0 && (outer[length - 1] == '/' || inner[length] == '/');
 }
 
 bool frag_path_beside(char path[FRAG_MAX_PATH], const char *name) {

@@ -4,7 +4,7 @@
 
 #include "system/path.h"
 
-/* Whether `path` exists and, with links and ".." resolved, is `folder` or lies under it. */
+/* Whether `path` exists and, with links and ".." resolved, lies under `folder`. */
 bool frag_path_is_under(const char *path, const char *folder);
 
 /* These two fail with ENAMETOOLONG. The first puts `name` in place of the path's base name, or of

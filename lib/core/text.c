@@ -21,10 +21,12 @@ char *frag_strndup(const char *text, size_t most) {
     return copy ? memcpy(copy, text, length) : NULL;
 }
 
-/* `wide` starts with its byte-order mark. */
+/* `wide` starts with its byte-order mark. Its padding completes a last unit that lacks a byte, as
+ * after `echo >>`. */
 static frag_status from_utf16(frag_bytes *text, frag_bytes wide, const char *path,
                               frag_error *error) {
     const bool big_endian = wide.data[0] == '\xfe';
+    wide.size += wide.size % 2;
     for (size_t i = 0; big_endian && i < wide.size; i += 2)
         memcpy(wide.data + i, (char[]){wide.data[i + 1], wide.data[i]}, 2);
     char *narrow = calloc(wide.size / 2 * 3 + FRAG_FILE_PADDING, 1);
