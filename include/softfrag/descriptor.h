@@ -128,8 +128,15 @@ enum frag_shader_flags {
     /* Its colours are display values, which a job with a linear target converts. That covers every
      * pixel, so it does not go with FRAG_SHADER_DISCARDS. */
     FRAG_SHADER_SRGB = 32,
-    FRAG_SHADER_NO_HELPERS = 64, /* it takes no derivatives, so `by_quads` needs no helper lanes */
+    FRAG_SHADER_NO_HELPERS = 64,  /* it takes no derivatives, so `by_quads` needs no helper lanes */
+    FRAG_SHADER_SETS_DEPTH = 128, /* in a scene, it gives its fragments a depth of its own */
+    FRAG_SHADER_SCENE = 256,      /* it rasterises, so it heeds a job's `msaa` and `attachments` */
 };
+
+/* In a scene a shader may give colours besides the first. This is the flag for location 1, 2 or 3.
+ */
+#define FRAG_MAX_OUTPUTS 4
+#define FRAG_SHADER_OUTPUT(location) (1U << 16 << (location))
 
 typedef struct frag_shader {
     int version;

@@ -11,6 +11,9 @@ typedef enum frag_format {
     FRAG_RGBA16,
     FRAG_RGBA32F,
     FRAG_BGRA8, /* what most window systems show; textures are not kept in it */
+    /* Not colours, but one float: a scene's depth. Scenes draw into it, textures hold it, and
+     * frag_image_copy turns it into grey. Nothing else takes it. */
+    FRAG_DEPTH32F,
 } frag_format;
 
 /* frag_pixel_size, for code that the compiler should see through. */

@@ -19,6 +19,12 @@ typedef bool frag_callback(const frag_input *input, void *user, float rgba[4]);
 #define FRAG_MAX_FRAMES 100000000
 #define FRAG_MAX_AA 16
 
+/* What a scene draws into besides the job's own image. Each is NULL, or has the region's size. */
+typedef struct frag_attachments {
+    const frag_image *depth;                        /* of FRAG_DEPTH32F */
+    const frag_image *colors[FRAG_MAX_OUTPUTS - 1]; /* for the outputs at locations 1, 2 and 3 */
+} frag_attachments;
+
 /* What to render. Zero is the default of every field. */
 typedef struct frag_job {
     const frag_shader *shader; /* a shader, or a callback */
@@ -39,10 +45,15 @@ typedef struct frag_job {
     frag_cpu cpu;
     double timeout; /* seconds for the whole run */
     frag_stop cancel;
+
+    /* Only for a shader that is a scene. */
+    int msaa; /* 4 finds coverage and depth at four samples of a pixel, and shades it once */
+    frag_attachments attachments;
 } frag_job;
 
 /* Renders the job's first frame into an image that has the region's size. Discarded pixels keep
- * their values. The image's `opaque` is the caller's: clear it if the shader brings alpha. */
+ * their values. The image's `opaque` is the caller's: clear it if the shader brings alpha.
+ * Into an image of FRAG_DEPTH32F, a scene draws only its depth. */
 FRAG_API frag_status frag_render(const frag_job *job, const frag_image *image, frag_error *error);
 
 /* Renders the job's frames into a sink. Discarded pixels are black, and transparent unless the

@@ -14,10 +14,11 @@ typedef void frag_sampler_entry(const frag_texture *texture, const int offset[3]
 
 /* Each is indexed by frag_isa. */
 typedef struct frag_samplers {
-    frag_sampler_entry *by_level[FRAG_ISA_COUNT];    /* x, y, z, level */
-    frag_sampler_entry *by_quads[FRAG_ISA_COUNT];    /* x, y, z, bias */
-    frag_sampler_entry *by_gradient[FRAG_ISA_COUNT]; /* x, y, z, bias; d/dx of x, y, z; d/dy */
-    frag_sampler_entry *by_index[FRAG_ISA_COUNT];    /* x, y, z, level, as ints */
+    frag_sampler_entry *by_level[FRAG_ISA_COUNT];      /* x, y, z, level */
+    frag_sampler_entry *by_quads[FRAG_ISA_COUNT];      /* x, y, z, bias */
+    frag_sampler_entry *by_gradient[FRAG_ISA_COUNT];   /* x, y, z, bias; d/dx of x, y, z; d/dy */
+    frag_sampler_entry *by_index[FRAG_ISA_COUNT];      /* x, y, z, level, as ints */
+    frag_sampler_entry *by_comparison[FRAG_ISA_COUNT]; /* x, y, z, reference */
     /* One lookup of `count` plain floats, through one of the tables above. */
     void (*at_one_lane)(frag_sampler_entry *const by[], const frag_texture *texture,
                         const int offset[3], float *values, int count);

@@ -12,12 +12,26 @@ typedef enum frag_filter {
 
 typedef enum frag_wrap { FRAG_WRAP_REPEAT, FRAG_WRAP_CLAMP, FRAG_WRAP_MIRROR } frag_wrap;
 
+/* When a new value passes against a stored one. The bits stand for less, equal and greater. */
+typedef enum frag_comparison {
+    FRAG_IF_DEFAULT,
+    FRAG_IF_LESS,
+    FRAG_IF_EQUAL,
+    FRAG_IF_LESS_EQUAL,
+    FRAG_IF_GREATER,
+    FRAG_IF_NOT_EQUAL,
+    FRAG_IF_GREATER_EQUAL,
+    FRAG_ALWAYS,
+    FRAG_NEVER,
+} frag_comparison;
+
 /* How texels are read. All zeros is trilinear, repeating and upright: v = 0 is an image's bottom
  * edge. `flip` turns the picture, or a cubemap's whole sky, upside down. */
 typedef struct frag_sampler {
     frag_filter filter;
     frag_wrap wrap;
     bool flip;
+    frag_comparison comparison; /* of a shadow sampler's reference; by default, less or equal */
 } frag_sampler;
 
 typedef enum frag_texture_kind {
@@ -31,8 +45,8 @@ typedef enum frag_texture_kind {
 typedef struct frag_texture_shape {
     frag_texture_kind kind;
     int width, height;
-    int layers; /* of a 3D texture or an array; the other kinds fill it in */
-    frag_format format;
+    int layers;         /* of a 3D texture or an array; the other kinds fill it in */
+    frag_format format; /* FRAG_DEPTH32F has no mipmaps, and reads as depth, 0, 0, 1 */
     bool mipmaps;
     bool half;           /* with FRAG_RGBA16: the channels are 16-bit floats, not levels */
     bool opaque, linear; /* as in frag_image */

@@ -18,20 +18,28 @@ frag_status frag_size_check(int width, int height, frag_error *error) {
                      "size %dx%d: each side must be 1 to %d pixels", width, height, FRAG_MAX_SIDE);
 }
 
-frag_status frag_image_check(const frag_image *image, frag_error *error) {
+frag_status frag_image_check_layout(const frag_image *image, frag_error *error) {
     if (!image || !image->pixels)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "the image has no pixels");
     FRAG_TRY(frag_size_check(image->width, image->height, error));
-    if ((unsigned)image->format > FRAG_BGRA8)
+    if ((unsigned)image->format > FRAG_DEPTH32F)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "the image has an unknown format");
     size_t pixel = frag_pixel_size(image->format), stride = (size_t)labs(frag_image_stride(image));
     if (stride < pixel * (size_t)image->width)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "a stride of %zu bytes cannot hold %d pixels",
                          stride, image->width);
-    if (((uintptr_t)image->pixels | stride) % (pixel / 4) != 0)
+    size_t channel = image->format == FRAG_DEPTH32F ? pixel : pixel / 4;
+    if (((uintptr_t)image->pixels | stride) % channel != 0)
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
-                         "the image's pixels and stride must be aligned to %zu bytes", pixel / 4);
+                         "the image's pixels and stride must be aligned to %zu bytes", channel);
     return FRAG_OK;
+}
+
+frag_status frag_image_check(const frag_image *image, frag_error *error) {
+    FRAG_TRY(frag_image_check_layout(image, error));
+    if (image->format != FRAG_DEPTH32F) return FRAG_OK;
+    return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                     "the image holds depths, and colours are needed: copy it to another format");
 }
 
 void frag_prefer_huge_pages(void *block, size_t size) {
@@ -94,8 +102,9 @@ frag_image frag_image_view(const frag_image *image, frag_rect part) {
 }
 
 frag_status frag_image_copy(const frag_image *to, const frag_image *from, frag_error *error) {
-    FRAG_TRY(frag_image_check(to, error));
-    FRAG_TRY(frag_image_check(from, error));
+    FRAG_TRY(frag_image_check_layout(from, error));
+    FRAG_TRY(
+        (from->format == FRAG_DEPTH32F ? frag_image_check_layout : frag_image_check)(to, error));
     if (to->width != from->width || to->height != from->height)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "cannot copy a %dx%d image into one of %dx%d",
                          from->width, from->height, to->width, to->height);

@@ -7,6 +7,9 @@
 /* Refuses an image that a caller filled in wrongly. */
 frag_status frag_image_check(const frag_image *image, frag_error *error);
 
+/* The same, but it also takes an image of depths. */
+frag_status frag_image_check_layout(const frag_image *image, frag_error *error);
+
 /* The stride, with 0 spelled out. */
 ptrdiff_t frag_image_stride(const frag_image *image);
 

@@ -10,10 +10,14 @@
 LANE_FN void convert_lanes(void *to, frag_format to_format, const void *from,
                            frag_format from_format) {
     vuint words[4] = {0};
-    if (FRAG_PIXEL_SIZE(to_format) == 4 && FRAG_PIXEL_SIZE(from_format) == 4)
+    if (from_format == FRAG_DEPTH32F) {
+        vfloat depth = as_float(load_lanes(from));
+        FRAG_(encode_pixels)(to_format, make4(depth, depth, depth, 1), words);
+    } else if (FRAG_PIXEL_SIZE(to_format) == 4 && FRAG_PIXEL_SIZE(from_format) == 4) {
         words[0] = FRAG_(order_bytes)(FRAG_BGRA8, load_lanes(from));
-    else
+    } else {
         FRAG_(encode_pixels)(to_format, load_pixels(from_format, from), words);
+    }
     for (size_t i = 0; i < FRAG_PIXEL_SIZE(to_format) / 4; i++)
         store_lanes((char *)to + i * sizeof(vuint), words[i]);
 }

@@ -23,8 +23,9 @@ typedef struct vertex_job {
 } vertex_job;
 
 typedef struct vertex_batch {
-    _Alignas(FRAG_CACHE_LINE) float inputs[4 * FRAG_MAX_ATTRIBUTES * FRAG_BATCH_STRIDE];
-    float outputs[(4 + FRAG_MAX_VARYINGS) * FRAG_BATCH_STRIDE];
+    _Alignas(FRAG_CACHE_LINE) float inputs[(FRAG_ROW_ATTRIBUTES + 4 * FRAG_MAX_ATTRIBUTES) *
+                                           FRAG_BATCH_STRIDE];
+    float outputs[(5 + FRAG_MAX_VARYINGS) * FRAG_BATCH_STRIDE];
 } vertex_batch;
 
 /* Four floats are copied for each vertex, whatever its size, unless that could pass the array's
@@ -81,9 +82,12 @@ static frag_status run_shader(const vertex_job *p, vertex_batch *batch, int star
     const frag_layer *layer = p->layer;
     for (int a = 0; a < layer->input_count; a++)
         fetch_attribute(layer->inputs[a], start, layer->draw.vertex_count - start,
-                        batch->inputs + 4 * a * FRAG_BATCH_STRIDE);
-    FRAG_TRY(layer->place(&(frag_vertices){&p->tile, start, count, batch->inputs, batch->outputs},
-                          error));
+                        batch->inputs + (FRAG_ROW_ATTRIBUTES + 4 * a) * FRAG_BATCH_STRIDE);
+    for (int i = 0; i < FRAG_BATCH_SIZE; i += FRAG_LANES) {
+        store_row(batch->inputs + i, FRAG_ROW_VERTEX_ID, start + i + lane_index());
+        store_row(batch->inputs + i, FRAG_ROW_INSTANCE_ID, lanes_int(0));
+    }
+    FRAG_TRY(layer->place(&(frag_vertices){&p->tile, count, batch->inputs, batch->outputs}, error));
 
     /* Varyings are copied four at a time. The last four may overlap those before. */
     const size_t stride = layer->stride;

@@ -92,12 +92,25 @@ LANE_FN vec4 filter_wide(frag_format format, const char *texels, const taps *at)
     return tidy_blends(format, to_channels(format, pixels), at->x | at->y);
 }
 
+LANE_FN vec4 load_depths(const char *texels, const lane_indices *at) {
+    return make4(as_float(gather(texels, at->together)), 0, 0, 1);
+}
+
+LANE_FN vec4 filter_depths(const char *texels, const taps *at) {
+    vec4 rows[2];
+    for (int i = 0; i < 2; i++)
+        rows[i] = blend_colors(FRAG_DEPTH32F, load_depths(texels, at->corners[i]),
+                               load_depths(texels, at->corners[i] + 1), at->x);
+    return blend_colors(FRAG_DEPTH32F, rows[0], rows[1], at->y);
+}
+
 LANE_FN vec4 load_texels(frag_format format, const char *texels, const lane_indices *at,
                          bool paired) {
     switch ((int)format) {
     case FRAG_RGBA8: return load_bytes(texels, at, paired);
     case FRAG_RGBA16: return load_wide(FRAG_RGBA16, texels, at);
     case FRAG_RGBA32F: return load_wide(FRAG_RGBA32F, texels, at);
+    case FRAG_DEPTH32F: return load_depths(texels, at);
     default: return load_wide(TEXEL_HALVES, texels, at);
     }
 }
@@ -108,6 +121,7 @@ static __attribute__((noinline)) void filter_other(vec4 *color, frag_format form
     switch ((int)format) {
     case FRAG_RGBA16: *color = filter_wide(FRAG_RGBA16, texels, at); break;
     case FRAG_RGBA32F: *color = filter_wide(FRAG_RGBA32F, texels, at); break;
+    case FRAG_DEPTH32F: *color = filter_depths(texels, at); break;
     default: *color = filter_wide(TEXEL_HALVES, texels, at);
     }
 }

@@ -26,6 +26,9 @@
 
 #include "texture/fetch.h"
 
+#include "texture/comparison.h"
+#include "texture/shadow.h"
+
 LANE_FN void sample_nearest(addressing how, const frag_texture *texture, vec4 *io, int count) {
     const lane_level level = level_of(texture, 0);
     lane_indices at[FRAG_MAX_LOOKUPS];
@@ -183,6 +186,19 @@ LANE_ENTRY(void, by_index, const frag_texture *texture, const int offset[3], voi
         fetch_as(format, FRAG_TEXTURE_ARRAY, texture, vectors, count);
 }
 
+LANE_ENTRY(void, by_comparison, const frag_texture *texture, const int offset[3], void *vectors,
+           int count) {
+    const frag_format format = texel_format(texture);
+    const frag_texture_kind kind = texture->shape.kind;
+    vec4 *io = vectors;
+    for (int i = 0; i < count && kind == FRAG_TEXTURE_CUBE; i++) project(texture, io + i);
+    if (format == FRAG_DEPTH32F && kind == FRAG_TEXTURE_2D)
+        sample_shadow(addressing_of(FRAG_DEPTH32F, FRAG_TEXTURE_2D, texture, offset), texture, io,
+                      count);
+    else
+        sample_shadow(addressing_of(format, kind, texture, offset), texture, io, count);
+}
+
 LANE_ENTRY(void, in_all_lanes, frag_sampler_entry *const by[], const frag_texture *texture,
            const int offset[3], float *values, int count) {
     vuint vectors[10];
@@ -201,7 +217,7 @@ static void at_one_lane(frag_sampler_entry *const by[], const frag_texture *text
     frag_dispatch(isa, in_all_lanes)(by, texture, offset, values, count);
 }
 
-const frag_samplers frag_library_samplers = {FRAG_EACH_TARGET(by_level), FRAG_EACH_TARGET(by_quads),
-                                             FRAG_EACH_TARGET(by_gradient),
-                                             FRAG_EACH_TARGET(by_index), at_one_lane};
+const frag_samplers frag_library_samplers = {
+    FRAG_EACH_TARGET(by_level), FRAG_EACH_TARGET(by_quads),      FRAG_EACH_TARGET(by_gradient),
+    FRAG_EACH_TARGET(by_index), FRAG_EACH_TARGET(by_comparison), at_one_lane};
 #endif

@@ -16,14 +16,14 @@ typedef uint16_t texel_shorts __attribute__((vector_size(8)));
 DEFINE_HALVES(static inline, texel_to_halves, texel_from_halves, texel, texel_ints)
 
 /* One more format, which only textures have. */
-#define TEXEL_HALVES ((frag_format)(FRAG_BGRA8 + 1))
+#define TEXEL_HALVES ((frag_format)(FRAG_DEPTH32F + 1))
 
 static inline frag_format texel_format(const frag_texture *texture) {
     return texture->shape.half ? TEXEL_HALVES : texture->shape.format;
 }
 
 static inline size_t texel_size(frag_format format) {
-    return format == TEXEL_HALVES ? sizeof(texel_shorts) : (size_t)4 << format;
+    return format == TEXEL_HALVES ? sizeof(texel_shorts) : FRAG_PIXEL_SIZE(format);
 }
 
 /* From a layer's first row to the next one's. */
@@ -42,6 +42,7 @@ static inline texel texel_load(frag_format format, const char *from) {
         const uint8_t *bytes = (const uint8_t *)from;
         return __builtin_convertvector((texel_ints){bytes[0], bytes[1], bytes[2], bytes[3]}, texel);
     }
+    if (format == FRAG_DEPTH32F) return (texel){*(const float *)from};
     if (format != FRAG_RGBA32F) {
         texel_shorts shorts;
         memcpy(&shorts, from, sizeof shorts);
@@ -57,10 +58,10 @@ static inline texel texel_load(frag_format format, const char *from) {
 /* For an integer format, the value must be in range. Every NaN gets the same bits: processors make
  * different ones, and a shader can see them. */
 static inline void texel_store(frag_format format, char *to, texel value) {
-    if (format == FRAG_RGBA32F) {
+    if (format == FRAG_RGBA32F || format == FRAG_DEPTH32F) {
         texel_ints bits = (texel_ints)value, nan = (bits & INT32_MAX) > 0x7f800000;
         bits = (bits & ~nan) | (0x7fc00000 & nan);
-        memcpy(to, &bits, sizeof bits);
+        memcpy(to, &bits, texel_size(format));
         return;
     }
     texel_ints rounded = format == TEXEL_HALVES ? texel_to_halves(value)

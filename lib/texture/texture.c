@@ -15,8 +15,10 @@ static frag_status check_shape(const frag_texture_shape *shape, int border, frag
     if (shape->format == FRAG_BGRA8)
         return frag_fail(error, FRAG_ERROR_UNSUPPORTED,
                          "a texture cannot be kept as BGRA8; copy the image into one of RGBA8");
-    if ((unsigned)shape->kind > FRAG_TEXTURE_ARRAY || (unsigned)shape->format > FRAG_RGBA32F)
+    if ((unsigned)shape->kind > FRAG_TEXTURE_ARRAY || (unsigned)shape->format > FRAG_DEPTH32F)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "the texture has an unknown kind or format");
+    if (shape->format == FRAG_DEPTH32F && shape->mipmaps)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "a texture of depths cannot have mipmaps");
     if (shape->half && shape->format != FRAG_RGBA16)
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "a texture of 16-bit floats needs FRAG_RGBA16");
@@ -127,7 +129,7 @@ frag_texture_shape frag_shape_of(const frag_image *image, frag_texture_kind kind
 frag_status frag_texture_wrap(frag_texture *texture, const frag_image *image, bool mipmaps,
                               frag_error *error) {
     *texture = (frag_texture){0};
-    FRAG_TRY(frag_image_check(image, error));
+    FRAG_TRY(frag_image_check_layout(image, error));
     ptrdiff_t stride = frag_image_stride(image);
     if (((uintptr_t)image->pixels | (uintptr_t)stride) % 4 != 0)
         return frag_fail(error, FRAG_ERROR_ARGUMENT,

@@ -43,7 +43,7 @@ TEST(the_dump_has_an_instruction_a_line) {
     const char *text = dump_main("float ramp = p.x * iTime; o.x = ramp;");
     CHECK(strncmp(text, "prepare:\n    u", 14) == 0 && strstr(text, " = SETTING"));
     CHECK(strstr(per_pixel(text), ".ramp = MUL v") &&
-          strstr(per_pixel(text), "OUTPUT 1.00000000 [9, 0]\n"));
+          strstr(per_pixel(text), "OUTPUT 1.00000000 [11, 0]\n"));
 }
 
 TEST(what_all_pixels_share_is_done_once_a_frame) {

@@ -46,13 +46,3 @@ TEST(what_cannot_be_ported_is_refused) {
                   "void main() { gl_FragColor = texture2D(maps[int(gl_FragCoord.x)], vec2(0)); }",
                   FRAG_ERROR_UNSUPPORTED, "differs between pixels");
 }
-
-TEST(a_shader_that_sets_the_depth_cannot_go_on_triangles) {
-    frag_glsl glsl = {
-        .source = {"test.glsl", "void main() { gl_FragColor.r = gl_FragDepth = 0.; }", 0}};
-    CHECK(!strstr(port(glsl), ".shade_quads") && strstr(port_main(""), ".shade_quads"));
-    char *text;
-    glsl.vertex = (frag_glsl_source){"test.vert", "void main() {}", 0};
-    CHECK_FAILS(frag_glsl_port(&text, &glsl, "ported", &test_error), FRAG_ERROR_UNSUPPORTED,
-                "test.glsl:1:6: gl_FragDepth cannot be set");
-}

@@ -38,7 +38,7 @@ static void check_the_sample(void) {
         CHECK(strcmp(description.passes[i].code.name, order[i]) == 0);
     const toy_input *inputs = description.passes[4].inputs;
     CHECK(is_input(&inputs[0], TOY_PASS, FRAG_TEXTURE_2D,
-                   (frag_sampler){FRAG_FILTER_BILINEAR, FRAG_WRAP_CLAMP, false}));
+                   (frag_sampler){FRAG_FILTER_BILINEAR, FRAG_WRAP_CLAMP, .flip = false}));
     CHECK(is_input(&inputs[1], TOY_FILE, FRAG_TEXTURE_2D, (frag_sampler){.flip = true}));
     CHECK(inputs[0].pass == 1 && inputs[2].pass == 3 && inputs[2].kind == FRAG_TEXTURE_CUBE);
     CHECK(inputs[3].pass == 2 && !description.passes[2].code.text);
@@ -161,7 +161,7 @@ TEST(loose_files_wire_themselves) {
     CHECK(is_input(&image->inputs[0], TOY_PASS, FRAG_TEXTURE_2D,
                    (frag_sampler){.wrap = FRAG_WRAP_CLAMP}));
     CHECK(is_input(&image->inputs[1], TOY_FILE, FRAG_TEXTURE_2D,
-                   (frag_sampler){FRAG_FILTER_NEAREST, FRAG_WRAP_MIRROR, true}));
+                   (frag_sampler){FRAG_FILTER_NEAREST, FRAG_WRAP_MIRROR, .flip = true}));
     CHECK(strcmp(image->inputs[1].name, "old wood.png") == 0);
     CHECK(a->inputs[3].origin == TOY_KEYBOARD && b->inputs[3].kind == FRAG_TEXTURE_3D);
     CHECK(b->includes_common && !a->includes_common);

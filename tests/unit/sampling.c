@@ -55,7 +55,7 @@ static frag_texture random_texture(frag_texture_kind kind) {
         (frag_texture_shape){kind, width, height, random_int(1, 5), format, .mipmaps = true,
                              .half = format == FRAG_RGBA16 && random_int(0, 1)});
     texture.sampler = (frag_sampler){(frag_filter)random_int(0, 2), (frag_wrap)random_int(0, 2),
-                                     random_int(0, 1)};
+                                     .flip = random_int(0, 1)};
     return texture;
 }
 

@@ -27,7 +27,7 @@ static frag_texture random_buffer(void) {
                                                                          : -NAN;
     CHECK_OK(frag_texture_update(&buffer, (frag_cpu){.threads = 1}, &test_error));
     buffer.sampler =
-        (frag_sampler){(frag_filter)random_int(0, 2), (frag_wrap)random_int(0, 2), false};
+        (frag_sampler){(frag_filter)random_int(0, 2), (frag_wrap)random_int(0, 2), .flip = false};
     return buffer;
 }
 

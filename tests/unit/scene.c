@@ -179,12 +179,13 @@ static frag_status place_columns(const frag_vertices *v, frag_error *error) {
     (void)error;
     for (int row = 0; row < 8; row++)
         for (int i = 0; i < v->count; i++)
-            v->outputs[row * FRAG_BATCH_STRIDE + i] = v->inputs[row * FRAG_BATCH_STRIDE + i];
+            v->outputs[row * FRAG_BATCH_STRIDE + i] =
+                v->inputs[(FRAG_ROW_ATTRIBUTES + row) * FRAG_BATCH_STRIDE + i];
     return FRAG_OK;
 }
 
 TEST(attributes_are_fed_by_name_from_a_mesh_or_arrays) {
-    const frag_stage_input inputs[] = {{"a_Position", 4}, {"inColor", 4}};
+    const frag_stage_input inputs[] = {{"a_Position", 4, 0}, {"inColor", 4, 0}};
     frag_vertex_stage stage = {inputs, 2, .varying_count = 4};
     for (int isa = 0; isa < FRAG_ISA_COUNT; isa++) stage.place[isa] = place_columns;
     frag_shader shader = show_varyings;

@@ -9,8 +9,8 @@
 
 #include <softfrag/descriptor.h>
 
-#define FRAG_MAX_ATTRIBUTES 16
-#define FRAG_MAX_VARYINGS 64 /* floats */
+#define FRAG_MAX_ATTRIBUTES 16 /* each column of a matrix counts */
+#define FRAG_MAX_VARYINGS 64   /* floats */
 
 enum {
     FRAG_BATCH_STEP = 64,
@@ -22,15 +22,25 @@ enum {
 enum frag_quad_row {
     FRAG_ROW_X, /* int: the pixel, from the frame's lower left */
     FRAG_ROW_Y,
-    FRAG_ROW_Z,     /* float: gl_FragCoord.z */
-    FRAG_ROW_W,     /* float: gl_FragCoord.w */
-    FRAG_ROW_FRONT, /* mask: gl_FrontFacing */
-    FRAG_ROW_KEEP,  /* mask: false for a helper lane; with FRAG_SHADER_DISCARDS, a result too */
-    FRAG_ROW_COLOR, /* four floats: the result */
-    FRAG_ROW_VARYINGS = FRAG_ROW_COLOR + 4,
+    FRAG_ROW_Z,           /* float: gl_FragCoord.z */
+    FRAG_ROW_W,           /* float: gl_FragCoord.w */
+    FRAG_ROW_FRONT,       /* mask: gl_FrontFacing */
+    FRAG_ROW_POINT_COORD, /* two floats: gl_PointCoord */
+    FRAG_ROW_KEEP = FRAG_ROW_POINT_COORD +
+                    2, /* mask: false for a helper lane; with FRAG_SHADER_DISCARDS, a result too */
+    FRAG_ROW_COLOR,    /* four floats for each output: the results */
+    FRAG_ROW_DEPTH = FRAG_ROW_COLOR + 4 * FRAG_MAX_OUTPUTS, /* float: gl_FragDepth, a result */
+    FRAG_ROW_VARYINGS,
 };
 
-/* Fragments to shade. Four adjacent columns are a 2x2 quad of one triangle: lower left, lower
+/* The input rows of frag_vertices. */
+enum frag_vertex_row {
+    FRAG_ROW_VERTEX_ID, /* int */
+    FRAG_ROW_INSTANCE_ID,
+    FRAG_ROW_ATTRIBUTES, /* four floats for each attribute, or for each column of a matrix */
+};
+
+/* Fragments to shade. Four adjacent columns are a 2x2 quad of one primitive: lower left, lower
  * right, upper left, upper right. The next quad may be from anywhere. */
 typedef struct frag_quads {
     const frag_tile *tile; /* for frame, params, state, sample and stop; it has no pixels */
@@ -41,14 +51,15 @@ typedef struct frag_quads {
 /* Vertices to place. */
 typedef struct frag_vertices {
     const frag_tile *tile; /* for frame, params, state and stop */
-    int first, count;      /* column i has gl_VertexID first + i */
-    const float *inputs;   /* component c of attribute a is row 4 * a + c */
-    float *outputs;        /* gl_Position in rows 0 to 3, and then the varyings */
+    int count;             /* of columns */
+    const float *inputs;
+    float *outputs; /* gl_Position in rows 0 to 3, then the varyings, then gl_PointSize */
 } frag_vertices;
 
 typedef struct frag_stage_input {
     const char *name;
-    int size; /* 1 to 4 floats */
+    int size;    /* floats, in all columns */
+    int columns; /* of a matrix; otherwise 0 */
 } frag_stage_input;
 
 /* A compiled vertex shader. It belongs to a frag_shader, whose parameters and state it shares. */
@@ -57,6 +68,7 @@ typedef struct frag_vertex_stage {
     int input_count;
     int varying_count, flat_count; /* as in frag_draw */
     frag_status (*place[FRAG_ISA_COUNT])(const frag_vertices *vertices, frag_error *error);
+    bool sets_point_size;
 } frag_vertex_stage;
 
 #endif

@@ -37,7 +37,6 @@
 #define PORT_ARRAY(place, v) (scratch->arrays[v] + (place))
 #define PORT_SETTING(offset, kind, v) frag_ported_setting(run, (frag_setting)(kind), offset)
 #define PORT_ROW(row, kind, v) load_lanes(run->inputs + PORT_COLUMN(row, v))
-#define PORT_VERTEX_ID(row, kind, v) (vuint)(lane_index() + (run->first_vertex + (v)*FRAG_LANES))
 #define PORT_SAMPLE_X(row, kind, v) frag_as_uint(run->sample.x)
 #define PORT_SAMPLE_Y(row, kind, v) frag_as_uint(run->sample.y)
 #define PORT_OUTPUT(row, unused, v, x) store_lanes(run->outputs + PORT_COLUMN(row, v), x)

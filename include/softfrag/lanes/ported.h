@@ -16,10 +16,11 @@ static __attribute__((noinline, unused)) void FRAG_(look_up)(const frag_ported_r
         }
         return;
     }
-    frag_sampler_entry *const *by = kind == FRAG_BY_QUADS   ? t->samplers->by_quads
-                                    : kind == FRAG_BY_LEVEL ? t->samplers->by_level
-                                    : kind == FRAG_BY_INDEX ? t->samplers->by_index
-                                                            : t->samplers->by_gradient;
+    frag_sampler_entry *const *by = kind == FRAG_BY_QUADS        ? t->samplers->by_quads
+                                    : kind == FRAG_BY_LEVEL      ? t->samplers->by_level
+                                    : kind == FRAG_BY_COMPARISON ? t->samplers->by_comparison
+                                    : kind == FRAG_BY_INDEX      ? t->samplers->by_index
+                                                                 : t->samplers->by_gradient;
     const int offset[3] = {(int8_t)detail, (int8_t)(detail >> 8), (int8_t)(detail >> 16)};
     for (; count > 0; count -= FRAG_MAX_LOOKUPS, cells += FRAG_MAX_LOOKUPS * stride)
         by[FRAG_TARGET](t, detail ? offset : NULL, cells,

@@ -20,12 +20,31 @@
 #define coord_w(in) FRAG_(surface_row)(in, FRAG_ROW_W, 1)
 #define front_facing(in) (as_uint(FRAG_(surface_row)(in, FRAG_ROW_FRONT, 1)) != 0)
 
+/* gl_PointCoord: from 0, 0 at a point's upper left to 1, 1. */
+#define point_coord(in)                                      \
+    ((vec2){FRAG_(surface_row)(in, FRAG_ROW_POINT_COORD, 0), \
+            FRAG_(surface_row)(in, FRAG_ROW_POINT_COORD + 1, 0)})
+
+/* gl_FragDepth, with FRAG_SHADER_SETS_DEPTH; and a colour, with FRAG_SHADER_OUTPUT(location). */
+#define set_depth(in, z) FRAG_(set_surface_row)(in, FRAG_ROW_DEPTH, lanes(z))
+#define set_output(in, location, color) FRAG_(set_output)(in, location, color)
+
 /* One vector of a batch, where `column` points into the first row. */
 #define load_row(column, row) load_lanes((const float *)(column) + (row)*FRAG_BATCH_STRIDE)
 #define store_row(column, row, x) store_lanes((column) + (row)*FRAG_BATCH_STRIDE, (vuint)(x))
 
 LANE_FN vfloat FRAG_(surface_row)(const fragment *in, int row, float without) {
     return in->surface ? as_float(load_row(in->surface, row)) : lanes(without);
+}
+
+LANE_FN void FRAG_(set_surface_row)(const fragment *in, int row, vfloat value) {
+    if (in->surface) store_row((float *)in->surface, row, value);
+}
+
+LANE_FN void FRAG_(set_output)(const fragment *in, int location, vec4 color) {
+    const int row = FRAG_ROW_COLOR + 4 * location;
+    FRAG_(set_surface_row)(in, row, color.x), FRAG_(set_surface_row)(in, row + 1, color.y);
+    FRAG_(set_surface_row)(in, row + 2, color.z), FRAG_(set_surface_row)(in, row + 3, color.w);
 }
 
 LANE_FN fragment FRAG_(fragment_in_batch)(const frag_tile *tile, const float *column) {

@@ -26,23 +26,22 @@ typedef struct frag_ported_run {
     frag_stop stop;
     int64_t fuel;
     frag_vec2 sample;
-    int first_vertex, count;
+    int count;
 } frag_ported_run;
 
 static inline frag_ported_run frag_ported_batch(const frag_tile *tile, const float *inputs,
-                                                float *outputs, int first_vertex, int count) {
-    return (frag_ported_run){inputs,       outputs,    (uint32_t *)tile->state, tile->params,
-                             tile->frame,  tile->stop, FRAG_PORTED_FUEL,        tile->sample,
-                             first_vertex, count};
+                                                float *outputs, int count) {
+    return (frag_ported_run){inputs,           outputs,      (uint32_t *)tile->state,
+                             tile->params,     tile->frame,  tile->stop,
+                             FRAG_PORTED_FUEL, tile->sample, count};
 }
 
 static inline frag_ported_run frag_ported_quads(const frag_quads *quads) {
-    return frag_ported_batch(quads->tile, quads->rows, quads->rows, 0, quads->count);
+    return frag_ported_batch(quads->tile, quads->rows, quads->rows, quads->count);
 }
 
 static inline frag_ported_run frag_ported_vertices(const frag_vertices *batch) {
-    return frag_ported_batch(batch->tile, batch->inputs, batch->outputs, batch->first,
-                             batch->count);
+    return frag_ported_batch(batch->tile, batch->inputs, batch->outputs, batch->count);
 }
 
 static inline frag_ported_run frag_ported_setup(const frag_setup *setup) {
@@ -53,7 +52,7 @@ static inline frag_ported_run frag_ported_setup(const frag_setup *setup) {
 /* Moves on by some columns, and tells whether any are left. */
 static inline bool frag_ported_step(frag_ported_run *run, int columns) {
     if ((run->count -= columns) <= 0) return false;
-    run->inputs += columns, run->outputs += columns, run->first_vertex += columns;
+    run->inputs += columns, run->outputs += columns;
     return true;
 }
 
@@ -114,6 +113,7 @@ typedef enum frag_lookup {
     FRAG_BY_QUADS,
     FRAG_BY_LEVEL,
     FRAG_BY_GRADIENT,
+    FRAG_BY_COMPARISON,
     FRAG_BY_INDEX,
     FRAG_SIZE_OF_LEVEL,
 } frag_lookup;

@@ -11,6 +11,9 @@
 /* texelFetch(): outside the texture it gives zeros. */
 #define frag_texture_fetch(t, x, y, z, lod) \
     FRAG_(sample_by_index)(t, lanes_int(x), lanes_int(y), lanes_int(z), lanes_int(lod))
+/* A shadow sampler: the share of the texels around `p` that `reference` passes against. */
+#define frag_texture_shadow(t, p, reference, offset) \
+    FRAG_(sample_by_comparison)(t, p, lanes(reference), offset)
 /* textureSize(), for axis 0, 1 or 2. */
 #define frag_texture_size(t, axis, lod) FRAG_(size_of_level)(t, axis, lanes_int(lod))
 
@@ -57,6 +60,12 @@ LANE_FN vec4 FRAG_(sample_by_gradient)(const frag_texture *t, vec3 p, vec3 dx, v
                                        const int *offset) {
     vfloat arguments[] = {p.x, p.y, p.z, lanes(0), dx.x, dx.y, dx.z, dy.x, dy.y, dy.z};
     return FRAG_SAMPLE(t, by_gradient, offset, arguments);
+}
+
+LANE_FN vfloat FRAG_(sample_by_comparison)(const frag_texture *t, vec3 p, vfloat reference,
+                                           const int *offset) {
+    vfloat arguments[] = {p.x, p.y, p.z, reference};
+    return FRAG_SAMPLE(t, by_comparison, offset, arguments).x;
 }
 
 LANE_FN vec4 FRAG_(sample_by_index)(const frag_texture *t, vint x, vint y, vint z, vint lod) {

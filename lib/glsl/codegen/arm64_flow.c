@@ -107,7 +107,6 @@ static void batch(assembler *a, const mir_operation *o) {
     branch_if(a, BRANCH_IF_FAILED, done);
     add_immediate(a, arm64_base(MIR_INPUTS), arm64_base(MIR_INPUTS), 4 * o->value);
     add_immediate(a, arm64_base(MIR_OUTPUTS), arm64_base(MIR_OUTPUTS), 4 * o->value);
-    subtract(a, IN_RUN(run.first_vertex), 4, -o->value);
     subtract(a, IN_RUN(run.count), 4, o->value);
     branch_if(a, BRANCH_IF | IF_GREATER, again);
     put_label(a, done);

@@ -191,16 +191,9 @@ static void select_input(selector *s, const lir_instruction *in, int result, int
         mir_value *value = &s->p->values.items[result];
         value->resident = true;
         value->home.base = MIR_INPUTS, value->home.offset = row_offset(s, in->place, vector);
-    } else if (in->value != IR_VERTEX_ID) {
+    } else {
         EMIT(MOVE, result,
              .operands = {word_at(s, MIR_SCRATCH, sample + (in->value == IR_SAMPLE_Y ? 4 : 0))});
-    } else {
-        int first = temporary(s, false), own = temporary(s, false);
-        int before = constant(s, (uint32_t)(vector * s->p->target->lanes));
-        EMIT(MOVE, first,
-             .operands = {word_at(s, MIR_SCRATCH, offsetof(machine_run, run.first_vertex))});
-        EMIT(IADD, own, .operands = {first, before});
-        EMIT(IADD, result, .operands = {own, LANE_INDICES});
     }
 }
 

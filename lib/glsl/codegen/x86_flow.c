@@ -84,7 +84,6 @@ static void batch(assembler *a, const mir_operation *o) {
     jump_if(a, IF_NOT_ZERO, done);
     immediate(a, true, ADD, mir_in_register(frag_x86_base(MIR_INPUTS)), 4 * o->value);
     immediate(a, true, ADD, mir_in_register(frag_x86_base(MIR_OUTPUTS)), 4 * o->value);
-    immediate(a, false, ADD, IN_RUN(run.first_vertex), o->value);
     immediate(a, false, SUB, IN_RUN(run.count), o->value);
     jump_if(a, IF_GREATER, again);
     put_label(a, done);

@@ -91,7 +91,6 @@ LANE_FN vuint read_input(const frag_ported_run *run, const bytecode_step *step, 
     switch ((ir_input)step->value) {
     case IR_SAMPLE_X: return as_uint(run->sample.x);
     case IR_SAMPLE_Y: return as_uint(run->sample.y);
-    case IR_VERTEX_ID: return (vuint)(lane_index() + (run->first_vertex + v * FRAG_LANES));
     default: return load_lanes(run->inputs + step->place * FRAG_BATCH_STRIDE + v * FRAG_LANES);
     }
 }

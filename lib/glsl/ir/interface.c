@@ -46,12 +46,15 @@ static frag_param describe_param(glsl_context *context, const ir_param *param) {
 static const frag_vertex_stage *describe_vertex_stage(const ir_shader *shader) {
     glsl_context *context = shader->module.context;
     frag_stage_input *inputs = GLSL_NEW(context, frag_stage_input, shader->attributes.count);
-    for (int i = 0; i < shader->attributes.count; i++)
-        inputs[i] = (frag_stage_input){shader->attributes.items[i]->name,
-                                       shader->attributes.items[i]->type->size};
+    for (int i = 0; i < shader->attributes.count; i++) {
+        const glsl_variable *attribute = shader->attributes.items[i];
+        const glsl_type *type = attribute->type;
+        inputs[i] = (frag_stage_input){attribute->name, type->size,
+                                       glsl_is_matrix(type) ? type->columns : 0};
+    }
     frag_vertex_stage *stage = GLSL_NEW(context, frag_vertex_stage, 1);
-    *stage = (frag_vertex_stage){
-        inputs, shader->attributes.count, shader->varying_count, shader->flat_count, {0}};
+    *stage = (frag_vertex_stage){inputs, shader->attributes.count, shader->varying_count,
+                                 shader->flat_count, .sets_point_size = shader->sets_point_size};
     return stage;
 }
 
@@ -72,6 +75,8 @@ frag_shader frag_ir_describe(const ir_shader *shader) {
         .version = FRAG_SHADER_VERSION,
         .flags = FRAG_SHADER_QUADS | (shader->opaque ? FRAG_SHADER_OPAQUE : 0U) |
                  (shader->discards ? FRAG_SHADER_DISCARDS : 0U) |
+                 (shader->sets_depth ? FRAG_SHADER_SETS_DEPTH : 0U) |
+                 shader->outputs * FRAG_SHADER_OUTPUT(0) |
                  (shader->options.alpha ? FRAG_SHADER_OWN_NANS : 0U) |
                  (takes_derivatives(&shader->module) ? 0U : FRAG_SHADER_NO_HELPERS),
         .params = params,

@@ -32,8 +32,9 @@ typedef struct ir_shader {
     ir_function *fragment, *vertex;
     GLSL_LIST(const glsl_variable *) attributes, varyings;
     int varying_count, flat_count; /* in floats */
-    bool opaque, discards;
-    bool sets_depth; /* so it cannot be drawn on triangles */
+    int attribute_slots;           /* a matrix takes one for each column */
+    unsigned outputs;              /* a bit for each colour after the first, by its location */
+    bool opaque, discards, sets_depth, sets_point_size;
 } ir_shader;
 
 /* Lowers both stages; `vertex` may be NULL. */

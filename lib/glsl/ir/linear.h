@@ -62,7 +62,6 @@ typedef struct lir_program {
     GLSL_LIST(lir_register) registers;
     GLSL_LIST(lir_function) functions; /* the per-frame work, and then each before its callers */
     int fragment, vertex;              /* the entries among those; 0 for none */
-    bool on_triangles;                 /* the fragment entry can shade them */
     int vectors;                       /* that are worth interleaving */
     int label_count;
     int array_size;

@@ -116,6 +116,7 @@ typedef enum ir_type { IR_NONE, IR_FLOAT, IR_INT, IR_BOOL, IR_SAMPLER } ir_type;
     X(TEXTURE,       60, NONE)  /* sampler, x, y, z, bias; in the order of frag_lookup */ \
     X(TEXTURE_LOD,   60, NONE)  /* sampler, x, y, z, level */ \
     X(TEXTURE_GRAD,  60, NONE)  /* sampler, x, y, z, d/dx of those three, d/dy */ \
+    X(TEXTURE_SHADOW, 40, NONE) /* sampler, x, y, z, reference */ \
     X(TEXEL,         30, NONE)  /* sampler, x, y, z, level */ \
     X(TEXTURE_SIZE,  10, INT)   /* sampler, level; `value` is the axis */ \
     X(PART,          0,  NONE)  /* channel `value` of a texel */ \
@@ -180,6 +181,6 @@ typedef struct ir_operation {
 
 extern const ir_operation frag_ir_operations[IR_OP_COUNT];
 
-typedef enum ir_input { IR_ROW, IR_SAMPLE_X, IR_SAMPLE_Y, IR_VERTEX_ID } ir_input;
+typedef enum ir_input { IR_ROW, IR_SAMPLE_X, IR_SAMPLE_Y } ir_input;
 
 #endif

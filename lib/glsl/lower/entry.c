@@ -71,40 +71,49 @@ static void finish(lowering *l, const outputs *out) {
     frag_lower_close_function(l, out->values);
 }
 
-/* Four floats from the first variable with a role. Those that it lacks are 0, 0, 0, 1. */
-static scalars read_output(lowering *l, const glsl_program *program, glsl_role role) {
+/* Four floats from an output, or from one element of it. Those that it lacks are 0, 0, 0, 1. */
+static scalars read_vec4(lowering *l, const glsl_variable *output, int element) {
     scalars value = frag_lower_scalars(l, 4);
     for (int i = 0; i < 4; i++) value[i] = FLOAT(i == 3 ? 1 : 0);
-    for (int g = 0; g < program->globals.count; g++) {
-        if (program->globals.items[g]->role != role) continue;
-        place from = frag_lower_whole(l, program->globals.items[g]);
-        if (from.type->base == GLSL_ARRAY) from.type = from.type->element;
-        scalars given = frag_lower_read(l, from);
-        for (int i = 0; i < from.type->size && i < 4; i++)
-            value[i] = frag_lower_convert(l, given[i], from.type->base, GLSL_FLOAT);
-        break;
-    }
+    if (!output) return value;
+    const glsl_type *type = ir_innermost(output->type);
+    scalars given = frag_lower_read(l, frag_lower_whole(l, output)) + element * type->size;
+    for (int i = 0; i < type->size && i < 4; i++)
+        value[i] = frag_lower_convert(l, given[i], type->base, GLSL_FLOAT);
     return value;
 }
 
-/* A full frame has no depth buffer, so there, as in OpenGL, setting the depth does nothing. */
-static void check_depth(lowering *l, const glsl_program *program) {
+/* The variable with this role that the program assigns to, or NULL. */
+static const glsl_variable *written_as(const glsl_program *program, glsl_role role) {
     for (int i = 0; i < program->globals.count; i++) {
         const glsl_variable *global = program->globals.items[i];
-        l->shader->sets_depth |= global->role == GLSL_FRAG_DEPTH && global->written;
+        if (global->role == role && global->written) return global;
     }
-    if (l->shader->sets_depth && l->paired)
-        frag_glsl_fail(l->context, FRAG_ERROR_UNSUPPORTED, program->main->at,
-                       "gl_FragDepth cannot be set on triangles, whose depth comes from "
-                       "gl_Position alone; remove the assignment");
+    return NULL;
+}
+
+/* The colours at locations from 1 on. The elements of an array take one location each. */
+static void write_other_colors(lowering *l, const glsl_program *program, outputs *out) {
+    for (int g = 0; g < program->globals.count; g++) {
+        const glsl_variable *output = program->globals.items[g];
+        if (output->storage != GLSL_OUTPUT || !output->written) continue;
+        if (output->location < 0 && output->role != GLSL_COLOR) continue;
+        const int first = output->location < 0 ? 0 : output->location;
+        const int count = output->type->base == GLSL_ARRAY ? output->type->length : 1;
+        for (int at = first; at < FRAG_MAX_OUTPUTS && at - first < count; at++) {
+            if (at == 0 || l->shader->outputs >> at & 1) continue;
+            l->shader->outputs |= 1U << at;
+            scalars color = read_vec4(l, output, at - first);
+            for (int i = 0; i < 4; i++) write_row(l, out, FRAG_ROW_COLOR + 4 * at + i, color[i]);
+        }
+    }
 }
 
 static void lower_fragment(lowering *l, const glsl_program *program) {
     ir_shader *shader = l->shader;
-    check_depth(l, program);
     shader->fragment = frag_lower_open_function(l, program->main->name);
     scalars color = run_main(l, program);
-    if (program->entry == GLSL_MAIN) color = read_output(l, program, GLSL_COLOR);
+    if (program->entry == GLSL_MAIN) color = read_vec4(l, written_as(program, GLSL_COLOR), 0);
     if (program->entry == GLSL_MAIN && !program->writes_alpha) color[3] = FLOAT(1);
     ir_node *kept = l->kept->value[0];
     shader->discards = !ir_is_constant(kept) || !kept->value.u;
@@ -117,6 +126,10 @@ static void lower_fragment(lowering *l, const glsl_program *program) {
     outputs out = {0};
     for (int i = 0; i < 4; i++)
         write_row(l, &out, FRAG_ROW_COLOR + i, i == 3 && shader->opaque ? FLOAT(1) : color[i]);
+    write_other_colors(l, program, &out);
+    const glsl_variable *depth = written_as(program, GLSL_FRAG_DEPTH);
+    shader->sets_depth = depth != NULL;
+    if (depth) write_row(l, &out, FRAG_ROW_DEPTH, *read_vec4(l, depth, 0));
     if (shader->discards && l->paired)
         kept = OP2(AND, kept, frag_lower_row(l, IR_BOOL, FRAG_ROW_KEEP));
     if (shader->discards) write_row(l, &out, FRAG_ROW_KEEP, kept);
@@ -142,7 +155,7 @@ static void lower_vertex(lowering *l, const glsl_program *program) {
     l->shader->vertex = frag_lower_open_function(l, "place");
     run_main(l, program);
     outputs out = {0};
-    scalars position = read_output(l, program, GLSL_POSITION);
+    scalars position = read_vec4(l, written_as(program, GLSL_POSITION), 0);
     for (int i = 0; i < 4; i++) write_row(l, &out, i, position[i]);
     for (int v = 0; v < l->shader->varyings.count; v++) {
         const glsl_variable *varying = l->shader->varyings.items[v];
@@ -153,6 +166,9 @@ static void lower_vertex(lowering *l, const glsl_program *program) {
             write_row(l, &out, out.rows.count, bits_show ? OP1(CANONICAL, value[i]) : value[i]);
         }
     }
+    const glsl_variable *size = written_as(program, GLSL_POINT_SIZE);
+    l->shader->sets_point_size = size != NULL;
+    if (size) write_row(l, &out, out.rows.count, *read_vec4(l, size, 0));
     finish(l, &out);
 }
 

@@ -35,17 +35,18 @@ static scalars read_uv(lowering *l) {
 }
 
 static scalars read_attribute(lowering *l, const glsl_variable *attribute) {
-    int number = l->shader->attributes.count;
-    if (attribute->type->columns != 1)
-        frag_glsl_fail(l->context, FRAG_ERROR_UNSUPPORTED, attribute->at,
-                       "an attribute must be a scalar or a vector");
-    if (number == FRAG_MAX_ATTRIBUTES)
-        GLSL_LIMIT(l->context, attribute->at, "there are more than %d attributes", number);
+    const glsl_type *type = attribute->type;
+    const int slot = l->shader->attribute_slots;
+    if ((l->shader->attribute_slots += type->columns) > FRAG_MAX_ATTRIBUTES)
+        GLSL_LIMIT(l->context, attribute->at,
+                   "there are more than %d attributes, counting each column of a matrix",
+                   FRAG_MAX_ATTRIBUTES);
     GLSL_PUSH(l->context, l->shader->attributes, attribute);
-    scalars value = frag_lower_scalars(l, attribute->type->size);
-    for (int i = 0; i < attribute->type->size; i++)
-        value[i] = frag_lower_convert(l, frag_lower_row(l, IR_FLOAT, 4 * number + i), GLSL_FLOAT,
-                                      attribute->type->base);
+    scalars value = frag_lower_scalars(l, type->size);
+    for (int i = 0; i < type->size; i++) {
+        int row = FRAG_ROW_ATTRIBUTES + 4 * (slot + i / type->rows) + i % type->rows;
+        value[i] = frag_lower_convert(l, frag_lower_row(l, IR_FLOAT, row), GLSL_FLOAT, type->base);
+    }
     return value;
 }
 
@@ -73,10 +74,14 @@ scalars frag_lower_input(lowering *l, const glsl_variable *variable) {
     if (variable->role == GLSL_UV && !l->paired) return read_uv(l);
     if (is_varying(variable)) return (l->vertex ? read_attribute : read_varying)(l, variable);
     if (variable->role == GLSL_FRAG_COORD) return frag_lower_coord(l);
-    scalars value = frag_lower_scalars(l, 1);
+    scalars value = frag_lower_scalars(l, 2);
+    for (int i = 0; i < 2 && variable->role == GLSL_POINT_COORD && l->paired; i++)
+        value[i] = interpolated(l, FRAG_ROW_POINT_COORD + i);
     if (variable->role == GLSL_FRONT_FACING)
         *value = l->paired ? frag_lower_row(l, IR_BOOL, FRAG_ROW_FRONT) : BOOL(true);
-    if (variable->role == GLSL_VERTEX_ID) *value = input(l, IR_INT, IR_VERTEX_ID, 0);
+    if (variable->role == GLSL_VERTEX_ID) *value = frag_lower_row(l, IR_INT, FRAG_ROW_VERTEX_ID);
+    if (variable->role == GLSL_INSTANCE_ID)
+        *value = frag_lower_row(l, IR_INT, FRAG_ROW_INSTANCE_ID);
     return *value ? value : NULL;
 }
 

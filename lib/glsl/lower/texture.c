@@ -1,4 +1,4 @@
-/* Lowers the texture functions to the five of <softfrag/lanes/sampling.h>. */
+/* Lowers the texture functions to those of <softfrag/lanes/sampling.h>. */
 #include "glsl/lower/lower.h"
 
 #include <string.h>
@@ -71,6 +71,18 @@ static ir_node *sample(lowering *l, const glsl_expression *call, const operand *
     return make(l, op, IR_NONE, offset, &list);
 }
 
+/* A depth texture has one level, so a bias, a level and gradients have nothing to choose. */
+static ir_node *compare(lowering *l, const glsl_expression *call, const operand *x, scalars at) {
+    const int count = dimensions(x[0].type);
+    const int offset_at = has(call, "Grad") ? 4 : has(call, "Lod") ? 3 : 2;
+    ir_nodes list = {0};
+    GLSL_PUSH(l->context, list, x[0].value[0]);
+    add_three(l, &list, at, count, FLOAT(0));
+    GLSL_PUSH(l->context, list, at[count]);
+    return make(l, IR_TEXTURE_SHADOW, IR_NONE, has(call, "Offset") ? pack_offset(x[offset_at]) : 0,
+                &list);
+}
+
 /* Integer samplers see an 8-bit texture's own numbers. */
 static ir_node *channel(lowering *l, ir_node *texel, int number, glsl_base base) {
     ir_node *value = make(l, IR_PART, IR_FLOAT, (uint32_t)number, &(ir_nodes){&texel, 1, 1});
@@ -88,7 +100,8 @@ void frag_lower_texture(lowering *l, const glsl_expression *call, const operand 
     int count = x[1].type->size;
     for (int i = 0; i < count; i++)
         at[i] = has(call, "Proj") ? OP2(DIV, x[1].value[i], x[1].value[count - 1]) : x[1].value[i];
-    ir_node *texel = has(call, "Fetch") ? fetch(l, call, x) : sample(l, call, x, at);
+    ir_node *texel = x[0].type->shadow    ? compare(l, call, x, at)
+                     : has(call, "Fetch") ? fetch(l, call, x)
+                                          : sample(l, call, x, at);
     for (int i = 0; i < call->type->size; i++) result[i] = channel(l, texel, i, call->type->base);
-    if (x[0].type->shadow) *result = OP2(STEP, at[dimensions(x[0].type)], *result);
 }

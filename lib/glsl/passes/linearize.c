@@ -237,6 +237,5 @@ lir_program *frag_ir_linearize(const ir_shader *shader) {
             emit_function(l, module->functions.items[f]);
     program->fragment = l->callees[shader->fragment->id].number;
     program->vertex = shader->vertex ? l->callees[shader->vertex->id].number : 0;
-    program->on_triangles = !shader->sets_depth;
     return program;
 }

@@ -72,11 +72,11 @@ static void print_vertex_stage(printer *p, const frag_vertex_stage *stage) {
     for (int i = 0; i < stage->input_count; i++) {
         PRINT("{");
         frag_print_string(p, stage->inputs[i].name);
-        PRINT(", %d}, ", stage->inputs[i].size);
+        PRINT(", %d, %d}, ", stage->inputs[i].size, stage->inputs[i].columns);
     }
     PRINT("{0}};\nstatic const frag_vertex_stage port_vertex_stage = {\n"
-          "    port_attributes, %d, %d, %d, FRAG_EACH_TARGET(port_vertices)};\n",
-          stage->input_count, stage->varying_count, stage->flat_count);
+          "    port_attributes, %d, %d, %d, FRAG_EACH_TARGET(port_vertices), %d};\n",
+          stage->input_count, stage->varying_count, stage->flat_count, stage->sets_point_size);
 }
 
 static void print_prepare(printer *p) {
@@ -102,7 +102,7 @@ static void print_descriptor(printer *p, const char *symbol) {
           "    .param_count = %d, .params_size = %zu, .state_size = %d,\n",
           symbol, symbol, symbol, shader->param_count, shader->params_size,
           4 * p->program->state_words + 4);
-    if (p->program->on_triangles) PRINT("    .shade_quads = FRAG_EACH_TARGET(port_quads),\n");
+    PRINT("    .shade_quads = FRAG_EACH_TARGET(port_quads),\n");
     PRINT(shader->vertex ? "    .vertex = &port_vertex_stage};\n"
                          : "    .shade = FRAG_EACH_TARGET(port_tile)};\n");
 }

@@ -68,10 +68,9 @@ static bool print_data(printer *p, const lir_instruction *in, int vector) {
     case IR_SETTING: print_macro(p, in, vector, "PORT_SETTING", 3, false); break;
     case IR_INPUT:
         print_macro(p, in, vector,
-                    in->value == IR_ROW         ? "PORT_ROW"
-                    : in->value == IR_VERTEX_ID ? "PORT_VERTEX_ID"
-                    : in->value == IR_SAMPLE_X  ? "PORT_SAMPLE_X"
-                                                : "PORT_SAMPLE_Y",
+                    in->value == IR_ROW        ? "PORT_ROW"
+                    : in->value == IR_SAMPLE_X ? "PORT_SAMPLE_X"
+                                               : "PORT_SAMPLE_Y",
                     3, false);
         break;
     case IR_OUTPUT: print_macro(p, in, vector, "PORT_OUTPUT", 0, false); break;

@@ -75,8 +75,7 @@ static void keep_program(const compilation *c, const lir_program *program, size_
     compiled->frame_words = program->frame_words;
     compiled->shader = program->descriptor;
     compiled->shader.params = keep_params(c, &program->descriptor);
-    frag_compiled_connect(compiled, keep_vertex_stage(c, program->descriptor.vertex), state_size,
-                          program->on_triangles);
+    frag_compiled_connect(compiled, keep_vertex_stage(c, program->descriptor.vertex), state_size);
 }
 
 /* False if the system refuses executable memory. */

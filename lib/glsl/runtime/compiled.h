@@ -34,8 +34,7 @@ typedef struct compiled_shader {
 } compiled_shader;
 
 /* entries.c: gives the descriptor its functions, and the size of its state. */
-void frag_compiled_connect(compiled_shader *compiled, frag_vertex_stage *stage, size_t state_size,
-                           bool on_triangles);
+void frag_compiled_connect(compiled_shader *compiled, frag_vertex_stage *stage, size_t state_size);
 
 /* Runs machine code's requests. See machine_run. */
 int frag_compiled_serve(machine_run *m, uint32_t request, uint32_t detail);

@@ -105,15 +105,14 @@ static frag_status prepare(frag_setup *setup, frag_error *error) {
     return FRAG_OK;
 }
 
-void frag_compiled_connect(compiled_shader *compiled, frag_vertex_stage *stage, size_t state_size,
-                           bool on_triangles) {
+void frag_compiled_connect(compiled_shader *compiled, frag_vertex_stage *stage, size_t state_size) {
     frag_shader *shader = &compiled->shader;
     compiled->library = frag_glsl_library(compiled->isa);
     shader->data = compiled;
     shader->state_size = sizeof(frame_state) + state_size;
     shader->prepare = prepare;
     shader->vertex = stage;
-    if (on_triangles) shader->shade_quads[compiled->isa] = shade_quads;
+    shader->shade_quads[compiled->isa] = shade_quads;
     if (stage)
         stage->place[compiled->isa] = place;
     else

@@ -135,7 +135,6 @@ class Neon:
         return ["stp x29,x30,[sp,#-128]!", "add x29,sp,#0", *saved("stp"), "orr x19,xzr,x0", *loads,
                 f"L3: bl L{case.detail}", *branch(case, "cbnz", "w0", 4),
                 f"add x22,x22,#{4 * case.value}", f"add x23,x23,#{4 * case.value}",
-                *subtract("w", self.run["first_vertex"], -case.value),
                 *subtract("w", self.run["count"], case.value), *branch(case, "b.gt", "", 3),
                 f"L4: {first}", *rest, "ldp x29,x30,[sp],#128", "ret"]
 

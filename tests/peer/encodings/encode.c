@@ -76,7 +76,7 @@ static void list_operations(const machine_target *target) {
     }
     SHOW("constants", constants), SHOW("state", run.state), SHOW("inputs", run.inputs);
     SHOW("outputs", run.outputs), SHOW("arrays", arrays), SHOW("serve", serve);
-    SHOW("fuel", run.fuel), SHOW("first_vertex", run.first_vertex), SHOW("count", run.count);
+    SHOW("fuel", run.fuel), SHOW("count", run.count);
     printf("offset sampler %d\n", MACHINE_SAMPLER_AT);
 }
 

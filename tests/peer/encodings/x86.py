@@ -98,7 +98,6 @@ class X86:
             *(f"mov {base},{self.member('QWORD', to)}" for base, to in zip(BASES[2:], POINTERS)),
             f"L3: call L{case.detail}; test edx,edx; jne L4",
             f"add r14,{4 * case.value:#x}; add r15,{4 * case.value:#x}",
-            f"add {self.member('DWORD', 'first_vertex')},{case.value:#x}",
             f"sub {self.member('DWORD', 'count')},{case.value:#x}; jg L3",
             "L4: mov eax,edx; vzeroupper", *(f"vmovups {xmm},{slot}" for xmm, slot in saved),
             "add rsp,0xa8", *(f"pop {base}" for base in BASES[:0:-1]), "ret"]))
