@@ -15,39 +15,39 @@ BUILD ?= build
 CFLAGS ?= -O2
 VERSION := $(shell sed -n 's/.*define FRAG_VERSION "\(.*\)"/\1/p' include/softfrag/base.h)
 # Until 1.0 each minor version has an interface of its own.
-SONAME := libsoftfrag.so.$(basename $(VERSION))
+SERIES := $(basename $(VERSION))
+
+# The compiler says which system it builds for. Any other POSIX system is built as Linux is.
+MACROS := $(shell $(CC) $(CPPFLAGS) $(CFLAGS) -dM -E -x c - </dev/null | cut -d ' ' -f 2)
+PLATFORM := $(if $(filter _WIN32,$(MACROS)),windows,$(if $(filter __APPLE__,$(MACROS)),macos,linux))
+SYSTEM := $(if $(filter windows,$(PLATFORM)),windows,posix)
+include lib/build.mk
 
 # Enums name our integer constants, so arithmetic on them with floats is meant.
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wundef -Wvla -Wformat=2 -Wwrite-strings \
     -Wstrict-prototypes -Wmissing-prototypes -Wdouble-promotion -Wno-enum-float-conversion \
     $(if $(WERROR),-Werror)
-# Identical pixels depend on these, so they come after the user's flags. Clang's -fno-fast-math
-# resets contraction, and warns unless it was off.
-STRICT_FLOATS := -ffp-contract=off -fno-fast-math -ffp-contract=off -fno-math-errno \
-    -fno-tree-vectorize -fno-tree-slp-vectorize
-LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -Iinclude -Ilib -iquote .
+LANGUAGE := $(DIALECT) $(INCLUDE_FOLDERS:%=-I%) -iquote .
 
 # A command that starts with $(call announce,VERB) prints one short line in place of itself.
 ifeq ($(filter 1,$(V))$(findstring s,$(firstword -$(MAKEFLAGS))),)
 announce = @printf '  %-5s %s\n' $(1) $@;
 endif
 COMPILE = $(call announce,CC) $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) \
-    $(STRICT_FLOATS) -fPIC -fvisibility=hidden $(EXTRA_CFLAGS)
+    $(STRICT_FLOATS) $(OBJECT_FLAGS) $(EXTRA_CFLAGS)
 LINK = $(call announce,LINK) $(CC) $(filter-out -Ofast -ffast-math,$(CFLAGS)) $(LDFLAGS)
 ARCHIVE = $(call announce,AR) rm -f $@ && $(AR) qcs $@
 # For sanitizers and fuzzers. With inlining forced, one file of samplers takes a minute to build.
 INSTRUMENTED := -O1 -g1 -Dalways_inline=unused -DFRAG_INSTRUMENTED
-LIBS := -lm -pthread
+LIBS := $(LIBS_$(PLATFORM))
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
-SYSTEM := posix
-LIB_SOURCES := $(wildcard lib/system/$(SYSTEM)/*.c) \
-    $(filter-out lib/system/%,$(wildcard lib/*/*.c lib/*/*/*.c effects/*.c effects/*/*.c))
-COMMAND_SOURCES := $(wildcard tools/*.c lib/system/command/$(SYSTEM)/*.c)
+LIB_SOURCES := $(filter-out lib/system/%,$(wildcard $(LIB_PATTERNS))) $(wildcard $(SYSTEM_PATTERNS))
+COMMAND_SOURCES := $(wildcard $(COMMAND_PATTERNS))
 
 # A source that includes a header named *lanes.h is compiled once for each instruction set, to
 # NAME.avx2.o and so on. targets.h says which sets the compiler's architecture has, and their options.
-LANE_SOURCES := $(shell grep -l '^.include .*lanes\.h' $(LIB_SOURCES))
+LANE_SOURCES := $(shell grep -l '$(LANE_LINE)' $(LIB_SOURCES))
 TARGETS_H := include/softfrag/lanes/targets.h
 TARGETS := $(shell echo 'FRAG_TARGETS(NAME,)' | \
     $(CC) $(CPPFLAGS) $(CFLAGS) '-DNAME(number,name,x)=name' -imacros $(TARGETS_H) -E -P -x c -)
@@ -60,10 +60,13 @@ $(foreach target,$(TARGETS),$(eval FLAGS_$(target) := \
 LIB_OBJECTS := $(call objects,$(filter-out $(LANE_SOURCES),$(LIB_SOURCES))) \
     $(foreach target,$(TARGETS),$(LANE_SOURCES:%.c=$(BUILD)/obj/%.$(target).o))
 STATIC := $(BUILD)/libsoftfrag.a
-SHARED_LIB := $(BUILD)/libsoftfrag.so.$(VERSION)
-PROGRAM := $(BUILD)/softfrag
-UNIT := $(BUILD)/tests/unit
+PROGRAM = $(BUILD)/softfrag$(EXE)
+UNIT = $(BUILD)/tests/unit$(EXE)
 
+# SHARED_LIB, and how it is linked and installed.
+include lib/system/$(PLATFORM).mk
+
+.DEFAULT_GOAL := all
 .PHONY: all demo test check lint lint-builtins format clean always
 .DELETE_ON_ERROR:
 .SECONDARY:
@@ -88,18 +91,18 @@ $(foreach target,$(TARGETS),$(eval $(call lane_rule,$(target))))
 
 $(STATIC): $(LIB_OBJECTS)
 	$(ARCHIVE) $^
+	$(finish_static)
 
 $(SHARED_LIB): $(LIB_OBJECTS)
-	$(LINK) -shared -Wl,-soname,$(SONAME) $^ $(LIBS) -o $@
-	@ln -sf $(@F) $(BUILD)/$(SONAME)
-	@ln -sf $(SONAME) $(BUILD)/libsoftfrag.so
+	$(LINK) $(SHARED_FLAGS) $^ $(LIBS) -o $@
+	@$(call link_names,$(BUILD))
 
 $(PROGRAM): $(call objects,$(COMMAND_SOURCES)) $(STATIC)
-	$(LINK) $^ $(LIBS) -o $@
+	$(LINK) $(PROGRAM_FLAGS) $^ $(LIBS) -o $@
 
 $(UNIT): $(call objects,tests/unit/*.c) $(STATIC)
 	@mkdir -p $(@D)
-	$(LINK) $^ $(LIBS) -o $@
+	$(LINK) $(PROGRAM_FLAGS) $^ $(LIBS) -o $@
 
 demo: all
 	@mkdir -p out
@@ -137,7 +140,7 @@ clean:
 	rm -rf $(BUILD) out
 
 # A part that needs rules of its own keeps them beside its code.
-include $(wildcard lib/*/*.mk tools/*.mk tools/*/*.mk tests/*.mk tests/*/*.mk docs/*.mk)
+include $(wildcard tools/*.mk tools/*/*.mk tests/*.mk tests/*/*.mk docs/*.mk)
 check: $(PEER_CHECKS)
 
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

@@ -2,9 +2,16 @@
 
 #include "advice.h"
 #include "outputs.h"
+#include "system/abi.h"
 
 #include <stdio.h>
 #include <string.h>
+
+#ifdef __clang__
+#define COMPILER __VERSION__
+#else
+#define COMPILER "GCC " __VERSION__
+#endif
 
 static const command *const commands[] = {
     &list_command, &render_command,  &view_command, &compare_command,
@@ -29,6 +36,16 @@ static void print_overview(FILE *to) {
           to);
 }
 
+static void print_version(void) {
+    printf("softfrag %s (%s)\ninstruction sets:", frag_version(), frag_isa_name(FRAG_ISA_BEST));
+    for (frag_isa isa = FRAG_ISA_PORTABLE; isa < FRAG_ISA_COUNT; isa++)
+        if (frag_isa_supported(isa)) printf(" %s", frag_isa_name(isa));
+    printf("\nthreads: %d\n", frag_default_threads());
+    printf("GLSL: %s\n",
+           frag_glsl_has_machine_code(FRAG_ISA_BEST) ? "machine code" : "interpreter");
+    printf("built for: %s, by %s\n", FRAG_SYSTEM_NAME, COMPILER);
+}
+
 static bool asks_for_help(char **words) {
     for (; *words && strcmp(*words, "--") != 0; words++)
         if (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0) return true;
@@ -46,7 +63,7 @@ static int dispatch(int argc, char **argv) {
         return EXIT_SAME;
     }
     if (strcmp(argv[0], "--version") == 0) {
-        printf("softfrag %s (%s)\n", frag_version(), frag_isa_name(FRAG_ISA_BEST));
+        print_version();
         return EXIT_SAME;
     }
     if (help || asks_for_help(argv)) {

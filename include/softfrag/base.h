@@ -2,20 +2,20 @@
 #ifndef SOFTFRAG_BASE_H
 #define SOFTFRAG_BASE_H
 
+#include <softfrag/platform.h>
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 #define FRAG_VERSION "0.1.0"
 
-#ifdef __cplusplus
-#define FRAG_API extern "C" __attribute__((visibility("default")))
-#else
-#define FRAG_API extern __attribute__((visibility("default")))
-#endif
-
 /* The linked library's FRAG_VERSION. */
 FRAG_API const char *frag_version(void);
+
+/* free(), for memory that the library hands over. On Windows a program may have a heap of its own,
+ * as one built with MSVC does, and must use this. */
+FRAG_API void frag_free(void *memory);
 
 typedef enum frag_status {
     FRAG_OK,
@@ -89,6 +89,10 @@ typedef struct frag_cpu {
 } frag_cpu;
 
 #define FRAG_MAX_THREADS 1024
+
+/* What 0 threads stands for: OMP_NUM_THREADS, or else one for each core that the process may use.
+ */
+FRAG_API int frag_default_threads(void);
 
 FRAG_API bool frag_isa_supported(frag_isa isa);
 

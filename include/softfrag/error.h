@@ -7,7 +7,7 @@
 
 #include <softfrag/base.h>
 
-#define FRAG_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#include <errno.h>
 
 /* Returns from the calling function if `call` fails. */
 #define FRAG_TRY(call)                      \
@@ -24,12 +24,14 @@ FRAG_API FRAG_PRINTF(2) void frag_error_set(frag_error *error, const char *forma
 /* Puts "context: " before the message, and keeps the hint. */
 FRAG_API FRAG_PRINTF(2) void frag_error_prefix(frag_error *error, const char *format, ...);
 
-/* Sets the message and appends ": " and the text for errno. */
-FRAG_API FRAG_PRINTF(2) void frag_error_set_errno(frag_error *error, const char *format, ...);
+/* Sets the message and appends ": " and the text for `cause`, which is a value of errno. */
+FRAG_API FRAG_PRINTF(3) void frag_error_set_errno(frag_error *error, int cause, const char *format,
+                                                  ...);
 
 /* These are macros so that the compiler and the analyser see which status comes back. */
 #define frag_fail(error, status, ...) (frag_error_set(error, __VA_ARGS__), (frag_status)(status))
-#define frag_fail_errno(error, ...) (frag_error_set_errno(error, __VA_ARGS__), FRAG_ERROR_SYSTEM)
+#define frag_fail_errno(error, ...) \
+    (frag_error_set_errno(error, errno, __VA_ARGS__), FRAG_ERROR_SYSTEM)
 #define frag_fail_memory(error) frag_fail(error, FRAG_ERROR_MEMORY, "out of memory")
 
 #endif

@@ -25,7 +25,7 @@ FRAG_API bool frag_is_regular_file(const char *path);
 FRAG_API void frag_file_identity(char identity[FRAG_MAX_PATH], const char *path);
 
 typedef struct frag_bytes {
-    char *data; /* followed by a zero byte; the caller releases it with free() */
+    char *data; /* followed by a zero byte; the caller releases it with frag_free */
     size_t size;
 } frag_bytes;
 

@@ -43,12 +43,12 @@ typedef struct frag_glsl {
 } frag_glsl;
 
 /* Gives a C file that defines `const frag_shader <symbol>` for every instruction set.
- * The caller releases `*text` with free(). */
+ * The caller releases `*text` with frag_free. */
 FRAG_API frag_status frag_glsl_port(char **text, const frag_glsl *glsl, const char *symbol,
                                     frag_error *error);
 
 /* The same, and a header that declares the shader and `<symbol>_params`: its parameter struct, with
- * a member for each uniform. The caller releases both with free(). */
+ * a member for each uniform. The caller releases both with frag_free. */
 FRAG_API frag_status frag_glsl_port_with_header(char **text, char **header, const frag_glsl *glsl,
                                                 const char *symbol, frag_error *error);
 
@@ -59,6 +59,9 @@ FRAG_API frag_status frag_glsl_port_with_header(char **text, char **header, cons
  * system that refuses executable memory, it is interpreted. On failure `*shader` is NULL. */
 FRAG_API frag_status frag_glsl_compile(const frag_shader **shader, const frag_glsl *glsl,
                                        frag_error *error);
+
+/* Whether frag_glsl_compile makes machine code for `isa` in this process, or has to interpret. */
+FRAG_API bool frag_glsl_has_machine_code(frag_isa isa);
 
 /* Frees a shader that frag_glsl_compile gave, once nothing renders with it. NULL is harmless. */
 FRAG_API void frag_glsl_free(const frag_shader *shader);

@@ -8,9 +8,6 @@
 
 frag_isa frag_isa_best(void);
 
-/* What OMP_NUM_THREADS says, or else one for each core that the process may use. */
-int frag_default_threads(void);
-
 /* Replaces the zeros in `cpu` with this machine's best, and refuses what it cannot run. */
 frag_status frag_cpu_resolve(frag_cpu *cpu, frag_error *error);
 

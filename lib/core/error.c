@@ -1,6 +1,5 @@
 #include "core/error.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -25,8 +24,8 @@ static void make_printable(char *text) {
 }
 
 /* Formats into a copy first, as the arguments and the cause may point into the message. */
-__attribute__((format(printf, 3, 0))) static void compose(frag_error *error, const char *cause,
-                                                          const char *format, va_list arguments) {
+FRAG_VPRINTF(3)
+static void compose(frag_error *error, const char *cause, const char *format, va_list arguments) {
     frag_error composed;
     vsnprintf(composed.message, sizeof composed.message, format, arguments);
     size_t used = strlen(composed.message), room = sizeof composed.message - used;
@@ -60,12 +59,10 @@ void frag_error_prefix(frag_error *error, const char *format, ...) {
     va_end(arguments);
 }
 
-void frag_error_set_errno(frag_error *error, const char *format, ...) {
-    char cause[128] = "unknown error";
-    (void)strerror_r(errno, cause, sizeof cause);
+void frag_error_set_errno(frag_error *error, int cause, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    if (error) compose(error, cause, format, arguments);
+    if (error) compose(error, strerror(cause), format, arguments);
     va_end(arguments);
     frag_error_hint(error, FRAG_HINT_NONE, NULL);
 }

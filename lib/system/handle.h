@@ -30,7 +30,8 @@ bool frag_handle_create(frag_handle *handle, const char *path, const char *model
 /* Opens a named pipe or a device for writing. */
 bool frag_handle_connect(frag_handle *handle, const char *path, frag_stop stop);
 
-/* A handle of the caller's own, which it closes as any other. */
+/* Handles of the caller's own, which it closes as any other. */
+bool frag_handle_standard_input(frag_handle *handle);
 bool frag_handle_standard_output(frag_handle *handle);
 
 /* As with /dev/stdout, also when that is a file that the shell has opened. */

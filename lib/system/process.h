@@ -4,6 +4,9 @@
 
 #include "system/handle.h"
 
+/* What a pipe to or from a child holds, where it can be set. Raw video goes through them. */
+enum { FRAG_PIPE_SIZE = 1 << 20 };
+
 /* All zeros is a process that has not started. */
 typedef struct frag_process {
     intptr_t native;    /* 0 once it has ended */
@@ -23,7 +26,8 @@ typedef struct frag_exit {
     bool lost;  /* to a host program that ignores SIGCHLD, or reaps every child itself */
 } frag_exit;
 
-/* Closes its input and waits for it to end. It is killed if `stop` asks. */
+/* Closes its input and waits for it to end. It is killed if `stop` asks. Its output
+ * stays open, with what has not been read. */
 frag_exit frag_process_wait(frag_process *process, frag_stop stop);
 
 /* Kills it if it still runs, and closes everything. Call this last, also after a failure. */

@@ -14,8 +14,7 @@ typedef struct test_case {
 } test_case;
 
 void test_register(test_case *test);
-_Noreturn __attribute__((format(printf, 3, 4))) void test_fail(const char *file, int line,
-                                                               const char *format, ...);
+_Noreturn FRAG_PRINTF(3) void test_fail(const char *file, int line, const char *format, ...);
 
 #define TEST(name)                                                   \
     static void test_##name(void);                                   \

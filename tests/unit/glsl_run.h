@@ -14,7 +14,7 @@ typedef float run_pixels[RUN_HEIGHT][RUN_WIDTH][4];
 
 /* Appends to a shader's text, of up to SOURCE_SIZE bytes. */
 enum { SOURCE_SIZE = 1 << 15 };
-__attribute__((format(printf, 2, 3))) void add_source(char *source, const char *format, ...);
+FRAG_PRINTF(2) void add_source(char *source, const char *format, ...);
 
 /* Compiles `source` with its alpha kept, and renders one frame of the job at time 0. */
 frag_status run_glsl(const char *source, frag_job job, run_pixels pixels);

@@ -5,7 +5,7 @@
 #include "check.h"
 
 /* JSON with ' for ", which spares the backslashes. Valid until the next call. */
-__attribute__((format(printf, 1, 2))) const char *json_text(const char *format, ...);
+FRAG_PRINTF(1) const char *json_text(const char *format, ...);
 
 /* Writes a scratch file, and returns its path. */
 const char *put_file(const char *name, const void *data, size_t size);

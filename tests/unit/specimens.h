@@ -17,7 +17,7 @@ void put_byte(buffer *out, int byte);
 void put_bytes(buffer *out, const void *bytes, size_t size);
 void put_be(buffer *out, uint32_t value, int size);
 void put_le(buffer *out, uint32_t value, int size);
-__attribute__((format(printf, 2, 3))) void put_text(buffer *out, const char *format, ...);
+FRAG_PRINTF(2) void put_text(buffer *out, const char *format, ...);
 
 typedef struct specimen {
     buffer file;

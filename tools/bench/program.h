@@ -12,8 +12,7 @@ typedef struct command_line {
 } command_line;
 
 /* Splits the text at its spaces. words[0] is the program. */
-__attribute__((format(printf, 2, 3))) void command_line_set(command_line *line, const char *format,
-                                                            ...);
+FRAG_PRINTF(2) void command_line_set(command_line *line, const char *format, ...);
 
 /* From the start of the process to its end. */
 bench_side command_line_side(command_line *line);

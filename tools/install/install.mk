@@ -6,6 +6,7 @@ BINDIR ?= $(PREFIX)/bin
 LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 MANDIR ?= $(PREFIX)/share/man
+SHARED_DIR ?= $(LIBDIR)
 
 .PHONY: install uninstall dist
 
@@ -15,6 +16,7 @@ CMAKE_FILES := softfrag-config.cmake softfrag-config-version.cmake
 # fill_in TEMPLATE, FOLDER
 fill_in = sed -e 's|@VERSION@|$(VERSION)|g' -e 's|@SONAME@|$(SONAME)|g' -e 's|@PREFIX@|$(PREFIX)|g' \
     -e 's|@LIBDIR@|$(LIBDIR)|g' -e 's|@INCLUDEDIR@|$(INCLUDEDIR)|g' \
+    -e 's|@SHARED_LIB@|$(SHARED_DIR)/$(notdir $(SHARED_LIB))|g' -e 's|@RUN_PATH@|$(RUN_PATH)|g' \
     -e 's|@LIBS@|$(LIBS)|g' tools/install/$(1).in >"$(DESTDIR)$(2)/$(1)" && \
     chmod 644 "$(DESTDIR)$(2)/$(1)"
 
@@ -25,22 +27,19 @@ install: all
 	@for header in $(HEADERS); do \
 	    install -m 644 include/$$header "$(DESTDIR)$(INCLUDEDIR)/$$header" || exit; done
 	install -m 755 $(PROGRAM) "$(DESTDIR)$(BINDIR)"
-	install -m 755 $(SHARED_LIB) "$(DESTDIR)$(LIBDIR)"
+	install -m 755 $(SHARED_LIB) "$(DESTDIR)$(SHARED_DIR)"
 	install -m 644 $(STATIC) "$(DESTDIR)$(LIBDIR)"
-	ln -sf $(notdir $(SHARED_LIB)) "$(DESTDIR)$(LIBDIR)/$(SONAME)"
-	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libsoftfrag.so"
+	$(call link_names,$(DESTDIR)$(LIBDIR))
 	@$(call fill_in,softfrag.pc,$(LIBDIR)/pkgconfig)
 	@$(foreach file,$(CMAKE_FILES),$(call fill_in,$(file),$(LIBDIR)/cmake/softfrag) &&) true
 	@$(call fill_in,softfrag.1,$(MANDIR)/man1)
 	@$(refresh_loader)
 
-# Without this, a program linked against /usr/local/lib does not start.
-refresh_loader = [ -n "$(DESTDIR)" ] || [ "$$(id -u)" != 0 ] || ldconfig 2>/dev/null || true
-
 uninstall:
 	@rm -f $(foreach header,$(HEADERS),"$(DESTDIR)$(INCLUDEDIR)/$(header)")
-	rm -f "$(DESTDIR)$(BINDIR)/softfrag" "$(DESTDIR)$(MANDIR)/man1/softfrag.1" \
-	    $(foreach file,$(notdir $(STATIC) $(SHARED_LIB)) $(SONAME) libsoftfrag.so \
+	rm -f "$(DESTDIR)$(BINDIR)/$(notdir $(PROGRAM))" "$(DESTDIR)$(MANDIR)/man1/softfrag.1" \
+	    "$(DESTDIR)$(SHARED_DIR)/$(notdir $(SHARED_LIB))" \
+	    $(foreach file,$(notdir $(STATIC)) $(SONAME) $(LINK_NAME) $(OTHER_NAMES) \
 	        pkgconfig/softfrag.pc $(CMAKE_FILES:%=cmake/softfrag/%),"$(DESTDIR)$(LIBDIR)/$(file)")
 	for folder in "$(DESTDIR)$(INCLUDEDIR)/softfrag" "$(DESTDIR)$(LIBDIR)/cmake/softfrag"; do \
 	    [ ! -d "$$folder" ] || find "$$folder" -type d -empty -delete; done

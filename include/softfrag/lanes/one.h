@@ -63,6 +63,23 @@ LANE_FN vuint frag_gather(const void *words, vint index) {
     return word;
 }
 
+/* A product of floats is exact as a double. Rounding the sum twice can only go wrong if its last 28
+ * bits are zero, and then a step towards what the addition lost breaks the false tie. */
+LANE_FN float frag_fma_in_doubles(float a, float b, float c) {
+    double product = (double)a * (double)b, sum = product + (double)c;
+    uint64_t bits;
+    __builtin_memcpy(&bits, &sum, sizeof bits);
+    if (bits << 36 != 0) return (float)sum;
+    double c_part = sum - product, lost = (product - (sum - c_part)) + ((double)c - c_part);
+    bits += (uint64_t)((lost * sum > 0) - (lost * sum < 0));
+    __builtin_memcpy(&sum, &bits, sizeof bits);
+    return (float)sum;
+}
+
+LANE_FN float frag_fma(float a, float b, float c) {
+    return FRAG_HAS_EXACT_FMAF ? __builtin_fmaf(a, b, c) : frag_fma_in_doubles(a, b, c);
+}
+
 LANE_FN float frag_to_float(vint n) { return (float)n; }
 LANE_FN vint frag_to_index(float x) { return (vint)x; }
 LANE_FN float frag_first(float x) { return x; }
@@ -70,7 +87,6 @@ LANE_FN vmask frag_none(vmask mask) { return mask == 0; }
 LANE_FN bool frag_any(vmask mask) { return mask != 0; }
 LANE_FN float frag_select(vmask mask, float yes, float no) { return mask ? yes : no; }
 LANE_FN vint frag_select_int(vmask mask, vint yes, vint no) { return mask ? yes : no; }
-LANE_FN float frag_fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
 LANE_FN float frag_sqrt(float x) { return __builtin_sqrtf(x); }
 LANE_FN float frag_floor(float x) { return __builtin_floorf(x); }
 LANE_FN float frag_round(float x) { return __builtin_rintf(x); }

@@ -7,6 +7,8 @@
 #error "softfrag shaders need floats without excess precision: build with -msse2 -mfpmath=sse"
 #endif
 
+FRAG_MEND_SPILLS
+
 #if defined(__clang__)
 #pragma STDC FP_CONTRACT OFF
 #define FRAG_PRAGMA(words) _Pragma(#words)

@@ -27,6 +27,7 @@
 #define FRAG_GLSL_MACHINE_H
 
 #include "glsl/passes/passes.h"
+#include "system/abi.h"
 
 #include <softfrag/lanes/run.h>
 
@@ -112,10 +113,8 @@ typedef enum machine_abi { ABI_SYSTEM_V, ABI_WINDOWS_X64, ABI_ARM64 } machine_ab
 
 #if defined(__aarch64__)
 #define MACHINE_HOST_ABI ABI_ARM64
-#elif defined(_WIN64)
-#define MACHINE_HOST_ABI ABI_WINDOWS_X64
 #else
-#define MACHINE_HOST_ABI ABI_SYSTEM_V
+#define MACHINE_HOST_ABI (FRAG_WINDOWS_CALLS ? ABI_WINDOWS_X64 : ABI_SYSTEM_V)
 #endif
 
 typedef struct assembler assembler;

@@ -72,6 +72,12 @@ bool frag_handle_connect(frag_handle *handle, const char *path, frag_stop stop) 
     return true;
 }
 
+bool frag_handle_standard_input(frag_handle *handle) {
+    frag_handle_adopt(handle, fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0));
+    handle->shared = true;
+    return handle->open;
+}
+
 static frag_path_info standard_output_info(void) {
     return frag_handle_info(&(frag_handle){.native = STDOUT_FILENO});
 }

@@ -25,8 +25,11 @@ static int new_pipe(int ends[2]) { return pipe2(ends, O_CLOEXEC); }
 
 static bool open_pipe(frag_handle *reader, frag_handle *writer) {
     int ends[2];
-    return new_pipe(ends) == 0 && frag_handle_adopt(reader, ends[0]) &&
-           frag_handle_adopt(writer, ends[1]);
+    if (new_pipe(ends) != 0) return false;
+#ifdef F_SETPIPE_SZ
+    fcntl(ends[0], F_SETPIPE_SZ, FRAG_PIPE_SIZE);
+#endif
+    return frag_handle_adopt(reader, ends[0]) && frag_handle_adopt(writer, ends[1]);
 }
 
 /* Returns an error number. */

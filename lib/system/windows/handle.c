@@ -50,8 +50,8 @@ bool frag_handle_create(frag_handle *handle, const char *path, const char *model
     SECURITY_ATTRIBUTES access = {.nLength = sizeof access};
     *handle = (frag_handle){0};
     if (model && frag_widen_path(&wide, model))
-        GetNamedSecurityInfoW(wide.text, SE_FILE_OBJECT, DACL_SECURITY_INFORMATION, NULL, NULL, NULL,
-                              NULL, &access.lpSecurityDescriptor);
+        GetNamedSecurityInfoW(wide.text, SE_FILE_OBJECT, DACL_SECURITY_INFORMATION, NULL, NULL,
+                              NULL, NULL, &access.lpSecurityDescriptor);
     if (frag_widen_path(&wide, path))
         frag_handle_adopt(handle, CreateFileW(wide.text, GENERIC_WRITE, SHARE_ALL, &access,
                                               CREATE_NEW, FILE_ATTRIBUTE_NORMAL, NULL));
@@ -86,8 +86,8 @@ bool frag_is_standard_output(const frag_path_info *info) {
            standard.inode == info->inode;
 }
 
-/* A pipe that another program made cannot be polled for room. So a transfer blocks, while a timer on
- * another thread cancels it if it is told to stop. */
+/* A pipe that another program made cannot be polled for room. So a transfer blocks, while a timer
+ * on another thread cancels it if it is told to stop. */
 typedef struct watchdog {
     HANDLE file;
     frag_stop stop;

@@ -12,8 +12,8 @@ typedef struct command {
     wchar_t line[LONGEST_TEXT + 1];
 } command;
 
-/* Not CreateProcess's own search, which starts in the current folder. Only an .exe will do, as a batch
- * file would have cmd.exe read the words. */
+/* Not CreateProcess's own search, which starts in the current folder. Only an .exe will do, as a
+ * batch file would have cmd.exe read the words. */
 static bool find_program(command *run, const char *name) {
     wchar_t wide[FRAG_MAX_PATH + 4], *folders = run->line;
     if (!frag_widen(wide, FRAG_MAX_PATH, name)) return false;

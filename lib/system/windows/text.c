@@ -1,5 +1,5 @@
-/* MinGW's own strtod and printf round correctly, unlike msvcrt.dll's, but always follow the process's
- * locale. So the decimal point is swapped on the way in and out. */
+/* MinGW's own strtod and printf round correctly, unlike msvcrt.dll's, but always follow the
+ * process's locale. So the decimal point is swapped on the way in and out. */
 #include "system/windows/native.h"
 
 #include "system/text.h"
@@ -42,7 +42,7 @@ ptrdiff_t frag_utf8_from_utf16(char *to, const char *from, size_t size) {
     if (size / 2 > INT_MAX / 3) return -1;
     int units = (int)(size / 2);
     if (units == 0) return 0;
-    int length = WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, (const wchar_t *)from, units, to,
-                                     3 * units, NULL, NULL);
+    int length = WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, (const wchar_t *)from, units,
+                                     to, 3 * units, NULL, NULL);
     return frag_succeeded(length) ? length : -1;
 }

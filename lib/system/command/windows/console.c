@@ -47,7 +47,8 @@ static void put(const char *text) {
 }
 
 bool console_enter(const char *enter, const char *leave) {
-    if (!is_console(stdout) || !GetConsoleMode(handle_of(stdin), &saved.keyboard_mode)) return false;
+    if (!is_console(stdout) || !GetConsoleMode(handle_of(stdin), &saved.keyboard_mode))
+        return false;
     SetConsoleMode(handle_of(stdin), ENABLE_PROCESSED_INPUT); /* Ctrl-C still interrupts */
     SetUnhandledExceptionFilter(on_crash);
     saved.on_leaving = leave;
