@@ -98,3 +98,21 @@ def provide(folder: Path, kind: str, name: str, flip: bool) -> tuple[Path, list[
         (folder / f"{stem}@{size}").write_bytes(texels.tobytes())
     path = next(folder.glob(f"{stem}@*"))
     return path, [int(side) for side in path.name.split("@")[1].split("x")]
+
+
+def photo(folder: Path, number: int, size: tuple[int, int], upright: bool, holes: bool
+          ) -> tuple[Path, Path]:
+    """Clouds with sharp-edged discs, which `holes` makes transparent. Returns softfrag's file and
+    llvmpipe's."""
+    width, height = size
+    path = folder / f"photo{number}-{width}x{height}{'-holes' * holes}.pam"
+    texels = path.with_suffix(f".{upright:d}.photo")
+    if not texels.exists():
+        pixels = to_rgba(clouds(f"photo{number}", max(size), 3)[:height, :width])
+        y, x = np.mgrid[:height, :width] / height
+        discs = np.hypot((x + 0.1 * number) % 0.6 - 0.3, (y + 0.2 * x) % 0.5 - 0.25) < 0.12
+        pixels[discs] = 0 if holes else pixels[discs] // 4 + (190, 150, 20 + 40 * number, 192)
+        folder.mkdir(parents=True, exist_ok=True)
+        write_pam(path, pixels if holes else pixels[..., :3])
+        texels.write_bytes((pixels[::-1] if upright else pixels).tobytes())
+    return path, texels

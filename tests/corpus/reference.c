@@ -1,7 +1,8 @@
 /* reference WIDTH HEIGHT FIRST_FRAME LAST_FRAME SECONDS FOLDER...
  *
- * Draws each folder's plan on llvmpipe, and leaves the last frame in llvmpipe.rgba or the reason
- * for having none in llvmpipe.txt. Each has a process of its own, with SECONDS of processor time.
+ * Draws each folder's plan on llvmpipe, or its script, which has its own frames. It leaves the last
+ * frame in llvmpipe.rgba, or the reason for having none in llvmpipe.txt. Each folder has a process
+ * of its own, with SECONDS of processor time.
  */
 #include <limits.h>
 #include <signal.h>
@@ -14,6 +15,7 @@
 
 #include "core/error.h"
 #include "tests/peer/llvmpipe_passes.h"
+#include "tests/peer/llvmpipe_script.h"
 
 typedef struct settings {
     int width, height, first_frame, last_frame, seconds;
@@ -32,13 +34,26 @@ static void save_reason(const char *folder, const char *reason) {
     save(folder, "llvmpipe.txt", reason, strlen(reason));
 }
 
-static frag_status draw(const char *folder, const settings *run, frag_error *error) {
+static frag_status draw_plan(const char *folder, const settings *run, frag_error *error) {
     llvmpipe_passes project;
     FRAG_TRY(llvmpipe_passes_load(&project, folder, run->width, run->height, error));
     for (int frame = run->first_frame; frame <= run->last_frame; frame++)
         llvmpipe_passes_draw(&project, frame / 60.0, frame);
     GLenum fault = glGetError();
-    if (fault) return frag_fail(error, FRAG_ERROR_SYSTEM, "OpenGL error %#x", fault);
+    return fault ? frag_fail(error, FRAG_ERROR_SYSTEM, "OpenGL error %#x", fault) : FRAG_OK;
+}
+
+static frag_status draw_script(llvmpipe_script *script, frag_error *error) {
+    frag_status status = FRAG_OK;
+    while (status == FRAG_OK && !feof(script->file)) status = llvmpipe_script_frame(script, error);
+    llvmpipe_script_close(script);
+    return status;
+}
+
+static frag_status draw(const char *folder, const settings *run, frag_error *error) {
+    llvmpipe_script script;
+    const bool scripted = llvmpipe_script_open(&script, folder, error) == FRAG_OK;
+    FRAG_TRY(scripted ? draw_script(&script, error) : draw_plan(folder, run, error));
     frag_image image;
     FRAG_TRY(frag_image_create(&image, run->width, run->height, FRAG_RGBA8, error));
     llvmpipe_read(&image);

@@ -19,8 +19,7 @@ int sample_each(const char *variable,
         visit(folder, slash ? slash + 1 : folder, user);
     }
     free(folders);
-    if (!count)
-        printf("\n%s is not measured: set CORPUS to a folder of Shadertoy's JSON.\n", variable);
+    if (!count) printf("\n%s is not measured: see tests/corpus/corpus.mk.\n", variable);
     return count;
 }
 
