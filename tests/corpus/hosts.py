@@ -24,7 +24,7 @@ LLVMPIPE_SECONDS = 15
 TIMED_SIZE, TIMED_FRAMES = (1920, 1080), 6
 # Other drivers allow these, and shaders rely on it.
 LENIENCE = dict.fromkeys(["allow_glsl_extension_directive_midshader",
-                          "allow_glsl_builtin_const_expression", "allow_glsl_relaxed_es"], "true")
+                          "allow_glsl_builtin_const_expression"], "true")
 REFUSAL = re.compile(r"unordered writes|double")
 
 

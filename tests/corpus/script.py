@@ -59,6 +59,13 @@ def full_precision(source: str) -> str:
     return re.sub(r"\b(mediump|lowp)\b", "highp", source)
 
 
+def as_webgl(vertex: str, fragment: str) -> list[tuple[str, str]]:
+    """GLSL ES 1.00, or else desktop GLSL: unlike Mesa, a browser lets a global start from a
+    uniform."""
+    fragment = re.sub(r"#version 100\b", "", fragment)
+    return [(f"#version {each}\n{vertex}", f"#version {each}\n{fragment}") for each in (100, 130)]
+
+
 def numbers(value: Value) -> list[str]:
     return [f"{float(each):.9g}" for each in np.ravel(value)]
 

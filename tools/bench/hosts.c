@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/error.h"
 #include "core/file.h"
 #include "frames.h"
 #include "sample.h"

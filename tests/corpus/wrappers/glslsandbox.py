@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from script import Script, declared, full_precision, mentions, read_text
+from script import Script, as_webgl, declared, full_precision, mentions, read_text
 
 SUFFIXES = (".frag", ".glsl")
 
-VERTEX = """#version 100
-attribute vec2 corner;
+VERTEX = """attribute vec2 corner;
 uniform vec2 _extent;
 varying vec2 surfacePosition;
 void main() { gl_Position = vec4(corner, 0, 1); surfacePosition = corner * _extent * 0.5; }
@@ -16,7 +15,7 @@ void main() { gl_Position = vec4(corner, 0, 1); surfacePosition = corner * _exte
 
 def wrap(script: Script, path: Path) -> None:
     source = full_precision(read_text(path))
-    script.program("main", [(VERTEX, "#version 100\n" * ("#version" not in source) + source)])
+    script.program("main", as_webgl(VERTEX, source))
     script.image("frame", script.size, "rgba8 nearest clamp")
     extent = script.size[0] / script.size[1], 1
     # Any sampler reads unit 0, where the site binds the last frame.

@@ -4,7 +4,7 @@ frame's proportions, so none of the package's ways of fitting them applies."""
 import re
 from pathlib import Path
 
-from script import MAGENTA, Script, declared, read_text
+from script import MAGENTA, Script, as_webgl, declared, read_text
 
 SUFFIXES = (".glsl",)
 PROGRESS = 0.4
@@ -51,7 +51,7 @@ def wrap(script: Script, path: Path) -> None:
     extra = declared(source, "sampler2D")
     script.values = {name: str(script.photo(name, STYLE)) for name in extra}
     script.values["progress"] = str(PROGRESS)
-    script.program("main", [(f"#version 100\n{VERTEX}", "#version 100\n" + FRAGMENT % source)])
+    script.program("main", as_webgl(VERTEX, FRAGMENT % source))
     script.image("frame", script.size, STYLE)
     uniforms = defaults(source) | {"progress": PROGRESS, "ratio": script.size[0] / script.size[1]}
     for _ in script.frames(stepped=False):
