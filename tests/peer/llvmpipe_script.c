@@ -28,8 +28,8 @@ static GLint unit_of(llvmpipe_script *script, const char *sampler) {
     return 1 + (GLint)(named(&script->units, sampler) - script->units.items);
 }
 
-static frag_status read_beside(const llvmpipe_script *script, const char *name, frag_bytes *contents,
-                               frag_error *error) {
+static frag_status read_beside(const llvmpipe_script *script, const char *name,
+                               frag_bytes *contents, frag_error *error) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s", script->folder, name);
     return frag_file_read(path, FILE_LIMIT, contents, error);
@@ -199,9 +199,11 @@ static frag_status run_line(llvmpipe_script *script, char *line, frag_error *err
         command *run;
         int least_words;
     } commands[] = {
-        {"image", make_image, 7}, {"program", make_program, 3}, {"use", use, 1},
-        {"set", set, 2},          {"bind", bind_image, 2},      {"clear", clear, 5},
-        {"draw", draw, 1},        {"swap", swap, 2},            {"show", show, 1},
+        {"image", make_image, 7}, {"program", make_program, 3},
+        {"use", use, 1},          {"set", set, 2},
+        {"bind", bind_image, 2},  {"clear", clear, 5},
+        {"draw", draw, 1},        {"swap", swap, 2},
+        {"show", show, 1},
     };
     char *words[MAX_WORDS + 1] = {0}, *rest = NULL;
     int count = 0;

@@ -15,7 +15,7 @@ from script import FPS, MAGENTA, Script, Unreadable, Value, numbers, read_text
 SUFFIXES = (".fs",)
 PROGRESS = 0.4
 STYLE = "linear clamp"
-VERSIONS = ("330 compatibility", "120")  # the last one's errors are reported
+VERSIONS = ("120", "330 compatibility")
 TYPES = {"event": "bool", "bool": "bool", "long": "int", "float": "float", "point2D": "vec2",
          "color": "vec4"}
 SILENCE = {"audio": 128, "audioFFT": 0}
@@ -72,7 +72,9 @@ def default_of(entry: dict) -> Value:
     kind, given = entry["TYPE"], entry.get("DEFAULT")
     if kind == "float":
         low, high = float_range(entry)
-        return (low + high) / 2 if not is_number(given) else low if given < low else min(given, high)
+        if not is_number(given):
+            return (low + high) / 2
+        return low if given < low else min(given, high)
     if kind == "bool":
         return given > 0 if isinstance(given, (int, float)) else True
     if kind == "long":
