@@ -15,8 +15,6 @@
 #define BLOCK_HEIGHT 8
 /* Batches between checks for cancellation. A shader with long loops also checks inside them. */
 #define CANCEL_INTERVAL 32
-#define MORTON_X(i) (((i)&1) | ((i) >> 1 & 2) | ((i) >> 2 & 4) | ((i) >> 3 & 8))
-#define MORTON_Y(i) (((i) >> 1 & 1) | ((i) >> 2 & 2) | ((i) >> 3 & 4))
 
 /* Without triangles, depth, w and facing are the same for every pixel. */
 LANE_FN void set_constant_rows(float *rows) {
@@ -35,9 +33,9 @@ LANE_FN vint clamp_to_tile(vint at, int end, unsigned flags) {
 }
 
 LANE_FN void set_coordinates(float *rows, frag_box box, int x, int y, bool inside, unsigned flags) {
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (int i = 0; i < FRAG_BATCH_SIZE; i += FRAG_LANES) {
-        vint xs = x + (MORTON_X(i) + lane_x(true)), ys = y + (MORTON_Y(i) + lane_y(true));
+        vint xs = x + (FRAG_MORTON_X(i) + lane_x(true)), ys = y + (FRAG_MORTON_Y(i) + lane_y(true));
         store_row(rows + i, FRAG_ROW_X, inside ? xs : clamp_to_tile(xs, box.x1, flags));
         store_row(rows + i, FRAG_ROW_Y, inside ? ys : clamp_to_tile(ys, box.y1, flags));
         if (flags & FRAG_SHADER_DISCARDS) store_row(rows + i, FRAG_ROW_KEEP, lanes_int(-1));
@@ -70,15 +68,16 @@ LANE_FN void store_whole(const frag_tile *given, int x, int y, const float *rows
                          frag_format format, unsigned flags) {
     const frag_tile tile = {.box = given->box, .pixels = given->pixels, .stride = given->stride};
     const unsigned all_lanes = (1U << FRAG_LANES) - 1;
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (int i = 0; i < FRAG_BATCH_SIZE; i += FRAG_LANES) {
         if (format != FRAG_RGBA32F) {
             vuint pixels = FRAG_(order_bytes)(format, pack_rgba8(color_at(rows + i)));
             vfloat words = FRAG_(in_rows)(as_float(pixels), true);
-            FRAG_(store_rows)(&tile, x + MORTON_X(i), y + MORTON_Y(i), true, 4, &words, all_lanes);
+            FRAG_(store_rows)
+            (&tile, x + FRAG_MORTON_X(i), y + FRAG_MORTON_Y(i), true, 4, &words, all_lanes);
         } else {
-            store_floats(&tile, x + MORTON_X(i), y + MORTON_Y(i), color_at(rows + i), flags,
-                         all_lanes);
+            store_floats(&tile, x + FRAG_MORTON_X(i), y + FRAG_MORTON_Y(i), color_at(rows + i),
+                         flags, all_lanes);
         }
     }
 }
@@ -86,7 +85,7 @@ LANE_FN void store_whole(const frag_tile *given, int x, int y, const float *rows
 LANE_FN void store_batch(const frag_tile *tile, int x, int y, const float *rows, int count,
                          unsigned flags) {
     for (int i = 0; i < count; i += FRAG_LANES) {
-        int left = x + MORTON_X(i), bottom = y + MORTON_Y(i);
+        int left = x + FRAG_MORTON_X(i), bottom = y + FRAG_MORTON_Y(i);
         vmask keep = keep_at(rows + i, flags);
         if (tile->format != FRAG_RGBA32F)
             store_block(tile, left, bottom, FRAG_SHADER_QUADS | FRAG_SHADER_DISCARDS,
@@ -95,6 +94,13 @@ LANE_FN void store_batch(const frag_tile *tile, int x, int y, const float *rows,
             store_floats(tile, left, bottom, color_at(rows + i), flags,
                          FRAG_(bits_to_store)(tile, left, bottom, true, keep));
     }
+}
+
+/* A batch writes more rows at once than the processor's own prefetching follows. */
+LANE_FN void prefetch_pixels(const frag_tile *tile, int x, int y) {
+    const char *first = FRAG_(pixel_at)(tile, x, y, FRAG_PIXEL_SIZE(tile->format));
+#pragma GCC unroll 8
+    for (int row = 0; row < BLOCK_HEIGHT; row++) __builtin_prefetch(first + row * tile->stride, 1);
 }
 
 /* A quad on the last column or row of an odd size has helper lanes past the frame's edge. */
@@ -127,6 +133,8 @@ LANE_ENTRY(frag_status, by_quads_loop, const frag_tile *tile, frag_quads_entry *
             if (++batches % CANCEL_INTERVAL == 0 && tile->stop.requested &&
                 tile->stop.requested(tile->stop.user))
                 return FRAG_ERROR_CANCELLED;
+            if (inside && x + 3 * BLOCK_WIDTH <= box.x1)
+                prefetch_pixels(tile, x + 2 * BLOCK_WIDTH, y);
             const frag_quads quads = {tile, count, rows};
             frag_status status = entry(&quads, error);
             if (status == FRAG_ERROR_LIMIT) status = retry_in_frame(&quads, entry, error);

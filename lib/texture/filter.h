@@ -50,12 +50,15 @@ LANE_FN vfloat blend_corners(frag_format format, const vfloat corners[4], vint x
                  blend(format, corners[2], corners[3], across), of_pixel(share_of(y), pixel));
 }
 
-/* Where a texel may be loaded with the one after it, that is quicker. */
-LANE_FN vec4 load_bytes(const char *texels, const lane_indices *at, bool paired) {
-    vuint word = paired ? load_lefts(texels, at) : gather(texels, at->together);
+LANE_FN vec4 unpack_bytes(vuint word) {
     vec4 levels = {to_float((vint)word & 0xff), to_float((vint)(word >> 8) & 0xff),
                    to_float((vint)(word >> 16) & 0xff), to_float((vint)(word >> 24))};
     return scale4(levels, 1.0f / 255);
+}
+
+/* Where a texel may be loaded with the one after it, that is quicker. */
+LANE_FN vec4 load_bytes(const char *texels, const lane_indices *at, bool paired) {
+    return unpack_bytes(paired ? load_lefts(texels, at) : gather(texels, at->together));
 }
 
 LANE_FN vec4 load_wide(frag_format format, const char *texels, const lane_indices *at) {

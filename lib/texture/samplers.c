@@ -2,11 +2,14 @@
  *
  * A lookup takes three steps: lod.h chooses the mip levels, locate.h finds the texels, and filter.h
  * loads and blends them. Each step serves all the vectors of a call before the next begins, so that
- * no load waits for its address. blocks.h has short cuts for float buffers. */
+ * no load waits for its address. blocks.h has short cuts for float buffers, and pictures.h
+ * for RGBA8. */
 #include "texture/samplers.h"
 
 #include "core/cpu.h"
 #include "texture/texels.h"
+
+#include <softfrag/lanes/batch.h>
 
 #include <softfrag/lanes.h>
 
@@ -23,6 +26,7 @@
 #include "texture/filter.h"
 
 #include "texture/blocks.h"
+#include "texture/pictures.h"
 
 #include "texture/fetch.h"
 
@@ -76,6 +80,8 @@ LANE_FN void sample_full_size(addressing how, const frag_texture *texture, vec4 
     }
     if (nearest)
         sample_nearest(how, texture, io, count);
+    else if (is_picture(how.format, how.kind, how.offset))
+        sample_picture(texture, io, count);
     else
         sample_bilinear(how, texture, io, count);
 }
@@ -149,7 +155,10 @@ static __attribute__((noinline)) void sample_apart(const frag_texture *texture, 
 
 LANE_FN void sample_texture(const frag_texture *texture, const int *offset, vec4 *io, int count,
                             bool quads) {
-    if (!texture->apart || !has_mipmaps(texture))
+    if (texture->sampler.filter == FRAG_FILTER_BILINEAR &&
+        is_picture(texture->shape.format, texture->shape.kind, offset))
+        sample_picture(texture, io, count);
+    else if (!texture->apart || !has_mipmaps(texture))
         sample_any_kind(texture, offset, io, count, quads);
     else
         FOR_EACH_LOOKUP

@@ -32,13 +32,14 @@ LANE_FN shorts narrow_to_shorts(frag_format format, vfloat wide) {
 #endif
 }
 
+typedef float unaligned_floats __attribute__((vector_size(16), aligned(4), may_alias));
+
 #define TEXEL_AS(type, quad) (*(const type *)(texels + (ptrdiff_t)index[4 * (quad)] * 4))
 #define FLOAT_TEXEL(quad) TEXEL_AS(unaligned_floats, quad)
 #define NARROW_TEXEL(quad) TEXEL_AS(unaligned_double, quad)
 
 /* The texels at words index[0], index[4] and so on: those of one pixel of each quad. */
 LANE_FN vfloat pick_texels(frag_format format, const char *texels, const volatile int32_t *index) {
-    typedef float unaligned_floats __attribute__((vector_size(16), aligned(4), may_alias));
     typedef double unaligned_double __attribute__((aligned(4), may_alias));
     typedef double narrow_texels __attribute__((vector_size(sizeof(shorts))));
     if (format == FRAG_RGBA32F) return join_quads(FRAG_EACH_QUAD(FLOAT_TEXEL));

@@ -1,6 +1,7 @@
-/* The quick ways to read a float buffer, against the general one. */
+/* The quick ways to read a float buffer or a picture, against the general one. */
 #include "check.h"
 
+#include <softfrag/lanes/batch.h>
 #include <softfrag/samplers.h>
 
 #include <math.h>
@@ -88,5 +89,59 @@ TEST(blocks_of_texels_read_as_scattered_ones_do) {
             for (int i = 0; i < 50 && frag_isa_supported((frag_isa)isa); i++)
                 check_places(&buffer, isa);
         frag_texture_free(&buffer);
+    }
+}
+
+typedef union call {
+    _Alignas(64) float values[FRAG_MAX_LOOKUPS * 4 * MOST_LANES];
+    int32_t bits[FRAG_MAX_LOOKUPS * 4 * MOST_LANES];
+} call;
+
+/* A call's block of pixels, shifted by whole texels or not, perhaps with one value astray. */
+static call random_call(const frag_texture *picture, int lanes, int count) {
+    const int width = picture->shape.width, height = picture->shape.height;
+    const float shift = (float)random_int(0, 1);
+    const float x = (float)random_int(-9, width) + 0.5f + shift * random_float(0, 1);
+    const float y = (float)random_int(-9, height) + 0.5f + shift * random_float(0, 1);
+    call at = {{0}};
+    for (int i = 0; i < lanes * count; i++) {
+        float *u = at.values + i / lanes * 4 * lanes + i % lanes;
+        u[0] = (x + (float)FRAG_MORTON_X(i)) / (float)width;
+        u[lanes] = (y + (float)FRAG_MORTON_Y(i)) / (float)height;
+    }
+    if (random_int(0, 3) == 0)
+        at.values[random_int(0, count - 1) * 4 * lanes + random_int(0, 2 * lanes - 1)] += 0.03f;
+    return at;
+}
+
+static void check_picture(frag_texture *picture, int isa) {
+    picture->sampler = (frag_sampler){(frag_filter)random_int(0, 1), (frag_wrap)random_int(0, 2),
+                                      .flip = random_int(0, 1)};
+    const int count = random_int(1, FRAG_MAX_LOOKUPS);
+    call at = random_call(picture, lanes_of[isa], count), expected = at;
+    picture->samplers->by_quads[isa](picture, NULL, &at, count);
+    picture->samplers->by_quads[isa](picture, (const int[3]){0}, &expected, count);
+    CHECK(memcmp(at.bits, expected.bits, sizeof at.bits) == 0);
+}
+
+/* A copy has a border, and a texture that wraps the image has none. */
+TEST(blocks_of_a_picture_filter_as_scattered_texels_do) {
+    const frag_cpu cpu = {.threads = 1};
+    for (int round = 0; round < 100; round++) {
+        frag_image image;
+        CHECK_OK(frag_image_create(&image, random_int(1, 40), random_int(1, 40), FRAG_RGBA8,
+                                   &test_error));
+        for (int y = 0; y < image.height; y++)
+            for (int i = 0; i < 4 * image.width; i++)
+                ((uint8_t *)frag_image_row(&image, y))[i] = (uint8_t)random_int(0, 255);
+        frag_texture picture;
+        CHECK_OK(round % 2 ? frag_texture_wrap(&picture, &image, false, &test_error)
+                           : frag_texture_from_images(&picture, FRAG_TEXTURE_2D, &image, 1, cpu,
+                                                      &test_error));
+        for (int isa = FRAG_ISA_PORTABLE; isa < FRAG_ISA_COUNT; isa++)
+            for (int i = 0; i < 100 && frag_isa_supported((frag_isa)isa); i++)
+                check_picture(&picture, isa);
+        frag_texture_free(&picture);
+        frag_image_free(&image);
     }
 }

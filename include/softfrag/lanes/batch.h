@@ -18,6 +18,10 @@ enum {
     FRAG_BATCH_STRIDE = FRAG_BATCH_SIZE + 32, /* from a row to the next, in 32-bit words */
 };
 
+/* Without triangles a batch is a block of 16 x 8 pixels, and column i holds this one. */
+#define FRAG_MORTON_X(i) (((i)&1) | ((i) >> 1 & 2) | ((i) >> 2 & 4) | ((i) >> 3 & 8))
+#define FRAG_MORTON_Y(i) (((i) >> 1 & 1) | ((i) >> 2 & 2) | ((i) >> 3 & 4))
+
 /* The rows of frag_quads. A mask is -1 or 0. */
 enum frag_quad_row {
     FRAG_ROW_X, /* int: the pixel, from the frame's lower left */

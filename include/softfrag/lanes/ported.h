@@ -2,12 +2,16 @@
  * it, so that the functions there are not built for one instruction set. */
 #include <softfrag/lanes/operations.h>
 
+LANE_FN const frag_texture *FRAG_(texture_of)(const frag_ported_run *run, uint32_t sampler) {
+    return sampler ? *(const frag_texture *const *)(run->params + sampler - 1) : NULL;
+}
+
 /* `detail` is a byte of texel offset for each axis, or the axis whose size is wanted. */
 static __attribute__((noinline, unused)) void FRAG_(look_up)(const frag_ported_run *run,
                                                              frag_lookup kind, uint32_t sampler,
                                                              uint32_t detail, vuint *cells,
                                                              int count) {
-    const frag_texture *t = sampler ? *(const frag_texture *const *)(run->params + sampler - 1) : 0;
+    const frag_texture *t = FRAG_(texture_of)(run, sampler);
     const int stride = kind == FRAG_BY_GRADIENT ? FRAG_GRADIENT_CELLS : FRAG_CELLS;
     if (!t || kind == FRAG_SIZE_OF_LEVEL) {
         for (vuint *row = cells; count--; row += stride) {

@@ -23,9 +23,15 @@ static void apply(ir_op op, void *result, const void *a, const void *b, int coun
     kernels[op](result, a, b, count, stride);
 }
 
+/* Machine code's plain texture() jumps straight to the sampler, which may take less time than the
+ * general way to reach it. */
 static void look_up(const frag_ported_run *run, frag_lookup kind, uint32_t sampler, uint32_t detail,
                     void *cells, int count) {
-    FRAG_(look_up)(run, kind, sampler, detail, cells, count);
+    const frag_texture *texture = FRAG_(texture_of)(run, sampler);
+    if (texture && kind == FRAG_BY_QUADS && !detail && count <= FRAG_MAX_LOOKUPS)
+        texture->samplers->by_quads[FRAG_TARGET](texture, NULL, cells, count);
+    else
+        FRAG_(look_up)(run, kind, sampler, detail, cells, count);
 }
 
 LANE_ENTRY(const glsl_library *, library, void) {
