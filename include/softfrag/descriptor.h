@@ -54,6 +54,7 @@ typedef struct frag_param {
     frag_role role;
     int channel; /* with FRAG_ROLE_CHANNEL */
     bool unused; /* the shader never reads it */
+    bool member; /* of a uniform block, so `ubo.view` gets what a uniform called `view` would */
 } frag_param;
 
 typedef struct frag_frame {

@@ -37,3 +37,8 @@ bool frag_name_matches(const char *name, const char *const *lists) {
     }
     return false;
 }
+
+const char *frag_param_stem(const frag_param *param) {
+    const char *dot = param->member ? strrchr(param->name, '.') : NULL;
+    return dot ? dot + 1 : param->name;
+}

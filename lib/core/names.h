@@ -3,6 +3,8 @@
 #ifndef FRAG_CORE_NAMES_H
 #define FRAG_CORE_NAMES_H
 
+#include <softfrag/descriptor.h>
+
 #include <stdbool.h>
 
 /* One word of a list: for (frag_word w = frag_first_word(list); w.text; w = frag_next_in_list(w)).
@@ -23,5 +25,8 @@ const char *frag_name_after(const char *name, frag_word word, const char *ignore
 /* Whether the name is one word from each list in turn, apart from case and underscores. The lists
  * end with NULL, and one that may be left out starts with an empty word, as in "|a|in". */
 bool frag_name_matches(const char *name, const char *const *lists);
+
+/* The part of a parameter's name that may be a usual one: for a block's member, its own. */
+const char *frag_param_stem(const frag_param *param);
 
 #endif

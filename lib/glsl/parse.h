@@ -24,8 +24,9 @@ glsl_source frag_glsl_read(glsl_context *context, glsl_place at, const char *pat
 
 typedef struct glsl_preprocessed {
     glsl_words words;
-    glsl_tokens tokens; /* the last is GLSL_END */
-    int version;        /* or 0 */
+    glsl_tokens tokens;            /* the last is GLSL_END */
+    int version;                   /* or 0 */
+    const char *missing_extension; /* the first that is enabled but not supported, or NULL */
 } glsl_preprocessed;
 
 /* A shader that states one of these versions is held to its rules. */

@@ -27,32 +27,56 @@ typedef enum glsl_base {
     GLSL_INT,
     GLSL_UINT,
     GLSL_FLOAT,
+    GLSL_DOUBLE, /* is checked, but never computed */
     GLSL_SAMPLER,
+    GLSL_HANDLE, /* an image, an atomic counter, or Vulkan's `sampler`: it holds nothing */
     GLSL_STRUCT,
     GLSL_ARRAY,
 } glsl_base;
 
 typedef enum glsl_shape { GLSL_2D, GLSL_CUBE, GLSL_3D, GLSL_2D_ARRAY } glsl_shape;
 
+/* How a sampler or an image is addressed. Several forms read one shape of texture. */
+typedef enum glsl_form {
+    GLSL_FORM_2D,
+    GLSL_FORM_CUBE,
+    GLSL_FORM_3D,
+    GLSL_FORM_2D_ARRAY,
+    GLSL_FORM_1D,
+    GLSL_FORM_1D_ARRAY,
+    GLSL_FORM_RECTANGLE,
+    GLSL_FORM_CUBE_ARRAY,
+    GLSL_FORM_BUFFER,
+    GLSL_FORM_MULTISAMPLE,
+    GLSL_FORM_MULTISAMPLE_ARRAY,
+    GLSL_FORM_SUBPASS,
+} glsl_form;
+
 typedef struct glsl_type glsl_type;
+typedef struct glsl_variable glsl_variable;
 
 typedef struct glsl_field {
     const char *name;
     const glsl_type *type;
-    int offset; /* in scalars */
+    int offset;            /* in scalars */
+    glsl_variable *member; /* in a block: the field as a variable, with its qualifiers and role */
 } glsl_field;
 
 struct glsl_type {
     const char *name; /* as GLSL spells it: "vec3", "Ray", "float[4]" */
     glsl_base base;
-    int rows, columns; /* 1 x 1 for a scalar, rows x 1 for a vector; 0 unless numbers or bools */
-    int size;          /* in scalars, laid flat, a matrix by columns; a sampler counts one */
-    int length;        /* of an array, or the number of a struct's fields */
-    int depth;         /* of structs and arrays within each other */
-    glsl_shape shape;  /* of a sampler */
-    bool shadow;       /* a sampler that compares */
-    bool block;        /* a struct that a uniform block declares */
-    bool opaque;       /* is or holds a sampler */
+    int rows, columns;   /* 1 x 1 for a scalar, rows x 1 for a vector; 0 unless numbers or bools */
+    int size;            /* in scalars, laid flat, a matrix by columns; a sampler counts one */
+    int length;          /* of an array, or the number of a struct's fields */
+    int depth;           /* of structs and arrays within each other */
+    glsl_shape shape;    /* of a sampler */
+    glsl_form form;      /* of a sampler or an image */
+    int axes;            /* its coordinates, less any layer */
+    bool layered;        /* a layer follows those */
+    bool shadow;         /* a sampler that compares */
+    bool block;          /* a struct that an interface block declares */
+    bool opaque;         /* is or holds a sampler or a handle */
+    const char *refusal; /* why no value of this type can be used, or NULL */
     const glsl_type *element; /* what [i] gives; for a sampler, its texel */
     const glsl_field *fields;
 };
@@ -65,6 +89,15 @@ static inline bool glsl_is_matrix(const glsl_type *type) { return type->columns 
 static inline bool glsl_is_vector(const glsl_type *type) {
     return type->rows > 1 && type->columns == 1;
 }
+
+/* What an array, or an array of arrays, is made of; any other type itself. */
+static inline const glsl_type *glsl_item(const glsl_type *type) {
+    while (type->base == GLSL_ARRAY) type = type->element;
+    return type;
+}
+
+/* How many locations an input or an output takes: one for each vector. */
+int frag_glsl_locations(const glsl_type *type);
 
 /* One scalar of a constant. A bool is 0 or 1. */
 typedef union glsl_value {
@@ -115,7 +148,7 @@ typedef enum glsl_role {
 
 typedef struct glsl_expression glsl_expression;
 
-typedef struct glsl_variable {
+struct glsl_variable {
     const char *name; /* "" for a parameter without one */
     const glsl_type *type;
     glsl_place at;
@@ -123,16 +156,22 @@ typedef struct glsl_variable {
     glsl_storage storage;
     glsl_role role;
     int channel;
-    int location;                 /* from `layout`, or -1 */
-    bool in, out;                 /* a parameter's directions */
-    bool flat;                    /* a varying that is not interpolated */
-    bool read_only;               /* by `const`, or as a uniform or an input */
-    bool constant;                /* `const`, and its initializer is a constant expression */
-    bool used, written;           /* anywhere in the source, its initializer apart */
-    unsigned written_components;  /* a bit for each of a vector, or of an array's first vector */
-    glsl_expression *initializer; /* or NULL; for a uniform, a constant that is its default */
-    const glsl_value *value;      /* of a constant, as frag_glsl_evaluate gives it */
-} glsl_variable;
+    int location, component;       /* from `layout`, or -1 and 0 */
+    const char *block;             /* the name of the block that it is a member of, or NULL */
+    const char *refusal;           /* why it cannot be used, or NULL; it is then not a global */
+    bool in, out;                  /* a parameter's directions */
+    bool flat;                     /* a varying that is not interpolated */
+    bool noperspective;            /* one that is interpolated in the window */
+    bool upper_left, whole_center; /* gl_FragCoord's conventions */
+    bool precise;                  /* nothing is fused in a function that writes it */
+    bool implicit;                 /* an array as long as its constant indices need */
+    bool read_only;                /* by `const`, or as a uniform or an input */
+    bool constant;                 /* `const`, and its initializer is a constant expression */
+    bool used, written;            /* anywhere in the source, its initializer apart */
+    unsigned written_components;   /* a bit for each of a vector, or of an array's first vector */
+    glsl_expression *initializer;  /* or NULL; for a uniform, a constant that is its default */
+    const glsl_value *value;       /* of a constant, as frag_glsl_evaluate gives it */
+};
 
 /* Expressions. Operands are evaluated from left to right. */
 
@@ -186,7 +225,7 @@ typedef enum glsl_expression_kind {
     GLSL_ASSIGN,    /* a = b */
     GLSL_UPDATE,    /* a op= b, with the target worked out once; ++a is a += 1 */
     GLSL_POSTFIX,   /* the same, but it gives the old value: a++ */
-    GLSL_CALL,      /* `function`; each operand has its parameter's type */
+    GLSL_CALL,      /* `function`; an operand has its parameter's type, or if `out` its shape */
     GLSL_BUILTIN,   /* `builtin`; the operands match one of its signatures exactly */
 } glsl_expression_kind;
 
@@ -247,7 +286,7 @@ struct glsl_function {
     GLSL_LIST(glsl_variable *) parameters;
     GLSL_LIST(glsl_expression *) calls; /* every GLSL_CALL in the body */
     glsl_statement *body;               /* a list */
-    bool defined;
+    bool defined, precise;
 };
 
 /* Programs. */
@@ -265,6 +304,7 @@ typedef struct glsl_program {
     int version; /* from #version, or 0 */
     glsl_entry entry;
     glsl_function *main;
+    bool nonuniform;   /* the choice of a sampler may differ between pixels */
     bool writes_alpha; /* something assigns to the fourth component of the GLSL_COLOR variable */
     /* In order of declaration, which is the order to run their initializers in. Those need not be
      * constant, and may call functions. Built-in variables are here only if they are used. */
@@ -273,6 +313,10 @@ typedef struct glsl_program {
     GLSL_LIST(glsl_function *) functions;
     int variable_count, function_count;
 } glsl_program;
+
+/* Refuses a node that is valid, but needs doubles or unordered writes. The back end asks this of
+ * each that it reaches, so a shader may declare anything. */
+void frag_glsl_check_support(glsl_context *context, const glsl_expression *expression);
 
 /* The scalars of an expression that is `constant`, worked out with nothing fused. The front end
  * uses this where the language needs a number: array sizes, case labels and constant indices. */

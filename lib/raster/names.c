@@ -10,12 +10,13 @@
 #include <softfrag/shader.h>
 
 static bool is_attribute(const char *name, const char *stems) {
-    return frag_name_matches(name,
-                             (const char *[]){"|a|i|v|in|attr", "|vert|vertex", stems, "|0", NULL});
+    return frag_name_matches(
+        name, (const char *[]){"|a|i|v|in|attr|gl", "|vert|vertex", stems, "|0", NULL});
 }
 
-static bool is_uniform(const char *name, const char *stems, const char *suffixes) {
-    return frag_name_matches(name, (const char *[]){"|u|m|mat|matrix", stems, suffixes, NULL});
+static bool is_uniform(const frag_param *param, const char *stems, const char *suffixes) {
+    return frag_name_matches(frag_param_stem(param),
+                             (const char *[]){"|u|m|mat|matrix|gl", stems, suffixes, NULL});
 }
 
 frag_attribute frag_mesh_attribute(const frag_mesh *mesh, const char *name) {
@@ -24,7 +25,9 @@ frag_attribute frag_mesh_attribute(const frag_mesh *mesh, const char *name) {
         return (frag_attribute){name, (const float *)mesh->positions, .size = 3};
     if (is_attribute(name, "normal|norm"))
         return (frag_attribute){name, (const float *)mesh->normals, .size = 3};
-    if (is_attribute(name, "texcoord|texcoords|texturecoord|texturecoords|texcoordinate|uv|tex"))
+    if (is_attribute(
+            name,
+            "texcoord|texcoords|texturecoord|texturecoords|texcoordinate|uv|tex|multitexcoord"))
         return (frag_attribute){name, (const float *)mesh->texcoords, .size = 2};
     if (is_attribute(name, "color|colour"))
         return (frag_attribute){name, mesh->colors ? (const float *)mesh->colors : white, .size = 3,
@@ -76,14 +79,13 @@ static int matrix_for(const frag_param *param) {
     if (param->type != FRAG_PARAM_FLOAT || (param->count != 9 && param->count != 16))
         return MATRIX_COUNT;
     int which = 0;
-    while (which < MATRIX_COUNT && !is_uniform(param->name, matrix_names[which], "|matrix|mat"))
-        which++;
+    while (which < MATRIX_COUNT && !is_uniform(param, matrix_names[which], "|matrix|mat")) which++;
     return which;
 }
 
 static bool is_eye(const frag_param *param) {
     return param->type == FRAG_PARAM_FLOAT && param->count == 3 &&
-           is_uniform(param->name, "camera|cam|eye|view", "position|pos");
+           is_uniform(param, "camera|cam|eye|view", "position|pos");
 }
 
 bool frag_camera_supplies(const frag_param *param) {

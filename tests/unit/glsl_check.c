@@ -98,7 +98,7 @@ TEST(mistakes_are_refused_with_the_reason) {
         {"void f();" MAIN("f();"), "never defined"},
         {"void g(); void f() { g(); } void g() { f(); }" MAIN("f();"), "no recursion"},
         {"int f() {}", "has no 'return'"},
-        {"float a[2] = {1., 2.};", "write float[2](...)"},
+        {ES300 "float a[2] = {1., 2.};", "write float[2](...)"},
         {"attribute vec4 position;", "only a vertex shader"},
         {"void mainimage() {}", "a.glsl:1:6: the entry is spelled 'mainImage'"},
         {ES300 MAIN("gl_FragColor;"), "declare 'out vec4 color;'"},

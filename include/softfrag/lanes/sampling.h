@@ -14,7 +14,8 @@
 /* A shadow sampler: the share of the texels around `p` that `reference` passes against. */
 #define frag_texture_shadow(t, p, reference, offset) \
     FRAG_(sample_by_comparison)(t, p, lanes(reference), offset)
-/* textureSize(), for axis 0, 1 or 2. */
+/* textureSize(), for axis 0, 1 or 2. Axis 3 gives the number of mip levels that its filter reads.
+ */
 #define frag_texture_size(t, axis, lod) FRAG_(size_of_level)(t, axis, lanes_int(lod))
 
 /* The usual cases, for shaders written by hand. */
@@ -76,6 +77,8 @@ LANE_FN vec4 FRAG_(sample_by_index)(const frag_texture *t, vint x, vint y, vint 
 
 LANE_FN vint FRAG_(size_of_level)(const frag_texture *t, int axis, vint lod) {
     if (!t) return lanes_int(0);
+    if (axis == 3)
+        return lanes_int(t->sampler.filter == FRAG_FILTER_TRILINEAR ? t->level_count : 1);
     int size = axis == 0 ? t->shape.width : axis == 1 ? t->shape.height : t->shape.layers;
     if (axis == 2 && t->shape.kind != FRAG_TEXTURE_3D) return lanes_int(size);
     vint halved = lanes_int(size) >> select_int((vuint)lod > 31, 31, lod);

@@ -7,8 +7,13 @@ glsl_expression *frag_glsl_node(glsl_parser *p, glsl_expression_kind kind, const
                                 glsl_place at, int count, glsl_expression **operands) {
     glsl_expression *node = GLSL_NEW(p->context, glsl_expression, 1);
     bool effects = kind >= GLSL_ASSIGN && kind <= GLSL_CALL;
-    *node = (glsl_expression){
-        kind, type, at, count, .height = 1, .constant = !effects, .effects = effects};
+    *node = (glsl_expression){kind,
+                              type,
+                              at,
+                              count,
+                              .height = 1,
+                              .constant = !effects && !type->refusal,
+                              .effects = effects};
     node->operands = GLSL_NEW(p->context, glsl_expression *, count);
     for (int i = 0; i < count; i++) {
         node->operands[i] = operands[i];
@@ -20,6 +25,23 @@ glsl_expression *frag_glsl_node(glsl_parser *p, glsl_expression_kind kind, const
         GLSL_LIMIT(p->context, at, "this expression is deeper than the limit of %d; split it",
                    GLSL_MAX_HEIGHT);
     return node;
+}
+
+void frag_glsl_check_support(glsl_context *context, const glsl_expression *e) {
+    const char *name = NULL, *refusal = e->type->refusal;
+    if (e->kind == GLSL_VARIABLE) {
+        name = e->variable->name;
+        if (e->variable->refusal) refusal = e->variable->refusal;
+    } else if (e->kind == GLSL_FIELD) {
+        name = e->field->name;
+    } else if (e->kind == GLSL_BUILTIN && glsl_is_unordered(e->builtin)) {
+        name = frag_glsl_builtin_name(e->builtin);
+        refusal = e->operands[0]->type->refusal;
+        if (!refusal) refusal = "atomics are not supported, as they need unordered writes";
+    }
+    if (refusal)
+        frag_glsl_fail(context, FRAG_ERROR_UNSUPPORTED, e->at, "'%s' cannot be used: %s",
+                       name ? name : e->type->name, refusal);
 }
 
 glsl_expression *frag_glsl_literal(glsl_parser *p, glsl_place at, glsl_base base,
@@ -41,6 +63,7 @@ static void join_literals(glsl_value *values, const glsl_expression *constructor
 }
 
 static bool has_only_literals(const glsl_expression *node) {
+    if (!node->constant) return false;
     for (int i = 0; i < node->count; i++)
         if (node->operands[i]->kind != GLSL_CONSTANT) return false;
     return true;
@@ -75,13 +98,14 @@ glsl_expression *frag_glsl_fold_literals(glsl_parser *p, glsl_expression *node) 
 /* Desktop GLSL's implicit conversions. */
 bool frag_glsl_converts(const glsl_parser *p, const glsl_type *from, const glsl_type *to) {
     if (from == to) return true;
-    return glsl_is_integer(from) && from->rows == to->rows && to->columns == 1 &&
-           (to->base == GLSL_FLOAT || (to->base == GLSL_UINT && !p->strict));
+    return glsl_is_number(from) && glsl_is_number(to) && from->base < to->base &&
+           from->rows == to->rows && from->columns == to->columns &&
+           (to->base != GLSL_UINT || !p->strict);
 }
 
 glsl_expression *frag_glsl_convert(glsl_parser *p, glsl_expression *value, glsl_base base) {
     if (value->type->base == base) return value;
-    const glsl_type *type = frag_glsl_type(base, value->type->rows, 1);
+    const glsl_type *type = frag_glsl_type(base, value->type->rows, value->type->columns);
     return frag_glsl_fold_literals(p, frag_glsl_node(p, GLSL_CONVERT, type, value->at, 1, &value));
 }
 
@@ -137,6 +161,14 @@ void frag_glsl_mark_written(const glsl_expression *target, unsigned components) 
     target->variable->written_components |= components;
 }
 
+glsl_expression *frag_glsl_check_variable(glsl_parser *p, glsl_place at, glsl_variable *variable) {
+    glsl_expression *node = frag_glsl_node(p, GLSL_VARIABLE, variable->type, at, 0, NULL);
+    node->variable = variable;
+    node->constant = variable->constant;
+    variable->used = true;
+    return node;
+}
+
 static glsl_expression *check_swizzle(glsl_parser *p, glsl_expression *of, const glsl_token *name) {
     const char *text = name->word->text;
     const char *set = strchr("xyzw", *text) ? "xyzw" : strchr("rgba", *text) ? "rgba" : "stpq";
@@ -167,6 +199,18 @@ glsl_expression *frag_glsl_check_member(glsl_parser *p, glsl_expression *of,
     REFUSE(p, name->at, "%s has no field '%s'", type->name, name->word->text);
 }
 
+/* Earlier uses keep their shorter type, which holds all that they index. */
+static void grow_to_hold(glsl_parser *p, glsl_expression *array, const glsl_expression *index) {
+    glsl_variable *variable = array->variable;
+    if (!index->constant && !variable->type->opaque)
+        REFUSE(p, index->at, "'%s' needs a size, as this index is not constant", variable->name);
+    /* Vulkan leaves the number of samplers to the host, so there is one for each channel. */
+    int64_t length = index->constant ? (int64_t)index->values->i + 1 : GLSL_CHANNELS;
+    if (length > variable->type->length)
+        variable->type = frag_glsl_array(p, index->at, variable->type->element, length);
+    array->type = variable->type;
+}
+
 glsl_expression *frag_glsl_check_index(glsl_parser *p, glsl_expression *of,
                                        glsl_expression *index) {
     const glsl_type *type = of->type;
@@ -178,11 +222,11 @@ glsl_expression *frag_glsl_check_index(glsl_parser *p, glsl_expression *of,
     if (p->strict && !index->constant &&
         (of_blocks || (type->opaque && p->program->version == 300)))
         REFUSE(p, index->at, "an index into %s must be constant", type->name);
-    if (index->constant) {
-        index = frag_glsl_fold(p, index);
-        if (index->values->u >= (uint32_t)(type->size / type->element->size))
-            REFUSE(p, index->at, "the index %d is outside %s", index->values->i, type->name);
-    }
+    if (index->constant) index = frag_glsl_fold(p, index);
+    if (of->kind == GLSL_VARIABLE && of->variable->implicit) grow_to_hold(p, of, index);
+    if (index->constant && !glsl_is_unsized(type) &&
+        index->values->u >= (uint32_t)(of->type->size / type->element->size))
+        REFUSE(p, index->at, "the index %d is outside %s", index->values->i, type->name);
     return frag_glsl_node(p, GLSL_INDEX, type->element, of->at, 2,
                           (glsl_expression *[]){of, index});
 }

@@ -9,41 +9,6 @@
 
 enum { NO_FIT = INT_MAX };
 
-static const struct {
-    const char *name;
-    glsl_builtin builtin;
-} old_names[] = {
-    {"texture2D", GLSL_FN_texture},
-    {"texture3D", GLSL_FN_texture},
-    {"textureCube", GLSL_FN_texture},
-    {"texture2DProj", GLSL_FN_textureProj},
-    {"texture3DProj", GLSL_FN_textureProj},
-    {"texture2DLod", GLSL_FN_textureLod},
-    {"texture3DLod", GLSL_FN_textureLod},
-    {"textureCubeLod", GLSL_FN_textureLod},
-    {"texture2DProjLod", GLSL_FN_textureProjLod},
-    {"texture3DProjLod", GLSL_FN_textureProjLod},
-    {"texture2DLodEXT", GLSL_FN_textureLod},
-    {"textureCubeLodEXT", GLSL_FN_textureLod},
-    {"texture2DProjLodEXT", GLSL_FN_textureProjLod},
-    {"texture2DGradEXT", GLSL_FN_textureGrad},
-    {"textureCubeGradEXT", GLSL_FN_textureGrad},
-    {"texture2DProjGradEXT", GLSL_FN_textureProjGrad},
-};
-
-static void bind(glsl_parser *p, const char *name, glsl_builtin builtin) {
-    glsl_symbol *symbol = frag_glsl_bind(p, name, GLSL_IS_FUNCTION);
-    symbol->has_builtin = true;
-    symbol->builtin = builtin;
-}
-
-void frag_glsl_bind_builtins(glsl_parser *p) {
-    for (glsl_builtin builtin = 0; builtin < GLSL_BUILTIN_COUNT; builtin++)
-        bind(p, frag_glsl_builtin_name(builtin), builtin);
-    for (int i = 0; i < FRAG_COUNT(old_names) && p->program->version != 300; i++)
-        bind(p, old_names[i].name, old_names[i].builtin);
-}
-
 typedef struct choice {
     int conversions;
     bool tied;
@@ -51,11 +16,11 @@ typedef struct choice {
     glsl_signature signature;
 } choice;
 
-/* Adds what it takes to pass one argument. */
-static int add_cost(const glsl_parser *p, int cost, const glsl_expression *argument,
-                    const glsl_type *type, bool out) {
-    if (cost == NO_FIT || argument->type == type) return cost;
-    return !out && frag_glsl_converts(p, argument->type, type) ? cost + 1 : NO_FIT;
+/* Adds what it takes to pass one argument. A conversion to double is the last resort. */
+static int add_cost(const glsl_parser *p, int cost, const glsl_type *from, const glsl_type *to) {
+    if (cost == NO_FIT || from == to) return cost;
+    if (!frag_glsl_converts(p, from, to)) return NO_FIT;
+    return cost + (to->base == GLSL_DOUBLE ? 2 : 1);
 }
 
 static void consider_function(const glsl_parser *p, choice *best, glsl_function *function,
@@ -64,7 +29,10 @@ static void consider_function(const glsl_parser *p, choice *best, glsl_function 
     int cost = 0;
     for (int i = 0; i < arguments.count; i++) {
         const glsl_variable *parameter = function->parameters.items[i];
-        cost = add_cost(p, cost, arguments.items[i], parameter->type, parameter->out);
+        const glsl_type *given = arguments.items[i]->type;
+        if (parameter->in) cost = add_cost(p, cost, given, parameter->type);
+        if (parameter->out) cost = add_cost(p, cost, parameter->type, given);
+        if (parameter->out && p->strict && given != parameter->type) return;
     }
     best->tied |= cost == best->conversions;
     if (cost < best->conversions) *best = (choice){cost, .function = function};
@@ -77,17 +45,21 @@ static void consider_builtin(const glsl_parser *p, choice *best, glsl_builtin bu
         glsl_signature signature;
         if (!frag_glsl_read_signature(text, arguments.items, arguments.count, &signature)) continue;
         int cost = 0;
-        for (int i = 0; i < arguments.count; i++)
-            cost = add_cost(p, cost, arguments.items[i], signature.parameters[i],
-                            signature.marks[i] == '>');
+        for (int i = 0; i < arguments.count; i++) {
+            const glsl_type *given = arguments.items[i]->type, *wanted = signature.parameters[i];
+            bool out = signature.marks[i] == '>' && !p->strict;
+            cost = add_cost(p, cost, out ? wanted : given, out ? given : wanted);
+            if (signature.marks[i] == '>' && p->strict && given != wanted) cost = NO_FIT;
+        }
         if (cost < best->conversions) *best = (choice){cost, .signature = signature};
     }
 }
 
 static glsl_expression *pass(glsl_parser *p, glsl_expression *argument, const glsl_type *type,
                              bool out) {
-    if (out) frag_glsl_check_target(p, argument);
-    return frag_glsl_convert(p, argument, type->base);
+    if (!out) return frag_glsl_convert(p, argument, type->base);
+    frag_glsl_check_target(p, argument);
+    return argument;
 }
 
 static glsl_expression *call_function(glsl_parser *p, glsl_place at, glsl_function *function,
@@ -114,15 +86,39 @@ static glsl_expression *call_builtin(glsl_parser *p, glsl_place at, glsl_builtin
         *argument = pass(p, *argument, signature->parameters[i], mark == '>');
         if (mark == '>') frag_glsl_mark_written(*argument, GLSL_ALL_COMPONENTS);
         if (mark == '=' && !(*argument)->constant)
-            REFUSE(p, (*argument)->at, "a texel offset must be constant");
+            REFUSE(p, (*argument)->at, "a texel offset must be constant, as must a component");
         if (mark == '=') *argument = frag_glsl_fold(p, *argument);
         if (mark == '?' && vertex) REFUSE(p, (*argument)->at, "only a fragment shader has a bias");
     }
     glsl_expression *node =
         frag_glsl_node(p, GLSL_BUILTIN, signature->result, at, arguments.count, arguments.items);
     node->builtin = builtin;
-    node->effects |= builtin == GLSL_FN_modf;
+    node->effects |= glsl_output_count(builtin) > 0;
+    node->constant &= !glsl_is_unordered(builtin);
     return node;
+}
+
+/* A subpass input is read at the fragment's own pixel, so that becomes the second argument. */
+static glsl_expressions with_own_pixel(glsl_parser *p, glsl_place at, glsl_expressions given) {
+    const glsl_symbol *coord = frag_glsl_word(p->words, GLSL_IDENTIFIER, "gl_FragCoord")->symbol;
+    if (!coord) REFUSE(p, at, "only a fragment shader has subpass inputs");
+    glsl_expression *whole = frag_glsl_check_variable(p, at, coord->variable);
+    glsl_expression *pixel = frag_glsl_check_constructor(p, at, frag_glsl_type(GLSL_INT, 2, 1),
+                                                         (glsl_expressions){&whole, 1, 1});
+    glsl_expressions all = {0};
+    for (int i = 0; i < given.count; i++) {
+        GLSL_PUSH(p->context, all, given.items[i]);
+        if (i == 0) GLSL_PUSH(p->context, all, pixel);
+    }
+    return all;
+}
+
+/* shadow2D and its kin give their one number as a luminance. */
+static glsl_expression *as_luminance(glsl_parser *p, glsl_expression *lit) {
+    glsl_expression *parts[] = {
+        frag_glsl_node(p, GLSL_SPLAT, frag_glsl_type(GLSL_FLOAT, 3, 1), lit->at, 1, &lit),
+        frag_glsl_literal(p, lit->at, GLSL_FLOAT, (glsl_value){.f = 1})};
+    return frag_glsl_node(p, GLSL_CONSTRUCT, frag_glsl_type(GLSL_FLOAT, 4, 1), lit->at, 2, parts);
 }
 
 static const char *add_type(const glsl_parser *p, const char *list, const glsl_type *type) {
@@ -154,12 +150,16 @@ static _Noreturn void refuse_call(const glsl_parser *p, const glsl_token *name,
 glsl_expression *frag_glsl_check_call(glsl_parser *p, const glsl_token *name,
                                       glsl_expressions arguments) {
     const glsl_symbol *symbol = name->word->symbol;
+    if (symbol->has_builtin && symbol->builtin == GLSL_FN_subpassLoad && !symbol->overloads.count)
+        arguments = with_own_pixel(p, name->at, arguments);
     choice best = {.conversions = NO_FIT};
     for (int i = 0; i < symbol->overloads.count; i++)
         consider_function(p, &best, symbol->overloads.items[i], arguments);
     if (symbol->has_builtin) consider_builtin(p, &best, symbol->builtin, arguments);
     if (best.conversions == NO_FIT || best.tied)
         refuse_call(p, name, arguments, best.conversions != NO_FIT);
-    return best.function ? call_function(p, name->at, best.function, arguments)
-                         : call_builtin(p, name->at, symbol->builtin, &best.signature, arguments);
+    if (best.function) return call_function(p, name->at, best.function, arguments);
+    glsl_expression *call = call_builtin(p, name->at, symbol->builtin, &best.signature, arguments);
+    bool old_shadow = strncmp(name->word->text, "shadow", 6) == 0 && glsl_is_scalar(call->type);
+    return old_shadow ? as_luminance(p, call) : call;
 }

@@ -14,9 +14,9 @@ static void check_members(glsl_parser *p, glsl_place at, const glsl_type *type,
 
 static glsl_expression *with_base(glsl_parser *p, glsl_expression *value, glsl_base base) {
     /* There are no integer matrices, and a vector can use only four of the components. */
-    if (glsl_is_matrix(value->type) && base != GLSL_FLOAT)
-        value = frag_glsl_node(p, GLSL_CONSTRUCT, frag_glsl_type(GLSL_FLOAT, 4, 1), value->at, 1,
-                               &value);
+    if (glsl_is_matrix(value->type) && base < GLSL_FLOAT)
+        value = frag_glsl_node(p, GLSL_CONSTRUCT, frag_glsl_type(value->type->base, 4, 1),
+                               value->at, 1, &value);
     return frag_glsl_convert(p, value, base);
 }
 
@@ -41,12 +41,25 @@ static glsl_expression_kind check_components(glsl_parser *p, glsl_place at, cons
     REFUSE(p, at, "%s needs %d components, but has %d here", type->name, type->size, given);
 }
 
+/* Vulkan's sampler2D(texture, sampler). The texture has its own filter and wrap. */
+static bool joins_sampler(const glsl_type *type, glsl_expressions arguments) {
+    if (type->base != GLSL_SAMPLER || arguments.count != 2) return false;
+    const glsl_type *texture = arguments.items[0]->type, *sampler = arguments.items[1]->type;
+    return texture->base == GLSL_SAMPLER && texture->form == type->form &&
+           sampler->base == GLSL_HANDLE && !sampler->refusal;
+}
+
 glsl_expression *frag_glsl_check_constructor(glsl_parser *p, glsl_place at, const glsl_type *type,
                                              glsl_expressions arguments) {
+    if (joins_sampler(type, arguments))
+        return frag_glsl_node(p, GLSL_CONSTRUCT, type, at, 2, arguments.items);
     if (type->opaque || type->base == GLSL_VOID) REFUSE(p, at, "%s has no constructor", type->name);
     if (arguments.count == 0) REFUSE(p, at, "%s() needs a value", type->name);
     if (type->base == GLSL_ARRAY) frag_glsl_needs_300(p, at, "an array's value");
-    if (glsl_is_unsized(type)) type = frag_glsl_array(p, at, type->element, arguments.count);
+    if (glsl_is_unsized(type))
+        type = frag_glsl_array(p, at,
+                               frag_glsl_sized_like(p, at, type->element, arguments.items[0]->type),
+                               type->length ? type->length : arguments.count);
 
     glsl_expression_kind kind = GLSL_CONSTRUCT;
     if (type->rows)

@@ -1,16 +1,12 @@
 /* The types that operators take and give. */
 #include "glsl/front/parser.h"
 
-static bool is_number(const glsl_type *type) {
-    return glsl_is_integer(type) || type->base == GLSL_FLOAT;
-}
-
 static bool is_bool(const glsl_type *type) { return type == glsl_scalar(GLSL_BOOL); }
 
 glsl_expression *frag_glsl_check_unary(glsl_parser *p, glsl_place at, char sign,
                                        glsl_expression *a) {
     if (sign == '~') frag_glsl_needs_300(p, at, "this operator");
-    if (!(sign == '!' ? is_bool : sign == '~' ? glsl_is_integer : is_number)(a->type))
+    if (!(sign == '!' ? is_bool : sign == '~' ? glsl_is_integer : glsl_is_number)(a->type))
         REFUSE(p, at, "'%c' does not apply to %s", sign, a->type->name);
     glsl_expression *node =
         frag_glsl_node(p, sign == '+' ? GLSL_CONSTRUCT : GLSL_UNARY, a->type, at, 1, &a);
@@ -20,7 +16,7 @@ glsl_expression *frag_glsl_check_unary(glsl_parser *p, glsl_place at, char sign,
 
 /* Converts one of two numbers to the other's base, if that is implicit. */
 static void balance(glsl_parser *p, glsl_expression **pair) {
-    if (!is_number(pair[0]->type) || !is_number(pair[1]->type)) return;
+    if (!glsl_is_number(pair[0]->type) || !glsl_is_number(pair[1]->type)) return;
     for (int i = 0; i < 2; i++) {
         glsl_base other = pair[1 - i]->type->base;
         if (frag_glsl_converts(p, glsl_scalar(pair[i]->type->base), glsl_scalar(other)))
@@ -29,7 +25,7 @@ static void balance(glsl_parser *p, glsl_expression **pair) {
 }
 
 static const glsl_type *componentwise_type(const glsl_type *a, const glsl_type *b) {
-    if (!is_number(a) || a->base != b->base) return NULL;
+    if (!glsl_is_number(a) || a->base != b->base) return NULL;
     return a == b || glsl_is_scalar(b) ? a : glsl_is_scalar(a) ? b : NULL;
 }
 
@@ -39,8 +35,8 @@ static bool is_product(const glsl_type *a, const glsl_type *b) {
 
 static const glsl_type *product_type(const glsl_type *a, const glsl_type *b) {
     if (glsl_is_vector(a))
-        return a->rows == b->rows ? frag_glsl_type(GLSL_FLOAT, b->columns, 1) : NULL;
-    return a->columns == b->rows ? frag_glsl_type(GLSL_FLOAT, a->rows, b->columns) : NULL;
+        return a->rows == b->rows ? frag_glsl_type(a->base, b->columns, 1) : NULL;
+    return a->columns == b->rows ? frag_glsl_type(a->base, a->rows, b->columns) : NULL;
 }
 
 /* NULL if the operator does not take these. */
@@ -52,7 +48,7 @@ static const glsl_type *result_type(glsl_operator op, const glsl_type *a, const 
                    ? a
                    : NULL;
     if (op == GLSL_PRODUCT) return product_type(a, b);
-    bool fits = op <= GLSL_GREATER_EQUAL ? is_number(a) && glsl_is_scalar(a)
+    bool fits = op <= GLSL_GREATER_EQUAL ? glsl_is_number(a) && glsl_is_scalar(a)
                 : op <= GLSL_NOT_EQUAL   ? a->base != GLSL_VOID && !a->opaque
                                          : is_bool(a);
     return fits && a == b ? glsl_scalar(GLSL_BOOL) : NULL;

@@ -45,7 +45,7 @@ static glsl_value primary(condition *c, bool counts) {
             GLSL_ERROR(c->pp->context, c->token.at, "'%s' is not a macro; test it with defined()",
                        c->token.word->text);
     } else if (c->token.word->kind != GLSL_NUMBER ||
-               frag_glsl_number(c->pp->context, &c->token, &value) == GLSL_FLOAT) {
+               frag_glsl_number(c->pp->context, &c->token, &value) >= GLSL_FLOAT) {
         expected(c, "a whole number");
     }
     advance(c);

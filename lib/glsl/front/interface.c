@@ -80,8 +80,8 @@ static const role_names roles[] = {
     {GLSL_FRAG_DEPTH, "float", .names = "gl_FragDepth|gl_FragDepthEXT"},
     {GLSL_POSITION, "vec4", .names = "gl_Position"},
     {GLSL_POINT_SIZE, "float", .names = "gl_PointSize"},
-    {GLSL_VERTEX_ID, "int", .names = "gl_VertexID"},
-    {GLSL_INSTANCE_ID, "int", .names = "gl_InstanceID"},
+    {GLSL_VERTEX_ID, "int", .names = "gl_VertexID|gl_VertexIndex"},
+    {GLSL_INSTANCE_ID, "int", .names = "gl_InstanceID|gl_InstanceIndex|gl_InstanceIDARB"},
     {GLSL_RESOLUTION, "vec2|vec3|ivec2|uvec2",
      .stems = "resolution|ures|ires|v2resolution|screenresolution|screensize|viewportsize|"
               "windowsize|canvassize|rendersize"},
@@ -179,6 +179,11 @@ static int color_rank(const glsl_variable *output) {
                    : 4 * (output->location == 0) + 2 * (output->location < 0) + output->written;
 }
 
+static bool is_one_vec2(const glsl_type *type) {
+    if (type->block && type->length == 1) type = type->fields->type;
+    return type == frag_glsl_type(GLSL_FLOAT, 2, 1);
+}
+
 void frag_glsl_assign_roles(glsl_program *program) {
     glsl_variable *color = NULL, *uv = NULL;
     int uv_count = 0;
@@ -186,11 +191,14 @@ void frag_glsl_assign_roles(glsl_program *program) {
         glsl_variable *variable = program->globals.items[i];
         if (variable->storage == GLSL_UNIFORM || strncmp(variable->name, "gl_", 3) == 0)
             assign_by_name(variable);
+        for (int f = 0; variable->storage == GLSL_UNIFORM && variable->type->block &&
+                        f < variable->type->length;
+             f++)
+            assign_by_name(variable->type->fields[f].member);
         if (variable->role || program->stage == GLSL_VERTEX_STAGE) continue;
         if (variable->storage == GLSL_OUTPUT && color_rank(variable) > color_rank(color))
             color = variable;
-        if (variable->storage == GLSL_INPUT && variable->used &&
-            variable->type == frag_glsl_type(GLSL_FLOAT, 2, 1)) {
+        if (variable->storage == GLSL_INPUT && variable->used && is_one_vec2(variable->type)) {
             uv = variable;
             uv_count++;
         }

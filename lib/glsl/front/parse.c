@@ -52,40 +52,36 @@ void frag_glsl_needs_300(const glsl_parser *p, glsl_place at, const char *featur
         REFUSE(p, at, "%s needs '#version 300 es', or no #version at all", feature);
 }
 
-static void bind_words(glsl_parser *p, const char *list, glsl_symbol_kind kind, bool reserved) {
-    for (int length; *list; list += length + (list[length] == '|')) {
-        length = (int)strcspn(list, "|");
-        const char *name = frag_glsl_format(p->context, "%.*s", length, list);
-        frag_glsl_bind(p, name, kind)->reserved = reserved;
-    }
+void frag_glsl_needs_desktop(const glsl_parser *p, glsl_place at, const char *feature) {
+    if (p->strict) REFUSE(p, at, "%s needs a later #version, or none at all", feature);
 }
 
 static void bind_keywords(glsl_parser *p) {
-    bind_words(p,
-               "break|continue|do|for|while|switch|default|if|else|true|false|discard|return|"
-               "struct|precision",
-               GLSL_IS_KEYWORD, true);
-    bind_words(p, "const|uniform|in|out|inout|lowp|mediump|highp|invariant", GLSL_IS_QUALIFIER,
-               true);
-    /* These are keywords in some versions and plain names in others. */
-    bind_words(p, "layout|centroid|flat|smooth", GLSL_IS_QUALIFIER, p->program->version >= 130);
-    bind_words(p, "case", GLSL_IS_KEYWORD, p->program->version >= 130);
-    if (p->program->version != 300) bind_words(p, "attribute|varying", GLSL_IS_QUALIFIER, false);
+    frag_glsl_bind_words(
+        p,
+        "break|continue|do|for|while|switch|default|if|else|true|false|discard|return|"
+        "struct|precision",
+        GLSL_IS_KEYWORD, true);
+    frag_glsl_bind_words(p, "case", GLSL_IS_KEYWORD, p->program->version >= 130);
 }
 
-static void parse_globals(glsl_parser *p, const glsl_token *tokens) {
+void frag_glsl_parse_globals(glsl_parser *p, const glsl_token *tokens) {
     for (p->token = tokens; p->token->word->kind != GLSL_END;)
         if (!glsl_accept(p, ";")) frag_glsl_parse_declaration(p, ";");
 }
 
-void frag_glsl_parse_built_in(glsl_parser *p, const char *text) {
+const glsl_token *frag_glsl_lex_built_in(glsl_parser *p, const char *text) {
     glsl_source *source = GLSL_NEW(p->context, glsl_source, 1);
     *source = (glsl_source){"<built-in>", text, strlen(text)};
     glsl_lexer lexer = frag_glsl_lexer(p->words, source);
     glsl_tokens tokens = {0};
     do GLSL_PUSH(p->context, tokens, frag_glsl_lex(&lexer));
     while (tokens.items[tokens.count - 1].word->kind != GLSL_END);
-    parse_globals(p, tokens.items);
+    return tokens.items;
+}
+
+void frag_glsl_parse_built_in(glsl_parser *p, const char *text) {
+    frag_glsl_parse_globals(p, frag_glsl_lex_built_in(p, text));
 }
 
 /* iChannelResolution may be all that reads a channel, which would then pass for a 2D one. */
@@ -107,20 +103,24 @@ glsl_program *frag_glsl_parse(glsl_preprocessed *text, const glsl_input *input) 
     glsl_program *program = GLSL_NEW(text->words.context, glsl_program, 1);
     *program = (glsl_program){.stage = input->stage, .version = text->version};
     glsl_parser p = {text->words.context, &text->words, input, program, .function = &p.globals};
+    p.missing_extension = text->missing_extension;
+    program->nonuniform = frag_glsl_find_word(p.words, "nonuniformEXT") != NULL;
     bind_keywords(&p);
+    frag_glsl_bind_qualifiers(&p);
     frag_glsl_bind_types(&p);
-    frag_glsl_bind_builtins(&p);
+    frag_glsl_bind_builtins(&p, text->tokens);
     bool for_shadertoy = frag_glsl_mentions(text->tokens, "mainImage") ||
                          frag_glsl_mentions(text->tokens, GLSL_MACRO_CALLER);
     p.asserts = for_shadertoy && frag_glsl_mentions(text->tokens, "st_assert");
     frag_glsl_declare_interface(&p);
+    if (!glsl_is_strict(text->version)) frag_glsl_declare_desktop(&p);
     int builtin_count = program->globals.count;
 
     p.strict = glsl_is_strict(text->version);
     if (for_shadertoy) /* the site states the precision */
         frag_glsl_bind(&p, GLSL_FLOAT_PRECISION, GLSL_IS_KEYWORD);
     frag_glsl_open_scope(&p);
-    parse_globals(&p, text->tokens.items);
+    frag_glsl_parse_globals(&p, text->tokens.items);
     frag_glsl_check_program(&p);
     drop_unused(&p, builtin_count);
     frag_glsl_assign_roles(program);

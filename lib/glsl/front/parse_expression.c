@@ -27,23 +27,36 @@ static glsl_expression *number(glsl_parser *p) {
     glsl_value value;
     glsl_base base = frag_glsl_number(p->context, token, &value);
     if (base == GLSL_UINT) frag_glsl_needs_300(p, token->at, "an unsigned number");
+    if (base == GLSL_DOUBLE) frag_glsl_needs_desktop(p, token->at, "a double");
     return frag_glsl_literal(p, token->at, base, value);
+}
+
+/* A subroutine uniform is the first argument of the function that chooses among its type's. */
+static glsl_expression *subroutine(glsl_parser *p, const glsl_token *name) {
+    const glsl_symbol *symbol = name->word->symbol;
+    glsl_expression *index = frag_glsl_check_variable(p, name->at, symbol->variable);
+    while (glsl_accept(p, "[")) index = frag_glsl_check_index(p, index, bracketed(p, "]"));
+    if (index->type->base == GLSL_ARRAY && glsl_is(p->token, ".")) return index;
+    glsl_expressions given = arguments(p), all = {0};
+    GLSL_PUSH(p->context, all, index);
+    for (int i = 0; i < given.count; i++) GLSL_PUSH(p->context, all, given.items[i]);
+    return frag_glsl_check_call(p, &(glsl_token){symbol->dispatcher, .at = name->at}, all);
 }
 
 static glsl_expression *variable(glsl_parser *p, const glsl_token *name) {
     glsl_variable *named = name->word->symbol->variable;
+    if (name->word->symbol->dispatcher) return subroutine(p, name);
     if (glsl_is(p->token, "("))
         REFUSE(p, name->at, "'%s' is a variable here, not a function", named->name);
-    glsl_expression *node = frag_glsl_node(p, GLSL_VARIABLE, named->type, name->at, 0, NULL);
-    node->variable = named;
-    node->constant = named->constant;
-    named->used = true;
-    return node;
+    if (named->implicit && !glsl_is(p->token, "[") && !glsl_is(p->token, "."))
+        REFUSE(p, name->at, "'%s' has no size, so it can only be indexed", named->name);
+    return frag_glsl_check_variable(p, name->at, named);
 }
 
 static glsl_expression *primary(glsl_parser *p) {
     const glsl_token *token = p->token;
     if (token->word->kind == GLSL_NUMBER) return number(p);
+    if (glsl_names(token, GLSL_IS_QUALIFIER)) glsl_accept(p, "nonuniformEXT");
     if (glsl_accept(p, "(")) return bracketed(p, ")");
     if (glsl_accept(p, "true") || glsl_accept(p, "false"))
         return frag_glsl_literal(p, token->at, GLSL_BOOL,
@@ -74,18 +87,22 @@ static glsl_expression *member(glsl_parser *p, glsl_expression *of) {
     const glsl_type *type = of->type;
     if (type->base != GLSL_ARRAY && (p->strict || type->rows < 2))
         REFUSE(p, name->at, "%s has no length(); only an array has", type->name);
-    int length = type->length ? type->length : type->size / type->element->size;
+    if (of->kind == GLSL_VARIABLE && of->variable->implicit && !type->opaque &&
+        !of->variable->refusal)
+        REFUSE(p, name->at, "'%s' has no size, so it has no length()", of->variable->name);
+    int length = type->rows ? type->size / type->element->size : type->length;
     glsl_expression *pair[] = {of,
                                frag_glsl_literal(p, of->at, GLSL_INT, (glsl_value){.i = length})};
-    return of->effects ? frag_glsl_node(p, GLSL_SEQUENCE, pair[1]->type, of->at, 2, pair) : pair[1];
+    bool evaluated = of->effects || glsl_is_unsized(type);
+    return evaluated ? frag_glsl_node(p, GLSL_SEQUENCE, pair[1]->type, of->at, 2, pair) : pair[1];
 }
 
 static glsl_expression *increment(glsl_parser *p, const glsl_token *sign, glsl_expression *target,
                                   glsl_expression_kind kind) {
     glsl_base base = target->type->base;
-    if (!glsl_is_integer(target->type) && base != GLSL_FLOAT)
+    if (!glsl_is_number(target->type))
         REFUSE(p, sign->at, "'%s' does not apply to %s", sign->word->text, target->type->name);
-    glsl_value one = base == GLSL_FLOAT ? (glsl_value){.f = 1} : (glsl_value){.i = 1};
+    glsl_value one = base >= GLSL_FLOAT ? (glsl_value){.f = 1} : (glsl_value){.i = 1};
     glsl_expression *node =
         frag_glsl_check_update(p, sign->at, glsl_is(sign, "++") ? GLSL_ADD : GLSL_SUBTRACT, target,
                                frag_glsl_literal(p, sign->at, base, one));
@@ -165,10 +182,16 @@ glsl_expression *frag_glsl_parse_expression(glsl_parser *p) {
     return left;
 }
 
+static void check_support_within(const glsl_parser *p, const glsl_expression *e) {
+    frag_glsl_check_support(p->context, e);
+    for (int i = 0; i < e->count; i++) check_support_within(p, e->operands[i]);
+}
+
 glsl_expression *frag_glsl_parse_integer(glsl_parser *p, const char *what) {
     frag_glsl_nest(p);
     glsl_expression *value = frag_glsl_parse_assignment(p);
     p->nesting--;
+    if (!value->constant) check_support_within(p, value);
     if (!value->constant || !glsl_is_integer(value->type) || !glsl_is_scalar(value->type))
         REFUSE(p, value->at, "%s must be a constant int or uint", what);
     return frag_glsl_fold(p, value);

@@ -8,11 +8,12 @@ static glsl_variable *parse_parameter(glsl_parser *p) {
         p->token->word->kind == GLSL_IDENTIFIER ? frag_glsl_expect_name(p) : NULL;
     glsl_variable *parameter =
         frag_glsl_new_variable(p, name, frag_glsl_parse_brackets(p, type), GLSL_PARAMETER);
+    frag_glsl_qualify(p, parameter, &qualifiers);
+    frag_glsl_declare_variable(p, parameter);
 
     const char *direction = qualifiers.storage ? qualifiers.storage->word->text : "in";
     parameter->in = glsl_among(direction, "in|inout");
     parameter->out = glsl_among(direction, "out|inout");
-    parameter->read_only = qualifiers.constant;
     if (parameter->out ? parameter->read_only || type->opaque : !parameter->in)
         REFUSE(p, parameter->at, "this parameter cannot be '%s'", direction);
     return parameter;
@@ -39,7 +40,9 @@ static glsl_symbol *overloads_of(glsl_parser *p, const glsl_token *name) {
     if (p->program->version == 300 && symbol->has_builtin)
         REFUSE(p, name->at, "'%s' is a built-in function in ES 3.00", name->word->text);
     glsl_symbol *own = frag_glsl_declare(p, name, GLSL_IS_FUNCTION);
-    own->has_builtin = symbol->has_builtin;
+    /* In ES 3.00 and before, the names of later functions are the shader's to use. */
+    own->has_builtin =
+        symbol->has_builtin && (!glsl_is_later(symbol->builtin) || p->program->version >= 310);
     own->builtin = symbol->builtin;
     return own;
 }
@@ -96,7 +99,8 @@ static void parse_body(glsl_parser *p, glsl_function *function) {
     if (own_scope) frag_glsl_close_scope(p);
 }
 
-void frag_glsl_parse_function(glsl_parser *p, const glsl_type *result) {
+glsl_function *frag_glsl_parse_function(glsl_parser *p, const glsl_qualifiers *qualifiers,
+                                        const glsl_type *result) {
     const glsl_token *name = frag_glsl_expect_name(p);
     if (p->scope > GLSL_GLOBAL_SCOPE)
         REFUSE(p, name->at, "a function cannot be declared inside another; is a '}' missing?");
@@ -104,7 +108,8 @@ void frag_glsl_parse_function(glsl_parser *p, const glsl_type *result) {
         REFUSE(p, name->at, "a function cannot return %s", result->name);
     glsl_symbol *symbol = overloads_of(p, name);
     glsl_function *function = GLSL_NEW(p->context, glsl_function, 1);
-    *function = (glsl_function){name->word->text, result, .at = name->at};
+    *function = (glsl_function){name->word->text, result, .at = name->at,
+                                .precise = qualifiers->precise != NULL};
 
     frag_glsl_open_scope(p);
     parse_parameters(p, function);
@@ -112,4 +117,5 @@ void frag_glsl_parse_function(glsl_parser *p, const glsl_type *result) {
     glsl_function *shared = merge(p, symbol, function);
     if (function->defined) parse_body(p, shared);
     frag_glsl_close_scope(p);
+    return shared;
 }

@@ -61,7 +61,21 @@ static glsl_expression *in_parentheses(glsl_parser *p) {
     return inside;
 }
 
+/* From an opening bracket to past the one that closes it. */
+static void skip_group(glsl_parser *p, const char *opening, const char *closing) {
+    frag_glsl_expect(p, opening);
+    bool quoted = false;
+    for (int depth = 1; depth; p->token++) {
+        if (p->token->word->kind == GLSL_END) frag_glsl_expect(p, closing);
+        quoted ^= glsl_is(p->token, "\"");
+        if (!quoted) depth += glsl_is(p->token, opening) - glsl_is(p->token, closing);
+    }
+}
+
 static glsl_statement *simple_statement(glsl_parser *p) {
+    if (!p->token->word->symbol &&
+        glsl_accept(p, "debugPrintfEXT")) /* prints only under a debugger */
+        skip_group(p, "(", ")");
     if (glsl_accept(p, ";")) return NULL;
     if (frag_glsl_at_declaration(p)) return frag_glsl_parse_declaration(p, ";");
     glsl_statement *node = frag_glsl_statement(p, GLSL_EVALUATE, p->token->at);
@@ -235,6 +249,8 @@ static glsl_statement *statement(glsl_parser *p) {
         {"continue", GLSL_CONTINUE, parse_jump},
         {"discard", GLSL_DISCARD, parse_jump},
     };
+    if (!p->strict && glsl_is(p->token, "[") && glsl_is(p->token + 1, "[")) /* [[unroll]] */
+        skip_group(p, "[", "]");
     glsl_place at = p->token->at;
     for (int i = 0; i < FRAG_COUNT(forms); i++) {
         if (!glsl_accept(p, forms[i].keyword)) continue;

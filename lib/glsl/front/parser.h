@@ -25,6 +25,7 @@ typedef struct glsl_symbol {
     GLSL_LIST(glsl_function *) overloads;
     bool has_builtin;
     glsl_builtin builtin;
+    glsl_word *dispatcher; /* of a subroutine uniform or type: names the function that chooses */
 } glsl_symbol;
 
 enum { GLSL_BUILTIN_SCOPE, GLSL_GLOBAL_SCOPE };
@@ -40,12 +41,15 @@ typedef struct glsl_parser {
     const glsl_input *input;
     glsl_program *program;
     const glsl_token *token;
+    const char *missing_extension;
     bool strict;
     bool asserts;                     /* Shadertoy's st_assert() is declared */
     GLSL_LIST(glsl_symbol *) symbols; /* those in sight, oldest first */
     int scope, nesting, chain;
     int loops, switches;     /* around the current statement */
     glsl_function *function; /* being read; outside one, `globals` */
+    int subroutines;         /* defined so far */
+    bool in_buffer;          /* a storage buffer's members are being read */
     bool returns;            /* it has a return statement */
     glsl_function globals;   /* collects the calls in their initializers */
 } glsl_parser;
@@ -66,10 +70,22 @@ static inline bool glsl_is_integer(const glsl_type *type) {
     return type->base == GLSL_INT || type->base == GLSL_UINT;
 }
 
+static inline bool glsl_is_number(const glsl_type *type) {
+    return type->base >= GLSL_INT && type->base <= GLSL_DOUBLE;
+}
+
+/* The shader states a version that is not ES. */
+static inline bool glsl_is_desktop(const glsl_parser *p) {
+    int version = p->program->version;
+    return version > 100 && (version < 300 || version > 320);
+}
+
 static inline const glsl_type *glsl_scalar(glsl_base base) { return frag_glsl_type(base, 1, 1); }
 
 /* parse.c */
-void frag_glsl_parse_built_in(glsl_parser *p, const char *text); /* global declarations */
+const glsl_token *frag_glsl_lex_built_in(glsl_parser *p, const char *text);
+void frag_glsl_parse_globals(glsl_parser *p, const glsl_token *tokens);
+void frag_glsl_parse_built_in(glsl_parser *p, const char *text); /* both of those */
 _Noreturn void frag_glsl_expected(const glsl_parser *p, const char *what);
 void frag_glsl_expect(glsl_parser *p, const char *text);
 const glsl_token *frag_glsl_expect_name(glsl_parser *p);
@@ -78,33 +94,62 @@ void frag_glsl_nest(glsl_parser *p);
 void frag_glsl_chain(glsl_parser *p);
 /* Refuses a feature if the shader says #version 100. */
 void frag_glsl_needs_300(const glsl_parser *p, glsl_place at, const char *feature);
+/* The same, or #version 300 es. */
+void frag_glsl_needs_desktop(const glsl_parser *p, glsl_place at, const char *feature);
 
 /* parse_expression.c */
 glsl_expression *frag_glsl_parse_expression(glsl_parser *p);
 glsl_expression *frag_glsl_parse_assignment(glsl_parser *p);
 glsl_expression *frag_glsl_parse_integer(glsl_parser *p, const char *what); /* a GLSL_CONSTANT */
 
-/* parse_type.c */
+/* parse_initializer.c: what follows the `=` of a declaration. */
+glsl_expression *frag_glsl_parse_initializer(glsl_parser *p, const glsl_type *type);
+
+/* parse_qualifier.c */
 typedef struct glsl_qualifiers {
     /* The token that said each, or NULL. */
-    const glsl_token *constant, *storage, *precision, *interpolation, *layout, *other;
-    int location;
+    const glsl_token *constant, *storage, *precision, *interpolation, *layout, *precise, *other;
+    const glsl_token *subroutine;
+    int location, component, index; /* -1, 0 and -1 if not given */
+    bool upper_left, whole_center;
 } glsl_qualifiers;
 
+void frag_glsl_bind_qualifiers(glsl_parser *p);
 glsl_qualifiers frag_glsl_parse_qualifiers(glsl_parser *p);
+/* Adds what the qualifiers say, apart from the storage, to what a variable has. */
+void frag_glsl_qualify(const glsl_parser *p, glsl_variable *variable,
+                       const glsl_qualifiers *qualifiers);
+
+/* parse_type.c */
 const glsl_type *frag_glsl_parse_type(glsl_parser *p, const glsl_qualifiers *qualifiers);
 const glsl_type *frag_glsl_parse_brackets(glsl_parser *p, const glsl_type *element);
-const glsl_type *frag_glsl_parse_fields(glsl_parser *p, const char *name, bool in_block);
+/* `block` is NULL for a struct. A block's members start as copies of it. */
+const glsl_type *frag_glsl_parse_fields(glsl_parser *p, const char *name,
+                                        const glsl_variable *block);
 void frag_glsl_parse_precision(glsl_parser *p);
 
 /* parse_declaration.c. Returns a GLSL_DECLARE for each local variable. */
 bool frag_glsl_at_declaration(const glsl_parser *p);
 glsl_statement *frag_glsl_parse_declaration(glsl_parser *p, const char *closing);
+glsl_storage frag_glsl_storage(const glsl_parser *p, const glsl_qualifiers *qualifiers);
+
+/* parse_interface.c: an interface block, from its name on. */
+void frag_glsl_parse_interface(glsl_parser *p, const glsl_qualifiers *qualifiers);
+
+/* check_variable.c. The first makes a variable, which has no name if the token is NULL. The second
+ * brings it into sight, and returns it or the one that it declares again. */
 glsl_variable *frag_glsl_new_variable(glsl_parser *p, const glsl_token *name, const glsl_type *type,
                                       glsl_storage storage);
+glsl_variable *frag_glsl_declare_variable(glsl_parser *p, glsl_variable *variable);
+void frag_glsl_initialize(glsl_parser *p, glsl_variable *variable, glsl_expression *value);
+void frag_glsl_check_interface(const glsl_parser *p, const glsl_variable *variable);
 
 /* parse_function.c: from the name on. */
-void frag_glsl_parse_function(glsl_parser *p, const glsl_type *result);
+glsl_function *frag_glsl_parse_function(glsl_parser *p, const glsl_qualifiers *qualifiers,
+                                        const glsl_type *result);
+
+/* parse_subroutine.c: the rest of a declaration with this qualifier. */
+void frag_glsl_parse_subroutine(glsl_parser *p, const glsl_qualifiers *qualifiers);
 
 /* parse_statement.c: { ... }, in the current scope. */
 glsl_statement *frag_glsl_parse_block(glsl_parser *p);
@@ -114,6 +159,7 @@ glsl_statement *frag_glsl_statement(glsl_parser *p, glsl_statement_kind kind, gl
 void frag_glsl_open_scope(glsl_parser *p);
 void frag_glsl_close_scope(glsl_parser *p);
 glsl_symbol *frag_glsl_bind(glsl_parser *p, const char *name, glsl_symbol_kind kind);
+void frag_glsl_bind_words(glsl_parser *p, const char *list, glsl_symbol_kind kind, bool reserved);
 glsl_symbol *frag_glsl_declare(glsl_parser *p, const glsl_token *name, glsl_symbol_kind kind);
 _Noreturn void frag_glsl_undeclared(const glsl_parser *p, const glsl_token *name);
 
@@ -122,8 +168,13 @@ void frag_glsl_bind_types(glsl_parser *p);
 const glsl_type *frag_glsl_array(glsl_parser *p, glsl_place at, const glsl_type *element,
                                  int64_t length);
 static inline bool glsl_is_unsized(const glsl_type *type) {
-    return type->base == GLSL_ARRAY && type->length == 0;
+    return type->base == GLSL_ARRAY && type->size == 0;
 }
+/* `type`, with the lengths that it lacks taken from `model`. */
+const glsl_type *frag_glsl_sized_like(glsl_parser *p, glsl_place at, const glsl_type *type,
+                                      const glsl_type *model);
+/* The sampler that stands for one of Vulkan's types such as texture2D, or NULL. */
+const glsl_type *frag_glsl_texture_type(const char *name);
 
 /* check.c */
 glsl_expression *frag_glsl_node(glsl_parser *p, glsl_expression_kind kind, const glsl_type *type,
@@ -141,6 +192,7 @@ void frag_glsl_check_target(glsl_parser *p, const glsl_expression *target);
 enum { GLSL_ALL_COMPONENTS = 0xf };
 /* Adds some of a checked target's components to its variable's `written_components`. */
 void frag_glsl_mark_written(const glsl_expression *target, unsigned components);
+glsl_expression *frag_glsl_check_variable(glsl_parser *p, glsl_place at, glsl_variable *variable);
 glsl_expression *frag_glsl_check_member(glsl_parser *p, glsl_expression *of,
                                         const glsl_token *name);
 glsl_expression *frag_glsl_check_index(glsl_parser *p, glsl_expression *of, glsl_expression *index);
@@ -161,8 +213,13 @@ glsl_expression *frag_glsl_check_choice(glsl_parser *p, glsl_place at, glsl_expr
 glsl_expression *frag_glsl_check_constructor(glsl_parser *p, glsl_place at, const glsl_type *type,
                                              glsl_expressions arguments);
 
+/* builtin_names.c */
+void frag_glsl_bind_builtins(glsl_parser *p, glsl_tokens tokens);
+
+/* desktop.c: declares those of desktop GLSL's variables that the text mentions. */
+void frag_glsl_declare_desktop(glsl_parser *p);
+
 /* check_call.c */
-void frag_glsl_bind_builtins(glsl_parser *p);
 glsl_expression *frag_glsl_check_call(glsl_parser *p, const glsl_token *name,
                                       glsl_expressions arguments);
 

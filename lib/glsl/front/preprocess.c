@@ -8,24 +8,6 @@ static const char *const predefined[] = {
     "HW_PERFORMANCE",
 };
 
-/* Those whose functions and types are there without asking. Each has a macro in the versions that
- * it extends. */
-static const struct {
-    const char *name, *versions;
-} extensions[] = {
-    {"GL_OES_standard_derivatives", "none|100"},
-    {"GL_EXT_shader_texture_lod", "none|100"},
-    {"GL_EXT_frag_depth", "none|100"},
-    {"GL_EXT_draw_buffers", "none|100"},
-    {"GL_OES_texture_3D", "none|100"},
-    {"GL_OES_EGL_image_external", "none|100"},
-    {"GL_OES_EGL_image_external_essl3", "300|310|320"},
-    {"GL_ARB_shader_texture_lod", "110|120"},
-    {"GL_ARB_explicit_attrib_location", "130|140|150"},
-    {"GL_ARB_separate_shader_objects", ""},
-    {"GL_GOOGLE_include_directive", ""},
-};
-
 static glsl_lexer *current_file(const glsl_preprocessor *pp) {
     return &pp->files.items[pp->files.count - 1];
 }
@@ -51,8 +33,8 @@ static glsl_tokens rest_of_line(glsl_preprocessor *pp, glsl_lexer *lexer) {
     return line;
 }
 
-/* Defines "NAME", which is 1, or "NAME=TEXT". */
-static void define_text(glsl_preprocessor *pp, const char *definition, glsl_macro_origin origin) {
+void frag_glsl_define_text(glsl_preprocessor *pp, const char *definition,
+                           glsl_macro_origin origin) {
     int length = (int)strcspn(definition, "=");
     const char *text = frag_glsl_format(pp->context, "%.*s %s", length, definition,
                                         definition[length] ? definition + length + 1 : "1");
@@ -64,14 +46,6 @@ static void define_text(glsl_preprocessor *pp, const char *definition, glsl_macr
 
 static glsl_word *word_for(const glsl_preprocessor *pp, const char *name) {
     return frag_glsl_word(pp->words, GLSL_IDENTIFIER, name);
-}
-
-static void define_extensions(glsl_preprocessor *pp, const char *version) {
-    for (int i = 0; i < FRAG_COUNT(extensions); i++)
-        if (glsl_among(version, extensions[i].versions))
-            define_text(pp, extensions[i].name, GLSL_PREDEFINED);
-        else
-            word_for(pp, extensions[i].name)->macro = NULL;
 }
 
 /* `#ifdef A || B` and `#else if A` would otherwise quietly mean something else. */
@@ -116,21 +90,14 @@ static void on_version(glsl_preprocessor *pp, glsl_place at, glsl_tokens line) {
     glsl_value version;
     frag_glsl_number(pp->context, line.items, &version);
     pp->version = version.i;
-    define_text(pp, frag_glsl_format(pp->context, "__VERSION__=%s", number), GLSL_PREDEFINED);
+    frag_glsl_define_text(pp, frag_glsl_format(pp->context, "__VERSION__=%s", number),
+                          GLSL_PREDEFINED);
     if (!es && pp->version != 100) word_for(pp, "GL_ES")->macro = NULL;
-    define_extensions(pp, number);
-}
-
-static void on_extension(glsl_preprocessor *pp, glsl_place at, glsl_tokens line) {
-    if (line.count != 3 || !glsl_is(&line.items[1], ":") ||
-        !glsl_among(line.items[2].word->text, "require|enable|warn|disable"))
-        GLSL_ERROR(pp->context, at, "expected '#extension NAME : enable'");
-    const glsl_token *name = line.items;
-    for (int i = 0; i < FRAG_COUNT(extensions); i++)
-        if (glsl_is(name, extensions[i].name)) return;
-    if (glsl_is(&line.items[2], "require"))
-        frag_glsl_fail(pp->context, FRAG_ERROR_UNSUPPORTED, name->at,
-                       "the extension %s is not supported", name->word->text);
+    if (strcmp(profile, "es") != 0 && pp->version >= 150)
+        frag_glsl_define_text(pp, frag_glsl_format(pp->context, "GL_%s_profile", profile),
+                              GLSL_PREDEFINED);
+    frag_glsl_set_extensions(pp, "none", false);
+    frag_glsl_set_extensions(pp, number, true);
 }
 
 static void on_error(glsl_preprocessor *pp, glsl_place at, glsl_tokens line) {
@@ -165,8 +132,8 @@ static void on_line(glsl_preprocessor *pp, glsl_place at, glsl_tokens line) {
     while (frag_glsl_read_raw(pp).word->kind != GLSL_END) continue;
     frag_glsl_unfence(pp);
     if (source->kind == GLSL_NUMBER)
-        define_text(pp, frag_glsl_format(pp->context, "__FILE__=%s", source->text),
-                    GLSL_PREDEFINED);
+        frag_glsl_define_text(pp, frag_glsl_format(pp->context, "__FILE__=%s", source->text),
+                              GLSL_PREDEFINED);
     glsl_lexer *file = current_file(pp);
     file->line_shift = number - (file->at.line + 1);
 }
@@ -200,7 +167,7 @@ static void obey(glsl_preprocessor *pp, const glsl_token *name, glsl_tokens line
         const char *name;
         void (*obey)(glsl_preprocessor *, glsl_place, glsl_tokens);
     } directives[] = {{"define", on_define},   {"undef", on_undef},
-                      {"version", on_version}, {"extension", on_extension},
+                      {"version", on_version}, {"extension", frag_glsl_extension},
                       {"error", on_error},     {"pragma", on_pragma},
                       {"line", on_line}};
     for (int i = 0; i < FRAG_COUNT(directives); i++) {
@@ -261,22 +228,65 @@ glsl_token frag_glsl_read_file(glsl_preprocessor *pp) {
     }
 }
 
+/* Follows `layout(constant_id = 0) const int` with the constant's name. If -D has that name, it
+ * becomes the constant's value, converted to its type, and is no longer a macro. */
+static void specialize(glsl_preprocessor *pp, glsl_token type) {
+    glsl_tokens *tokens = &pp->result->tokens;
+    const glsl_token name = frag_glsl_read_raw(pp);
+    const glsl_macro *given = name.word->macro;
+    if (!given || given->origin != GLSL_FROM_CALLER) {
+        glsl_token *unread = GLSL_NEW(pp->context, glsl_token, 1);
+        *unread = name;
+        GLSL_PUSH(pp->context, pp->pending, (glsl_pending){unread, .end = unread + 1});
+        return;
+    }
+    name.word->macro = NULL;
+    append(pp, tokens, name);
+    glsl_token end, sign = name;
+    do end = frag_glsl_read_expanded(pp);
+    while (!glsl_is(&end, ";") && end.word->kind != GLSL_END);
+
+    sign.word = frag_glsl_word(pp->words, GLSL_PUNCTUATOR, "=");
+    append(pp, tokens, sign);
+    append(pp, tokens, type);
+    sign.word = frag_glsl_word(pp->words, GLSL_PUNCTUATOR, "(");
+    append(pp, tokens, sign);
+    for (int i = 0; i < given->body.count; i++) append(pp, tokens, given->body.items[i]);
+    sign.word = frag_glsl_word(pp->words, GLSL_PUNCTUATOR, ")");
+    append(pp, tokens, sign);
+    append(pp, tokens, end);
+}
+
+static void read_all(glsl_preprocessor *pp) {
+    const glsl_word *constant_id = word_for(pp, "constant_id");
+    const glsl_tokens *tokens = &pp->result->tokens;
+    bool specializing = false;
+    do {
+        glsl_token token = frag_glsl_read_expanded(pp);
+        append(pp, &pp->result->tokens, token);
+        if (token.word == constant_id)
+            specializing =
+                tokens->count > 1 && glsl_among(tokens->items[tokens->count - 2].word->text, "(|,");
+        specializing = specializing && !glsl_is(&token, ";");
+        if (specializing && glsl_among(token.word->text, "bool|int|uint|float")) {
+            specialize(pp, token);
+            specializing = false;
+        }
+    } while (tokens->items[tokens->count - 1].word->kind != GLSL_END);
+}
+
 glsl_preprocessed *frag_glsl_preprocess(glsl_context *context, const glsl_input *input) {
     glsl_preprocessed *result = GLSL_NEW(context, glsl_preprocessed, 1);
     result->words.context = context;
     glsl_preprocessor pp = {context, &result->words, input, result, .next_piece = 1};
     for (int i = 0; i < FRAG_COUNT(predefined); i++)
-        define_text(&pp, predefined[i], GLSL_PREDEFINED);
-    define_extensions(&pp, "none");
+        frag_glsl_define_text(&pp, predefined[i], GLSL_PREDEFINED);
+    frag_glsl_set_extensions(&pp, "none", true);
     for (const char *const *define = input->defines; define && *define; define++)
-        define_text(&pp, *define, GLSL_FROM_CALLER);
+        frag_glsl_define_text(&pp, *define, GLSL_FROM_CALLER);
     open_file(&pp, input->pieces);
 
-    glsl_token token;
-    do {
-        token = frag_glsl_read_expanded(&pp);
-        append(&pp, &result->tokens, token);
-    } while (token.word->kind != GLSL_END);
+    read_all(&pp);
     if (pp.conditions.count)
         GLSL_ERROR(context, pp.conditions.items[pp.conditions.count - 1].at,
                    "this #if has no #endif");

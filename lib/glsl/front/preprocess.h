@@ -55,6 +55,12 @@ typedef struct glsl_preprocessor {
 
 /* preprocess.c: the next token of the files, with directives obeyed. */
 glsl_token frag_glsl_read_file(glsl_preprocessor *pp);
+/* Defines "NAME", which is 1, or "NAME=TEXT". */
+void frag_glsl_define_text(glsl_preprocessor *pp, const char *definition, glsl_macro_origin origin);
+
+/* extension.c. The first defines the macros of a version's extensions, or takes them back. */
+void frag_glsl_set_extensions(glsl_preprocessor *pp, const char *version, bool defined);
+void frag_glsl_extension(glsl_preprocessor *pp, glsl_place at, glsl_tokens line);
 
 /* macro.c. `line` is what follows the directive's name. */
 glsl_word *frag_glsl_macro_name(const glsl_preprocessor *pp, glsl_place at, glsl_tokens line);

@@ -1,6 +1,7 @@
 /* Names and scopes. A word points at its innermost meaning, so a look-up costs nothing. */
 #include "glsl/front/parser.h"
 
+#include "core/names.h"
 #include "core/text.h"
 #include "core/util.h"
 
@@ -31,6 +32,13 @@ glsl_symbol *frag_glsl_bind(glsl_parser *p, const char *name, glsl_symbol_kind k
     return word->symbol = symbol;
 }
 
+void frag_glsl_bind_words(glsl_parser *p, const char *list, glsl_symbol_kind kind, bool reserved) {
+    for (frag_word word = frag_first_word(list); word.text; word = frag_next_in_list(word)) {
+        const char *name = frag_glsl_format(p->context, "%.*s", word.length, word.text);
+        frag_glsl_bind(p, name, kind)->reserved = reserved;
+    }
+}
+
 static bool is_reserved(const glsl_parser *p, const char *name) {
     return (p->scope != GLSL_BUILTIN_SCOPE && strncmp(name, "gl_", 3) == 0) ||
            (p->strict && glsl_among(name, RESERVED_IN_ES)) ||
@@ -56,6 +64,11 @@ void frag_glsl_undeclared(const glsl_parser *p, const glsl_token *name) {
     for (int i = 0; i < FRAG_COUNT(cures); i++)
         if (glsl_is(name, cures[i][0]))
             REFUSE(p, name->at, "'%s' is not declared; %s", cures[i][0], cures[i][1]);
+
+    if (p->missing_extension)
+        frag_glsl_fail(p->context, FRAG_ERROR_UNSUPPORTED, name->at,
+                       "'%s' is not declared, and the extension %s is not supported",
+                       name->word->text, p->missing_extension);
 
     frag_suggestion suggestion = {.word = name->word->text};
     for (int i = p->symbols.count - 1; i >= 0; i--)

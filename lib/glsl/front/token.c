@@ -2,6 +2,7 @@
 #include "glsl/front/token.h"
 
 #include "core/util.h"
+#include "system/text.h"
 
 #include <stdlib.h>
 
@@ -28,13 +29,19 @@ static void add_buckets(glsl_words *words) {
         }
 }
 
+glsl_word *frag_glsl_find_word(const glsl_words *words, const char *text) {
+    glsl_word *word = *bucket_of(words, text);
+    while (word && strcmp(word->text, text) != 0) word = word->next;
+    return word;
+}
+
 glsl_word *frag_glsl_word(glsl_words *words, glsl_token_kind kind, const char *text) {
     if (words->count == words->capacity) add_buckets(words);
-    for (glsl_word *word = *bucket_of(words, text); word; word = word->next)
-        if (strcmp(word->text, text) == 0) return word;
+    glsl_word *word = frag_glsl_find_word(words, text);
+    if (word) return word;
 
     size_t size = strlen(text) + 1;
-    glsl_word *word = frag_glsl_alloc(words->context, 1, sizeof *word + size);
+    word = frag_glsl_alloc(words->context, 1, sizeof *word + size);
     word->kind = kind;
     memcpy(word->text, text, size);
     insert(words, word);
@@ -53,8 +60,9 @@ glsl_base frag_glsl_number(glsl_context *context, const glsl_token *token, glsl_
     bool hexadecimal = text[0] == '0' && (text[1] | 0x20) == 'x';
     char *suffix;
     if (!hexadecimal && strpbrk(text, ".eEfF")) {
-        value->f = strtof(text, &suffix);
+        value->f = frag_strtof(text, &suffix);
         if (!*suffix || glsl_among(suffix, "f|F")) return GLSL_FLOAT;
+        if (glsl_among(suffix, "lf|LF")) return GLSL_DOUBLE;
     } else {
         unsigned long long whole = strtoull(text, &suffix, 0);
         if (whole > UINT32_MAX) GLSL_ERROR(context, token->at, "%s does not fit in 32 bits", text);

@@ -31,6 +31,8 @@ typedef struct glsl_words {
 } glsl_words;
 
 glsl_word *frag_glsl_word(glsl_words *words, glsl_token_kind kind, const char *text);
+/* NULL if no text so far has spelled it. */
+glsl_word *frag_glsl_find_word(const glsl_words *words, const char *text);
 
 typedef struct glsl_token {
     glsl_word *word;

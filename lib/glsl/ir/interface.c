@@ -1,5 +1,7 @@
 #include "glsl/ir/interface.h"
 
+#include "core/names.h"
+
 #include <softfrag/glsl.h>
 #include <softfrag/lanes/batch.h>
 
@@ -38,7 +40,7 @@ static frag_param describe_param(glsl_context *context, const ir_param *param) {
                             .columns = glsl_is_matrix(type) ? type->columns : 0,
                             .length = param->type->base == GLSL_ARRAY ? param->type->length : 0,
                             .unused = !is_read(param)};
-    described.role = frag_uniform_role(param->name, &described.channel);
+    described.role = frag_uniform_role(frag_param_stem(&described), &described.channel);
     if (described.role == FRAG_ROLE_CHANNEL && !is_sampler) described.role = FRAG_ROLE_NONE;
     return described;
 }

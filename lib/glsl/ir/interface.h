@@ -14,6 +14,17 @@ typedef struct ir_param {
     bool optional; /* is left out unless it is read */
 } ir_param;
 
+/* One vector of an input or an output that passes between the stages. */
+typedef struct ir_varying {
+    const glsl_variable *variable;
+    const glsl_variable *qualified; /* the variable again, or the member if it is a block */
+    const char *name;               /* that the other stage knows it by */
+    const glsl_type *type;
+    int first, location; /* its first scalar in the variable; from `layout`, or -1 */
+} ir_varying;
+
+typedef GLSL_LIST(ir_varying) ir_varyings;
+
 /* What an array is made of; any other type itself. */
 static inline const glsl_type *ir_innermost(const glsl_type *type) {
     return type->base == GLSL_ARRAY ? type->element : type;
@@ -30,7 +41,9 @@ typedef struct ir_shader {
     GLSL_LIST(ir_param) params;
     int params_size;
     ir_function *fragment, *vertex;
-    GLSL_LIST(const glsl_variable *) attributes, varyings;
+    GLSL_LIST(const glsl_variable *) attributes;
+    ir_varyings varyings; /* in the order of their rows; clip distances come first */
+    int clip_count;
     int varying_count, flat_count; /* in floats */
     int attribute_slots;           /* a matrix takes one for each column */
     unsigned outputs;              /* a bit for each colour after the first, by its location */

@@ -83,7 +83,6 @@ static ir_node *float_builtin(lowering *l, const glsl_expression *call, ir_node 
     case GLSL_FN_pow: return power(l, a, b, frag_survey_is_fixed(l, call->operands[1]));
     case GLSL_FN_inversesqrt: return OP2(DIV, FLOAT(1), OP1(SQRT, a));
     case GLSL_FN_mod: return modulo(l, a, b);
-    case GLSL_FN_modf: return fraction(l, a);
     /* A literal is cheaper as the second operand. */
     case GLSL_FN_min: return call->operands[0]->constant ? OP2(MIN, b, a) : OP2(MIN, a, b);
     case GLSL_FN_max: return call->operands[0]->constant ? OP2(MAX, b, a) : OP2(MAX, a, b);
@@ -91,6 +90,8 @@ static ir_node *float_builtin(lowering *l, const glsl_expression *call, ir_node 
     case GLSL_FN_isinf: return OP2(EQ, OP1(ABS, a), FLOAT(__builtin_inff()));
     case GLSL_FN_floatBitsToInt:
     case GLSL_FN_floatBitsToUint: return OP1(TO_BITS, OP1(CANONICAL, a));
+    case GLSL_FN_interpolateAtCentroid:
+    case GLSL_FN_interpolateAtSample: return a;
     case GLSL_FN_dFdx: return OP1(DFDX, frag_lower_in_quad(l, a));
     case GLSL_FN_dFdy: return OP1(DFDY, frag_lower_in_quad(l, a));
     case GLSL_FN_fwidth:
@@ -117,10 +118,19 @@ static ir_node *int_builtin(lowering *l, glsl_builtin builtin, glsl_base base, i
     }
 }
 
+/* Exact where a varying is linear in the window, and otherwise right to first order. */
+static ir_node *interpolate_at(lowering *l, ir_node *x, scalars offset) {
+    ir_node *quad = frag_lower_in_quad(l, x);
+    return OP3(FMA, OP1(DFDY, quad), offset[1], OP3(FMA, OP1(DFDX, quad), offset[0], x));
+}
+
 static ir_node *scalar_builtin(lowering *l, const glsl_expression *call, const operand *arguments,
                                int i) {
     static const glsl_operator comparisons[] = {
         GLSL_LESS, GLSL_LESS_EQUAL, GLSL_GREATER, GLSL_GREATER_EQUAL, GLSL_EQUAL, GLSL_NOT_EQUAL};
+    if (glsl_is_noise(call->builtin)) return FLOAT(0); /* as GLSL 4.40 defines it */
+    if (call->builtin == GLSL_FN_interpolateAtOffset)
+        return interpolate_at(l, arguments[0].value[i], arguments[1].value);
     /* The last argument stands in for any that the function lacks. */
     ir_node *a = component(arguments[0], i), *b = component(arguments[call->count > 1], i);
     ir_node *c = component(arguments[call->count - 1], i);
@@ -132,26 +142,44 @@ static ir_node *scalar_builtin(lowering *l, const glsl_expression *call, const o
                               : int_builtin(l, call->builtin, base, a, b, c);
 }
 
-static void store_whole_parts(lowering *l, place to, operand x) {
-    scalars whole = frag_lower_scalars(l, x.type->size);
-    for (int i = 0; i < x.type->size; i++) whole[i] = OP1(TRUNC, x.value[i]);
-    frag_lower_write(l, to, whole);
+/* Those that may have `out` parameters, which come last. */
+static void lower_with_outputs(lowering *l, const glsl_expression *call, const operand *arguments,
+                               const place *places, scalars result) {
+    const glsl_type *type = arguments[0].type;
+    const int outputs = glsl_output_count(call->builtin), inputs = call->count - outputs;
+    scalars values = frag_lower_scalars(l, outputs * type->size);
+    for (int i = 0; i < type->size; i++) {
+        ir_node *x[4] = {0}, *results[3] = {0};
+        for (int k = 0; k < inputs; k++) x[k] = component(arguments[k], i);
+        if (call->builtin == GLSL_FN_modf)
+            results[0] = fraction(l, x[0]), results[1] = OP1(TRUNC, x[0]);
+        else
+            frag_lower_bits(l, call->builtin, type->base, x, results);
+        if (call->type->size) result[i] = results[0];
+        for (int k = 0; k < outputs; k++) values[k * type->size + i] = results[1 + k];
+    }
+    if (call->builtin == GLSL_FN_frexp) type = frag_glsl_type(GLSL_INT, type->size, 1);
+    for (int k = 0; k < outputs; k++)
+        frag_lower_write_back(l, places[inputs + k],
+                              (operand){type, values + k * type->size, false});
 }
 
 scalars frag_lower_builtin(lowering *l, const glsl_expression *call) {
+    const glsl_builtin builtin = call->builtin;
     operand *arguments = GLSL_NEW(l->context, operand, call->count);
-    place last = {0};
+    place *places = GLSL_NEW(l->context, place, call->count);
     for (int i = 0; i < call->count; i++) {
-        last = frag_lower_place(l, call->operands[i]);
-        arguments[i] = (operand){last.type, frag_lower_read(l, last), call->operands[i]->constant};
+        places[i] = frag_lower_place(l, call->operands[i]);
+        arguments[i] =
+            (operand){places[i].type, frag_lower_read(l, places[i]), call->operands[i]->constant};
     }
-    if (call->builtin == GLSL_FN_modf) store_whole_parts(l, last, arguments[0]);
-
     scalars result = frag_lower_scalars(l, call->type->size);
-    if (glsl_is_lookup(call->builtin))
-        frag_lower_texture(l, call, arguments, result);
-    else if (!frag_lower_geometry(l, call->builtin, arguments, result) &&
-             !frag_lower_packing(l, call->builtin, arguments[0].value, result))
+    if (glsl_is_lookup(builtin))
+        frag_lower_lookup(l, call, arguments, result);
+    else if (builtin == GLSL_FN_modf || (builtin >= GLSL_FN_fma && builtin <= GLSL_FN_findMSB))
+        lower_with_outputs(l, call, arguments, places, result);
+    else if (!frag_lower_geometry(l, builtin, arguments, result) &&
+             !frag_lower_packing(l, builtin, arguments[0].value, result))
         for (int i = 0; i < call->type->size; i++)
             result[i] = scalar_builtin(l, call, arguments, i);
     return result;

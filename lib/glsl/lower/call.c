@@ -28,7 +28,7 @@ scalars frag_lower_inline(lowering *l, const glsl_function *function, scalars *a
     binding *result = frag_lower_temporary(l, function->result);
     result->name = function->name;
     l->in = (activation){.on_return = &end, .result = result};
-    l->in.fuse = !l->precise && !l->functions[function->id].body.hashes;
+    l->in.fuse = !l->precise && !l->functions[function->id].body.unfused;
     frag_lower_open_scope(l, &end);
     frag_lower_statements(l, function->body);
     frag_lower_close_scope(l, &end);
@@ -254,6 +254,16 @@ static scalars call_or_inline(lowering *l, const glsl_function *function, scalar
     return result;
 }
 
+void frag_lower_write_back(lowering *l, place to, operand from) {
+    scalars value = from.value;
+    if (to.type != from.type) {
+        value = frag_lower_scalars(l, to.type->size);
+        for (int i = 0; i < to.type->size; i++)
+            value[i] = frag_lower_convert(l, from.value[i], from.type->base, to.type->base);
+    }
+    frag_lower_write(l, to, value);
+}
+
 scalars frag_lower_call(lowering *l, const glsl_expression *call) {
     glsl_variable **parameters = call->function->parameters.items;
     scalars *arguments = GLSL_NEW(l->context, scalars, call->count);
@@ -269,6 +279,8 @@ scalars frag_lower_call(lowering *l, const glsl_expression *call) {
     }
     scalars result = call_or_inline(l, call->function, arguments);
     for (int i = 0; i < call->count; i++)
-        if (parameters[i]->out) frag_lower_write(l, places[i], arguments[i]);
+        if (parameters[i]->out)
+            frag_lower_write_back(l, places[i],
+                                  (operand){parameters[i]->type, arguments[i], false});
     return result;
 }

@@ -3,12 +3,13 @@
 
 #include <softfrag/lanes/batch.h>
 
-#include <string.h>
+static bool is_idle(const glsl_variable *global) {
+    return !global->used && global->storage == GLSL_GLOBAL &&
+           !(global->initializer && global->initializer->effects);
+}
 
 static void declare_global(lowering *l, const glsl_variable *global) {
-    if (!global->used && global->storage == GLSL_GLOBAL &&
-        (global->constant || !global->initializer))
-        return;
+    if (is_idle(global)) return;
     l->at = global->at;
     scalars value = global->storage == GLSL_UNIFORM ? frag_lower_uniform(l, global)
                     : global->storage == GLSL_INPUT ? frag_lower_input(l, global)
@@ -28,7 +29,9 @@ static void declare_globals(lowering *l, const glsl_program *program) {
 static void initialize_globals(lowering *l, const glsl_program *program) {
     for (int i = 0; i < program->globals.count; i++) {
         glsl_variable *global = program->globals.items[i];
-        if (!global->initializer || global->constant || global->storage == GLSL_UNIFORM) continue;
+        if (!global->initializer || global->constant || global->storage == GLSL_UNIFORM ||
+            is_idle(global))
+            continue;
         frag_lower_write(l, frag_lower_whole(l, global),
                          frag_lower_expression(l, global->initializer));
     }
@@ -76,7 +79,7 @@ static scalars read_vec4(lowering *l, const glsl_variable *output, int element) 
     scalars value = frag_lower_scalars(l, 4);
     for (int i = 0; i < 4; i++) value[i] = FLOAT(i == 3 ? 1 : 0);
     if (!output) return value;
-    const glsl_type *type = ir_innermost(output->type);
+    const glsl_type *type = glsl_item(output->type);
     scalars given = frag_lower_read(l, frag_lower_whole(l, output)) + element * type->size;
     for (int i = 0; i < type->size && i < 4; i++)
         value[i] = frag_lower_convert(l, given[i], type->base, GLSL_FLOAT);
@@ -99,7 +102,7 @@ static void write_other_colors(lowering *l, const glsl_program *program, outputs
         if (output->storage != GLSL_OUTPUT || !output->written) continue;
         if (output->location < 0 && output->role != GLSL_COLOR) continue;
         const int first = output->location < 0 ? 0 : output->location;
-        const int count = output->type->base == GLSL_ARRAY ? output->type->length : 1;
+        const int count = frag_glsl_locations(output->type);
         for (int at = first; at < FRAG_MAX_OUTPUTS && at - first < count; at++) {
             if (at == 0 || l->shader->outputs >> at & 1) continue;
             l->shader->outputs |= 1U << at;
@@ -115,7 +118,7 @@ static void lower_fragment(lowering *l, const glsl_program *program) {
     scalars color = run_main(l, program);
     if (program->entry == GLSL_MAIN) color = read_vec4(l, written_as(program, GLSL_COLOR), 0);
     if (program->entry == GLSL_MAIN && !program->writes_alpha) color[3] = FLOAT(1);
-    ir_node *kept = l->kept->value[0];
+    ir_node *kept = OP2(AND, l->kept->value[0], frag_lower_unclipped(l));
     shader->discards = !ir_is_constant(kept) || !kept->value.u;
     shader->opaque =
         (program->entry == GLSL_MAIN_IMAGE && !shader->options.alpha) || color[3] == FLOAT(1);
@@ -136,36 +139,14 @@ static void lower_fragment(lowering *l, const glsl_program *program) {
     finish(l, &out);
 }
 
-static const glsl_variable *find_output(lowering *l, const glsl_program *program,
-                                        const glsl_variable *varying) {
-    for (int i = 0; i < program->globals.count; i++) {
-        const glsl_variable *output = program->globals.items[i];
-        if (output->storage != GLSL_OUTPUT || strcmp(output->name, varying->name) != 0) continue;
-        if (strcmp(output->type->name, varying->type->name) != 0 ||
-            output->type->size != varying->type->size)
-            GLSL_ERROR(l->context, varying->at, "'%s' is a %s here, but a %s in the vertex shader",
-                       varying->name, varying->type->name, output->type->name);
-        return output;
-    }
-    GLSL_ERROR(l->context, varying->at, "the vertex shader has no output named '%s'",
-               varying->name);
-}
-
 static void lower_vertex(lowering *l, const glsl_program *program) {
     l->shader->vertex = frag_lower_open_function(l, "place");
     run_main(l, program);
     outputs out = {0};
     scalars position = read_vec4(l, written_as(program, GLSL_POSITION), 0);
     for (int i = 0; i < 4; i++) write_row(l, &out, i, position[i]);
-    for (int v = 0; v < l->shader->varyings.count; v++) {
-        const glsl_variable *varying = l->shader->varyings.items[v];
-        place from = frag_lower_whole(l, find_output(l, program, varying));
-        scalars value = frag_lower_read(l, from);
-        for (int i = 0; i < from.type->size; i++) {
-            bool bits_show = varying->flat && value[i]->type == IR_FLOAT;
-            write_row(l, &out, out.rows.count, bits_show ? OP1(CANONICAL, value[i]) : value[i]);
-        }
-    }
+    const ir_nodes varyings = frag_lower_vertex_outputs(l, program, position[3]);
+    for (int i = 0; i < varyings.count; i++) write_row(l, &out, out.rows.count, varyings.items[i]);
     const glsl_variable *size = written_as(program, GLSL_POINT_SIZE);
     l->shader->sets_point_size = size != NULL;
     if (size) write_row(l, &out, out.rows.count, *read_vec4(l, size, 0));
@@ -175,7 +156,7 @@ static void lower_vertex(lowering *l, const glsl_program *program) {
 static void lower_stages(ir_shader *shader, const glsl_program *const programs[2], bool *stored[2],
                          bool *again) {
     int stages = programs[1] ? 2 : 1;
-    if (programs[1]) frag_lower_link_varyings(shader, programs[0]);
+    if (programs[1]) frag_lower_link_varyings(shader, programs[0], programs[1]);
     for (int stage = 0; stage < stages; stage++) {
         lowering l = {.context = shader->module.context,
                       .shader = shader,

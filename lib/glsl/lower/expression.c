@@ -191,6 +191,7 @@ static scalars lower_by_kind(lowering *l, const glsl_expression *e) {
 
 scalars frag_lower_expression(lowering *l, const glsl_expression *e) {
     frag_lower_enter(l, e->at);
+    frag_glsl_check_support(l->context, e);
     bool fused = l->in.fuse;
     l->in.fuse = fused && !e->constant; /* to agree with frag_glsl_evaluate */
     scalars value = lower_by_kind(l, e);

@@ -15,7 +15,7 @@ ir_node *frag_lower_row(lowering *l, ir_type type, int row) {
 }
 
 /* This is arithmetic as far as nans.c is concerned. */
-static ir_node *interpolated(lowering *l, int row) { return input(l, IR_FLOAT, IR_ROW, row); }
+ir_node *frag_lower_interpolated(lowering *l, int row) { return input(l, IR_FLOAT, IR_ROW, row); }
 
 scalars frag_lower_coord(lowering *l) {
     scalars coord = frag_lower_scalars(l, 4);
@@ -23,19 +23,35 @@ scalars frag_lower_coord(lowering *l) {
                    input(l, IR_FLOAT, IR_SAMPLE_X, 0));
     coord[1] = OP2(ADD, OP1(FROM_INT, frag_lower_row(l, IR_INT, FRAG_ROW_Y)),
                    input(l, IR_FLOAT, IR_SAMPLE_Y, 0));
-    coord[2] = l->paired ? interpolated(l, FRAG_ROW_Z) : FLOAT(0.5f);
-    coord[3] = l->paired ? interpolated(l, FRAG_ROW_W) : FLOAT(1);
+    coord[2] = l->paired ? frag_lower_interpolated(l, FRAG_ROW_Z) : FLOAT(0.5f);
+    coord[3] = l->paired ? frag_lower_interpolated(l, FRAG_ROW_W) : FLOAT(1);
     return coord;
 }
 
-static scalars read_uv(lowering *l) {
+scalars frag_lower_uv(lowering *l) {
     scalars uv = frag_lower_coord(l);
     for (int i = 0; i < 2; i++) uv[i] = OP2(DIV, uv[i], frag_lower_resolution(l, i));
     return uv;
 }
 
+static scalars read_attribute(lowering *l, const glsl_variable *attribute);
+
+/* Each element is an attribute of its own. */
+static scalars read_attribute_array(lowering *l, const glsl_variable *array) {
+    scalars value = frag_lower_scalars(l, array->type->size);
+    for (int k = 0, filled = 0; k < array->type->length; k++) {
+        glsl_variable *element = GLSL_NEW(l->context, glsl_variable, 1);
+        *element = (glsl_variable){frag_glsl_format(l->context, "%s[%d]", array->name, k),
+                                   array->type->element, .at = array->at};
+        scalars part = read_attribute(l, element);
+        for (int i = 0; i < element->type->size; i++) value[filled++] = part[i];
+    }
+    return value;
+}
+
 static scalars read_attribute(lowering *l, const glsl_variable *attribute) {
     const glsl_type *type = attribute->type;
+    if (type->base == GLSL_ARRAY) return read_attribute_array(l, attribute);
     const int slot = l->shader->attribute_slots;
     if ((l->shader->attribute_slots += type->columns) > FRAG_MAX_ATTRIBUTES)
         GLSL_LIMIT(l->context, attribute->at,
@@ -50,33 +66,21 @@ static scalars read_attribute(lowering *l, const glsl_variable *attribute) {
     return value;
 }
 
-static scalars read_varying(lowering *l, const glsl_variable *varying) {
-    if (!l->paired)
-        GLSL_ERROR(l->context, varying->at,
-                   "nothing sets the varying '%s': only a lone vec2 is filled in (with the uv), "
-                   "so give a vertex shader",
-                   varying->name);
-    int row = FRAG_ROW_VARYINGS;
-    for (int i = 0; l->shader->varyings.items[i] != varying; i++)
-        row += l->shader->varyings.items[i]->type->size;
-    scalars value = frag_lower_scalars(l, varying->type->size);
-    for (int i = 0; i < varying->type->size; i++)
-        value[i] = varying->flat ? frag_lower_row(l, frag_lower_type_at(varying->type, i), row + i)
-                                 : interpolated(l, row + i);
-    return value;
-}
-
-static bool is_varying(const glsl_variable *v) {
-    return v->storage == GLSL_INPUT && v->used && (!v->role || v->role == GLSL_UV);
+static scalars read_frag_coord(lowering *l, const glsl_variable *variable) {
+    scalars coord = frag_lower_coord(l);
+    if (variable->upper_left) coord[1] = OP2(SUB, frag_lower_resolution(l, 1), coord[1]);
+    for (int i = 0; i < 2 && variable->whole_center; i++)
+        coord[i] = OP2(SUB, coord[i], FLOAT(0.5f));
+    return coord;
 }
 
 scalars frag_lower_input(lowering *l, const glsl_variable *variable) {
-    if (variable->role == GLSL_UV && !l->paired) return read_uv(l);
-    if (is_varying(variable)) return (l->vertex ? read_attribute : read_varying)(l, variable);
-    if (variable->role == GLSL_FRAG_COORD) return frag_lower_coord(l);
+    if (variable->role == GLSL_UV && !l->paired) return frag_lower_uv(l);
+    if (is_varying(variable)) return (l->vertex ? read_attribute : frag_lower_varying)(l, variable);
+    if (variable->role == GLSL_FRAG_COORD) return read_frag_coord(l, variable);
     scalars value = frag_lower_scalars(l, 2);
     for (int i = 0; i < 2 && variable->role == GLSL_POINT_COORD && l->paired; i++)
-        value[i] = interpolated(l, FRAG_ROW_POINT_COORD + i);
+        value[i] = frag_lower_interpolated(l, FRAG_ROW_POINT_COORD + i);
     if (variable->role == GLSL_FRONT_FACING)
         *value = l->paired ? frag_lower_row(l, IR_BOOL, FRAG_ROW_FRONT) : BOOL(true);
     if (variable->role == GLSL_VERTEX_ID) *value = frag_lower_row(l, IR_INT, FRAG_ROW_VERTEX_ID);
@@ -89,7 +93,7 @@ scalars frag_lower_input(lowering *l, const glsl_variable *variable) {
 scalars frag_lower_face_direction(lowering *l) {
     glsl_variable face = {.name = "iFace", .type = frag_glsl_type(GLSL_INT, 1, 1)};
     ir_node *number = *frag_lower_uniform(l, &face);
-    scalars uv = read_uv(l), direction = frag_lower_scalars(l, 3);
+    scalars uv = frag_lower_uv(l), direction = frag_lower_scalars(l, 3);
     ir_node *s = OP3(FMA, uv[0], FLOAT(2), FLOAT(-1)), *t = OP3(FMA, uv[1], FLOAT(2), FLOAT(-1));
     ir_node *less_s = OP1(NEG, s), *less_t = OP1(NEG, t), *one = FLOAT(1), *less_one = FLOAT(-1);
     ir_node *faces[6][3] = {{one, less_t, less_s}, {less_one, less_t, s},
@@ -103,18 +107,4 @@ scalars frag_lower_face_direction(lowering *l) {
     scalars unit = frag_lower_scalars(l, 3);
     frag_lower_geometry(l, GLSL_FN_normalize, &ray, unit);
     return unit;
-}
-
-void frag_lower_link_varyings(ir_shader *shader, const glsl_program *fragment) {
-    for (int flat = 0; flat < 2; flat++)
-        for (int i = 0; i < fragment->globals.count; i++) {
-            const glsl_variable *varying = fragment->globals.items[i];
-            if (!is_varying(varying) || varying->flat != flat) continue;
-            GLSL_PUSH(shader->module.context, shader->varyings, varying);
-            shader->varying_count += varying->type->size;
-            shader->flat_count += flat * varying->type->size;
-            if (shader->varying_count > FRAG_MAX_VARYINGS)
-                GLSL_LIMIT(shader->module.context, varying->at,
-                           "the varyings hold more than %d numbers", FRAG_MAX_VARYINGS);
-        }
 }

@@ -22,7 +22,7 @@ typedef struct survey {
     long weight;                 /* about how many instructions it becomes */
     long whole_weight;           /* the same, were every call inlined */
     bool discards, loops;
-    bool hashes; /* its own text calls fract() */
+    bool unfused; /* its own text calls fract(), or writes what is `precise` */
 } survey;
 
 typedef struct function_facts {
@@ -80,7 +80,7 @@ typedef struct lowering {
     glsl_context *context;
     ir_module *module;
     ir_shader *shader;
-    bool precise;
+    bool precise, nonuniform;
     bool paired, vertex;       /* there is a vertex stage; this is it */
     binding *bindings;         /* by variable; NULL while evaluating a constant expression */
     function_facts *functions; /* by function */
@@ -204,14 +204,29 @@ ir_node *frag_lower_from_word(lowering *l, ir_node *word, ir_type type);
 
 /* inputs.c */
 
-/* Lists the varyings that the fragment stage reads, the flat ones last. */
-void frag_lower_link_varyings(ir_shader *shader, const glsl_program *fragment);
-
 /* NULL stands for zero. */
 scalars frag_lower_input(lowering *l, const glsl_variable *variable);
 ir_node *frag_lower_row(lowering *l, ir_type type, int row);
+ir_node *frag_lower_interpolated(lowering *l, int row);
 scalars frag_lower_coord(lowering *l);
+scalars frag_lower_uv(lowering *l);
 scalars frag_lower_face_direction(lowering *l);
+
+/* varyings.c */
+
+/* An input that the shader reads, and that has no meaning of its own. */
+static inline bool is_varying(const glsl_variable *v) {
+    return v->storage == GLSL_INPUT && v->used && (!v->role || v->role == GLSL_UV);
+}
+
+/* Lists the varyings that the fragment stage reads, the flat ones last. */
+void frag_lower_link_varyings(ir_shader *shader, const glsl_program *fragment,
+                              const glsl_program *vertex);
+scalars frag_lower_varying(lowering *l, const glsl_variable *variable);
+/* Whether no gl_ClipDistance is negative at the pixel. */
+ir_node *frag_lower_unclipped(lowering *l);
+/* What the vertex stage gives for each row of those. `w` is its position's. */
+ir_nodes frag_lower_vertex_outputs(lowering *l, const glsl_program *vertex, ir_node *w);
 
 /* uniforms.c */
 
@@ -256,7 +271,7 @@ scalars frag_lower_binary(lowering *l, glsl_operator op, const glsl_type *type, 
 ir_node *frag_lower_multiply_add(lowering *l, ir_node *a, ir_node *b, ir_node *c);
 ir_node *frag_lower_dot(lowering *l, scalars a, int a_stride, scalars b, int count);
 
-/* call.c, builtin.c, geometry.c, packing.c and texture.c */
+/* call.c, builtin.c, bits.c, geometry.c, packing.c and the texture functions */
 
 /* Lowers a function's body in place, with these values for its parameters. They are replaced by
  * those that the parameters end with. */
@@ -264,10 +279,19 @@ scalars frag_lower_inline(lowering *l, const glsl_function *function, scalars *a
 scalars frag_lower_call(lowering *l, const glsl_expression *call);
 scalars frag_lower_builtin(lowering *l, const glsl_expression *call);
 
+/* Writes a function's `out` value to its argument, whose base may differ. */
+void frag_lower_write_back(lowering *l, place to, operand from);
+
+/* One component of fma(), findMSB() or another of GLSL 4.00's functions of bits. It is followed
+ * in `results` by those of the `out` parameters. */
+void frag_lower_bits(lowering *l, glsl_builtin builtin, glsl_base base, scalars x, scalars results);
+
 /* These fill in `result`. The first two give false for a built-in that is not theirs. */
 bool frag_lower_geometry(lowering *l, glsl_builtin builtin, const operand *x, scalars result);
 bool frag_lower_packing(lowering *l, glsl_builtin builtin, scalars x, scalars result);
 void frag_lower_texture(lowering *l, const glsl_expression *call, const operand *x, scalars result);
+/* Any texture function of any sampler, by way of frag_lower_texture, which knows ES 3.00's. */
+void frag_lower_lookup(lowering *l, const glsl_expression *call, const operand *x, scalars result);
 ir_node *frag_lower_texture_size(lowering *l, ir_node *sampler, int axis, ir_node *level);
 
 /* `x`, with a value in every lane of a quad that has one in any. */

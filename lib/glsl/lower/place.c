@@ -67,6 +67,7 @@ static binding *find_whole(lowering *l, const glsl_expression *e) {
 }
 
 place frag_lower_place(lowering *l, const glsl_expression *e) {
+    frag_glsl_check_support(l->context, e);
     if (e->kind != GLSL_FIELD && e->kind != GLSL_SWIZZLE && e->kind != GLSL_INDEX)
         return (place){.variable = find_whole(l, e), .type = e->type};
     frag_lower_enter(l, e->at);

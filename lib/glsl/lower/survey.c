@@ -25,7 +25,8 @@ static void weigh(surveyor *s, long weight) {
 static void note(surveyor *s, const glsl_variable *variable, bool written) {
     binding *known = &s->l->bindings[variable->id];
     frag_lower_spend(s->l, 1);
-    if (variable->storage == GLSL_UNIFORM ||
+    s->found.unfused |= written && variable->precise;
+    if (variable->storage == GLSL_UNIFORM || variable->refusal ||
         (variable->storage == GLSL_GLOBAL && variable->constant))
         return;
     if (known->used_stamp != s->stamp) GLSL_PUSH(s->l->context, s->found.used, variable);
@@ -44,7 +45,7 @@ static void ignore(surveyor *s, const glsl_variable *variable) {
 
 static void give_memory(lowering *l, const glsl_variable *variable) {
     binding *known = &l->bindings[variable->id];
-    if (known->memory || variable->type->opaque) return;
+    if (known->memory || variable->type->opaque || variable->refusal) return;
     int id = l->module->memories.count, start = l->module->memory_size;
     if ((l->module->memory_size += variable->type->size) > IR_MAX_MEMORY)
         GLSL_LIMIT(l->context, variable->at,
@@ -109,11 +110,12 @@ static void survey_expression(surveyor *s, const glsl_expression *e) {
     if (e->kind == GLSL_CALL) survey_call(s, e);
     if (e->kind == GLSL_ASSIGN || e->kind == GLSL_UPDATE || e->kind == GLSL_POSTFIX)
         survey_target(s, e->operands[0]);
-    if (e->kind == GLSL_BUILTIN && e->builtin == GLSL_FN_modf) survey_target(s, e->operands[1]);
+    for (int i = 0; e->kind == GLSL_BUILTIN && i < glsl_output_count(e->builtin); i++)
+        survey_target(s, e->operands[e->count - 1 - i]);
     if (e->constant) return;
     if (e->kind == GLSL_BUILTIN) {
         if (e->builtin == GLSL_FN_pow) survey_exponent(s, e->operands[1]);
-        s->found.hashes |= e->builtin == GLSL_FN_fract;
+        s->found.unfused |= e->builtin == GLSL_FN_fract;
         weigh(s, builtin_weight(e));
     } else if (e->kind == GLSL_BINARY || e->kind == GLSL_UPDATE || e->kind == GLSL_POSTFIX) {
         weigh(s, e->type->size * (e->op == GLSL_PRODUCT ? e->operands[1]->type->rows : 1));
@@ -139,6 +141,7 @@ static void survey_statements(surveyor *s, const glsl_statement *list) {
     for (const glsl_statement *at = list; at; at = at->next) {
         if (at->kind == GLSL_DECLARE) {
             ignore(s, at->variable);
+            s->found.unfused |= at->variable->precise;
             frag_survey_note_if_fixed(s->l, at->variable);
             survey_expression(s, at->variable->initializer);
         }
@@ -183,12 +186,14 @@ static void survey_function(lowering *l, const glsl_function *function) {
 
     function_facts *facts = &l->functions[function->id];
     facts->body = s.found;
+    facts->body.unfused |= function->precise;
     /* A discard jumps to the end of the entry function, so must be a part of it. */
     facts->inlined = s.found.discards || s.found.weight <= SMALL_FUNCTION ||
                      s.found.weight * (facts->call_count - 1) <= INLINE_GROWTH;
 }
 
 void frag_survey_program(lowering *l, const glsl_program *program) {
+    l->nonuniform = program->nonuniform;
     l->bindings = GLSL_NEW(l->context, binding, program->variable_count);
     l->functions = GLSL_NEW(l->context, function_facts, program->function_count);
     for (int i = 0; i < program->functions.count; i++) {

@@ -63,8 +63,8 @@ static void print_param(printer *p, const frag_param *param) {
             PRINT(x != x ? "(double)FRAG_NAN" : "%c(double)FRAG_INFINITY", x < 0 ? '-' : '+');
         PRINT(i + 1 < param->count ? ", " : "}");
     }
-    PRINT(", NULL, %d, %d, (frag_role)%d, %d, %d},", param->columns, param->length, param->role,
-          param->channel, param->unused);
+    PRINT(", NULL, %d, %d, (frag_role)%d, %d, %d, %d},", param->columns, param->length, param->role,
+          param->channel, param->unused, param->member);
 }
 
 static void print_vertex_stage(printer *p, const frag_vertex_stage *stage) {

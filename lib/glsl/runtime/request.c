@@ -70,7 +70,8 @@ glsl_request frag_glsl_request(glsl_context *context, const frag_glsl *glsl) {
     for (int stage = 0; stage < stages; stage++)
         request.programs[stage] =
             frag_glsl_parse(frag_glsl_preprocess(context, &inputs[stage]), &inputs[stage]);
-    frag_glsl_check_color(context, request.programs[GLSL_FRAGMENT_STAGE]);
+    if (stages == 1) /* on triangles, a shader may be there for its depth alone */
+        frag_glsl_check_color(context, request.programs[GLSL_FRAGMENT_STAGE]);
     return request;
 }
 
