@@ -39,7 +39,8 @@ static frag_param describe_param(glsl_context *context, const ir_param *param) {
                             .initial = initial_numbers(context, param),
                             .columns = glsl_is_matrix(type) ? type->columns : 0,
                             .length = param->type->base == GLSL_ARRAY ? param->type->length : 0,
-                            .unused = !is_read(param)};
+                            .unused = !is_read(param),
+                            .member = param->member};
     described.role = frag_uniform_role(frag_param_stem(&described), &described.channel);
     if (described.role == FRAG_ROLE_CHANNEL && !is_sampler) described.role = FRAG_ROLE_NONE;
     return described;

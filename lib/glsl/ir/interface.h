@@ -12,6 +12,7 @@ typedef struct ir_param {
     const glsl_value *initial; /* or NULL */
     ir_node **value;
     bool optional; /* is left out unless it is read */
+    bool member;   /* of a block with an instance name */
 } ir_param;
 
 /* One vector of an input or an output that passes between the stages. */

@@ -39,7 +39,7 @@ static ir_param *add_param(lowering *l, const char *name, const glsl_type *type,
                         : scalar == IR_BOOL  ? FRAG_SETTING_FLAG
                                              : FRAG_SETTING_WORD;
     int offset = frag_div_up(l->shader->params_size, size) * size;
-    ir_param param = {name, type, offset, initial, frag_lower_scalars(l, type->size), false};
+    ir_param param = {name, type, offset, initial, .value = frag_lower_scalars(l, type->size)};
     for (int i = 0; i < type->size; i++)
         param.value[i] = setting(l, scalar, kind, offset + i * size);
     l->shader->params_size = offset + type->size * size;
@@ -50,6 +50,10 @@ static ir_param *add_param(lowering *l, const char *name, const glsl_type *type,
 /* Structs, and arrays of them or of samplers, give a parameter for each part. */
 static void bind_params(lowering *l, const char *name, const glsl_type *type,
                         const glsl_value *initial, glsl_place at, scalars value) {
+    if (type->refusal || glsl_item(type)->base == GLSL_HANDLE) {
+        for (int i = 0; i < type->size; i++) value[i] = INT(0);
+        return;
+    }
     if (type->base != GLSL_STRUCT && (type->base != GLSL_ARRAY || ir_innermost(type)->rows)) {
         const ir_param *param = add_param(l, name, type, initial, at);
         for (int i = 0; i < type->size; i++) value[i] = param->value[i];
@@ -101,11 +105,26 @@ static ir_node *frame_scalar(lowering *l, const glsl_variable *uniform, int i) {
     }
 }
 
+/* Each member is a uniform with a role of its own, under the instance's name. */
+static void bind_members(lowering *l, const glsl_variable *instance, scalars value) {
+    for (int f = 0; f < instance->type->length; f++) {
+        const glsl_field *field = &instance->type->fields[f];
+        glsl_variable member = *field->member;
+        member.name = frag_glsl_format(l->context, "%s.%s", instance->name, field->name);
+        scalars part = frag_lower_uniform(l, &member);
+        for (int i = 0; i < field->type->size; i++) value[field->offset + i] = part[i];
+        ir_param *param = find_param(l, member.name);
+        if (param) param->member = true;
+    }
+}
+
 scalars frag_lower_uniform(lowering *l, const glsl_variable *uniform) {
     static const glsl_value first_date[4] = {{.f = 2020}, {.f = 0}, {.f = 1}, {.f = 0}};
     const glsl_type *type = uniform->type;
     scalars value = frag_lower_scalars(l, type->size);
-    if (uniform->role == GLSL_CHANNEL_RESOLUTIONS) {
+    if (type->block) {
+        bind_members(l, uniform, value);
+    } else if (uniform->role == GLSL_CHANNEL_RESOLUTIONS) {
         for (int i = 0; i < GLSL_CHANNELS; i++) channel_size(l, "iChannel", i, 3, value + 3 * i);
     } else if (uniform->role == GLSL_CHANNEL_RESOLUTION) {
         channel_size(l, "u_tex", uniform->channel, type->size, value);
