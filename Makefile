@@ -62,6 +62,8 @@ LIB_OBJECTS := $(call objects,$(filter-out $(LANE_SOURCES),$(LIB_SOURCES))) \
 STATIC := $(BUILD)/libsoftfrag.a
 PROGRAM = $(BUILD)/softfrag$(EXE)
 UNIT = $(BUILD)/tests/unit$(EXE)
+CHILD = $(BUILD)/tests/child$(EXE)
+UNIT_PATTERNS := $(sort $(patsubst %,tests/unit/%/*.c,$(SYSTEM) $(PLATFORM))) tests/unit/*.c
 
 # SHARED_LIB, and how it is linked and installed.
 include lib/system/$(PLATFORM).mk
@@ -100,7 +102,11 @@ $(SHARED_LIB): $(LIB_OBJECTS)
 $(PROGRAM): $(call objects,$(COMMAND_SOURCES)) $(STATIC)
 	$(LINK) $(PROGRAM_FLAGS) $^ $(LIBS) -o $@
 
-$(UNIT): $(call objects,tests/unit/*.c) $(STATIC)
+$(UNIT): $(call objects,$(UNIT_PATTERNS)) $(STATIC) | $(CHILD)
+	@mkdir -p $(@D)
+	$(LINK) $(PROGRAM_FLAGS) $^ $(LIBS) -o $@
+
+$(CHILD): $(call objects,tests/unit/child/*.c lib/system/command/$(SYSTEM)/*.c) $(STATIC)
 	@mkdir -p $(@D)
 	$(LINK) $(PROGRAM_FLAGS) $^ $(LIBS) -o $@
 

@@ -40,4 +40,6 @@ void frag_file_identity(char identity[FRAG_MAX_PATH], const char *path) {
     }
     if (info.kind)
         snprintf(identity, FRAG_MAX_PATH, "%ju:%ju", (uintmax_t)info.device, (uintmax_t)info.inode);
+    else
+        frag_fold_case(identity);
 }

@@ -1,13 +1,12 @@
-#define _DEFAULT_SOURCE /* for madvise */
 #include "core/image.h"
 
 #include "core/cpu.h"
 #include "core/error.h"
 #include "core/rows.h"
 #include "core/util.h"
+#include "system/memory.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
 size_t frag_pixel_size(frag_format format) { return FRAG_PIXEL_SIZE(format); }
 
@@ -24,7 +23,7 @@ frag_status frag_image_check_layout(const frag_image *image, frag_error *error) 
     FRAG_TRY(frag_size_check(image->width, image->height, error));
     if ((unsigned)image->format > FRAG_DEPTH32F)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "the image has an unknown format");
-    size_t pixel = frag_pixel_size(image->format), stride = (size_t)labs(frag_image_stride(image));
+    size_t pixel = frag_pixel_size(image->format), stride = (size_t)llabs(frag_image_stride(image));
     if (stride < pixel * (size_t)image->width)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "a stride of %zu bytes cannot hold %d pixels",
                          stride, image->width);
@@ -40,16 +39,6 @@ frag_status frag_image_check(const frag_image *image, frag_error *error) {
     if (image->format != FRAG_DEPTH32F) return FRAG_OK;
     return frag_fail(error, FRAG_ERROR_ARGUMENT,
                      "the image holds depths, and colours are needed: copy it to another format");
-}
-
-void frag_prefer_huge_pages(void *block, size_t size) {
-#ifdef MADV_HUGEPAGE
-    const size_t huge = 2 << 20, skip = huge - (uintptr_t)block % huge;
-    if (block && size >= 2 * huge)
-        madvise((char *)block + skip, (size - skip) / huge * huge, MADV_HUGEPAGE);
-#else
-    (void)block, (void)size;
-#endif
 }
 
 void *frag_zeroed(size_t size) {

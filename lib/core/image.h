@@ -13,9 +13,6 @@ frag_status frag_image_check_layout(const frag_image *image, frag_error *error);
 /* The stride, with 0 spelled out. */
 ptrdiff_t frag_image_stride(const frag_image *image);
 
-/* For a large block that is still untouched: page faults would take as long as filling it. */
-void frag_prefer_huge_pages(void *block, size_t size);
-
 /* calloc, on huge pages if the block is large. Release it with free. */
 void *frag_zeroed(size_t size);
 

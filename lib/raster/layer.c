@@ -5,6 +5,7 @@
 #include "core/image.h"
 #include "raster/names.h"
 #include "render/tile.h"
+#include "system/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -42,6 +42,9 @@ bool frag_is_writable(const char *path);
 /* The absolute path of something that exists, with links and dots resolved, and only slashes. */
 bool frag_real_path(char real[FRAG_MAX_PATH], const char *path);
 
+/* Makes two paths equal that differ only in case, where the system usually ignores it. */
+void frag_fold_case(char path[FRAG_MAX_PATH]);
+
 /* Where a symbolic link points, whether or not anything is there. False for all else. */
 bool frag_read_link(char target[FRAG_MAX_PATH], const char *path);
 

@@ -13,6 +13,9 @@ link_names = cp $(BUILD)/obj/imports.a "$(1)/$(LINK_NAME)" && cp $(BUILD)/obj/im
 SHARED_FLAGS := -shared -static -Wl,--out-implib,$(BUILD)/obj/imports.a
 PROGRAM_FLAGS := -static $(PROGRAM_FLAGS_windows)
 
+# MinGW's isfinite and isnan convert every argument to float, in a branch that is not taken.
+WARNINGS += -Wno-float-conversion
+
 # Both libraries come from the same objects. The static one loses their lists of exports, which would
 # pass to whatever links it.
 OBJECT_FLAGS = $(if $(filter $@,$(LIB_OBJECTS)),-DFRAG_EXPORTING)

@@ -59,7 +59,7 @@ LANE_FN addressing addressing_of(frag_format format, frag_texture_kind kind,
 }
 
 LANE_FN vint in_words(addressing how, vint texels) {
-    return (vint)((vuint)texels << __builtin_ctzl(texel_size(how.format) / 4));
+    return (vint)((vuint)texels << __builtin_ctzll(texel_size(how.format) / 4));
 }
 
 LANE_FN vint layer_start(addressing how, lane_level level, vint layer) {

@@ -134,7 +134,7 @@ frag_status frag_texture_wrap(frag_texture *texture, const frag_image *image, bo
     if (((uintptr_t)image->pixels | (uintptr_t)stride) % 4 != 0)
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "a texture's pixels and stride must be aligned to 4 bytes");
-    if (labs(stride) / 4 > INT32_MAX / image->height)
+    if (llabs(stride) / 4 > INT32_MAX / image->height)
         return frag_fail(error, FRAG_ERROR_LIMIT, "a texture's rows must span less than 8 GB");
     frag_texture_shape shape = frag_shape_of(image, FRAG_TEXTURE_2D);
     shape.format = image->format;

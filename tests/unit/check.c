@@ -1,17 +1,19 @@
 #include "check.h"
 
-#include <ftw.h>
+#include "system/handle.h"
+
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 frag_error test_error;
+const char *test_program;
 
 static test_case *first_test, **last_test = &first_test;
 static jmp_buf on_failure;
 static uint64_t random_state;
-static char scratch_folder[256];
+static char scratch_folder[FRAG_MAX_PATH];
 
 void test_register(test_case *test) {
     *last_test = test;
@@ -45,16 +47,38 @@ float random_float(float low, float high) {
 }
 
 const char *scratch_path(const char *name) {
-    static char paths[16][512];
+    static char paths[16][2 * FRAG_MAX_PATH];
     static unsigned next;
     char *path = paths[next++ % 16];
     snprintf(path, sizeof paths[0], "%s/%s", scratch_folder, name);
     return path;
 }
 
-static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *walk) {
-    (void)info, (void)kind, (void)walk;
-    return remove(path);
+FILE *open_text(void) {
+    FILE *stream = frag_tmpfile();
+    CHECK(stream);
+    return stream;
+}
+
+char *close_text(FILE *stream) {
+    CHECK(fseek(stream, 0, SEEK_END) == 0);
+    size_t size = (size_t)ftell(stream);
+    rewind(stream);
+    char *text = calloc(size + 1, 1);
+    if (text) size -= fread(text, 1, size, stream);
+    fclose(stream);
+    if (size > 0) free(text);
+    CHECK(text && size == 0);
+    return text;
+}
+
+static bool remove_tree(void *folder, const char *name) {
+    char path[FRAG_MAX_PATH];
+    snprintf(path, sizeof path, "%s/%s", (const char *)folder, name);
+    if (frag_remove_file(path)) return true;
+    frag_visit_folder(path, remove_tree, path);
+    frag_remove_folder(path);
+    return true;
 }
 
 static bool selected(const test_case *test, char **words) {
@@ -77,11 +101,9 @@ static bool passes(const test_case *test) {
 
 int main(int argc, char **argv) {
     (void)argc;
-    setvbuf(stdout, NULL, _IOLBF, 0);
-    const char *temporary = getenv("TMPDIR");
-    snprintf(scratch_folder, sizeof scratch_folder, "%s/softfrag-test-XXXXXX",
-             temporary ? temporary : "/tmp");
-    if (!mkdtemp(scratch_folder)) {
+    setvbuf(stdout, NULL, _IONBF, 0);
+    test_program = argv[0];
+    if (!frag_make_temporary_folder(scratch_folder)) {
         perror(scratch_folder);
         return 2;
     }
@@ -89,7 +111,8 @@ int main(int argc, char **argv) {
     int passed = 0, failed = 0;
     for (const test_case *test = first_test; test; test = test->next)
         if (selected(test, argv + 1)) *(passes(test) ? &passed : &failed) += 1;
-    nftw(scratch_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    frag_visit_folder(scratch_folder, remove_tree, scratch_folder);
+    frag_remove_folder(scratch_folder);
     printf("unit: %d passed, %d failed\n", passed, failed);
     return failed || !passed;
 }

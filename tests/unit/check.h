@@ -5,6 +5,7 @@
 
 #include <softfrag/base.h>
 
+#include <stdio.h>
 #include <string.h>
 
 typedef struct test_case {
@@ -43,5 +44,12 @@ float random_float(float low, float high);
 
 /* A path in a folder that is removed when the run ends. Valid for the next 15 calls. */
 const char *scratch_path(const char *name);
+
+/* A stream to print into, and then all that it got, which closes it. The caller frees the text. */
+FILE *open_text(void);
+char *close_text(FILE *stream);
+
+/* Of the program that is running. */
+extern const char *test_program;
 
 #endif

@@ -7,7 +7,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 TEST(messages_cannot_drive_a_terminal) {
     frag_error_set(&test_error, "%s", "a\033[2J \xc2\x9b \xff caf\xc3\xa9");
@@ -29,22 +28,20 @@ TEST(the_nearest_name_is_suggested) {
 
 TEST(files_are_read_whole_up_to_a_limit) {
     const char *path = scratch_path("text");
-    FILE *file = fopen(path, "w");
+    FILE *file = fopen(path, "wb");
     CHECK(file && fputs("hello", file) >= 0 && fclose(file) == 0);
     frag_bytes bytes;
     CHECK_OK(frag_file_read(path, 5, &bytes, &test_error));
     CHECK(bytes.size == 5 && strcmp(bytes.data, "hello") == 0);
     free(bytes.data);
     CHECK_FAILS(frag_file_read(path, 4, &bytes, &test_error), FRAG_ERROR_LIMIT, path);
-    CHECK_FAILS(frag_file_read("/dev/zero", 1 << 20, &bytes, &test_error), FRAG_ERROR_LIMIT,
-                "1 MB");
     CHECK_FAILS(frag_file_read(scratch_path("none"), 4, &bytes, &test_error), FRAG_ERROR_SYSTEM,
                 "No such file");
 }
 
 static void check_text(const char *bytes, size_t size, const char *expected) {
     const char *path = scratch_path("text");
-    FILE *file = fopen(path, "w");
+    FILE *file = fopen(path, "wb");
     CHECK(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
     frag_bytes text;
     CHECK_OK(frag_text_read(path, 100, &text, &test_error));
@@ -60,6 +57,14 @@ TEST(text_comes_as_utf8_with_no_mark) {
     check_text("\xff\xfez\0\xe9\0\x4b\x6d\x3c\xd8\x19\xdf", 12, sample);
     check_text("\xfe\xff\0z\0\xe9\x6d\x4b\xd8\x3c\xdf\x19", 12, sample);
     check_text("\xff\xfez", 3, "z");
+    check_text("\xff\xfe", 2, "");
+}
+
+TEST(half_a_utf16_character_is_refused) {
+    frag_bytes text;
+    CHECK_OK(frag_file_save(scratch_path("half"), "\xff\xfe\x3c\xd8z", 6, &test_error));
+    CHECK_FAILS(frag_text_read(scratch_path("half"), 100, &text, &test_error), FRAG_ERROR_DATA,
+                "half: its UTF-16 is damaged");
 }
 
 TEST(an_extension_counts_whole_and_in_either_case) {

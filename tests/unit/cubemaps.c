@@ -4,6 +4,7 @@
 #include "textures.h"
 
 #include "core/util.h"
+#include "system/path.h"
 #include "texture/cube.h"
 
 #include <softfrag.h>
@@ -11,7 +12,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 static const frag_cpu all_cores;
 
@@ -21,7 +21,7 @@ static const char *new_folder(void) {
     char name[32];
     snprintf(name, sizeof name, "sky %d", count++);
     snprintf(path, sizeof path, "%s", scratch_path(name));
-    CHECK(mkdir(path, 0777) == 0);
+    CHECK(frag_make_folder(path));
     return path;
 }
 

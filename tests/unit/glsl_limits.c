@@ -1,15 +1,12 @@
-/* Compiled GLSL at its largest, and in a host that runs for long. */
+/* Compiled GLSL at its largest. */
 #include "check.h"
 #include "glsl_run.h"
 
 #include "glsl/codegen/machine.h"
+#include "system/threads.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 typedef struct errand {
     frag_glsl glsl;
@@ -17,22 +14,18 @@ typedef struct errand {
     run_pixels pixels;
 } errand;
 
-static void *compile_and_render(void *argument) {
+static void compile_and_render(void *argument) {
     errand *e = argument;
     frag_job job = {.cpu.threads = 1};
     e->status = frag_glsl_compile(&job.shader, &e->glsl, &test_error);
     if (e->status == FRAG_OK) e->status = run_shader(job, e->pixels);
     frag_glsl_free(job.shader);
-    return NULL;
 }
 
 static void run_on_small_stack(errand *e) {
-    pthread_attr_t attributes;
-    pthread_t thread;
-    CHECK(pthread_attr_init(&attributes) == 0);
-    CHECK(pthread_attr_setstacksize(&attributes, 512 << 10) == 0);
-    CHECK(pthread_create(&thread, &attributes, compile_and_render, e) == 0);
-    CHECK(pthread_join(thread, NULL) == 0 && pthread_attr_destroy(&attributes) == 0);
+    frag_thread thread = {.run = compile_and_render, .context = e};
+    CHECK(frag_thread_start(&thread, 512 << 10));
+    frag_thread_join(&thread);
 }
 
 /* Every value lives through a loop, and so nearly all are spilled. */
@@ -88,47 +81,3 @@ TEST(jumps_cross_more_than_a_megabyte_of_code) {
     for (int x = 0; x < RUN_WIDTH; x++)
         CHECK(pixels[1][x][0] == (float)(x % 4 * x * STEPS) && pixels[2][x][0] == 0);
 }
-
-/* A sanitizer keeps freed memory for a while, and looks for leaks itself. */
-#if defined(__GLIBC__) && defined(__linux__) && !defined(FRAG_INSTRUMENTED)
-static size_t heap_size(void) { return mallinfo2().uordblks + mallinfo2().hblkhd; }
-
-static size_t mapped_size(void) {
-    FILE *maps = fopen("/proc/self/maps", "r");
-    CHECK(maps);
-    size_t total = 0;
-    for (char line[4096], *end; fgets(line, sizeof line, maps);) {
-        const size_t start = strtoull(line, &end, 16);
-        total += strtoull(end + 1, NULL, 16) - start;
-    }
-    fclose(maps);
-    return total;
-}
-
-/* Some shaders are refused, and some rendered, which leaves scratch memory for the next batch. */
-static void compile_and_free(int cycles) {
-    static run_pixels pixels;
-    for (int i = 0; i < cycles; i++) {
-        frag_glsl glsl =
-            glsl_of("uniform float u = 1.; void main() {"
-                    "int a[600]; a[int(gl_FragCoord.x)]++; gl_FragColor.x = u * a[0]; }");
-        glsl.interpret = i % 5 == 0;
-        glsl.source.size = i % 7 == 0 ? 50 : 0;
-        frag_job job = {.cpu.threads = 1};
-        CHECK((frag_glsl_compile(&job.shader, &glsl, &test_error) == FRAG_OK) == !glsl.source.size);
-        if (job.shader && i % 16 == 0) CHECK_OK(run_shader(job, pixels));
-        frag_glsl_free(job.shader);
-    }
-}
-
-/* malloc's caches vary a little, but by less than the least leak in one cycle of ten. */
-TEST(ten_thousand_shaders_leave_no_memory_behind) {
-    enum { CYCLES = 10000 };
-    compile_and_free(CYCLES / 20);
-    const size_t mapped = mapped_size(), heap = heap_size();
-    compile_and_free(CYCLES);
-    CHECK_THAT(heap_size() < heap + CYCLES / 10 * 16, "the heap grew by %zu", heap_size() - heap);
-    CHECK_THAT(mapped_size() < mapped + CYCLES / 10 * 4096, "the mappings grew by %zu",
-               mapped_size() - mapped);
-}
-#endif

@@ -2,11 +2,10 @@
 #include "check.h"
 
 #include "glsl/parse.h"
+#include "system/path.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static char spelled[4096];
 
@@ -118,22 +117,18 @@ static void save(const char *name, const char *text) {
 }
 
 TEST(includes_stay_under_their_folders) {
-    CHECK(mkdir(scratch_path("inc"), 0700) == 0 && mkdir(scratch_path("inc/sub"), 0700) == 0);
+    CHECK(frag_make_folder(scratch_path("inc")) && frag_make_folder(scratch_path("inc/sub")));
     save("inc/sub/a.glsl", "#pragma once\n#include \"../b.glsl\" // beside\na");
     save("inc/b.glsl", "b");
     save("inc/self.glsl", "#include \"self.glsl\"");
     save("inc/bad.glsl", "\n#bad");
     save("include.glsl", "secret");
-    CHECK(symlink("../include.glsl", scratch_path("inc/link.glsl")) == 0);
-    CHECK(mkfifo(scratch_path("inc/pipe"), 0600) == 0);
 
     const char *folders[] = {scratch_path("inc"), NULL};
     glsl_input input = {.folders = folders};
     CHECK_OK(preprocess_with("#include <sub/a.glsl>\n#include \"sub/a.glsl\"\nc", input));
     CHECK_SPELLED("b a c");
     CHECK_FAILS(preprocess_with("#include \"../include.glsl\"", input), FRAG_ERROR_DATA, "no file");
-    CHECK_FAILS(preprocess_with("#include \"link.glsl\"", input), FRAG_ERROR_DATA, "no file");
-    CHECK_FAILS(preprocess_with("#include \"pipe\"", input), FRAG_ERROR_DATA, "no file");
     CHECK_FAILS(preprocess_with("#include \"self.glsl\"", input), FRAG_ERROR_LIMIT, "itself");
     CHECK_FAILS(preprocess_with("#include \"bad.glsl\"", input), FRAG_ERROR_DATA, "bad.glsl:2:2");
     CHECK_REFUSED("#include \"Makefile\"", "no file 'Makefile'");

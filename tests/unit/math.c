@@ -88,12 +88,27 @@ TEST(a_fused_multiply_add_rounds_once) {
         }
         math_apply(FRAG_ISA_PORTABLE, MATH_FMA, &batch);
         for (int i = 0; i < MATH_BATCH; i++) {
-            CHECK(batch.result[i] == fmaf(batch.x[i], batch.y[i], 1));
+            CHECK(batch.result[i] == frag_fma(batch.x[i], batch.y[i], 1));
+            CHECK(batch.result[i] == frag_fma_in_doubles(batch.x[i], batch.y[i], 1));
             rounded_twice +=
                 batch.result[i] != (float)((double)batch.x[i] * (double)batch.y[i] + 1);
         }
     }
     CHECK(rounded_twice > 50);
+}
+
+/* Any bits, and products that all but cancel or that end among the denormals. */
+TEST(a_fused_multiply_add_in_doubles_is_exact) {
+    for (int i = 0; i < 300000; i++) {
+        const uint32_t kept = ~0U << random_int(0, 22);
+        float a = frag_as_float(random_bits() & kept), b = frag_as_float(random_bits() & kept);
+        float c = i % 3 == 0   ? frag_as_float(random_bits())
+                  : i % 3 == 1 ? frag_as_float(random_bits() >> 8)
+                               : a * b * ldexpf(-1, random_int(-60, 26));
+        float ours = frag_fma_in_doubles(a, b, c), exact = frag_fma(a, b, c);
+        CHECK_THAT(frag_as_uint(ours) == frag_as_uint(exact) || (ours != ours && exact != exact),
+                   "%a * %a + %a", (double)a, (double)b, (double)c);
+    }
 }
 
 typedef struct bound {

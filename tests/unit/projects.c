@@ -1,8 +1,9 @@
 #include "projects.h"
 
+#include "system/path.h"
+
 #include <stdarg.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 const char *json_text(const char *format, ...) {
     static char text[1 << 14];
@@ -26,6 +27,6 @@ const char *put_file(const char *name, const void *data, size_t size) {
 
 const char *put_folder(const char *name) {
     const char *path = scratch_path(name);
-    CHECK(mkdir(path, 0700) == 0);
+    CHECK(frag_make_folder(path));
     return path;
 }

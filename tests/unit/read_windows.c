@@ -5,6 +5,7 @@
 #include "core/util.h"
 #include "image/deflate/inflate.h"
 #include "image/read/decoder.h"
+#include "system/memory.h"
 
 #include <stdlib.h>
 
@@ -154,7 +155,7 @@ TEST(no_decoder_looks_back_at_what_it_gave_up) {
     static frag_decoder *const decoders[SPECIMEN_FORMATS] = {frag_png_decode, frag_jpeg_decode,
                                                              frag_hdr_decode, frag_pfm_decode,
                                                              frag_pnm_decode, frag_tga_decode};
-    uint8_t *memory = aligned_alloc(FRAG_FORGOTTEN_SIZE, 2 * (size_t)FRAG_FORGOTTEN_SIZE);
+    uint8_t *memory = frag_aligned_alloc(FRAG_FORGOTTEN_SIZE, 2 * (size_t)FRAG_FORGOTTEN_SIZE);
     CHECK(memory);
     int crossings[SPECIMEN_FORMATS] = {0};
     for (int i = 0; i < 20 * SPECIMEN_FORMATS; i++) {
@@ -172,6 +173,6 @@ TEST(no_decoder_looks_back_at_what_it_gave_up) {
         frag_image_free(&reading.image);
         specimen_free(&made);
     }
-    free(memory);
+    frag_aligned_free(memory);
     for (int format = 0; format < SPECIMEN_FORMATS; format++) CHECK(crossings[format] > 0);
 }

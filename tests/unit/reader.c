@@ -422,8 +422,6 @@ TEST(a_large_file_is_refused_by_its_start) {
     CHECK_FAILS(load_padded("....ftypisom", huge), FRAG_ERROR_UNSUPPORTED, "MP4");
     CHECK_FAILS(load_padded("P6 30000 30000 255\n", huge), FRAG_ERROR_LIMIT, "30000x30000");
     CHECK_FAILS(load_padded("P6 1 1 255\n", huge), FRAG_ERROR_LIMIT, "4096 MB");
-    frag_image image;
-    CHECK_FAILS(frag_image_load(&image, "/dev/zero", &test_error), FRAG_ERROR_DATA, "not an image");
     CHECK_OK(load_padded("P6 2400 2400 255\n", 17 + 3 * 2400 * 2400));
 }
 

@@ -3,10 +3,10 @@
 #include "pictures.h"
 
 #include "core/util.h"
+#include "system/threads.h"
 
 #include <fenv.h>
 #include <math.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -273,11 +273,10 @@ typedef struct caller {
     frag_status status;
 } caller;
 
-static void *call(void *context) {
+static void call(void *context) {
     caller *c = context;
     for (int i = 0; i < 10 && c->status == FRAG_OK; i++)
         c->status = frag_render(&c->job, &c->image, NULL);
-    return NULL;
 }
 
 TEST(several_threads_may_render_at_once) {
@@ -285,15 +284,16 @@ TEST(several_threads_may_render_at_once) {
     const frag_job job = {&frag_gaussian, .width = 200, .height = 100};
     frag_image expected = rendered(job, FRAG_RGBA8);
     caller callers[CALLERS];
-    pthread_t threads[CALLERS];
+    frag_thread threads[CALLERS];
     for (int i = 0; i < CALLERS; i++) {
         callers[i] = (caller){.job = job};
         callers[i].job.cpu.threads = random_int(0, 6);
         CHECK_OK(frag_image_create(&callers[i].image, 200, 100, FRAG_RGBA8, &test_error));
-        CHECK(pthread_create(&threads[i], NULL, call, &callers[i]) == 0);
+        threads[i] = (frag_thread){.run = call, .context = &callers[i]};
+        CHECK(frag_thread_start(&threads[i], 1 << 20));
     }
     for (int i = 0; i < CALLERS; i++) {
-        pthread_join(threads[i], NULL);
+        frag_thread_join(&threads[i]);
         CHECK(callers[i].status == FRAG_OK && same_pixels(&callers[i].image, &expected));
         frag_image_free(&callers[i].image);
     }

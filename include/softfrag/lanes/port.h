@@ -67,16 +67,16 @@
     PORT_CALLED(FRAG_(called_##function), FRAG_(function)((type)row[0], (type)row[1]))
 
 /* The descriptor's functions. */
-#define PORT_RUN(entry, start)                                                             \
-    frag_ported_run run = start;                                                           \
-    port_scratch small[sizeof(port_scratch) <= FRAG_PORTED_STACK ? 1 : 0];                 \
-    port_scratch *scratch =                                                                \
-        sizeof small ? small : aligned_alloc(64, (sizeof *scratch + 63) / 64 * 64);        \
-    if (!scratch) return frag_ported_fail(error, FRAG_ERROR_MEMORY, "out of memory");      \
-    int outcome;                                                                           \
-    do outcome = entry(&run, run.state, scratch);                                          \
-    while (outcome == FRAG_FINISHED && frag_ported_step(&run, PORT_VECTORS * FRAG_LANES)); \
-    if (!sizeof small) free(scratch);                                                      \
+#define PORT_RUN(entry, start)                                                                  \
+    frag_ported_run run = start;                                                                \
+    port_scratch small[sizeof(port_scratch) <= FRAG_PORTED_STACK ? 1 : 0];                      \
+    char *block = sizeof small ? NULL : malloc(sizeof(port_scratch) + 63);                      \
+    port_scratch *scratch = sizeof small ? small : (void *)(((uintptr_t)block + 63) / 64 * 64); \
+    if (!scratch) return frag_ported_fail(error, FRAG_ERROR_MEMORY, "out of memory");           \
+    int outcome;                                                                                \
+    do outcome = entry(&run, run.state, scratch);                                               \
+    while (outcome == FRAG_FINISHED && frag_ported_step(&run, PORT_VECTORS * FRAG_LANES));      \
+    if (block) free(block);                                                                     \
     return frag_ported_status(outcome, port_loops, error)
 #define PORT_QUADS(entry)                                                              \
     static frag_status LANES(port_quads)(const frag_quads *quads, frag_error *error) { \

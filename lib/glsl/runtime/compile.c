@@ -3,8 +3,8 @@
 #include "glsl/runtime/request.h"
 
 #include "core/cpu.h"
-#include "core/executable.h"
 #include "core/util.h"
+#include "system/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +23,7 @@ typedef struct compilation {
 /* A copy that outlives the context. */
 static void *keep(const compilation *c, const void *data, size_t size) {
     owned_block *block =
-        aligned_alloc(FRAG_CACHE_LINE, sizeof *block + frag_round_up(size, FRAG_CACHE_LINE));
+        frag_aligned_alloc(FRAG_CACHE_LINE, sizeof *block + frag_round_up(size, FRAG_CACHE_LINE));
     if (!block) frag_glsl_fail(c->context, FRAG_ERROR_MEMORY, (glsl_place){0}, "out of memory");
     block->next = c->compiled->owned;
     c->compiled->owned = block;
@@ -131,11 +131,11 @@ frag_status frag_glsl_compile(const frag_shader **shader, const frag_glsl *glsl,
 void frag_glsl_free(const frag_shader *shader) {
     compiled_shader *compiled = (compiled_shader *)shader;
     if (!compiled) return;
-    frag_executable_free(compiled->executable, compiled->machine.size);
-    for (int i = 0; i < COMPILED_SPARES; i++) free(compiled->spares[i]);
+    frag_pages_free(compiled->executable, compiled->machine.size);
+    for (int i = 0; i < COMPILED_SPARES; i++) frag_aligned_free(compiled->spares[i]);
     while (compiled->owned) {
         owned_block *next = compiled->owned->next;
-        free(compiled->owned);
+        frag_aligned_free(compiled->owned);
         compiled->owned = next;
     }
     free(compiled);

@@ -29,6 +29,16 @@ void frag_pages_discard(void *pages, size_t size) {
 #endif
 }
 
+void frag_prefer_huge_pages(void *block, size_t size) {
+#ifdef MADV_HUGEPAGE
+    const size_t huge = 2 << 20, skip = huge - (uintptr_t)block % huge;
+    if (block && size >= 2 * huge)
+        madvise((char *)block + skip, (size - skip) / huge * huge, MADV_HUGEPAGE);
+#else
+    (void)block, (void)size;
+#endif
+}
+
 #ifdef __APPLE__
 #include <libkern/OSCacheControl.h>
 #include <pthread.h>

@@ -32,6 +32,15 @@ bool frag_real_path(char real[FRAG_MAX_PATH], const char *path) {
     return realpath(path, real) != NULL;
 }
 
+void frag_fold_case(char path[FRAG_MAX_PATH]) {
+#ifdef __APPLE__
+    for (char *c = path; *c; c++)
+        if (*c >= 'a' && *c <= 'z') *c = (char)(*c - 'a' + 'A');
+#else
+    (void)path;
+#endif
+}
+
 bool frag_read_link(char target[FRAG_MAX_PATH], const char *path) {
     ssize_t size = readlink(path, target, FRAG_MAX_PATH - 1);
     if (size > 0) target[size] = '\0';

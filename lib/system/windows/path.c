@@ -67,6 +67,16 @@ bool frag_real_path(char real[FRAG_MAX_PATH], const char *path) {
     return named && narrow_path(real, wide.text);
 }
 
+void frag_fold_case(char path[FRAG_MAX_PATH]) {
+    wchar_t wide[FRAG_MAX_PATH];
+    char folded[FRAG_MAX_PATH];
+    if (frag_widen(wide, FRAG_MAX_PATH, path) &&
+        LCMapStringEx(LOCALE_NAME_INVARIANT, LCMAP_UPPERCASE, wide, -1, wide, FRAG_MAX_PATH, NULL,
+                      NULL, 0) &&
+        frag_narrow(folded, sizeof folded, wide))
+        memcpy(path, folded, strlen(folded) + 1);
+}
+
 /* REPARSE_DATA_BUFFER for a symbolic link, which only the driver kit declares. */
 typedef struct link_data {
     ULONG tag;

@@ -1,5 +1,5 @@
 /* The worker threads as a host sees them: how many there are, and when they run and end. */
-#include "check.h"
+#include "tests/unit/check.h"
 
 #include "core/cpu.h"
 #include "core/pool.h"

@@ -1,2 +1,0 @@
-#include "system/memory.h"
-#define frag_executable_free frag_pages_free
