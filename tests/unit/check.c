@@ -54,13 +54,13 @@ const char *scratch_path(const char *name) {
     return path;
 }
 
-FILE *open_text(void) {
+FILE *open_printout(void) {
     FILE *stream = frag_tmpfile();
     CHECK(stream);
     return stream;
 }
 
-char *close_text(FILE *stream) {
+char *close_printout(FILE *stream) {
     CHECK(fseek(stream, 0, SEEK_END) == 0);
     size_t size = (size_t)ftell(stream);
     rewind(stream);

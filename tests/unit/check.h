@@ -46,8 +46,8 @@ float random_float(float low, float high);
 const char *scratch_path(const char *name);
 
 /* A stream to print into, and then all that it got, which closes it. The caller frees the text. */
-FILE *open_text(void);
-char *close_text(FILE *stream);
+FILE *open_printout(void);
+char *close_printout(FILE *stream);
 
 /* Of the program that is running. */
 extern const char *test_program;

@@ -177,14 +177,14 @@ TEST(smoothing_groups_decide_where_normals_are_shared) {
 
 /* Reads an outline as one face, in the plane of two axes. */
 static frag_status parse_outline(frag_mesh *mesh, const frag_vec2 *outline, int count, int axis) {
-    FILE *file = open_text();
+    FILE *file = open_printout();
     for (int i = 0; i < count; i++) {
         double p[3] = {0};
         p[axis] = (double)outline[i].x, p[(axis + 1) % 3] = (double)outline[i].y;
         fprintf(file, "v %.9g %.9g %.9g\n", p[0], p[1], p[2]);
     }
     for (int i = 0; i < count; i++) fprintf(file, i ? " %d" : "f %d", i + 1);
-    char *text = close_text(file);
+    char *text = close_printout(file);
     frag_status status = parse(mesh, text);
     free(text);
     return status;
