@@ -18,6 +18,7 @@ typedef bool frag_callback(const frag_input *input, void *user, float rgba[4]);
 
 #define FRAG_MAX_FRAMES 100000000
 #define FRAG_MAX_AA 16
+#define FRAG_MAX_MOTION_BLUR 256
 
 /* What a scene draws into besides the job's own image. Each is NULL, or has the region's size. */
 typedef struct frag_attachments {
@@ -45,6 +46,11 @@ typedef struct frag_job {
     frag_cpu cpu;
     double timeout; /* seconds for the whole run */
     frag_stop cancel;
+
+    int motion_blur; /* average this many moments, across half a frame's time from the frame's */
+    double delay;    /* added to each frame's time but not its index, as for such a moment */
+    /* A moving texture whose length is not known. If it ends, so does the run. */
+    const struct frag_texture *until;
 
     /* Only for a shader that is a scene. */
     int msaa; /* 4 finds coverage and depth at four samples of a pixel, and shades it once */

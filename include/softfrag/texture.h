@@ -77,6 +77,8 @@ typedef struct frag_texture {
     bool apart;
     const struct frag_samplers *samplers; /* the library's code, so that shaders need no copy */
     void *memory;
+    const struct frag_feed *feed; /* makes it a moving texture: see <softfrag/feed.h> */
+    float position;               /* of the picture that a shader gets for one, in seconds */
 } frag_texture;
 
 /* Reads an image file into a 2D texture with mipmaps. */

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/util.h"
 #include "render/params.h"
+#include "system/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,11 +11,82 @@
 
 static int start_index(const frag_job *job) { return (int)round(job->time * job->fps); }
 
-static double time_of(const frag_job *job, int n) { return job->time + n / job->fps; }
+static double time_of(const frag_job *job, int n) { return job->time + n / job->fps + job->delay; }
 
 frag_frame frag_job_frame(const frag_job *job, int n, bool linear) {
     return (frag_frame){job->width,           job->height, (float)time_of(job, n),
-                        start_index(job) + n, job->fps,    linear};
+                        start_index(job) + n, job->fps,    .linear = linear};
+}
+
+double frag_frame_time(const frag_job *job, const frag_frame *frame) {
+    return time_of(job, frame->index - start_index(job));
+}
+
+typedef struct frag_showing {
+    frag_texture view; /* of the picture, with the moving texture's sampler */
+    const frag_feed *feed;
+    frag_picture picture;
+    struct frag_showing *next;
+} frag_showing;
+
+static frag_status acquire(const frag_feed *feed, const frag_job *job, const frag_frame *frame,
+                           frag_picture *picture, frag_error *error) {
+    const frag_feed_request request = {frag_frame_time(job, frame), frame->fps, job->cpu,
+                                       job->cancel};
+    *picture = (frag_picture){0};
+    return feed->acquire(feed->user, &request, picture, error);
+}
+
+static void release(const frag_feed *feed, const frag_picture *picture) {
+    if (feed->release) feed->release(feed->user, picture->texture);
+}
+
+frag_status frag_has_ended(const frag_texture *moving, const frag_job *job, const frag_frame *frame,
+                           bool *ended, frag_error *error) {
+    frag_picture picture;
+    FRAG_TRY(acquire(moving->feed, job, frame, &picture, error));
+    *ended = picture.ended;
+    release(moving->feed, &picture);
+    return FRAG_OK;
+}
+
+/* Points a sampler at the picture that its moving texture shows in this frame. */
+static frag_status show(frag_instance *instance, const frag_param *sampler, frag_error *error) {
+    const void **pointer = frag_param_pointer(sampler, instance->params);
+    const frag_texture *moving = *pointer;
+    if (!moving || !moving->feed) return FRAG_OK;
+    frag_picture picture;
+    FRAG_TRY(acquire(moving->feed, &instance->job, &instance->frame, &picture, error));
+    bool fits = picture.texture && picture.texture->shape.kind == moving->shape.kind;
+    frag_showing *showing = fits ? malloc(sizeof *showing) : NULL;
+    if (!showing) {
+        release(moving->feed, &picture);
+        return fits ? frag_fail_memory(error)
+                    : frag_fail(error, FRAG_ERROR_ARGUMENT,
+                                "the feed of %s gave no texture of its kind", sampler->name);
+    }
+    *showing = (frag_showing){*picture.texture, moving->feed, picture, instance->showing};
+    showing->view.sampler = moving->sampler;
+    showing->view.position = (float)picture.position;
+    instance->showing = showing;
+    *pointer = &showing->view;
+    return FRAG_OK;
+}
+
+static frag_status prepare(frag_instance *instance, frag_error *error) {
+    const frag_job *job = &instance->job;
+    const frag_shader *shader = job->shader;
+    frag_params_at(job, frag_frame_time(job, &instance->frame), instance->params);
+    for (int i = 0; i < shader->param_count && !(shader->flags & FRAG_SHADER_FORWARDS); i++)
+        if (frag_param_is_sampler(&shader->params[i]))
+            FRAG_TRY(show(instance, &shader->params[i], error));
+
+    frag_setup setup = {job,      &instance->frame,   instance->params, instance->state,
+                        job->cpu, .stop = job->cancel};
+    if (shader->prepare) FRAG_TRY(shader->prepare(&setup, error));
+    instance->prepared = true;
+    instance->exclusive = setup.exclusive || instance->showing;
+    return FRAG_OK;
 }
 
 static size_t state_offset(const frag_shader *shader) {
@@ -31,18 +103,11 @@ frag_status frag_instance_prepare(frag_instance *instance, void *memory, const f
     const frag_shader *shader = job->shader;
     size_t size = frag_instance_size(shader);
     *instance = (frag_instance){.job = *job, .frame = *frame};
-    if (!memory) memory = instance->allocated = aligned_alloc(FRAG_CACHE_LINE, size);
+    if (!memory) memory = instance->allocated = frag_aligned_alloc(FRAG_CACHE_LINE, size);
     if (!memory) return frag_fail_memory(error);
     instance->params = memset(memory, 0, size);
     instance->state = (char *)memory + state_offset(shader);
-    /* Keyframes take the time in double precision, which the frame has lost. */
-    frag_params_at(job, time_of(job, frame->index - start_index(job)), instance->params);
-
-    frag_setup setup = {&instance->job,  &instance->frame, instance->params,
-                        instance->state, job->cpu,         .stop = job->cancel};
-    frag_status status = shader->prepare ? shader->prepare(&setup, error) : FRAG_OK;
-    instance->prepared = status == FRAG_OK;
-    instance->exclusive = setup.exclusive;
+    frag_status status = prepare(instance, error);
     if (status != FRAG_OK) frag_instance_release(instance);
     return status;
 }
@@ -50,7 +115,11 @@ frag_status frag_instance_prepare(frag_instance *instance, void *memory, const f
 void frag_instance_release(frag_instance *instance) {
     if (instance->prepared && instance->job.shader->release)
         instance->job.shader->release(instance->state);
-    free(instance->allocated);
+    for (frag_showing *showing; (showing = instance->showing); free(showing)) {
+        instance->showing = showing->next;
+        release(showing->feed, &showing->picture);
+    }
+    frag_aligned_free(instance->allocated);
     *instance = (frag_instance){0};
 }
 

@@ -5,6 +5,8 @@
 #include "render/params.h"
 #include "render/tile.h"
 
+#include <softfrag/texture.h>
+
 #include <math.h>
 
 static frag_status resolve_shader(frag_job *job, frag_error *error) {
@@ -47,6 +49,14 @@ static frag_status resolve_time(frag_job *job, frag_error *error) {
     if (!(fabs(job->time * job->fps) <= 2e9))
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "time must be within %g seconds of 0, not %g",
                          2e9 / job->fps, job->time);
+    if (job->motion_blur == 0) job->motion_blur = 1;
+    if (job->motion_blur < 1 || job->motion_blur > FRAG_MAX_MOTION_BLUR)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "motion blur must be from 1 to %d, not %d",
+                         FRAG_MAX_MOTION_BLUR, job->motion_blur);
+    if (!(fabs(job->delay) <= 1e9))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "the delay must be within 1e9 seconds of 0");
+    if (job->until && !job->until->feed)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "a run can end only with a moving texture");
     if (!(job->timeout >= 0))
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "the timeout must be 0 (none) or more");
     return FRAG_OK;

@@ -68,9 +68,9 @@ typedef struct rendering {
 } rendering;
 
 /* An icon of a simple shader is done before a second thread could wake, so it gets no team. */
-static frag_status render(rendering *r, const frag_job *job, bool linear, frag_team_body *body,
-                          frag_error *error) {
-    FRAG_TRY(frag_run_begin(&r->run, job, linear, error));
+static frag_status render(rendering *r, const frag_job *job, const frag_image *target,
+                          frag_team_body *body, frag_error *error) {
+    FRAG_TRY(frag_run_begin(&r->run, job, target, error));
     job = &r->run.job;
     bool small = job->frames == 1 && !(job->shader->flags & FRAG_SHADER_STEPPED) &&
                  (int64_t)job->region.width * job->region.height <= SMALL_PIXELS;
@@ -95,8 +95,9 @@ frag_status frag_render(const frag_job *job, const frag_image *image, frag_error
     FRAG_TRY(frag_image_check(image, error));
     frag_job one = *job;
     one.frames = 1;
+    one.until = NULL;
     if (!one.width && !one.height) one.width = image->width, one.height = image->height;
-    return render(&(rendering){.image = image}, &one, image->linear, render_first_frame, error);
+    return render(&(rendering){.image = image}, &one, image, render_first_frame, error);
 }
 
 static void clear_for_discards(const frag_run *run, const frag_image *image) {
@@ -156,5 +157,6 @@ static frag_status stream_frames(void *context, frag_error *error) {
 
 frag_status frag_render_frames(const frag_job *job, const frag_sink *sink, frag_error *error) {
     if (!sink) return frag_fail(error, FRAG_ERROR_ARGUMENT, "there is no sink to render into");
-    return render(&(rendering){.sink = sink}, job, sink->linear, stream_frames, error);
+    const frag_image target = {.format = sink->format, .linear = sink->linear};
+    return render(&(rendering){.sink = sink}, job, &target, stream_frames, error);
 }

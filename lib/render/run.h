@@ -2,21 +2,27 @@
 #ifndef FRAG_RENDER_RUN_H
 #define FRAG_RENDER_RUN_H
 
-#include "render/instance.h"
+#include "render/supersample.h"
 
 typedef struct frag_run {
     frag_job job;     /* resolved; its `cancel` also watches the deadline */
     frag_key *keys;   /* the job's, sorted */
     frag_stop cancel; /* the caller's */
-    bool linear;
+    /* Its format and `linear`. If it has pixels, they are what a discarded sample shows. */
+    frag_image target;
     double deadline;
-    /* The batch: `count` frames from the run's frame `first`, each an instance and its memory. */
-    int first, count, capacity;
-    size_t frame_bytes;
-    char *batch;
+    /* The batch: `count` frames from the run's frame `first`. Each has one instance, but with
+     * motion blur the batch is one frame, and the instances are its moments from `first_moment` on.
+     */
+    int first, count, first_moment;
+    frag_instance *instances;
+    int held, capacity;
+    char *memory; /* the instances' */
+    char *exposure;
 } frag_run;
 
-frag_status frag_run_begin(frag_run *run, const frag_job *job, bool linear, frag_error *error);
+frag_status frag_run_begin(frag_run *run, const frag_job *job, const frag_image *target,
+                           frag_error *error);
 
 /* Releases the batch. It passes `status` on, with the reason if the run was stopped. */
 frag_status frag_run_end(frag_run *run, frag_status status, frag_error *error);

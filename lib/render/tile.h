@@ -41,10 +41,6 @@ frag_status frag_tile_by_quads(const frag_tile *tile, frag_quads_entry *entry, u
 frag_status frag_quads_retry(const struct frag_quads *quads, frag_quads_entry *entry, int varyings,
                              frag_error *error);
 
-/* As frag_tile_shade, averaging aa x aa samples in each pixel. */
-frag_status frag_tile_supersample(const frag_shader *shader, const frag_tile *tile, int aa,
-                                  frag_error *error);
-
 /* Undoes sRGB's curve in the tile's pixels. */
 void frag_tile_linearize(const frag_tile *tile);
 

@@ -4,6 +4,7 @@
 #define SOFTFRAG_LANES_RUN_H
 
 #include <softfrag/lanes/batch.h>
+#include <softfrag/texture.h>
 
 #define FRAG_PORTED_VERSION 2
 
@@ -83,17 +84,24 @@ static inline uint32_t frag_ported_word(const void *from) {
 
 static inline uint32_t frag_ported_float(float x) { return frag_ported_word(&x); }
 
-/* What the per-frame work starts from: X(name, its word). The first three are parameters. A
+/* How far the texture that a parameter points to has played. */
+static inline float frag_ported_position(const void *param) {
+    const frag_texture *texture = *(const frag_texture *const *)param;
+    return texture ? texture->position : 0;
+}
+
+/* What the per-frame work starts from: X(name, its word). The first four are parameters. A
  * sampler is known by its offset plus one, so that zero stands for none. */
-#define FRAG_SETTINGS(X)                                           \
-    X(WORD, frag_ported_word(run->params + offset))                \
-    X(FLAG, run->params[offset] ? UINT32_MAX : 0)                  \
-    X(SAMPLER, (uint32_t)offset + 1)                               \
-    X(WIDTH, frag_ported_float((float)run->frame->width))          \
-    X(HEIGHT, frag_ported_float((float)run->frame->height))        \
-    X(TIME, frag_ported_float(run->frame->time))                   \
-    X(TIME_DELTA, frag_ported_float((float)(1 / run->frame->fps))) \
-    X(FRAME_RATE, frag_ported_float((float)run->frame->fps))       \
+#define FRAG_SETTINGS(X)                                                       \
+    X(WORD, frag_ported_word(run->params + offset))                            \
+    X(FLAG, run->params[offset] ? UINT32_MAX : 0)                              \
+    X(SAMPLER, (uint32_t)offset + 1)                                           \
+    X(POSITION, frag_ported_float(frag_ported_position(run->params + offset))) \
+    X(WIDTH, frag_ported_float((float)run->frame->width))                      \
+    X(HEIGHT, frag_ported_float((float)run->frame->height))                    \
+    X(TIME, frag_ported_float(run->frame->time))                               \
+    X(TIME_DELTA, frag_ported_float((float)(1 / run->frame->fps)))             \
+    X(FRAME_RATE, frag_ported_float((float)run->frame->fps))                   \
     X(FRAME, (uint32_t)run->frame->index)
 
 #define FRAG_SETTING_NAME(name, word) FRAG_SETTING_##name,
