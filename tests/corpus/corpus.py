@@ -4,12 +4,12 @@ docs/conformance.md. Results stay in the work folder, so a run that was stopped 
 import argparse
 import sys
 from collections import Counter
-from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import cases
-import rewrites
 import scores
+from causes import Rewrite, find_cause
 from renderers import KINDS, Renderers
 
 Sample = dict[Path, dict]  # each case's folder and its JSON
@@ -20,8 +20,6 @@ SETTINGS = {
     "avx2": ("--isa", "avx2", "--threads", "3"),
     "interpreted": ("--interpret", "--threads", "8"),
 }
-# Without these, llvmpipe blends 8-bit texels with 8-bit weights, and estimates mip levels.
-EXACT_FILTERING = "no_aos_sampling,no_rho_approx,no_quad_lod"
 
 
 def share(label: str, count: int, total: int) -> None:
@@ -65,50 +63,32 @@ def check(renderers: Renderers, sample: Sample) -> bool:
     return bool(scored)
 
 
-def rewritten(sample: Sample, folder: Path, name: str, rewrite: Callable[[str], str]) -> Path:
-    copy = folder.with_name(f"{folder.name}.{name}")
-    cases.lay_out(copy, sample[folder], rewrite)
-    return copy
+@dataclass(frozen=True)
+class Trials:
+    renderers: Renderers
+    folder: Path
+    shader: dict
 
+    def copy(self, name: str, rewrite: Rewrite) -> Path:
+        folder = self.folder.with_name(f"{self.folder.name}.{name}")
+        cases.lay_out(folder, self.shader, rewrite)
+        return folder
 
-def find_cause(renderers: Renderers, sample: Sample, folder: Path, score: scores.Score) -> str:
-    def agree_after(name: str, rewrite: Callable[[str], str]) -> bool:
-        copy = rewritten(sample, folder, name, rewrite)
-        return any(each.same for each in score_all(renderers, [copy]).values())
-
-    def differ_as_much(one: Path, other: Path | None) -> bool:
-        itself = scores.score(one, other or one)
-        return 1 - itself.overall > (1 - score.overall) / 2 and itself.blurred > score.blurred / 3
-
-    def llvmpipe_after(name: str, rewrite: Callable[[str], str], **settings: str) -> Path | None:
-        drawn = renderers.llvmpipe([rewritten(sample, folder, name, rewrite)], settings)
+    def llvmpipe(self, name: str, rewrite: Rewrite, **environment: str) -> Path | None:
+        drawn = self.renderers.llvmpipe([self.copy(name, rewrite)], environment)
         return drawn[0] / "llvmpipe.rgba" if drawn else None
 
-    passes = sample[folder]["renderpass"]
-    theirs, ours = folder / "llvmpipe.rgba", folder / "softfrag.rgba"
-    has_hash = any(rewrites.tame_hashes(each["code"]) != each["code"] for each in passes)
-    if has_hash and agree_after("tamed", rewrites.tame_hashes):
-        return "Hash noise"
-    if differ_as_much(theirs, llvmpipe_after("nudged", rewrites.nudge)):
-        return "Rounding"
-    if agree_after("defined", lambda text: rewrites.define_undefined(rewrites.tame_hashes(text))):
-        return "Undefined arguments"
-    if agree_after("written", lambda text: rewrites.write_unwritten(rewrites.tame_hashes(text))):
-        return "Unwritten variables"
-    if any(each["inputs"] for each in passes) and differ_as_much(
-            theirs, llvmpipe_after("filtered", str, GALLIVM_PERF=EXACT_FILTERING)):
-        return "Filtering"
-    if differ_as_much(ours, renderers.softfrag(folder, "softfrag-precise", ("--precise",))):
-        return "Rounding"
-    return "Other"
+    def softfrag(self, name: str, rewrite: Rewrite, *options: str) -> Path | None:
+        return self.renderers.softfrag(self.copy(name, rewrite), options=options)
 
 
 def explain(renderers: Renderers, sample: Sample) -> bool:
     """Sorts the cases that differ by cause, with contact sheets for each cause."""
     differing = {folder: score for folder, score in score_all(renderers, list(sample)).items()
                  if not score.same}
-    causes = {folder: find_cause(renderers, sample, folder, score)
-              for folder, score in differing.items()}
+    causes = {folder: find_cause(Trials(renderers, folder, sample[folder]),
+                                 folder / "llvmpipe.rgba", folder / "softfrag.rgba")
+              for folder in differing}
     print_head()
     for cause, count in Counter(causes.values()).most_common():
         share(cause, count, len(causes))

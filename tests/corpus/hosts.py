@@ -6,12 +6,14 @@ import random
 import re
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 import scores
+from causes import Rewrite, find_cause
 from corpus import print_head, share
 from renderers import Kind, Renderers, limit_time
 from script import Script, Settings, Unreadable
@@ -27,6 +29,8 @@ LENIENCE = dict.fromkeys(["allow_glsl_extension_directive_midshader",
                           "allow_glsl_builtin_const_expression"], "true")
 REFUSAL = re.compile(r"unordered writes|double")
 
+Options = argparse.Namespace
+
 
 @dataclass(frozen=True)
 class Case:
@@ -38,7 +42,7 @@ class Case:
         return self.script.folder
 
 
-def sample(options: argparse.Namespace) -> list[Path]:
+def sample(options: Options) -> list[Path]:
     """A stretch of one fixed shuffle."""
     paths = sorted(path for folder in options.folders for path in folder.rglob("*")
                    if path.suffix in HOSTS[options.host].SUFFIXES and path.is_file()
@@ -47,32 +51,41 @@ def sample(options: argparse.Namespace) -> list[Path]:
     return paths[options.first:][:options.count]
 
 
-def lay_out(options: argparse.Namespace, paths: list[Path], settings: Settings) -> list[Case]:
+def wrap(options: Options, path: Path, folder: Path, settings: Settings) -> Case:
+    script = Script(folder, settings)
+    HOSTS[options.host].wrap(script, path)
+    script.save()
+    return Case(path, script)
+
+
+def lay_out(options: Options, paths: list[Path], settings: Settings) -> list[Case]:
     """Leaves out the files that the host would not read."""
     found = []
     for path in paths:
         inside = next(path.relative_to(each) for each in options.folders if each in path.parents)
         name = re.sub(r"[^\w.-]", "_", str(inside.with_suffix("")))
-        script = Script(options.work / options.name / name, settings)
         try:
-            HOSTS[options.host].wrap(script, path)
+            found.append(wrap(options, path, options.work / options.name / name, settings))
         except Unreadable as reason:
             print(f"left out: {path}: {reason}", file=sys.stderr)
-            continue
-        script.save()
-        found.append(Case(path, script))
     return found
 
 
-def render(program: Path, case: Case) -> str | None:
+def drawn_by_llvmpipe(options: Options, cases: list[Case], **environment: str) -> list[Case]:
+    renderers = Renderers(options.build, Kind(0, 0, LLVMPIPE_SECONDS, "script.txt"))
+    folders = set(renderers.llvmpipe([case.folder for case in cases], LENIENCE | environment))
+    return [case for case in cases if case.folder in folders]
+
+
+def render(options: Options, case: Case, *more: str) -> str | None:
     """Runs softfrag as a user would, unless it has already. Returns its message if it fails."""
-    script = case.script
+    script, program = case.script, options.build / "softfrag"
     picture, reason = case.folder / "softfrag.rgba", case.folder / "softfrag.txt"
     changed = max(each.stat().st_mtime for each in (program, case.folder / "script.txt"))
     if not reason.exists() or reason.stat().st_mtime < changed:
         picture.unlink(missing_ok=True)
         command = [program, "render", case.path, "-s", "%dx%d" % script.size, "--threads", "1",
-                   "--first-frame", str(script.last_frame), "-o", picture]
+                   "--first-frame", str(script.last_frame), "-o", picture, *more]
         for number, channel in enumerate(script.channels):
             command += [f"--channel{number}", channel]
         for name, value in script.values.items():
@@ -98,44 +111,85 @@ def is_flat(picture: Path) -> bool:
     return bool(scores.near(pixels, pixels[0, 0]).all())
 
 
-def drawn_by_llvmpipe(options: argparse.Namespace, cases: list[Case]) -> list[Case]:
-    renderers = Renderers(options.build, Kind(0, 0, LLVMPIPE_SECONDS, "script.txt"))
-    folders = set(renderers.llvmpipe([case.folder for case in cases], LENIENCE))
-    return [case for case in cases if case.folder in folders]
+class Comparison:
+    """Both renderers' results for a sample. The dictionaries' keys are the cases' folders."""
+
+    def __init__(self, options: Options):
+        self.paths = sample(options)
+        settings = Settings(scores.WIDTH, scores.HEIGHT, options.host_source, options.vary, 0)
+        cases = lay_out(options, self.paths, settings)
+        self.cases = {case.folder: case for case in cases}
+        self.drawn = [case.folder for case in drawn_by_llvmpipe(options, cases)]
+        self.failures = {case.folder: render(options, case) for case in cases}
+        self.wanted = [each for each in self.drawn if not REFUSAL.search(self.failures[each] or "")]
+        self.pictures = {each: [as_shown(self.cases[each], by) for by in ("llvmpipe", "softfrag")]
+                         for each in self.wanted if not self.failures[each]}
+        self.scores = {each: scores.score(*pair) for each, pair in self.pictures.items()}
 
 
-def check(options: argparse.Namespace) -> bool:
-    """The scores, each failure to run, and contact sheets of those that differ."""
-    paths = sample(options)
-    settings = Settings(scores.WIDTH, scores.HEIGHT, options.host_source, options.vary, 0)
-    cases = lay_out(options, paths, settings)
-    drawn = drawn_by_llvmpipe(options, cases)
-    failures = {case.folder: render(options.build / "softfrag", case) for case in cases}
-    wanted = [case for case in drawn if not REFUSAL.search(failures[case.folder] or "")]
-    pairs = {case.folder: (as_shown(case, "llvmpipe"), as_shown(case, "softfrag"))
-             for case in wanted if not failures[case.folder]}
-    scored = {folder: scores.score(*pair) for folder, pair in pairs.items()}
-    for case in wanted:
-        if case.folder not in scored:
-            print(f"{case.folder.name}: {failures[case.folder][:400]}")
+def check(options: Options) -> bool:
+    """The scores, and each failure to run."""
+    run = Comparison(options)
+    for folder in run.wanted:
+        if run.failures[folder]:
+            print(f"{folder.name}: {run.failures[folder][:400]}")
     print_head()
-    share("llvmpipe draws", len(drawn), len(paths))
-    share("Refused by name", len(drawn) - len(wanted), len(drawn))
-    share("softfrag runs", len(scored), len(wanted))
-    share("Look the same", sum(each.same for each in scored.values()), len(wanted))
-    share("Foreground too", sum(each.same_foreground for each in scored.values()), len(wanted))
-    share("One flat colour on llvmpipe", sum(is_flat(pair[0]) for pair in pairs.values()),
-          len(wanted))
-    others = [case for case in cases if not (case.folder / "llvmpipe.rgba").exists()]
-    share("softfrag runs of the others", sum(not failures[case.folder] for case in others),
-          len(others))
-    scores.write_sheets(options.work / f"{options.name}-differ",
-                        [(f"{folder.name[-50:]} {each.overall:.2f}", *pairs[folder])
-                         for folder, each in scored.items() if not each.same])
-    return bool(scored)
+    share("llvmpipe draws", len(run.drawn), len(run.paths))
+    share("Refused by name", len(run.drawn) - len(run.wanted), len(run.drawn))
+    total, results = len(run.wanted), run.scores.values()
+    share("softfrag runs", len(results), total)
+    share("Look the same", sum(each.same for each in results), total)
+    share("Foreground too", sum(each.same_foreground for each in results), total)
+    share("One flat colour", sum(is_flat(pair[0]) for pair in run.pictures.values()), total)
+    others = run.cases.keys() - set(run.drawn)
+    share("softfrag runs of the others", sum(not run.failures[each] for each in others), len(others))
+    return bool(results)
 
 
-def list_timed(options: argparse.Namespace) -> bool:
+@dataclass(frozen=True)
+class Trials:
+    options: Options
+    case: Case
+
+    def copy(self, name: str, rewrite: Rewrite) -> Case:
+        """A header and a #version stay first. Images and a vertex shader stay beside it."""
+        original = self.case.path
+        folder = self.case.folder.with_name(f"{self.case.folder.name}.{name}")
+        path = folder / "source" / original.name
+        if not path.exists():
+            path.parent.mkdir(parents=True)
+            text = glslviewer.with_includes(original, set())
+            head = re.match(r"\s*(/\*.*?\*/)?\s*(#version[^\n]*\n)?", text, re.S)[0]
+            path.write_text(f"{head}\n{rewrite(text[len(head):])}")
+            for each in original.parent.iterdir() if self.options.host == "isf" else []:
+                if each.suffix != original.suffix:
+                    (path.parent / each.name).symlink_to(each.resolve())
+        return wrap(self.options, path, folder, self.case.script.settings)
+
+    def llvmpipe(self, name: str, rewrite: Rewrite, **environment: str) -> Path | None:
+        drawn = drawn_by_llvmpipe(self.options, [self.copy(name, rewrite)], **environment)
+        return as_shown(drawn[0], "llvmpipe") if drawn else None
+
+    def softfrag(self, name: str, rewrite: Rewrite, *options: str) -> Path | None:
+        copy = self.copy(name, rewrite)
+        return None if render(self.options, copy, *options) else as_shown(copy, "softfrag")
+
+
+def explain(options: Options) -> bool:
+    """Sorts the cases that differ by cause, with contact sheets for each cause."""
+    run = Comparison(options)
+    causes = {folder: find_cause(Trials(options, run.cases[folder]), *run.pictures[folder])
+              for folder, score in run.scores.items() if not score.same}
+    print_head()
+    for cause, count in Counter(causes.values()).most_common():
+        share(cause, count, len(causes))
+        scores.write_sheets(options.work / f"{options.name}-{cause.split()[0].lower()}",
+                            [(f"{each.name[-60:]} {run.scores[each].overall:.2f}",
+                              *run.pictures[each]) for each in causes if causes[each] == cause])
+    return True
+
+
+def list_timed(options: Options) -> bool:
     """Names folders for the benchmark. Each has softfrag.args: the shader's file, and then its
     options for frag_program_open_with."""
     options.name += "-timed"
@@ -149,10 +203,10 @@ def list_timed(options: argparse.Namespace) -> bool:
     return True
 
 
-COMMANDS = {"check": check, "list": list_timed}
+COMMANDS = {"check": check, "explain": explain, "list": list_timed}
 
 
-def parse_arguments() -> argparse.Namespace:
+def parse_arguments() -> Options:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("command", choices=COMMANDS)
     parser.add_argument("host", choices=HOSTS)

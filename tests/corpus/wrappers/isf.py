@@ -30,8 +30,8 @@ uniform float TIME, TIMEDELTA;
 uniform vec4 DATE;
 varying vec2 isf_FragNormCoord;
 #define vv_FragNormCoord isf_FragNormCoord
-#define IMG_SIZE(image) _size(image)
-#define _size(image) _##image##_imgSize
+#define IMG_SIZE(image) _isf_size(image)
+#define _isf_size(image) _##image##_imgSize
 """
 VERTEX = """attribute vec2 _corner;
 #define vv_vertShaderInit isf_vertShaderInit
