@@ -142,7 +142,7 @@ def check(options: Options) -> bool:
     share("Foreground too", sum(each.same_foreground for each in results), total)
     share("One flat colour", sum(is_flat(pair[0]) for pair in run.pictures.values()), total)
     others = run.cases.keys() - set(run.drawn)
-    share("softfrag runs of the others", sum(not run.failures[each] for each in others), len(others))
+    share("Others that run", sum(not run.failures[each] for each in others), len(others))
     return bool(results)
 
 
