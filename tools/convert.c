@@ -81,13 +81,13 @@ static frag_color_tag shared_color(const file_set *inputs) {
 /* An animation stays one, at its own speed. */
 static frag_status settle_animation(conversion *c, frag_file_format format, frag_error *error) {
     frag_write_options *to = &c->options.writing;
-    if (format == FRAG_FILE_PFM || format == FRAG_FILE_HDR)
+    if (format == FRAG_FILE_PNG) to->format = format = FRAG_FILE_APNG;
+    const unsigned traits = frag_file_format_traits(format);
+    if (!(traits & (FRAG_FILE_SERIES | FRAG_FILE_TIMED)))
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "%s has %d frames, and %s can hold only one; write png, pam or a video",
                          c->input, c->frames.count, c->output);
-    if (format == FRAG_FILE_PNG) to->format = FRAG_FILE_APNG;
-    bool is_timed = format <= FRAG_FILE_APNG || format >= FRAG_FILE_MP4;
-    if (is_timed && c->frames.timed && c->frames.fps == 0 && to->fps == 0)
+    if (traits & FRAG_FILE_TIMED && c->frames.timed && c->frames.fps == 0 && to->fps == 0)
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "the frames of %s have no steady rate; give them one with --fps",
                          c->input);
@@ -128,8 +128,7 @@ static frag_status write_faces(const conversion *c, frag_error *error) {
     if (!end)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "six faces need a folder, not '%s'",
                          c->output);
-    if (in_folder && !frag_is_folder(c->output) &&
-        frag_has_extension(c->output, "jpg|jpeg|tga|exr|webp|dds|ktx"))
+    if (in_folder && !frag_is_folder(c->output) && frag_has_extension(c->output, "tga|dds|ktx"))
         return frag_file_format_from_path(&named, c->output, error);
     if (in_folder) FRAG_TRY(make_output_folder(c->output, error));
     for (int face = 0; face < FACE_COUNT; face++) {

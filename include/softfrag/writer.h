@@ -13,6 +13,7 @@
 
 #include <softfrag/files.h>
 #include <softfrag/sink.h>
+#include <softfrag/sound.h>
 
 typedef enum frag_file_format {
     FRAG_FILE_AUTO, /* by the path's extension; PNG for standard output */
@@ -24,11 +25,26 @@ typedef enum frag_file_format {
     FRAG_FILE_HDR, /* Radiance RGBE */
     FRAG_FILE_RGB, /* rows of samples, with no header */
     FRAG_FILE_RGBA,
-    FRAG_FILE_MP4, /* this and the rest run the ffmpeg on PATH */
+    FRAG_FILE_MP4, /* this and the next six run the ffmpeg on PATH */
     FRAG_FILE_WEBM,
     FRAG_FILE_MOV,
     FRAG_FILE_GIF,
+    FRAG_FILE_JPEG,
+    FRAG_FILE_WEBP,
+    FRAG_FILE_EXR,
+    FRAG_FILE_Y4M,
+    FRAG_FILE_WAV, /* for frag_sound_save, not for a writer */
 } frag_file_format;
+
+enum frag_file_traits {
+    FRAG_FILE_SERIES = 1, /* it holds pictures end to end */
+    FRAG_FILE_TIMED = 2,  /* it holds frames at a rate */
+    FRAG_FILE_SOUND = 4,
+    FRAG_FILE_LOSSY = 8, /* it takes a quality */
+};
+
+/* Those of a format; 0 for FRAG_FILE_AUTO. */
+FRAG_API unsigned frag_file_format_traits(frag_file_format format);
 
 /* The format with a name such as "png", in either case. */
 FRAG_API frag_status frag_file_format_from_name(frag_file_format *format, const char *name,
@@ -50,10 +66,12 @@ typedef enum frag_compression {
     FRAG_COMPRESSION_BEST,
 } frag_compression;
 
+#define FRAG_USUAL_QUALITY 80
+
 /* Zero is each field's default, but for the size. */
 typedef struct frag_write_options {
     frag_file_format format;
-    int depth;                    /* bits a sample in PNG, PPM, PAM and raw files: 8 or 16 (8) */
+    int depth;                    /* bits a sample: 8, or 16, which is 10 in video (8) */
     frag_compression compression; /* of PNG and APNG */
     frag_cpu cpu;
     frag_stop cancel; /* asked while waiting for a pipe's reader or for ffmpeg */
@@ -61,13 +79,19 @@ typedef struct frag_write_options {
     /* frag_image_save sets these four itself. */
     bool literal_path; /* a % in the path is only a percent sign */
     int width, height;
-    bool opaque; /* PNG and PAM leave alpha out */
+    bool opaque; /* alpha is 1 everywhere, so no file need store it */
 
     int frames;      /* exactly this many will come (1) */
     int first_frame; /* the number in a sequence's first file name */
     double fps;      /* of animations and video (60) */
 
     frag_color_tag color; /* for PNG and APNG to carry; it must outlive the writer */
+
+    int quality;     /* of a lossy format, from 1 to 100 (FRAG_USUAL_QUALITY) */
+    bool open_ended; /* fewer than `frames` may come; an APNG cannot do this */
+    /* For MP4, WebM and MOV to carry, from `sound_start` seconds on. Other formats ignore it. */
+    const frag_sound *sound;
+    double sound_start;
 } frag_write_options;
 
 /* Writes one image to exactly this path, whatever % it has, or to "-". `options` may be NULL. */

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { START_SIZE = 1 << 20, LARGE_SIZE = 16 << 20 };
+enum { LARGE_SIZE = 16 << 20 };
 
 static _Thread_local const frag_read_watch *watch;
 
@@ -48,8 +48,8 @@ static frag_status read_to_end(const frag_handle *file, const char *path, size_t
     const frag_path_info info = frag_handle_info(file);
     size_t size = info.size < SIZE_MAX ? (size_t)info.size : SIZE_MAX;
     if (screen && (size >= LARGE_SIZE || info.kind != FRAG_PATH_FILE)) {
-        FRAG_TRY(read_until(file, path, START_SIZE, contents, error));
-        if (contents->size < START_SIZE) return FRAG_OK;
+        FRAG_TRY(read_until(file, path, FRAG_SCREENED_SIZE, contents, error));
+        if (contents->size < FRAG_SCREENED_SIZE) return FRAG_OK;
         FRAG_TRY(screen(path, *contents, error));
     }
     /* A pipe has no size, so the buffer doubles until a read finds the end. */

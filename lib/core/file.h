@@ -7,7 +7,8 @@
 /* Zero bytes that follow the contents: they end a text, and let a decoder load whole vectors. */
 enum { FRAG_FILE_PADDING = 64 };
 
-/* Looks at a file's first MiB, and may refuse the file. */
+/* Looks at this much of a file's start, and may refuse the file. */
+enum { FRAG_SCREENED_SIZE = 1 << 20 };
 typedef frag_status frag_screen(const char *path, frag_bytes start, frag_error *error);
 
 /* As frag_file_read, but a large file or a pipe has to pass `screen` before the rest of it is read.

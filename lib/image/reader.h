@@ -18,7 +18,8 @@ typedef struct frag_reading {
 
     /* Where the picture ends in the file, in the formats whose pictures may follow one another. */
     const uint8_t *end;
-    bool skims; /* stop with FRAG_ERROR_CANCELLED if `end` is known before the pixels are read */
+    bool skims;   /* stop with FRAG_ERROR_CANCELLED if `end` is known before the pixels are read */
+    bool screens; /* the bytes are only a start, so stop in that way rather than run ffmpeg */
 } frag_reading;
 
 frag_status frag_read_file(frag_reading *reading, const char *path, frag_error *error);

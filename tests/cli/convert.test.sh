@@ -87,7 +87,7 @@ test_an_output_is_named_literally() {
     softfrag render hash -s 4x24 -o a.png
     softfrag convert a.png -o '5%d 100%%.png'
     cmp a.png '5%d 100%%.png'
-    refuses "jpg" convert a.png faces.jpg --layout faces
+    refuses "tga" convert a.png faces.tga --layout faces
 }
 
 test_a_failure_leaves_all_of_the_old_faces() {

@@ -4,7 +4,7 @@
 # fake_ffmpeg SCRIPT: $out is the file to write.
 fake_ffmpeg() {
     mkdir bin
-    printf '#!/bin/sh\nfor out; do :; done\nout=${out#file:}\n%s\n' "$1" >bin/ffmpeg
+    printf '#!/bin/sh\nfor out; do :; done\n[ "$out" != -encoders ] || exit\nout=${out#file:}\n%s\n' "$1" >bin/ffmpeg
     chmod +x bin/ffmpeg
     PATH=$PWD/bin:$PATH
 }
@@ -56,7 +56,7 @@ test_a_closed_pipe_ends_a_long_run() {
 
 test_ffmpeg_gets_every_frame_and_names_stay_text() {
     fake_ffmpeg 'cat >"$out"'
-    name='-a b;$(touch x):.mp4'
+    name='-a b;$(touch x):.gif'
     softfrag render starfield -s 33x17 --frames 3 -o "./$name"
     softfrag render starfield -s 33x17 --frames 3 -o raw.rgb
     cmp "./$name" raw.rgb

@@ -367,8 +367,9 @@ TEST(tga_extension_area_says_what_alpha_is_for) {
 }
 
 TEST(other_formats_are_named_with_a_way_to_convert_them) {
-    CHECK_FAILS(TRY_TEXT("RIFF\1\2\3\4WEBPVP8 "), FRAG_ERROR_UNSUPPORTED, "WebP; convert it with");
-    CHECK_FAILS(TRY_TEXT("v/1\1\2\0\0\0"), FRAG_ERROR_UNSUPPORTED, "OpenEXR");
+    CHECK_FAILS(TRY_TEXT("RIFF\15\0\0\0WEBPVP8X\1\0\0\0\2"), FRAG_ERROR_UNSUPPORTED,
+                "animated WebP; convert it with");
+    CHECK_FAILS(TRY_TEXT("qoif\0\0\0\1"), FRAG_ERROR_UNSUPPORTED, "QOI");
     CHECK_FAILS(TRY_TEXT("DDS |\0\0\0"), FRAG_ERROR_UNSUPPORTED, "DDS");
     CHECK_FAILS(TRY_TEXT("\xabKTX 11\xbb"), FRAG_ERROR_UNSUPPORTED, "KTX");
     CHECK_FAILS(TRY_TEXT("\xabKTX 20\xbb"), FRAG_ERROR_UNSUPPORTED, "ktx extract");

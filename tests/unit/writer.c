@@ -104,12 +104,16 @@ TEST(bad_paths_and_options_are_refused_at_once) {
         const char *name, *words;
         frag_write_options options;
     } cases[] = {
-        {"a.jpg", "use png", {0}},
+        {"a.bmp", "use png", {0}},
+        {"a.wav", "holds sound", {0}},
+        {"a.png", "takes no quality", {.quality = 50}},
+        {"a.jpg", "1 to 100", {.quality = 101}},
+        {"a.apng", "number of frames", {.open_ended = true}},
         {"missing/a.png", "no such folder", {0}},
         {".", "directory", {.format = FRAG_FILE_PNG}},
         {"a.png", "unknown file format", {.format = (frag_file_format)99}},
         {"a.png", "8 or 16", {.depth = 12}},
-        {"a.mp4", "8 bits", {.depth = 16}},
+        {"a.gif", "8 bits", {.depth = 16}},
         {"a.png", "at least one", {.frames = -1}},
         {"%d.png", "end by", {.frames = 2, .first_frame = INT_MAX}},
         {"a.png", "frames a second", {.frames = 2, .fps = (double)NAN}},

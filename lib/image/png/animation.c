@@ -92,15 +92,22 @@ static frag_status read_count(frag_apng *animation, frag_error *error) {
     return FRAG_OK;
 }
 
+/* Browsers show a frame that has no delay for a tenth of a second. */
+static double delay_of(const frame_control *frame) { return frame->fps > 0 ? 1 / frame->fps : 0.1; }
+
 /* Checks every frame, and finds their rate and whether the transparent background ever shows. It
  * works on a copy, so reading starts from the first frame again. */
-static frag_status survey(frag_apng ahead, double *fps, bool *opaque, frag_error *error) {
+static frag_status survey(frag_apng *animation, bool *opaque, frag_error *error) {
+    frag_apng ahead = *animation;
     const frag_png_header *header = &ahead.file.header;
     bool has_gaps = true;
     for (int i = 0; i < ahead.count; i++) {
         frame_control frame;
         FRAG_TRY(find_frame(&ahead, &frame, error));
-        *fps = i == 0 || frame.fps == *fps ? frame.fps : 0;
+        animation->fps = i == 0 || frame.fps == animation->fps ? frame.fps : 0;
+        animation->duration += delay_of(&frame);
+        if (i == 0 || delay_of(&frame) < animation->shortest)
+            animation->shortest = delay_of(&frame);
         bool whole = frame.area.width == header->width && frame.area.height == header->height;
         *opaque &= whole || !has_gaps;
         if (frame.disposal != DISPOSE_PREVIOUS) has_gaps = frame.disposal == DISPOSE_BACKGROUND;
@@ -115,7 +122,7 @@ frag_status frag_apng_open(frag_apng *animation, frag_cursor *in, frag_isa isa, 
     animation->chunks = animation->file.data.chunks;
     frag_image shape = frag_png_shape(&animation->file.header);
     FRAG_TRY(read_count(animation, error));
-    FRAG_TRY(survey(*animation, &animation->fps, &shape.opaque, error));
+    FRAG_TRY(survey(animation, &shape.opaque, error));
     FRAG_TRY(frag_image_create(&animation->screen, shape.width, shape.height, shape.format, error));
     animation->screen.opaque = shape.opaque;
     return FRAG_OK;
@@ -181,6 +188,7 @@ static frag_status note_covered(frag_apng *animation, disposal_op disposal, cons
 frag_status frag_apng_next(frag_apng *animation, frag_canvas *canvas, frag_error *error) {
     frame_control frame;
     FRAG_TRY(find_frame(animation, &frame, error));
+    animation->delay = delay_of(&frame);
     frag_image area = frag_image_view(&animation->screen, frame.area);
     FRAG_TRY(note_covered(animation, frame.disposal, &area, error));
     FRAG_TRY(draw(animation, &frame, &area, error));

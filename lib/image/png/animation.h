@@ -7,6 +7,8 @@
 typedef struct frag_apng {
     int count;
     double fps; /* 0 if the frames' delays differ */
+    /* In seconds: of all the frames, of the shortest, and of the last that was given. */
+    double duration, shortest, delay;
 
     frag_png_file file;
     frag_isa isa;

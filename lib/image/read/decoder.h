@@ -11,10 +11,17 @@
 typedef frag_status frag_decoder(frag_canvas *canvas, frag_cursor in, frag_error *error);
 
 frag_decoder frag_png_decode, frag_jpeg_decode, frag_hdr_decode, frag_pfm_decode, frag_pnm_decode,
-    frag_utf16_pnm_decode, frag_tga_decode;
+    frag_utf16_pnm_decode, frag_tga_decode, frag_webp_decode, frag_exr_decode;
 
 /* Reads a whole file, unless its start shows that it is no picture that we could decode. */
 frag_status frag_read_image_bytes(const char *path, frag_bytes *file, frag_error *error);
+
+/* That judgement, from the first FRAG_SCREENED_SIZE bytes. */
+frag_screen frag_image_screen;
+
+/* The bytes in a whole picture, from its header; 0 if that is cut or does not tell. */
+size_t frag_pnm_size(frag_cursor in);
+size_t frag_pfm_size(frag_cursor in);
 
 /* NULL if the bytes start no picture. */
 frag_decoder *frag_find_decoder(frag_cursor in);

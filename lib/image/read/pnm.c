@@ -113,6 +113,17 @@ static frag_status check_header(const pnm *file, frag_cursor *in, frag_error *er
     return frag_cursor_left(in) < samples ? frag_fail_cut(error) : FRAG_OK;
 }
 
+/* A header that was saved with CR LF is left to the decoder. */
+size_t frag_pnm_size(frag_cursor in) {
+    const uint8_t *start = in.at;
+    pnm file = {0};
+    if (read_header(&file, &in, NULL) != FRAG_OK || file.plain || in.at == in.end ||
+        *in.at == '\r' || *in.at == '#' ||
+        frag_claimed_size_check(file.width, file.height, NULL) != FRAG_OK)
+        return 0;
+    return (size_t)(in.at - start) + 1 + raw_row_size(&file) * (size_t)file.height;
+}
+
 frag_status frag_pnm_decode(frag_canvas *canvas, frag_cursor in, frag_error *error) {
     pnm file = {0};
     FRAG_TRY(read_header(&file, &in, error));

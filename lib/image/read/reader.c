@@ -29,14 +29,14 @@ static const struct {
     {AT(0, "P"), "1234567", frag_pnm_decode},
     {AT(0, "\xff\xfeP\0"), "123", frag_utf16_pnm_decode},
     {AT(0, "\xfe\xff\0P\0"), "123", frag_utf16_pnm_decode},
+    {AT(8, "WEBP"), NULL, frag_webp_decode},
+    {AT(0, "v/1\x01"), NULL, frag_exr_decode},
 };
 
 static const struct {
     signature signature;
     const char *name, *command;
 } foreign[] = {
-    {AT(8, "WEBP"), "WebP", "dwebp FILE -o out.png"},
-    {AT(0, "v/1\x01"), "OpenEXR", "oiiotool FILE -o out.hdr"},
     {AT(0, "DDS "), "DDS", "magick FILE out.png"},
     {AT(0, "\xabKTX 11"), "KTX", "ktx2ktx2 -o out.ktx2 FILE && ktx extract --all out.ktx2 out"},
     {AT(0, "\xabKTX 20"), "KTX 2", "ktx extract --all FILE out"},
@@ -94,7 +94,7 @@ static frag_status refuse(frag_cursor in, frag_error *error) {
         return frag_fail_damaged(error, "its PNG signature is wrong");
     return frag_fail(error, FRAG_ERROR_DATA,
                      "not an image that softfrag reads: give PNG, JPEG, Radiance HDR, PFM, TGA, "
-                     "PPM, PGM, PBM or PAM");
+                     "PPM, PGM, PBM, PAM, WebP or OpenEXR");
 }
 
 /* An editor may put a byte order mark and blank lines before a plain Netpbm file. */
@@ -142,12 +142,13 @@ static frag_status stop_at_pixels(void *context, frag_image *image, frag_error *
 
 /* Saves reading gigabytes of a video, or of a picture past the limits. It fails only where the rest
  * of the file could change nothing: a start alone always looks cut. */
-static frag_status judge_start(const char *path, frag_bytes start, frag_error *error) {
+frag_status frag_image_screen(const char *path, frag_bytes start, frag_error *error) {
     frag_cursor in = {(uint8_t *)start.data, (uint8_t *)start.data + start.size};
     skip_preamble(&in);
     frag_error cause;
-    frag_status status = frag_read_memory(&(frag_reading){.provide = stop_at_pixels}, start.data,
-                                          start.size, &cause);
+    frag_status status =
+        frag_read_memory(&(frag_reading){.provide = stop_at_pixels, .screens = true}, start.data,
+                         start.size, &cause);
     if (frag_find_decoder(in) && status != FRAG_ERROR_LIMIT && status != FRAG_ERROR_UNSUPPORTED)
         return FRAG_OK;
     return frag_fail(error, status, "%s: %s", path, cause.message);
@@ -155,7 +156,7 @@ static frag_status judge_start(const char *path, frag_bytes start, frag_error *e
 
 frag_status frag_read_image_bytes(const char *path, frag_bytes *file, frag_error *error) {
     if (!path) return frag_fail(error, FRAG_ERROR_ARGUMENT, "no image file was named");
-    return frag_file_read_screened(path, FRAG_MAX_IMAGE_FILE, judge_start, file, error);
+    return frag_file_read_screened(path, FRAG_MAX_IMAGE_FILE, frag_image_screen, file, error);
 }
 
 frag_status frag_read_file(frag_reading *reading, const char *path, frag_error *error) {

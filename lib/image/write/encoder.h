@@ -2,9 +2,10 @@
 #ifndef FRAG_IMAGE_WRITE_ENCODER_H
 #define FRAG_IMAGE_WRITE_ENCODER_H
 
-#include "image/write/ffmpeg.h"
+#include "image/write/output.h"
+#include "media/planes/planes.h"
 
-/* Only `options`, `channels` and `sink` stay the same while bands are encoded. */
+/* Only `options`, `channels`, `sink` and `planes` stay the same while bands are encoded. */
 typedef struct frag_encoder {
     frag_write_options options; /* with the defaults filled in */
     int channels;               /* that the file stores: 3 or 4 */
@@ -17,7 +18,9 @@ typedef struct frag_encoder {
         uint32_t sequence; /* of an animation's next chunk */
     } png;
     FILE *spool; /* PFM's frame, on its way to a pipe */
-    frag_ffmpeg ffmpeg;
+    frag_planes planes;
+    uint8_t *later_planes;          /* all of a frame's but the first */
+    struct frag_encoding *encoding; /* ffmpeg's */
 } frag_encoder;
 
 /* A family of file formats. `open`, `close` and `release` may be NULL. */
@@ -35,7 +38,7 @@ typedef struct frag_codec {
 } frag_codec;
 
 extern const frag_codec frag_png_codec, frag_plain_codec, frag_pfm_codec, frag_hdr_codec,
-    frag_video_codec;
+    frag_y4m_codec, frag_ffmpeg_codec;
 
 typedef struct frag_file_kind {
     const char *name; /* also its extension */
@@ -43,14 +46,10 @@ typedef struct frag_file_kind {
     int channels; /* 0 stores alpha unless the picture is opaque */
     enum {
         FRAG_STORES_BYTES,
-        FRAG_STORES_INTEGERS, /* of 8 or 16 bits */
+        FRAG_STORES_INTEGERS, /* of either depth */
         FRAG_STORES_FLOATS,   /* of linear light */
     } stores;
-    enum {
-        FRAG_HOLDS_PICTURE,
-        FRAG_HOLDS_SERIES, /* of pictures, end to end */
-        FRAG_HOLDS_MOVIE,
-    } holds;
+    unsigned traits;
 } frag_file_kind;
 
 /* NULL for FRAG_FILE_AUTO, or for a number that is no format. */
@@ -73,5 +72,13 @@ void frag_pack_row(const frag_encoder *encoder, uint8_t *packed, const void *pix
 /* The plain formats' `plan` and `encode`, which leave the packed rows in the band's scratch. */
 void frag_pack_plan(frag_encoder *encoder);
 frag_status frag_pack_band(const frag_encoder *encoder, const frag_band *band, frag_error *error);
+
+/* The same for formats of planes, once the encoder's `planes` are set. The last says what is due to
+ * be written for a band. */
+void frag_planar_plan(frag_encoder *encoder);
+frag_status frag_planar_encode(const frag_encoder *encoder, const frag_band *band,
+                               frag_error *error);
+frag_status frag_planar_gather(frag_encoder *encoder, const frag_band *band, frag_piece due[2],
+                               frag_error *error);
 
 #endif

@@ -7,6 +7,7 @@
 #include "core/util.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,6 +30,12 @@ static frag_status check_numbers(const frag_write_options *options, frag_error *
                          options->depth);
     if ((unsigned)options->compression > FRAG_COMPRESSION_BEST)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "unknown compression: give fast or best");
+    if (options->quality < 0 || options->quality > 100)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "a quality of %d: give 1 to 100",
+                         options->quality);
+    if (options->sound && !(fabs(options->sound_start) <= 1e9))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "the sound must start within 1e9 seconds of 0");
     if (options->frames < 1 || options->first_frame > INT_MAX - (options->frames - 1))
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "%d frames from number %d: give at least one, and end by number %d",
@@ -42,6 +49,9 @@ static frag_status check_movie(const frag_write_options *options, const char *pa
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "%s: %s holds all frames in one file; leave the number out of the name",
                          path, frag_file_kind_of(options->format)->name);
+    if (options->open_ended && options->format == FRAG_FILE_APNG)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "%s: an APNG starts with its number of frames, so give that number", path);
     if (!(options->fps >= MIN_FPS && options->fps <= MAX_FPS))
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "%s: %g frames a second: give %g to %g", path,
                          options->fps, MIN_FPS, MAX_FPS);
@@ -56,7 +66,16 @@ static frag_status choose_format(frag_write_options *options, const char *path, 
 
     const frag_file_kind *kind = frag_file_kind_of(options->format);
     if (!kind) return frag_fail(error, FRAG_ERROR_ARGUMENT, "%s: unknown file format", path);
-    if (shared && kind->holds == FRAG_HOLDS_PICTURE)
+    if (!kind->codec)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "%s: %s holds sound, not pictures", path,
+                         kind->name);
+    if (options->quality && !(kind->traits & FRAG_FILE_LOSSY))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "%s: %s takes no quality; that is for jpg, webp, gif, mp4, webm and mov",
+                         path, kind->name);
+    if (options->quality == 0) options->quality = FRAG_USUAL_QUALITY;
+    if (!(kind->traits & FRAG_FILE_SOUND)) options->sound = NULL;
+    if (shared && !(kind->traits & (FRAG_FILE_SERIES | FRAG_FILE_TIMED)))
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "%s: %s holds one frame; number the files, as in f%%04d.%s", path,
                          kind->name, kind->name);
@@ -64,7 +83,7 @@ static frag_status choose_format(frag_write_options *options, const char *path, 
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "%s: %s is written with 8 bits a sample; for 16, use png", path,
                          kind->name);
-    return kind->holds == FRAG_HOLDS_MOVIE ? check_movie(options, path, numbered, error) : FRAG_OK;
+    return kind->traits & FRAG_FILE_TIMED ? check_movie(options, path, numbered, error) : FRAG_OK;
 }
 
 static frag_status settle(frag_write_options *options, const char *path, bool numbered,
@@ -190,7 +209,9 @@ const frag_sink *frag_writer_sink(frag_writer *writer) { return &writer->encoder
 
 static frag_status complete(frag_writer *writer, frag_error *error) {
     const frag_encoder *encoder = &writer->encoder;
-    if (encoder->frame < encoder->options.frames)
+    const bool enough = encoder->options.open_ended ? encoder->frame > 0 && writer->next_row == 0
+                                                    : encoder->frame == encoder->options.frames;
+    if (!enough)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "%s: only %d of %d frames were written",
                          writer->pattern, encoder->frame, encoder->options.frames);
     return writer->numbered ? FRAG_OK : close_file(writer, error);

@@ -112,7 +112,7 @@ TEST(a_wait_for_a_named_pipe_to_get_a_reader_can_be_cancelled) {
                 FRAG_ERROR_CANCELLED, "cancelled");
 }
 
-/* Saves bin/a.mp4 with these shell commands standing in for ffmpeg. $out is the file to write. */
+/* Saves bin/a.gif with these shell commands standing in for ffmpeg. $out is the file to write. */
 static frag_status save_through(const char *commands, frag_write_options options) {
     char usual[8192];
     snprintf(usual, sizeof usual, "%s", getenv("PATH") ? getenv("PATH") : "");
@@ -122,7 +122,7 @@ static frag_status save_through(const char *commands, frag_write_options options
             commands);
     CHECK(close(file) == 0);
     setenv("PATH", scratch_path("bin"), 1);
-    frag_status status = frag_image_save(&tiny, scratch_path("bin/a.mp4"), &options, &test_error);
+    frag_status status = frag_image_save(&tiny, scratch_path("bin/a.gif"), &options, &test_error);
     setenv("PATH", usual, 1);
     return status;
 }
@@ -140,8 +140,8 @@ TEST(a_host_that_ignores_sigchld_still_learns_whether_ffmpeg_finished) {
     frag_status killed = save_through("cat >/dev/null; echo part >\"$out\"; kill -9 $$", usual);
     signal(SIGCHLD, SIG_DFL);
     CHECK(whole == FRAG_OK && killed == FRAG_ERROR_SYSTEM);
-    CHECK_CONTENTS("bin/a.mp4", "\1\2\3\5\6\7");
-    CHECK(remove(scratch_path("bin/a.mp4")) == 0);
+    CHECK_CONTENTS("bin/a.gif", "\1\2\3\4\5\6\7\10");
+    CHECK(remove(scratch_path("bin/a.gif")) == 0);
 }
 
 TEST(a_loop_of_links_is_refused) {

@@ -1,0 +1,121 @@
+#include "media/inflow.h"
+
+#include "core/error.h"
+#include "core/file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+/* Small, so that little of a frame is copied twice. */
+enum { READ_AHEAD = 4096 };
+
+static size_t at_most(uint64_t size, size_t most) { return size < most ? (size_t)size : most; }
+
+static bool never(void *user) { return (void)user, false; }
+
+frag_status frag_inflow_open(frag_inflow *in, const char *path, frag_stop stop, frag_error *error) {
+    bool standard = strcmp(path, "-") == 0;
+    *in = (frag_inflow){.name = standard ? "standard input" : path, .stop = stop};
+    if (!(standard ? frag_handle_standard_input(&in->handle)
+                   : frag_handle_open(&in->handle, path, true)))
+        return frag_fail_errno(error, "cannot read %s", in->name);
+    frag_path_info info = frag_handle_info(&in->handle);
+    in->seekable = !standard && info.kind == FRAG_PATH_FILE;
+    in->size = info.size;
+    return FRAG_OK;
+}
+
+void frag_inflow_close(frag_inflow *in) {
+    frag_handle_close(&in->handle);
+    free(in->buffer);
+    *in = (frag_inflow){0};
+}
+
+/* A handle that was opened as stoppable waits for bytes only if it is given a stop. */
+static size_t read_some(frag_inflow *in, void *to, size_t size) {
+    const frag_stop stop = in->stop.requested ? in->stop : (frag_stop){never, NULL};
+    while (!in->failure) {
+        ptrdiff_t got = frag_handle_read(&in->handle, to, size, stop);
+        if (got >= 0) return (size_t)got;
+        if (errno != EINTR && errno != EAGAIN) in->failure = errno;
+    }
+    return 0;
+}
+
+/* The buffer grows only as bytes arrive, so a header cannot claim memory. */
+static bool make_room(frag_inflow *in) {
+    if (in->at > 0) memmove(in->buffer, in->buffer + in->at, in->end - in->at);
+    in->end -= in->at;
+    in->at = 0;
+    if (in->end < in->capacity) return true;
+    size_t capacity = in->capacity + in->capacity / 2 + READ_AHEAD;
+    uint8_t *grown = realloc(in->buffer, capacity + FRAG_FILE_PADDING);
+    if (!grown) return in->failure = ENOMEM, false;
+    in->buffer = grown;
+    in->capacity = capacity;
+    return true;
+}
+
+frag_cursor frag_inflow_peek(frag_inflow *in, size_t size) {
+    for (size_t got = 1; got && in->end - in->at < size && make_room(in); in->end += got) {
+        size_t wanted = at_most((uint64_t)size - in->end + READ_AHEAD, in->capacity - in->end);
+        got = read_some(in, in->buffer + in->end, wanted);
+        memset(in->buffer + in->end + got, 0, FRAG_FILE_PADDING);
+    }
+    if (!in->buffer) return (frag_cursor){0};
+    const uint8_t *next = in->buffer + in->at;
+    return (frag_cursor){next, next + at_most(size, in->end - in->at)};
+}
+
+static size_t drop_buffered(frag_inflow *in, uint64_t size) {
+    size_t dropped = at_most(size, in->end - in->at);
+    in->at += dropped;
+    in->position += dropped;
+    return dropped;
+}
+
+size_t frag_inflow_read(frag_inflow *in, void *to, size_t size) {
+    size_t done = drop_buffered(in, size);
+    if (done) memcpy(to, in->buffer + in->at - done, done);
+    for (size_t got; done < size && (got = read_some(in, (char *)to + done, size - done));) {
+        done += got;
+        in->position += got;
+    }
+    return done;
+}
+
+int frag_inflow_byte(frag_inflow *in) {
+    if (in->at == in->end && frag_inflow_is_over(in)) return -1;
+    in->position++;
+    return in->buffer[in->at++];
+}
+
+bool frag_inflow_seek(frag_inflow *in, uint64_t position) {
+    in->at = in->end = 0;
+    in->position = position < in->size ? position : in->size;
+    in->failure = frag_handle_seek(&in->handle, in->position) ? 0 : errno;
+    return !in->failure && position <= in->size;
+}
+
+bool frag_inflow_skip(frag_inflow *in, uint64_t size) {
+    size -= drop_buffered(in, size);
+    if (size && in->seekable) return frag_inflow_seek(in, in->position + size);
+    while (size && !frag_inflow_is_over(in)) size -= drop_buffered(in, size);
+    return size == 0;
+}
+
+frag_status frag_inflow_check(const frag_inflow *in, frag_error *error) {
+    if (!in->failure) return FRAG_OK;
+    if (in->failure == ENOMEM) return frag_fail_memory(error);
+    if (in->failure == ECANCELED)
+        return frag_fail(error, FRAG_ERROR_CANCELLED, "%s: cancelled", in->name);
+    errno = in->failure;
+    return frag_fail_errno(error, "cannot read %s", in->name);
+}
+
+frag_status frag_inflow_fail_cut(const frag_inflow *in, frag_error *error) {
+    FRAG_TRY(frag_inflow_check(in, error));
+    return frag_fail(error, FRAG_ERROR_DATA, "%s is cut short: %s", in->name,
+                     in->seekable ? "it lacks its end; fetch or save it again"
+                                  : "it stops in the middle of a frame");
+}
