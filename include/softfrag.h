@@ -12,6 +12,7 @@
 #include <softfrag/error.h>
 #include <softfrag/files.h>
 #include <softfrag/glsl.h>
+#include <softfrag/graph.h>
 #include <softfrag/noise.h>
 #include <softfrag/program.h>
 #include <softfrag/project.h>

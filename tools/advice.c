@@ -103,7 +103,8 @@ static void note_zero(const frag_param *param, bool has_camera) {
 /* Some shaders rely on OpenGL's zero, but more often a host was meant to supply a value. */
 static bool awaits_value(const frag_program *program, const frag_param *param) {
     bool supplied = param->role == FRAG_ROLE_WIRED || param->role == FRAG_ROLE_MOUSE ||
-                    param->role == FRAG_ROLE_CAMERA || param->role == FRAG_ROLE_SCENE;
+                    param->role == FRAG_ROLE_CAMERA || param->role == FRAG_ROLE_SCENE ||
+                    (param->role >= FRAG_ROLE_PROGRESS && param->role <= FRAG_ROLE_FFT_INTEGRATED);
     return !supplied && !param->unused && !frag_program_is_set(program, param->name);
 }
 

@@ -30,15 +30,17 @@ static int print_value(const frag_param *param, const double *values) {
 
 static void print_param(const frag_param *param, const double *values) {
     enum { HELP_COLUMN = 26 };
+    frag_error help; /* a shader's labels may hold anything, and messages are made printable */
+    frag_error_set(&help, "%s", param->help ? param->help : "");
     int column = printf("  %s=", param->name);
     column += print_value(param, values);
-    printf("%*s%s%s", column < HELP_COLUMN ? HELP_COLUMN - column : 1, "",
-           param->help ? param->help : "", param->unused ? ", unused" : "");
+    printf("%*s%s%s", column < HELP_COLUMN ? HELP_COLUMN - column : 1, "", help.message,
+           param->unused ? ", unused" : "");
     if (param->type == FRAG_PARAM_CHOICE)
         printf(" (%s)", param->choices);
     else if (param->type == FRAG_PARAM_BOOL)
         printf(" (0 or 1)");
-    else if (param->min != param->max)
+    else if (param->min != param->max && param->type < FRAG_PARAM_TEXTURE)
         printf(" (%g to %g)", param->min, param->max);
     putchar('\n');
 }
@@ -60,9 +62,10 @@ static frag_status list_params(const frag_program *program, double time, frag_er
     frag_error title; /* a file's name may hold anything, and messages are made printable */
     frag_error_set(&title, "%s%s%s", shader->name, shader->summary ? ": " : "",
                    shader->summary ? shader->summary : "");
-    printf("%s\n\n%s\n", title.message,
-           shader->param_count ? "Parameters for -p, with their defaults:"
-                               : "It has no parameters.");
+    puts(title.message);
+    if (frag_program_host(program)) printf("Host: %s\n", frag_program_host(program));
+    printf("\n%s\n", shader->param_count ? "Parameters for -p, with their defaults:"
+                                         : "It has no parameters.");
     for (int i = 0; i < shader->param_count; i++)
         FRAG_TRY(list_param(program, &shader->params[i], time, error));
     return FRAG_OK;
@@ -88,6 +91,6 @@ const command list_command = {
     "list", "list the effects, or one shader's parameters",
     "usage: softfrag list [SHADER]\n"
     "\n"
-    "Lists the built-in effects. Given an effect's name or a shader file, lists its parameters\n"
-    "with their defaults and ranges.\n",
+    "Lists the built-in effects. Given an effect's name or a shader file, names its host and\n"
+    "lists its parameters with their defaults and ranges.\n",
     run};

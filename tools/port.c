@@ -10,7 +10,7 @@
 typedef struct porting {
     frag_glsl glsl;
     word_list defines, folders;
-    const char *output, *header_path, *symbol;
+    const char *output, *header_path, *symbol, *host;
     char *text, *header;
     file_set inputs;
 } porting;
@@ -33,6 +33,8 @@ static frag_status parse_porting(porting *p, int argc, char **argv, frag_error *
         {"name", read_text, .to = &p->symbol},
         {NULL, read_words, .to = &p->defines, .letter = 'D'},
         {NULL, read_words, .to = &p->folders, .letter = 'I'},
+        {"host", read_text, .to = &p->host},
+        {"opaque", read_switch, .to = &glsl->opaque},
         {"common", read_text, .to = &glsl->common.name},
         {"vertex", read_text, .to = &glsl->vertex.name},
         {"precise", read_switch, .to = &glsl->precise},
@@ -96,8 +98,8 @@ static frag_status port(porting *p, int argc, char **argv, frag_error *error) {
 
     char symbol[300];
     symbol_from_path(glsl->source.name, symbol, sizeof symbol);
-    FRAG_TRY(frag_glsl_port_with_header(&p->text, &p->header, glsl, p->symbol ? p->symbol : symbol,
-                                        error));
+    FRAG_TRY(
+        frag_host_port(&p->text, &p->header, glsl, p->host, p->symbol ? p->symbol : symbol, error));
     return save(p, error);
 }
 
@@ -127,9 +129,11 @@ const command port_command = {
     "  --name NAME             of the C variable (waves_shader, for waves.glsl)\n"
     "  -D NAME[=VALUE]         define a macro\n"
     "  -I FOLDER               also let #include read from here\n"
+    "  --host NAME             what it was written for, as in `render`\n"
     "  --common FILE           read this first, as Shadertoy's Common tab\n"
     "  --vertex FILE           a vertex shader\n"
     "  --channel0..3 KIND      what iChannel0 to 3 are: 2d, cube, 3d or array (2d)\n"
     "  --alpha                 keep mainImage's alpha\n"
+    "  --opaque                force alpha to 1\n"
     "  --precise               use the sine hashes' exact sine, and fuse nothing\n",
     run};

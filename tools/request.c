@@ -51,6 +51,8 @@ frag_status request_parse(request *asked, request_kind kind, int argc, char **ar
         {"precise", read_switch, .to = &opening->glsl.precise},
         {"interpret", read_switch, .to = &opening->glsl.interpret},
         {"alpha", read_switch, .to = &opening->glsl.alpha},
+        {"opaque", read_switch, .to = &opening->opaque},
+        {"host", read_text, .to = &opening->host},
         {"media", read_text, .to = &opening->media},
         {"stand-ins", read_switch, .to = &opening->stand_ins},
         {"vertex", read_text, .to = &opening->glsl.vertex.name},

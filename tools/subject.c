@@ -6,6 +6,13 @@
 
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
 
+/* A transition ends in the last frame. One frame alone is a moment of a second's transition. */
+static frag_status set_run(frag_program *program, const frag_job *job, frag_error *error) {
+    if (job->frames < 2) return FRAG_OK;
+    const double length = (job->first_frame + job->frames - 1.0) / job->fps;
+    return frag_program_set_run(program, job->time, job->time + length, error);
+}
+
 frag_status subject_open(frag_program **program, const request *asked, frag_error *error) {
     frag_program_options options = asked->opening;
     options.values = asked->settings.items;
@@ -17,6 +24,7 @@ frag_status subject_open(frag_program **program, const request *asked, frag_erro
     bool is_effect = frag_source_kind_of(asked->shader) == FRAG_SOURCE_EFFECT;
     if (!is_effect) options.glsl.cancel = catch_interrupts();
     FRAG_TRY(frag_program_open(program, asked->shader, &options, error));
+    FRAG_TRY(set_run(*program, &asked->job, error));
     print_notes(*program);
     if (asked->output && !is_effect) advise_before_render(*program, asked->job);
     return FRAG_OK;

@@ -25,12 +25,20 @@ typedef enum frag_param_type {
 typedef enum frag_role {
     FRAG_ROLE_NONE,
     FRAG_ROLE_CHANNEL, /* a sampler with a number, such as iChannel2 */
-    FRAG_ROLE_WIRED,   /* a project's sampler that reads its pass's channel 0 until it is set */
+    FRAG_ROLE_WIRED,   /* a sampler that reads one of the shader's own inputs until it is set */
     FRAG_ROLE_MOUSE,
     FRAG_ROLE_DATE,
     FRAG_ROLE_CAMERA,    /* a matrix or a position that a mesh's camera supplies until it is set */
     FRAG_ROLE_ATTRIBUTE, /* the value, at every vertex, of an attribute that the mesh lacks */
     FRAG_ROLE_SCENE,     /* a setting of that camera, or of the draw */
+    FRAG_ROLE_PROGRESS,  /* of a transition: it runs from 0 to 1 until it is set */
+    /* Samplers for sound. ISF's two have `max` texels in a row, unless that is 0. The other three
+     * are Bonzomatic's. */
+    FRAG_ROLE_WAVEFORM,
+    FRAG_ROLE_SPECTRUM,
+    FRAG_ROLE_FFT,
+    FRAG_ROLE_FFT_SMOOTHED,
+    FRAG_ROLE_FFT_INTEGRATED,
     /* A uniform with one of these follows the frame. It is a parameter only if it has another type
      * than the usual one, or an initializer. */
     FRAG_ROLE_RESOLUTION,
@@ -132,6 +140,7 @@ enum frag_shader_flags {
     FRAG_SHADER_NO_HELPERS = 64,  /* it takes no derivatives, so `by_quads` needs no helper lanes */
     FRAG_SHADER_SETS_DEPTH = 128, /* in a scene, it gives its fragments a depth of its own */
     FRAG_SHADER_SCENE = 256,      /* it rasterises, so it heeds a job's `msaa` and `attachments` */
+    FRAG_SHADER_PURE = 512, /* its pixels follow from its state and its textures' texels alone */
 };
 
 /* In a scene a shader may give colours besides the first. This is the flag for location 1, 2 or 3.

@@ -37,9 +37,17 @@ typedef struct frag_glsl {
     double timeout;                                 /* in seconds, for compiling or porting */
     frag_stop cancel;
 
-    /* The rest is for frag_glsl_compile. */
+    /* These two are for frag_glsl_compile. */
     frag_isa isa;   /* the only one that the shader will run on */
     bool interpret; /* make no machine code: slower, with the same pixels */
+
+    /* What a host adds, for compiling and for porting. A prelude is GLSL, with no directives, that
+     * the shader can use. A uniform or an input that the shader declares is the prelude's variable
+     * of that name and type, if there is one. The shader's other names hide the prelude's. */
+    const char *prelude, *vertex_prelude;
+    const char *epilogue; /* read after the fragment shader, as part of it */
+    bool include_once;    /* as if every file said #pragma once */
+    bool opaque;          /* alpha is 1 */
 } frag_glsl;
 
 /* Gives a C file that defines `const frag_shader <symbol>` for every instruction set.

@@ -10,7 +10,7 @@
  * A program owns what it compiles, loads or copies. A descriptor, texture or mesh that it is given
  * by its address stays the caller's, and must last for as long as the program uses it.
  *
- * Several threads may render one program at once, unless it is a project with buffers. No setter
+ * Several threads may render one program at once, unless it has passes with targets. No setter
  * may run meanwhile. A setter that fails changes nothing.
  *
  * A binding needs the layout of no struct: see the last section. */
@@ -24,8 +24,9 @@ typedef struct frag_program frag_program;
 
 /* Zero is the default of every field. No text is kept after opening. */
 typedef struct frag_program_options {
-    /* How to compile. With a `vertex` shader the program draws triangles. `isa`, `timeout` and
-     * `cancel` also hold for rendering. Of `source` only the name counts, and only for text. */
+    /* How to compile. With a `vertex` shader or a mesh the program draws triangles. `isa`,
+     * `timeout` and `cancel` also hold for rendering. Of `source` only the name counts, and only
+     * for text. */
     frag_glsl glsl;
 
     /* The triangles, as a file or in memory; by default a quad that fills the frame. The camera's
@@ -46,7 +47,21 @@ typedef struct frag_program_options {
     int aa; /* these three are as in frag_job */
     double fps;
     int threads;
+
+    /* What the GLSL was written for, as frag_host_at names it. By default its text tells. */
+    const char *host;
+    bool opaque; /* force alpha to 1 */
+    /* Names that will be set after opening; the list ends with NULL. As with those in `values`, a
+     * host then does not supply them, and a project needs no media for such an iChannel. */
+    const char *const *later;
 } frag_program_options;
+
+/* The hosts' names in turn from 0, then NULL. */
+FRAG_API const char *frag_host_at(int index);
+
+/* As frag_glsl_port_with_header, for a shader of one pass from any host. `host` may be NULL. */
+FRAG_API frag_status frag_host_port(char **text, char **header, const frag_glsl *glsl,
+                                    const char *host, const char *symbol, frag_error *error);
 
 typedef enum frag_source_kind {
     FRAG_SOURCE_EFFECT,
@@ -91,6 +106,11 @@ FRAG_API frag_status frag_program_add_key(frag_program *program, const char *nam
 FRAG_API frag_status frag_program_clear_keys(frag_program *program, const char *name,
                                              frag_error *error);
 
+/* Sets the times between which a transition's progress runs, until it is given a value or a
+ * keyframe of its own. They start as 0 and 1. */
+FRAG_API frag_status frag_program_set_run(frag_program *program, double start, double end,
+                                          frag_error *error);
+
 /* The texture must be of the sampler's kind. Either may be NULL, and may change between renders. */
 FRAG_API frag_status frag_program_set_texture(frag_program *program, const char *name,
                                               const frag_texture *texture, frag_error *error);
@@ -130,6 +150,9 @@ FRAG_API frag_status frag_program_get_numbers(const frag_program *program, const
 FRAG_API const char *frag_program_image_file(const frag_program *program, int index,
                                              const frag_texture **texture);
 
+/* The host that its GLSL runs as, in that host's own spelling; NULL if it has none. */
+FRAG_API const char *frag_program_host(const frag_program *program);
+
 /* As frag_project_notes. */
 FRAG_API const char *frag_program_notes(const frag_program *program);
 
@@ -151,8 +174,9 @@ FRAG_API frag_job frag_program_job(const frag_program *program);
  *     mesh=FILE             channel0..3=FILE kind0..3=2d|cube|3d|array
  *     media=FOLDER          stand_ins=1      precise=1       alpha=1            interpret=1
  *     aa=N                  fps=N            threads=N       isa=NAME           timeout=SECONDS
+ *     host=NAME             opaque=1
  *
- * and, any number of times, define=NAME[=TEXT], include=FOLDER and set=NAME=TEXT. */
+ * and, any number of times, define=NAME[=TEXT], include=FOLDER, set=NAME=TEXT and later=NAME. */
 FRAG_API frag_status frag_program_open_with(frag_program **program, const char *source,
                                             const char *const *options, frag_error *error);
 

@@ -4,9 +4,14 @@
 
 #include "glsl/front/token.h"
 
+#include <softfrag/glsl.h>
+
 typedef struct glsl_input {
     const glsl_source *pieces; /* read as one text, in order; they must outlive the context */
     int piece_count;
+    bool has_epilogue;   /* the last piece follows the shader's own text */
+    const char *prelude; /* or NULL */
+    bool include_once;   /* as if every file said #pragma once */
     glsl_stage stage;
     bool cubemap;                       /* the entry is mainCubemap */
     glsl_shape channels[GLSL_CHANNELS]; /* of iChannel0 to 3 */
@@ -16,11 +21,17 @@ typedef struct glsl_input {
 
 /* The piece that gives the shader its name. */
 static inline const glsl_source *glsl_main_piece(const glsl_input *input) {
-    return &input->pieces[input->piece_count - 1];
+    return &input->pieces[input->piece_count - 1 - input->has_epilogue];
 }
 
 /* Reads a file into the context. `at` is what asked for it, if anything. */
 glsl_source frag_glsl_read(glsl_context *context, glsl_place at, const char *path);
+
+typedef GLSL_LIST(const char *) glsl_strings;
+
+/* The text of a caller's source. The folder of a file is added to those for #include. */
+glsl_source frag_glsl_load(glsl_context *context, const frag_glsl_source *source,
+                           glsl_strings *folders);
 
 typedef struct glsl_preprocessed {
     glsl_words words;

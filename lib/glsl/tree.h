@@ -168,6 +168,8 @@ struct glsl_variable {
     bool read_only;                /* by `const`, or as a uniform or an input */
     bool constant;                 /* `const`, and its initializer is a constant expression */
     bool used, written;            /* anywhere in the source, its initializer apart */
+    bool supplied;                 /* a prelude declares it */
+    bool for_prelude;              /* nothing but a prelude uses it */
     unsigned written_components;   /* a bit for each of a vector, or of an array's first vector */
     glsl_expression *initializer;  /* or NULL; for a uniform, a constant that is its default */
     const glsl_value *value;       /* of a constant, as frag_glsl_evaluate gives it */

@@ -1,27 +1,15 @@
-/* A GLSL shader, with or without a vertex shader, and the images of its channels. */
+/* A GLSL shader of any host, and the images of its channels. */
 #include "open/open.h"
 
-#include "glsl/program.h"
-
-#include <string.h>
-
-/* The text of the last value that the options give to this name, or NULL. */
-static const char *value_of(const frag_program_options *options, const char *name) {
-    size_t length = strlen(name);
-    const char *found = NULL;
-    for (const char *const *value = options->values; value && *value; value++)
-        if (strncmp(*value, name, length) == 0 && (*value)[length] == '=')
-            found = *value + length + 1;
-    return found;
-}
+#include "hosts/hosts.h"
+#include "hosts/shadertoy/description.h"
 
 /* What an iChannel is declared as follows from what is bound to it. */
 static frag_status find_kinds(frag_glsl *glsl, const frag_program_options *options,
                               frag_error *error) {
     for (int i = 0; i < FRAG_GLSL_CHANNELS; i++) {
-        char name[] = "iChannel#";
-        name[strlen(name) - 1] = (char)('0' + i);
-        const char *text = options->channels[i] ? options->channels[i] : value_of(options, name);
+        const char *text = options->channels[i] ? options->channels[i]
+                                                : frag_options_value(options, frag_channel_name(i));
         if (text) FRAG_TRY(frag_kind_of_file(text, &glsl->channels[i], error));
     }
     return FRAG_OK;
@@ -41,9 +29,10 @@ static frag_status bind_channel(frag_program *program, const frag_program_option
     const frag_param *param;
     bool taken = false;
     for (int i = 0, unnumbered = 0; (param = frag_program_param(program, i)); i++) {
-        if (!frag_param_is_sampler(param)) continue;
+        if (!frag_param_is_sampler(param) || (param->role && param->role != FRAG_ROLE_CHANNEL))
+            continue;
         if ((param->role == FRAG_ROLE_CHANNEL ? param->channel : unnumbered++) != channel) continue;
-        const char *value = value_of(options, param->name), *text = value ? value : file;
+        const char *value = frag_options_value(options, param->name), *text = value ? value : file;
         if (text) FRAG_TRY(frag_load_sampler(program, param, text, error));
         taken |= !value;
         if (value) set_by_name = param->name;
@@ -55,13 +44,14 @@ static frag_status bind_channel(frag_program *program, const frag_program_option
 }
 
 frag_status frag_open_glsl(frag_program *program, const frag_program_options *options,
-                           frag_error *error) {
-    frag_glsl glsl = options->glsl;
+                           const char *const **files, frag_error *error) {
+    frag_program_options asked = *options;
     const frag_shader *shader;
-    FRAG_TRY(find_kinds(&glsl, options, error));
-    FRAG_TRY(frag_program_compile(program, &glsl, &shader, error));
-    FRAG_TRY(shader->vertex ? frag_start_model(program, shader, options, error)
-                            : frag_program_start(program, shader, error));
+    FRAG_TRY(find_kinds(&asked.glsl, options, error));
+    if (options->mesh_file)
+        FRAG_TRY(frag_load_mesh(program, options->mesh_file, true, &asked.mesh, error));
+    FRAG_TRY(frag_host_open(program, &asked, &shader, files, error));
+    FRAG_TRY(frag_open_start(program, shader, options, error));
     /* In the channels' order, however they are named, which frag_program_image_file promises. */
     for (int channel = 0; channel < FRAG_GLSL_CHANNELS; channel++)
         FRAG_TRY(bind_channel(program, options, channel, error));

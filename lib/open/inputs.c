@@ -1,11 +1,14 @@
 /* The textures and meshes that a program loads or copies. */
 #include "open/open.h"
 
+#include "core/cpu.h"
 #include "core/image.h"
 #include "core/path.h"
+#include "core/rows.h"
 #include "core/text.h"
 #include "core/util.h"
-#include "shadertoy/media.h"
+#include "hosts/shadertoy/media.h"
+#include "render/tile.h"
 #include "texture/words.h"
 
 #include <softfrag/reader.h>
@@ -59,8 +62,8 @@ static bool is_volume_file(const char *path) { return frag_has_extension(path, "
 
 /* Options come off the end until the rest names a file, so a colon in a name does no harm. */
 static frag_status parse_image_name(image_name *name, const char *text, frag_texture_kind usual,
-                                    frag_error *error) {
-    *name = (image_name){.kind = usual};
+                                    frag_sampler sampler, frag_error *error) {
+    *name = (image_name){.sampler = {sampler.filter, .wrap = sampler.wrap}, .kind = usual};
     snprintf(name->path, sizeof name->path, "%s", text);
     char *after_drive = name->path + frag_root_length(name->path);
     for (char *colon; !frag_exists(name->path) && (colon = strrchr(after_drive, ':'));) {
@@ -71,6 +74,7 @@ static frag_status parse_image_name(image_name *name, const char *text, frag_tex
                              ", cube, 3d and array",
                              text, colon + 1);
     }
+    name->sampler.flip ^= sampler.flip;
     if (is_volume_file(name->path)) name->kind = FRAG_TEXTURE_3D;
     if (frag_is_folder(name->path)) name->kind = FRAG_TEXTURE_CUBE;
     return FRAG_OK;
@@ -78,7 +82,7 @@ static frag_status parse_image_name(image_name *name, const char *text, frag_tex
 
 frag_status frag_kind_of_file(const char *text, frag_texture_kind *kind, frag_error *error) {
     image_name name;
-    FRAG_TRY(parse_image_name(&name, text, *kind, error));
+    FRAG_TRY(parse_image_name(&name, text, *kind, (frag_sampler){0}, error));
     *kind = name.kind;
     return FRAG_OK;
 }
@@ -116,6 +120,26 @@ static frag_status read_texture(frag_texture *texture, const image_name *name, f
     return status;
 }
 
+/* Some hosts have the GPU decode sRGB before it filters. */
+static frag_status follow_host(const frag_program *program, frag_texture *texture,
+                               frag_error *error) {
+    frag_texture_shape shape = texture->shape;
+    if (!program->images.srgb || shape.linear || shape.kind != FRAG_TEXTURE_2D) return FRAG_OK;
+    frag_cpu cpu = program->job.cpu;
+    frag_texture decoded;
+    shape.format = FRAG_RGBA32F, shape.linear = true;
+    FRAG_TRY(frag_cpu_resolve(&cpu, error));
+    FRAG_TRY(frag_texture_create(&decoded, shape, error));
+    frag_image to = frag_texture_layer(&decoded, 0), from = frag_texture_layer(texture, 0);
+    frag_tile tile = {.box = {0, 0, to.width, to.height}, .isa = cpu.isa};
+    frag_rows_convert(cpu.isa, &to, &from);
+    frag_tile_aim(&tile, &to);
+    frag_tile_linearize(&tile);
+    frag_texture_free(texture);
+    *texture = decoded;
+    return frag_texture_update(texture, cpu, error);
+}
+
 static frag_resource *find_shared(const frag_program *program, const char *text,
                                   frag_texture_kind kind) {
     for (frag_resource *each = program->resources; each; each = each->older) {
@@ -136,6 +160,7 @@ static frag_status load_texture(frag_program *program, const char *text, const i
     frag_status status = made->path && made->shared_as
                              ? read_texture(&made->texture, name, program->job.cpu, error)
                              : frag_fail_memory(error);
+    if (status == FRAG_OK) status = follow_host(program, &made->texture, error);
     made->texture.sampler = name->sampler;
     FRAG_TRY(keep_texture(program, made, status, error));
     *loaded = program->resources;
@@ -155,7 +180,7 @@ frag_status frag_load_pinned_texture(frag_program *program, const char *text,
                                      const frag_texture **texture, frag_error *error) {
     image_name name;
     frag_resource *loaded;
-    FRAG_TRY(parse_image_name(&name, text, FRAG_TEXTURE_2D, error));
+    FRAG_TRY(parse_image_name(&name, text, FRAG_TEXTURE_2D, program->images.sampler, error));
     FRAG_TRY(load_texture(program, text, &name, &loaded, error));
     loaded->pinned = true;
     *texture = loaded->object;
@@ -166,7 +191,8 @@ frag_status frag_load_sampler(frag_program *program, const frag_param *sampler, 
                               frag_error *error) {
     image_name name;
     frag_resource *loaded;
-    FRAG_TRY(parse_image_name(&name, text, frag_param_kind(sampler), error));
+    FRAG_TRY(
+        parse_image_name(&name, text, frag_param_kind(sampler), program->images.sampler, error));
     FRAG_TRY(frag_sampler_check(sampler, name.kind, text, error));
     FRAG_TRY(load_texture(program, text, &name, &loaded, error));
     frag_program_point(program, sampler, loaded->object);
@@ -191,8 +217,9 @@ const char *frag_program_image_file(const frag_program *program, int index,
     return NULL;
 }
 
-static frag_status parse_sampler(frag_sampler *sampler, const char *text, frag_error *error) {
-    *sampler = (frag_sampler){0};
+static frag_status parse_sampler(frag_sampler *sampler, frag_sampler usual, const char *text,
+                                 frag_error *error) {
+    *sampler = (frag_sampler){usual.filter, .wrap = usual.wrap};
     for (const char *at = text; at && *at; at += *at == ':') {
         char word[16];
         int length = (int)strcspn(at, ":");
@@ -202,6 +229,7 @@ static frag_status parse_sampler(frag_sampler *sampler, const char *text, frag_e
                              length, at);
         at += length;
     }
+    sampler->flip ^= usual.flip;
     return FRAG_OK;
 }
 
@@ -234,11 +262,11 @@ frag_status frag_program_set_image(frag_program *program, const char *name, cons
     const frag_param *param = frag_program_sampler(program, name, error);
     if (!param) return FRAG_ERROR_ARGUMENT;
     frag_sampler options;
-    FRAG_TRY(parse_sampler(&options, sampler, error));
+    FRAG_TRY(parse_sampler(&options, program->images.sampler, sampler, error));
     FRAG_TRY(frag_image_check(image, error));
 
     const frag_cpu cpu = program->job.cpu;
-    owned_texture *copy = reusable_copy(program, param, image);
+    owned_texture *copy = program->images.srgb ? NULL : reusable_copy(program, param, image);
     if (copy) {
         frag_image texels = frag_texture_layer(&copy->texture, 0);
         FRAG_TRY(frag_image_copy(&texels, image, error));
@@ -247,6 +275,7 @@ frag_status frag_program_set_image(frag_program *program, const char *name, cons
         if (!(copy = calloc(1, sizeof *copy))) return frag_fail_memory(error);
         frag_status status =
             copy_texture(&copy->texture, image, frag_param_kind(param), cpu, error);
+        if (status == FRAG_OK) status = follow_host(program, &copy->texture, error);
         FRAG_TRY(keep_texture(program, copy, status, error));
     }
     copy->texture.sampler = options;

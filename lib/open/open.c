@@ -2,8 +2,10 @@
 #include "open/open.h"
 
 #include "core/cpu.h"
+#include "core/names.h"
 #include "core/text.h"
-#include "shadertoy/description.h"
+#include "hosts/hosts.h"
+#include "hosts/shadertoy/description.h"
 #include "system/path.h"
 
 #include <softfrag/effects.h>
@@ -41,7 +43,13 @@ static bool has_glsl_options(const frag_program_options *options) {
     for (int i = 0; i < FRAG_GLSL_CHANNELS; i++)
         if (options->channels[i]) return true;
     return has_mesh(options) || has_vertex_shader(options) || (glsl->defines && *glsl->defines) ||
-           (glsl->folders && *glsl->folders) || glsl->alpha || glsl->precise;
+           (glsl->folders && *glsl->folders) || glsl->alpha || glsl->precise || options->host;
+}
+
+frag_status frag_open_start(frag_program *program, const frag_shader *shader,
+                            const frag_program_options *options, frag_error *error) {
+    if (options->opaque) FRAG_TRY(frag_program_make_opaque(program, &shader, error));
+    return frag_program_start(program, shader, error);
 }
 
 static frag_status open_effect(frag_program *program, const frag_program_options *options,
@@ -51,12 +59,28 @@ static frag_status open_effect(frag_program *program, const frag_program_options
     if (has_glsl_options(options))
         return refuse(
             error, FRAG_HINT_PARAMS, effect->name,
-            "channels, vertex shaders, meshes, macros, include folders, alpha and precise "
+            "channels, vertex shaders, meshes, macros, include folders, hosts, alpha and precise "
             "are for GLSL; an effect takes everything as parameters");
-    return frag_program_start(program, effect, error);
+    return frag_open_start(program, effect, options, error);
 }
 
 static void free_project(void *project) { frag_project_free(project); }
+
+/* A channel that is set by its name replaces the same inputs as one that is given a file. An empty
+ * texture holds the place of one that comes later. */
+static frag_status find_channel(frag_program *program, const frag_program_options *options,
+                                int channel, const frag_texture **texture, frag_error *error) {
+    static const frag_texture empty[] = {{.shape.kind = FRAG_TEXTURE_2D},
+                                         {.shape.kind = FRAG_TEXTURE_CUBE},
+                                         {.shape.kind = FRAG_TEXTURE_3D},
+                                         {.shape.kind = FRAG_TEXTURE_ARRAY}};
+    const char *name = frag_channel_name(channel), *file = options->channels[channel];
+    const unsigned kind = options->glsl.channels[channel];
+    if (!file) file = frag_options_value(options, name);
+    if (file) return frag_load_pinned_texture(program, file, texture, error);
+    if (frag_options_promise(options, name) && kind <= FRAG_TEXTURE_ARRAY) *texture = &empty[kind];
+    return FRAG_OK;
+}
 
 static frag_status open_project(frag_program *program, const frag_program_options *options,
                                 frag_error *error) {
@@ -68,9 +92,7 @@ static frag_status open_project(frag_program *program, const frag_program_option
                                   .glsl = options->glsl,
                                   .threads = options->threads};
     for (int i = 0; i < FRAG_GLSL_CHANNELS; i++)
-        if (options->channels[i])
-            FRAG_TRY(
-                frag_load_pinned_texture(program, options->channels[i], &asked.channels[i], error));
+        FRAG_TRY(find_channel(program, options, i, &asked.channels[i], error));
 
     char *path = strdup(source->name);
     if (!path) return frag_fail_memory(error);
@@ -82,14 +104,16 @@ static frag_status open_project(frag_program *program, const frag_program_option
     FRAG_TRY(
         frag_program_own(program, (frag_resource){project, free_project, .pinned = true}, error));
     program->notes = frag_project_notes(project);
-    return frag_program_start(program, frag_project_shader(project), error);
+    program->host = "Shadertoy";
+    return frag_open_start(program, frag_project_shader(project), options, error);
 }
 
 /* An option that would have no effect is a mistake worth telling. */
 static frag_status check_options(frag_source_kind kind, const frag_program_options *options,
                                  frag_error *error) {
     const char *name = options->glsl.source.name;
-    if (kind != FRAG_SOURCE_PROJECT && (options->media || options->stand_ins))
+    if ((kind == FRAG_SOURCE_EFFECT && options->media) ||
+        (kind != FRAG_SOURCE_PROJECT && options->stand_ins))
         return refuse(error, FRAG_HINT_AS_IMAGE, NULL,
                       "a media folder and stand-ins are for projects; give %s each of its images",
                       name);
@@ -98,14 +122,16 @@ static frag_status check_options(frag_source_kind kind, const frag_program_optio
         return refuse(error, FRAG_HINT_AS_MESH, NULL, "%s is not a shader, but a mesh", name);
     if (frag_has_extension(name, "png|jpg|jpeg|hdr|tga|ppm|pfm"))
         return refuse(error, FRAG_HINT_AS_IMAGE, NULL, "%s is not a shader, but an image", name);
-    if (has_mesh(options) && !has_vertex_shader(options))
-        return refuse(error, FRAG_HINT_VERTEX_SHADER, NULL,
-                      "a mesh needs a vertex shader to place it");
+    if (kind == FRAG_SOURCE_PROJECT &&
+        (has_mesh(options) ||
+         (options->host && !frag_name_matches(options->host, (const char *[]){"shadertoy", NULL}))))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "%s is a Shadertoy project, so it takes no mesh and no other host", name);
     return FRAG_OK;
 }
 
 static frag_status open_source(frag_program *program, const frag_program_options *options,
-                               frag_error *error) {
+                               const char *const **files, frag_error *error) {
     const frag_glsl_source *source = &options->glsl.source;
     frag_source_kind kind = !source->text                    ? frag_source_kind_of(source->name)
                             : frag_toy_is_json(source->text) ? FRAG_SOURCE_PROJECT
@@ -115,7 +141,7 @@ static frag_status open_source(frag_program *program, const frag_program_options
     switch (kind) {
     case FRAG_SOURCE_EFFECT: return open_effect(program, options, error);
     case FRAG_SOURCE_PROJECT: return open_project(program, options, error);
-    default: return frag_open_glsl(program, options, error);
+    default: return frag_open_glsl(program, options, files, error);
     }
 }
 
@@ -162,9 +188,11 @@ static frag_status fill(frag_program *program, const frag_program_options *optio
                               .timeout = options->glsl.timeout,
                               .cancel = options->glsl.cancel};
     FRAG_TRY(frag_cpu_resolve(&(frag_cpu){options->threads, options->glsl.isa}, error));
-    FRAG_TRY(open_source(program, options, error));
+    const char *const *files = NULL;
+    FRAG_TRY(open_source(program, options, &files, error));
     for (const char *const *value = options->values; value && *value; value++)
         FRAG_TRY(apply_value(program, *value, error));
+    for (; files && *files; files++) FRAG_TRY(apply_value(program, *files, error));
     frag_stop_sharing_files(program);
     return FRAG_OK;
 }

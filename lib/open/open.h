@@ -1,8 +1,7 @@
 /* From a name, a file or a text to a program:
  *
  *     open.c      tells what a source is, and opens effects and projects
- *     glsl.c      a lone GLSL shader, and the images of its channels
- *     model.c     a GLSL pair with a mesh and a camera
+ *     glsl.c      a GLSL shader of any host, and the images of its channels
  *     inputs.c    the textures and meshes that a program owns
  *     words.c     options as text, for bindings
  */
@@ -14,13 +13,13 @@
 
 #define FRAG_TEXTURE_KINDS "2d|cube|3d|array"
 
-/* In these, `options->glsl.source` is the fragment shader. */
+/* `options->glsl.source` is the fragment shader. `files` is as in frag_host_open. */
 frag_status frag_open_glsl(frag_program *program, const frag_program_options *options,
-                           frag_error *error);
+                           const char *const **files, frag_error *error);
 
-/* Starts the program with a shader that draws the options' mesh with the pair. */
-frag_status frag_start_model(frag_program *program, const frag_shader *pair,
-                             const frag_program_options *options, frag_error *error);
+/* Starts the program with the shader, made opaque if the options ask for that. */
+frag_status frag_open_start(frag_program *program, const frag_shader *shader,
+                            const frag_program_options *options, frag_error *error);
 
 /* In these three, `text` is FILE[:OPTION...]. A folder is a cubemap. Where the text names no kind,
  * `*kind` keeps its value, a pinned texture is 2D, and a sampler gets its own kind. */

@@ -41,6 +41,7 @@ static const option known[] = {
     {TEXT, {"common", AT(glsl.common.name)}},
     {TEXT, {"mesh", AT(mesh_file)}},
     {TEXT, {"media", AT(media)}},
+    {TEXT, {"host", AT(host)}},
     CHANNEL(0),
     CHANNEL(1),
     CHANNEL(2),
@@ -48,6 +49,8 @@ static const option known[] = {
     {LIST, {"define", AT(glsl.defines)}},
     {LIST, {"include", AT(glsl.folders)}},
     {LIST, {"set", AT(values)}},
+    {LIST, {"later", AT(later)}},
+    {PARSED, {"opaque", AT(opaque), .type = FRAG_PARAM_BOOL}},
     {PARSED, {"stand_ins", AT(stand_ins), .type = FRAG_PARAM_BOOL}},
     {PARSED, {"precise", AT(glsl.precise), .type = FRAG_PARAM_BOOL}},
     {PARSED, {"alpha", AT(glsl.alpha), .type = FRAG_PARAM_BOOL}},
@@ -130,5 +133,6 @@ frag_status frag_program_open_with(frag_program **program, const char *source,
     free((void *)asked.options.glsl.defines);
     free((void *)asked.options.glsl.folders);
     free((void *)asked.options.values);
+    free((void *)asked.options.later);
     return status;
 }

@@ -16,7 +16,7 @@ frag_status frag_program_start(frag_program *program, const frag_shader *shader,
     program->is_set = calloc((size_t)shader->param_count + 1, sizeof(bool));
     if (!program->params || !program->is_set) return frag_fail_memory(error);
     frag_params_init(shader, program->params);
-    return FRAG_OK;
+    return frag_program_set_run(program, 0, 1, error);
 }
 
 frag_status frag_program_create(frag_program **program, const frag_shader *shader,
@@ -89,6 +89,8 @@ const frag_param *frag_program_param(const frag_program *program, int index) {
 const char *frag_program_notes(const frag_program *program) {
     return program->notes ? program->notes : "";
 }
+
+const char *frag_program_host(const frag_program *program) { return program->host; }
 
 frag_job frag_program_job(const frag_program *program) { return program->job; }
 

@@ -16,6 +16,12 @@ typedef struct frag_resource {
     struct frag_resource *older;
 } frag_resource;
 
+/* How a host binds images. */
+typedef struct frag_image_rules {
+    frag_sampler sampler; /* unless an image's options say otherwise */
+    bool srgb;            /* display values are decoded to linear light */
+} frag_image_rules;
+
 /* Allocated zeros are a program with no shader yet. */
 struct frag_program {
     frag_job job; /* its `params` and `keys` are the two below */
@@ -23,7 +29,8 @@ struct frag_program {
     frag_key *keys; /* by name and then by time */
     int key_capacity;
     bool *is_set; /* for each parameter */
-    const char *notes;
+    const char *notes, *host;
+    frag_image_rules images;
     frag_resource *resources; /* the newest, which is freed first */
 };
 
@@ -32,6 +39,10 @@ frag_status frag_program_start(frag_program *program, const frag_shader *shader,
 
 /* The program takes the resource, and frees it at once if this fails. */
 frag_status frag_program_own(frag_program *program, frag_resource resource, frag_error *error);
+
+/* Replaces a shader with one whose alpha is 1, which the program owns. */
+frag_status frag_program_make_opaque(frag_program *program, const frag_shader **shader,
+                                     frag_error *error);
 
 /* Frees the resources that are neither pinned nor pointed to. */
 void frag_program_collect(frag_program *program);

@@ -38,9 +38,23 @@ static key_range keys_of(const frag_program *program, const frag_param *param) {
                        frag_keys_upper_bound(&program->job, param->name, HUGE_VAL)};
 }
 
+/* Of the caller's own. A parameter that is not set may have those of frag_program_set_run. */
 static bool has_keys(const frag_program *program, const frag_param *param) {
     key_range keys = keys_of(program, param);
-    return keys.first < keys.end;
+    return keys.first < keys.end && *set_flag(program, param);
+}
+
+static void remove_keys(frag_program *program, const frag_param *param) {
+    key_range keys = keys_of(program, param);
+    if (keys.first == keys.end) return;
+    memmove(program->keys + keys.first, program->keys + keys.end,
+            (size_t)(program->job.key_count - keys.end) * sizeof *program->keys);
+    program->job.key_count -= keys.end - keys.first;
+}
+
+static void mark_set(frag_program *program, const frag_param *param) {
+    if (!*set_flag(program, param)) remove_keys(program, param);
+    *set_flag(program, param) = true;
 }
 
 /* Numbers of either precision, of which one may stand for all. */
@@ -75,7 +89,7 @@ static frag_status set_numbers(frag_program *program, const char *name, numbers 
         return refuse(error, "%s has keyframes; clear them before giving it one value", name);
     for (int c = 0; c < param->count; c++)
         frag_param_store(param, program->params, c, number_at(given, c));
-    *set_flag(program, param) = true;
+    mark_set(program, param);
     return FRAG_OK;
 }
 
@@ -105,6 +119,14 @@ static frag_status make_room_for_key(frag_program *program, frag_error *error) {
     return FRAG_OK;
 }
 
+static void insert_key(frag_program *program, const frag_param *param, double time, numbers given) {
+    int at = frag_keys_upper_bound(&program->job, param->name, time);
+    frag_key *key = &program->keys[at];
+    memmove(key + 1, key, (size_t)(program->job.key_count++ - at) * sizeof *key);
+    *key = (frag_key){param->name, .time = time};
+    for (int c = 0; c < param->count; c++) key->value[c] = number_at(given, c);
+}
+
 frag_status frag_program_add_key(frag_program *program, const char *name, double time,
                                  const double *values, int count, frag_error *error) {
     const frag_param *param;
@@ -113,24 +135,32 @@ frag_status frag_program_add_key(frag_program *program, const char *name, double
     FRAG_TRY(check_numbers(param, given, error));
     if (!isfinite(time)) return refuse(error, "a keyframe of %s has no finite time", name);
     FRAG_TRY(make_room_for_key(program, error));
-
-    int at = frag_keys_upper_bound(&program->job, name, time);
-    frag_key *key = &program->keys[at];
-    memmove(key + 1, key, (size_t)(program->job.key_count++ - at) * sizeof *key);
-    *key = (frag_key){param->name, .time = time};
-    for (int c = 0; c < param->count; c++) key->value[c] = number_at(given, c);
-    *set_flag(program, param) = true;
+    mark_set(program, param);
+    insert_key(program, param, time, given);
     return FRAG_OK;
 }
 
 frag_status frag_program_clear_keys(frag_program *program, const char *name, frag_error *error) {
     const frag_param *param = find(program, name, error);
     if (!param) return FRAG_ERROR_ARGUMENT;
-    key_range keys = keys_of(program, param);
-    if (keys.first == keys.end) return FRAG_OK;
-    memmove(program->keys + keys.first, program->keys + keys.end,
-            (size_t)(program->job.key_count - keys.end) * sizeof *program->keys);
-    program->job.key_count -= keys.end - keys.first;
+    remove_keys(program, param);
+    return FRAG_OK;
+}
+
+frag_status frag_program_set_run(frag_program *program, double start, double end,
+                                 frag_error *error) {
+    if (!isfinite(start) || !isfinite(end) || end <= start)
+        return refuse(error, "a run must end after it starts");
+    const frag_param *param;
+    for (int i = 0; (param = frag_program_param(program, i)); i++) {
+        if (param->role != FRAG_ROLE_PROGRESS || *set_flag(program, param)) continue;
+        remove_keys(program, param);
+        for (int last = 0; last < 2; last++) {
+            const double value = param->min == param->max ? last : last ? param->max : param->min;
+            FRAG_TRY(make_room_for_key(program, error));
+            insert_key(program, param, last ? end : start, (numbers){&value, .count = 1});
+        }
+    }
     return FRAG_OK;
 }
 
@@ -146,7 +176,7 @@ frag_status frag_program_parse(frag_program *program, const frag_param *param, c
         return refuse(error, "%s has keyframes, so %s needs a time too, as in %s@2", param->name,
                       text, text);
     FRAG_TRY(frag_param_parse(shader, program->params, param->name, text, error));
-    *set_flag(program, param) = true;
+    mark_set(program, param);
     return FRAG_OK;
 }
 

@@ -1,23 +1,19 @@
-/* The JSON reader and the scheduler, and with the same bytes the scan for wiring and the volumes.
- */
-#include "shadertoy/project.h"
-#include "shadertoy/media.h"
+/* The JSON reader, and with the same bytes the scan for wiring and the volumes. */
+#include "hosts/shadertoy/project.h"
+#include "hosts/shadertoy/media.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static void check_schedule(frag_project *project) {
-    frag_toy_schedule(project);
-    const toy_pass *passes = project->description.passes;
-    if (passes[project->image].role != TOY_IMAGE) abort();
-    for (int i = 0; i <= project->image; i++)
+static void check_links(const toy_description *description) {
+    const int image = description->pass_count - 1;
+    if (description->passes[image].role != TOY_IMAGE) abort();
+    for (int i = 0; i <= image; i++)
         for (int channel = 0; channel < TOY_CHANNELS; channel++) {
-            const toy_input *input = &passes[i].inputs[channel];
-            if (input->origin != TOY_PASS) continue;
-            if (input->pass < 0 || input->pass >= project->image) abort();
-            if (project->stages[input->pass].history < project->stages[i].history) abort();
+            const toy_input *input = &description->passes[i].inputs[channel];
+            if (input->origin == TOY_PASS && (input->pass < 0 || input->pass >= image)) abort();
         }
 }
 
@@ -29,7 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     frag_error error;
     if (frag_toy_read_json(&project->description, "", text, size, size % 4 ? NULL : "inputs",
                            &error) == FRAG_OK)
-        check_schedule(project);
+        check_links(&project->description);
     frag_project_free(project);
     frag_toy_has_wiring(text);
 

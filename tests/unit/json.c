@@ -1,7 +1,7 @@
 #include "projects.h"
 
 #include "core/util.h"
-#include "shadertoy/json.h"
+#include "hosts/json.h"
 
 #include <stdlib.h>
 

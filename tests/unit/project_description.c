@@ -2,7 +2,7 @@
 #include "projects.h"
 
 #include "core/util.h"
-#include "shadertoy/description.h"
+#include "hosts/shadertoy/description.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #include "projects.h"
 
 #include "core/util.h"
-#include "shadertoy/media.h"
+#include "hosts/shadertoy/media.h"
 
 #include <math.h>
 #include <stdio.h>

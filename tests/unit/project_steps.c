@@ -2,7 +2,8 @@
 #include "projects.h"
 
 #include "core/util.h"
-#include "shadertoy/project.h"
+#include "graph/graph.h"
+#include "hosts/shadertoy/project.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -104,9 +105,10 @@ TEST(only_what_is_read_takes_memory) {
     load_wiring(&feedback, LASTING);
     CHECK_OK(render((frag_job){.first_frame = 3}, row));
     int textures = 0;
-    for (const toy_stage *stage = project->stages; stage < project->stages + BUFFERS; stage++) {
-        textures += (stage->drawn.memory != NULL) + (stage->own_spare.memory != NULL);
-        CHECK(stage->drawn.level_count <= 1);
+    for (int i = 0; i < project->graph->target_count; i++) {
+        const graph_target *target = &project->graph->targets[i];
+        textures += (target->texture.memory != NULL) + (target->spare.memory != NULL);
+        CHECK(target->texture.level_count <= 1);
     }
     CHECK(textures == 4 && !project->stages[2].shader); /* A, B, D and one spare */
 }
@@ -114,7 +116,7 @@ TEST(only_what_is_read_takes_memory) {
 TEST(without_feedback_a_late_frame_is_quick) {
     frag_vec4 row[WIDTH];
     load_wiring(&delayed, LASTING);
-    CHECK(project->history == 1);
+    CHECK(project->graph->history == 1);
     CHECK_OK(render((frag_job){.time = 1e7, .timeout = 5}, row));
 }
 
@@ -122,9 +124,9 @@ TEST(buffers_that_have_settled_are_left_alone) {
     frag_vec4 row[WIDTH];
     load_wiring(&feedback, FADING);
     CHECK_OK(render((frag_job){.first_frame = 40}, row));
-    uint64_t draws = project->draws;
+    uint64_t draws = project->graph->now;
     CHECK_OK(render((frag_job){.first_frame = 1000}, row));
-    CHECK(project->draws == draws);
+    CHECK(project->graph->now == draws);
 }
 
 TEST(a_given_texture_may_change_between_renders) {
@@ -147,16 +149,16 @@ TEST(only_a_stepped_project_snaps_to_frames) {
     frag_vec4 row[WIDTH];
     load_wiring(&straight, LASTING);
     CHECK_OK(render((frag_job){.time = -0.3}, row));
-    CHECK(row[0].y == -0.3f && !(project->shader.flags & FRAG_SHADER_STEPPED));
+    CHECK(row[0].y == -0.3f && !(project->graph->shader.flags & FRAG_SHADER_STEPPED));
     load_wiring(&feedback, LASTING);
     CHECK_OK(render((frag_job){.time = 0.3}, row));
-    CHECK(row[0].y == 0.25f && project->shader.flags & FRAG_SHADER_STEPPED);
+    CHECK(row[0].y == 0.25f && project->graph->shader.flags & FRAG_SHADER_STEPPED);
     CHECK_FAILS(render((frag_job){.time = -1}, row), FRAG_ERROR_ARGUMENT, "start at time 0");
 }
 
 static float with_mouse(float x, int frame) {
     frag_vec4 row[WIDTH], params[4] = {{x, LASTING, 0, 0}};
-    CHECK(project->shader.params_size <= sizeof params);
+    CHECK(project->graph->shader.params_size <= sizeof params);
     CHECK_OK(render((frag_job){.params = params, .first_frame = frame}, row));
     return row[0].x;
 }
@@ -191,10 +193,10 @@ TEST(a_cancelled_step_leaves_no_trace) {
 
 static bool renders_again(void *status) {
     frag_vec4 row[WIDTH];
-    if (atomic_flag_test_and_set(&project->in_use))
+    if (atomic_flag_test_and_set(&project->graph->in_use))
         *(frag_status *)status = render((frag_job){0}, row);
     else
-        atomic_flag_clear(&project->in_use);
+        atomic_flag_clear(&project->graph->in_use);
     return false;
 }
 

@@ -65,7 +65,10 @@ const glsl_source *frag_glsl_include(glsl_preprocessor *pp, glsl_lexer *line) {
     frag_glsl_line_ends(line);
     glsl_place at = line->at;
     const char *path = find(pp, at, read_name(pp->context, line));
-    if (!frag_glsl_line_ends(line)) GLSL_ERROR(pp->context, at, "expected one file's name alone");
+    /* Hosts that paste files in before the compiler sees them pass over a semicolon. */
+    while (!frag_glsl_line_ends(line))
+        if (strcmp(frag_glsl_lex(line).word->text, ";") != 0)
+            GLSL_ERROR(pp->context, at, "expected one file's name alone");
     if (++pp->includes > GLSL_MAX_INCLUDES)
         GLSL_LIMIT(pp->context, at, "past the limit of %d includes", GLSL_MAX_INCLUDES);
 
@@ -76,7 +79,9 @@ const glsl_source *frag_glsl_include(glsl_preprocessor *pp, glsl_lexer *line) {
         GLSL_LIMIT(pp->context, at,
                    "includes nest deeper than the limit of %d; does a file include itself?",
                    GLSL_MAX_INCLUDE_DEPTH);
-    return read_source(pp, at, path);
+    const glsl_source *file = read_source(pp, at, path);
+    if (pp->input->include_once) frag_glsl_include_once(pp, file);
+    return file;
 }
 
 void frag_glsl_include_once(glsl_preprocessor *pp, const glsl_source *file) {

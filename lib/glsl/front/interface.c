@@ -144,7 +144,7 @@ static bool has_nonzero_initializer(const glsl_variable *uniform) {
 /* Any name but Shadertoy's own is a guess, and an author who gave a value meant something else. */
 static void assign_by_name(glsl_variable *variable) {
     const role_names *found = find_role(variable->name, &variable->channel);
-    if (!found || !glsl_among(variable->type->name, found->types)) return;
+    if (!found || variable->supplied || !glsl_among(variable->type->name, found->types)) return;
     if (glsl_among(variable->name, shadertoy_uniforms) || !has_nonzero_initializer(variable))
         variable->role = found->role;
 }

@@ -105,6 +105,8 @@ glsl_program *frag_glsl_parse(glsl_preprocessed *text, const glsl_input *input) 
     glsl_parser p = {text->words.context, &text->words, input, program, .function = &p.globals};
     p.missing_extension = text->missing_extension;
     program->nonuniform = frag_glsl_find_word(p.words, "nonuniformEXT") != NULL;
+    /* Lexed first, as some built-ins are declared only if they are mentioned. */
+    const glsl_token *prelude = input->prelude ? frag_glsl_lex_built_in(&p, input->prelude) : NULL;
     bind_keywords(&p);
     frag_glsl_bind_qualifiers(&p);
     frag_glsl_bind_types(&p);
@@ -114,6 +116,7 @@ glsl_program *frag_glsl_parse(glsl_preprocessed *text, const glsl_input *input) 
     p.asserts = for_shadertoy && frag_glsl_mentions(text->tokens, "st_assert");
     frag_glsl_declare_interface(&p);
     if (!glsl_is_strict(text->version)) frag_glsl_declare_desktop(&p);
+    frag_glsl_parse_prelude(&p, prelude);
     int builtin_count = program->globals.count;
 
     p.strict = glsl_is_strict(text->version);
@@ -122,6 +125,7 @@ glsl_program *frag_glsl_parse(glsl_preprocessed *text, const glsl_input *input) 
     frag_glsl_open_scope(&p);
     frag_glsl_parse_globals(&p, text->tokens.items);
     frag_glsl_check_program(&p);
+    frag_glsl_count_prelude_uses(program);
     drop_unused(&p, builtin_count);
     frag_glsl_assign_roles(program);
     return program;

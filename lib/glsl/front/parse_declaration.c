@@ -44,7 +44,9 @@ static glsl_variable *parse_variable(glsl_parser *p, const glsl_qualifiers *qual
     glsl_variable *variable =
         frag_glsl_new_variable(p, name, type, frag_glsl_storage(p, qualifiers));
     frag_glsl_qualify(p, variable, qualifiers);
-    glsl_variable *declared = frag_glsl_declare_variable(p, variable);
+    glsl_variable *declared = value ? NULL : frag_glsl_supplied_variable(p, variable);
+    if (declared) return declared;
+    declared = frag_glsl_declare_variable(p, variable);
     if (value) frag_glsl_initialize(p, declared, value);
     frag_glsl_check_interface(p, variable);
     return declared;

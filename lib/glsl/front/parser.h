@@ -28,7 +28,7 @@ typedef struct glsl_symbol {
     glsl_word *dispatcher; /* of a subroutine uniform or type: names the function that chooses */
 } glsl_symbol;
 
-enum { GLSL_BUILTIN_SCOPE, GLSL_GLOBAL_SCOPE };
+enum { GLSL_BUILTIN_SCOPE, GLSL_PRELUDE_SCOPE, GLSL_GLOBAL_SCOPE };
 
 /* A default precision has a scope, so it is bound to a name that no token can spell. */
 #define GLSL_FLOAT_PRECISION "precision float"
@@ -232,5 +232,11 @@ void frag_glsl_declare_interface(glsl_parser *p);
 const char *frag_glsl_show_asserts(glsl_parser *p);
 bool frag_glsl_writes_color(const glsl_program *program);
 void frag_glsl_assign_roles(glsl_program *program);
+
+/* prelude.c. `tokens` may be NULL. The second gives the prelude's variable that a uniform, input or
+ * output of the shader's stands for, or NULL. Call the third once the shader has been read. */
+void frag_glsl_parse_prelude(glsl_parser *p, const glsl_token *tokens);
+glsl_variable *frag_glsl_supplied_variable(const glsl_parser *p, const glsl_variable *declared);
+void frag_glsl_count_prelude_uses(const glsl_program *program);
 
 #endif

@@ -34,6 +34,7 @@ static inline const glsl_type *ir_innermost(const glsl_type *type) {
 typedef struct ir_options {
     bool precise; /* take the hashes' sine, and fuse nothing */
     bool alpha;   /* keep the alpha that mainImage gives */
+    bool opaque;  /* keep none */
 } ir_options;
 
 typedef struct ir_shader {

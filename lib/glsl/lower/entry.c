@@ -117,7 +117,8 @@ static void lower_fragment(lowering *l, const glsl_program *program) {
     shader->fragment = frag_lower_open_function(l, program->main->name);
     scalars color = run_main(l, program);
     if (program->entry == GLSL_MAIN) color = read_vec4(l, written_as(program, GLSL_COLOR), 0);
-    if (program->entry == GLSL_MAIN && !program->writes_alpha) color[3] = FLOAT(1);
+    if (shader->options.opaque || (program->entry == GLSL_MAIN && !program->writes_alpha))
+        color[3] = FLOAT(1);
     ir_node *kept = OP2(AND, l->kept->value[0], frag_lower_unclipped(l));
     shader->discards = !ir_is_constant(kept) || !kept->value.u;
     shader->opaque =

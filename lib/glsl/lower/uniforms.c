@@ -122,6 +122,7 @@ scalars frag_lower_uniform(lowering *l, const glsl_variable *uniform) {
     static const glsl_value first_date[4] = {{.f = 2020}, {.f = 0}, {.f = 1}, {.f = 0}};
     const glsl_type *type = uniform->type;
     scalars value = frag_lower_scalars(l, type->size);
+    const int known = l->shader->params.count;
     if (type->block) {
         bind_members(l, uniform, value);
     } else if (uniform->role == GLSL_CHANNEL_RESOLUTIONS) {
@@ -138,5 +139,7 @@ scalars frag_lower_uniform(lowering *l, const glsl_variable *uniform) {
         bind_params(l, uniform->name, type,
                     initial ? frag_glsl_evaluate(l->context, initial) : NULL, uniform->at, value);
     }
+    for (int i = known; i < l->shader->params.count; i++)
+        l->shader->params.items[i].optional |= uniform->for_prelude;
     return value;
 }

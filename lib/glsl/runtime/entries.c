@@ -108,6 +108,7 @@ static frag_status prepare(frag_setup *setup, frag_error *error) {
 void frag_compiled_connect(compiled_shader *compiled, frag_vertex_stage *stage, size_t state_size) {
     frag_shader *shader = &compiled->shader;
     compiled->library = frag_glsl_library(compiled->isa);
+    shader->flags |= FRAG_SHADER_PURE;
     shader->data = compiled;
     shader->state_size = sizeof(frame_state) + state_size;
     shader->prepare = prepare;

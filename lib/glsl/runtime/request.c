@@ -2,19 +2,17 @@
 
 #include "core/path.h"
 
-typedef GLSL_LIST(const char *) folder_list;
-
 static bool is_given(const frag_glsl_source *source) { return source->name || source->text; }
 
-static void allow_folder_of(glsl_context *context, const char *file, folder_list *folders) {
+static void allow_folder_of(glsl_context *context, const char *file, glsl_strings *folders) {
     char path[FRAG_MAX_PATH];
     if (!frag_real_path(path, file)) return; /* a pipe has none */
     frag_path_cut_to_folder(path);
     GLSL_PUSH(context, *folders, frag_glsl_format(context, "%s", path));
 }
 
-static glsl_source read_source(glsl_context *context, const frag_glsl_source *source,
-                               folder_list *folders) {
+glsl_source frag_glsl_load(glsl_context *context, const frag_glsl_source *source,
+                           glsl_strings *folders) {
     if (source->text)
         return (glsl_source){source->name ? source->name : "shader", source->text,
                              source->size ? source->size : strlen(source->text)};
@@ -23,14 +21,22 @@ static glsl_source read_source(glsl_context *context, const frag_glsl_source *so
 }
 
 static glsl_input input_for(glsl_context *context, const frag_glsl *glsl, glsl_stage stage) {
-    glsl_source *pieces = GLSL_NEW(context, glsl_source, 2);
-    glsl_input input = {pieces, .stage = stage, .defines = glsl->defines};
-    folder_list folders = {0};
+    glsl_source *pieces = GLSL_NEW(context, glsl_source, 3);
+    glsl_input input = {pieces, .stage = stage, .defines = glsl->defines,
+                        .include_once = glsl->include_once};
+    glsl_strings folders = {0};
     bool fragment = stage == GLSL_FRAGMENT_STAGE;
     if (fragment && is_given(&glsl->common))
-        pieces[input.piece_count++] = read_source(context, &glsl->common, &folders);
+        pieces[input.piece_count++] = frag_glsl_load(context, &glsl->common, &folders);
     pieces[input.piece_count++] =
-        read_source(context, fragment ? &glsl->source : &glsl->vertex, &folders);
+        frag_glsl_load(context, fragment ? &glsl->source : &glsl->vertex, &folders);
+    input.prelude = fragment ? glsl->prelude : glsl->vertex_prelude;
+    input.has_epilogue = fragment && glsl->epilogue;
+    if (input.has_epilogue) {
+        const char *name =
+            frag_glsl_format(context, "after %s", pieces[input.piece_count - 1].name);
+        pieces[input.piece_count++] = (glsl_source){name, glsl->epilogue, strlen(glsl->epilogue)};
+    }
 
     for (const char *const *folder = glsl->folders; folder && *folder; folder++) {
         if (!frag_is_folder(*folder))
@@ -77,8 +83,9 @@ glsl_request frag_glsl_request(glsl_context *context, const frag_glsl *glsl) {
 
 const lir_program *frag_glsl_translate(glsl_context *context, const glsl_request *request,
                                        const ir_target *target) {
-    ir_shader shader = {.module.context = context,
-                        .options = {request->glsl->precise, request->glsl->alpha}};
+    ir_shader shader = {
+        .module.context = context,
+        .options = {request->glsl->precise, request->glsl->alpha, request->glsl->opaque}};
     frag_lower_shader(&shader, request->programs[GLSL_FRAGMENT_STAGE],
                       request->programs[GLSL_VERTEX_STAGE]);
     return frag_ir_run_passes(&shader, target);

@@ -88,7 +88,8 @@ class Shader:
         texts = {name: os.fspath(value) for name, value in given.items()
                  if isinstance(value, (str, os.PathLike))}
         words = [*_words({"from": "name" if isinstance(source, os.PathLike) else None, **options}),
-                 *_words({"set": [f"{name}={text}" for name, text in texts.items()]})]
+                 *_words({"set": [f"{name}={text}" for name, text in texts.items()],
+                          "later": [name for name in given if name not in texts]})]
         self._lock = threading.Lock()
         self._program = c_void_p()
         call("frag_program_open_with", byref(self._program), c_text(source),

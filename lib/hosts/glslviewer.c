@@ -1,0 +1,38 @@
+/* glslViewer, whose names The Book of Shaders and LYGIA's examples share. The compiler knows
+ * u_time, u_resolution, u_mouse and u_tex0 as it knows other usual names. */
+#include "hosts/glslviewer/viewer.h"
+
+/* Those usual names are common beside other vertex shaders too, which expect another camera. */
+static bool recognizes(const host_build *b) {
+    static const char own[] = "u_buffer#|u_doubleBuffer#|u_pyramid#|u_flood#|u_scene|u_sceneDepth|"
+                              "u_sceneNormal|u_scenePosition|u_lightShadowMap";
+    static const char macros[] = "GLSLVIEWER|MODEL_VERTEX_*|LIGHT_SHADOWMAP";
+    static const char usual[] =
+        "u_resolution|u_time|u_mouse|u_tex#|u_camera|u_light|v_texcoord|v_position";
+    const host_source *source = &b->source;
+    if (frag_source_declares(source, own) || frag_words_have(source->tested, macros) ||
+        frag_words_have(b->vertex.tested, macros))
+        return true;
+    return !b->has_vertex && frag_source_declares(source, usual) &&
+           !frag_source_mentions(source, "mainImage");
+}
+
+static void declare_passes(host_build *b) {
+    frag_viewer_add_buffers(b);
+    const char *scene = NULL;
+    if (frag_words_have(b->source.tested, "POSTPROCESSING") && !frag_host_is_set(b, "u_scene"))
+        frag_host_add_target(b, (frag_target){scene = "u_scene", .persistence = FRAG_PERSISTENT},
+                             (frag_sampler){.filter = FRAG_FILTER_BILINEAR});
+    if (b->options->mesh)
+        frag_viewer_add_scene(b, scene);
+    else
+        frag_host_add_pass(b, frag_host_compile(b, frag_viewer_glsl(b, VIEWER_FLAT, NULL), NULL),
+                           scene);
+    if (scene)
+        frag_host_add_pass(
+            b, frag_host_compile(b, frag_viewer_glsl(b, VIEWER_FLAT, "POSTPROCESSING"), NULL),
+            NULL);
+}
+
+const frag_host frag_host_glslviewer = {"glslviewer", "glslViewer", recognizes,
+                                        .declare_passes = declare_passes};

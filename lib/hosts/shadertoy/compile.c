@@ -1,0 +1,99 @@
+/* Compiling the passes that the picture depends on, several at once. */
+#include "hosts/shadertoy/project.h"
+
+#include "core/threads.h"
+
+#include <stdlib.h>
+
+typedef struct compilation {
+    frag_project *project;
+    frag_glsl base;
+} compilation;
+
+static frag_glsl_source source_of(const toy_code *code) {
+    return (frag_glsl_source){code->name, code->text, code->size};
+}
+
+bool frag_toy_is_alias(const toy_stage *stage, const toy_pass *pass, const frag_param *param) {
+    for (int i = 0; i < TOY_CHANNELS; i++)
+        if (param == stage->channels[i]) return false;
+    return pass->inputs[0].origin != TOY_NOTHING && frag_param_is_sampler(param) &&
+           frag_param_kind(param) == pass->inputs[0].kind;
+}
+
+bool frag_toy_reads(const frag_project *project, int stage, int channel) {
+    const toy_stage *reader = &project->stages[stage];
+    return reader->is_read && (!reader->shader || reader->channels[channel] ||
+                               (channel == 0 && reader->aliases_channel_0));
+}
+
+static void mark_read(frag_project *project, int stage) {
+    if (project->stages[stage].is_read) return;
+    project->stages[stage].is_read = true;
+    for (int channel = 0; channel < TOY_CHANNELS; channel++) {
+        const toy_input *input = &project->description.passes[stage].inputs[channel];
+        if (input->origin == TOY_PASS && frag_toy_reads(project, stage, channel))
+            mark_read(project, input->pass);
+    }
+}
+
+static void mark_what_image_reads(frag_project *project) {
+    for (int i = 0; i < TOY_MAX_PASSES; i++) project->stages[i].is_read = false;
+    mark_read(project, project->description.pass_count - 1);
+}
+
+static void find_channels(toy_stage *stage, const toy_pass *pass) {
+    for (int i = 0; i < TOY_CHANNELS; i++) {
+        const frag_param *param = frag_param_find(stage->shader, frag_channel_name(i), NULL);
+        if (param && frag_param_is_sampler(param)) stage->channels[i] = param;
+    }
+    for (int i = 0; i < stage->shader->param_count; i++)
+        stage->aliases_channel_0 |= frag_toy_is_alias(stage, pass, &stage->shader->params[i]);
+}
+
+static frag_status compile_pass(void *context, int index, int worker, frag_error *error) {
+    (void)worker;
+    const compilation *job = context;
+    const toy_description *description = &job->project->description;
+    const toy_pass *pass = &description->passes[index];
+    toy_stage *stage = &job->project->stages[index];
+    if (!stage->is_read || !pass->code.text) return FRAG_OK;
+
+    frag_glsl glsl = job->base;
+    glsl.source = source_of(&pass->code);
+    glsl.common = pass->includes_common ? (frag_glsl_source){0} : source_of(&description->common);
+    glsl.vertex = (frag_glsl_source){0};
+    glsl.cubemap = pass->role == TOY_CUBEMAP;
+    glsl.alpha |= pass->role != TOY_IMAGE;
+    for (int i = 0; i < TOY_CHANNELS; i++) glsl.channels[i] = pass->inputs[i].kind;
+    FRAG_TRY(frag_glsl_compile(&stage->shader, &glsl, error));
+    find_channels(stage, pass);
+    return FRAG_OK;
+}
+
+/* The caller's include folders, after `first` if there is one. */
+static const char **folder_list(const char *first, const char *const *rest) {
+    size_t count = 0;
+    while (rest && rest[count]) count++;
+    const char **list = calloc(count + 2, sizeof *list);
+    if (!list) return NULL;
+    list[0] = first;
+    for (size_t i = 0; i < count; i++) list[i + (first != NULL)] = rest[i];
+    return list;
+}
+
+frag_status frag_toy_compile(frag_project *project, const frag_project_options *options,
+                             frag_error *error) {
+    const toy_description *description = &project->description;
+    const char **folders =
+        folder_list(description->from_files ? description->folder : NULL, options->glsl.folders);
+    if (!folders) return frag_fail_memory(error);
+    compilation job = {project, options->glsl};
+    job.base.folders = folders;
+    mark_what_image_reads(project);
+    frag_status status =
+        frag_parallel_for(description->pass_count, options->threads, compile_pass, &job, error);
+    free(folders);
+    mark_what_image_reads(project);
+    return status;
+}

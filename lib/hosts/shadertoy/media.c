@@ -1,0 +1,103 @@
+#include "hosts/shadertoy/media.h"
+#include "hosts/paths.h"
+
+#include "core/threads.h"
+#include "core/util.h"
+#include "texture/texture.h"
+
+#include <softfrag/reader.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FACES = 6 };
+
+static frag_status missing(const toy_media_options *options, const char *name, frag_error *error) {
+    const char *media = options->folders[0], *own = options->folders[1];
+    return frag_fail_hinting(
+        error, FRAG_ERROR_DATA, FRAG_HINT_MEDIA, NULL,
+        "no file '%.300s'%s%s%s%s, and a project may read nowhere else; put it there, "
+        "or allow stand-ins",
+        name, media || own ? " under " : "", media ? media : "", media && own ? " or " : "",
+        own ? own : "");
+}
+
+static void keep_red(const frag_image *image) {
+    for (int y = 0; y < image->height; y++) {
+        uint8_t *pixel = frag_image_row(image, y);
+        for (int x = 0; x < image->width; x++, pixel += 4) pixel[1] = pixel[2] = 0, pixel[3] = 255;
+    }
+}
+
+static frag_status load_image(frag_texture *texture, const char *path, const char *name,
+                              frag_cpu cpu, frag_error *error) {
+    FRAG_TRY(frag_texture_load(texture, path, cpu, error));
+    if (frag_toy_stock(name, FRAG_TEXTURE_2D).channels > 1 || texture->shape.format != FRAG_RGBA8)
+        return FRAG_OK;
+    frag_image image = frag_texture_layer(texture, 0);
+    keep_red(&image);
+    return frag_texture_finish(texture, FRAG_OK, cpu, error);
+}
+
+typedef struct face_load {
+    const toy_media_options *options;
+    const char *name;
+    frag_image faces[FACES];
+} face_load;
+
+static frag_status load_face(void *context, int face, int worker, frag_error *error) {
+    (void)worker;
+    face_load *load = context;
+    const char *dot = strrchr(frag_base_name(load->name), '.');
+    if (!dot) dot = strchr(load->name, '\0');
+    host_path name, path;
+    snprintf(name.text, sizeof name.text, "%.*s%s%s", (int)(dot - load->name), load->name,
+             face ? (char[]){'_', (char)('0' + face), '\0'} : "", dot);
+    if (!frag_find_media(&path, load->options->folders, name.text))
+        return missing(load->options, name.text, error);
+    return frag_image_load(&load->faces[face], path.text, error);
+}
+
+static frag_status load_faces(frag_texture *texture, const toy_media_options *options,
+                              const char *name, frag_error *error) {
+    face_load load = {options, .name = name};
+    frag_status status = frag_parallel_for(FACES, options->cpu.threads, load_face, &load, error);
+    if (status == FRAG_OK) {
+        status = frag_texture_from_images(texture, FRAG_TEXTURE_CUBE, load.faces, FACES,
+                                          options->cpu, error);
+        if (status != FRAG_OK) frag_error_prefix(error, "the faces of %.300s", name);
+    }
+    for (int face = 0; face < FACES; face++) frag_image_free(&load.faces[face]);
+    return status;
+}
+
+/* A keyboard with no key down, or silence: a row of zeros for the spectrum and one of 128 for the
+ * waveform. */
+static frag_status make_device(frag_texture *texture, bool audio, frag_cpu cpu, frag_error *error) {
+    frag_texture_shape shape = {
+        .width = audio ? 512 : 256, .height = audio ? 2 : 3, .mipmaps = true};
+    FRAG_TRY(frag_texture_create(texture, shape, error));
+    frag_image image = frag_texture_layer(texture, 0);
+    if (audio) memset(image.pixels, 128, 4 * (size_t)image.width);
+    keep_red(&image);
+    return frag_texture_finish(texture, FRAG_OK, cpu, error);
+}
+
+frag_status frag_toy_media_load(frag_texture *texture, const toy_input *input,
+                                const toy_media_options *options, bool *stood_in,
+                                frag_error *error) {
+    if (input->origin == TOY_KEYBOARD || input->origin == TOY_AUDIO)
+        return make_device(texture, input->origin == TOY_AUDIO, options->cpu, error);
+    host_path path;
+    if (input->origin != TOY_VIDEO && frag_find_media(&path, options->folders, input->name)) {
+        if (input->origin == TOY_FACES) return load_faces(texture, options, input->name, error);
+        if (input->kind == FRAG_TEXTURE_2D)
+            return load_image(texture, path.text, input->name, options->cpu, error);
+        return (input->kind == FRAG_TEXTURE_3D ? frag_toy_volume_load : frag_cubemap_load)(
+            texture, path.text, options->cpu, error);
+    }
+    if (!options->stand_ins) return missing(options, input->name, error);
+    *stood_in = true;
+    return frag_toy_stand_in(texture, input->name, input->kind, options->cpu, error);
+}
