@@ -151,16 +151,13 @@ TEST(names_have_roles_however_a_host_spells_them) {
 
 /* `start`, then `step` many times. In that, @ is the count so far and $ is one more. */
 static frag_status parse_repeated(const char *start, const char *step, const char *end) {
-    char *text;
-    size_t size;
-    FILE *stream = open_memstream(&text, &size);
-    CHECK(stream);
+    FILE *stream = open_printout();
     fputs(start, stream);
     for (int i = 0; i < 5000; i++)
         for (const char *c = step; *c; c++)
             *c == '@' || *c == '$' ? fprintf(stream, "%d", i + (*c == '$')) : fputc(*c, stream);
     fputs(end, stream);
-    CHECK(fclose(stream) == 0);
+    char *text = close_printout(stream);
     frag_status status = parse(text);
     free(text);
     return status;

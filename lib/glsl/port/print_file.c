@@ -1,6 +1,8 @@
 /* Prints the C file round the functions: the scratch memory, the tables and the descriptor. */
 #include "glsl/port/print.h"
 
+#include "system/text.h"
+
 #include <softfrag/glsl.h>
 #include <softfrag/lanes/run.h>
 
@@ -58,7 +60,7 @@ static void print_param(printer *p, const frag_param *param) {
     for (int i = 0; param->initial && i < param->count; i++) {
         const double x = param->initial[i];
         if (x - x == 0)
-            PRINT("%.17g%s", x, x == 0 ? "." : "");
+            PRINT("%s%s", frag_decimal_of(x, 17).text, x == 0 ? "." : "");
         else
             PRINT(x != x ? "(double)FRAG_NAN" : "%c(double)FRAG_INFINITY", x < 0 ? '-' : '+');
         PRINT(i + 1 < param->count ? ", " : "}");
