@@ -53,7 +53,7 @@ static void describe(const comparison *c) {
 /* Levels come back from floats a hair off, far less than one step of 16 bits. */
 static frag_difference tally_frame(const comparison *c, const frag_image *map) {
     frag_difference sum = {.frame = c->frame};
-    fenv_t hosts = frag_floats_enter();
+    frag_floats hosts = frag_floats_enter();
     frag_tally(&sum, &c->files[0].image, &c->files[1].image,
                c->allowed.levels > 0 ? (float)(c->allowed.levels + 1e-4) : 0, map);
     frag_floats_leave(&hosts);

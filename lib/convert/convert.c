@@ -136,7 +136,7 @@ static frag_status convert(const target *into, const frag_image *from, frag_conv
 
 static frag_status convert_exactly(const target *into, const frag_image *from,
                                    const frag_convert_options *options, frag_error *error) {
-    fenv_t hosts = frag_floats_enter();
+    frag_floats hosts = frag_floats_enter();
     frag_status status = convert(into, from, options ? *options : (frag_convert_options){0}, error);
     frag_floats_leave(&hosts);
     return status;

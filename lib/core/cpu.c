@@ -64,12 +64,3 @@ frag_status frag_cpu_resolve(frag_cpu *cpu, frag_error *error) {
     if (cpu->isa == FRAG_ISA_BEST) cpu->isa = frag_isa_best();
     return FRAG_OK;
 }
-
-fenv_t frag_floats_enter(void) {
-    fenv_t hosts;
-    fegetenv(&hosts);
-    fesetenv(FE_DFL_ENV);
-    return hosts;
-}
-
-void frag_floats_leave(const fenv_t *hosts) { fesetenv(hosts); }

@@ -41,7 +41,7 @@ static void record_failure(loop *run, int index, frag_status status, const frag_
 
 /* Takes tasks until none is left, or the clock passes `until` if that is not 0. */
 static void work(loop *run, int worker, double until) {
-    fenv_t hosts = frag_floats_enter();
+    frag_floats hosts = frag_floats_enter();
     const frag_read_watch *own_watch = frag_watch_reads(run->watch);
     frag_error error;
     error.message[0] = '\0';

@@ -47,7 +47,7 @@ frag_status frag_glsl_run(void (*work)(glsl_context *context, void *argument), v
     glsl_context context = {.error = error};
 
     /* Numbers are read and folded alike whatever the host program has set. */
-    fenv_t host_floats = frag_floats_enter();
+    frag_floats host_floats = frag_floats_enter();
     attempt(&context, work, argument);
     frag_floats_leave(&host_floats);
 

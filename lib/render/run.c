@@ -172,7 +172,7 @@ frag_status frag_run_advance(frag_run *run, frag_error *error) {
     release_instances(run);
     run->first += run->count;
     run->count = run->first_moment = 0;
-    fenv_t hosts = frag_floats_enter();
+    frag_floats hosts = frag_floats_enter();
     frag_status status = prepare_batch(run, error);
     frag_floats_leave(&hosts);
     return status;

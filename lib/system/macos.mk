@@ -6,7 +6,7 @@ LINK_NAME := libsoftfrag.dylib
 
 # A program finds the library through its own run path, so an installation can be moved.
 SHARED_FLAGS := -dynamiclib -Wl,-install_name,@rpath/$(SONAME) \
-    -Wl,-compatibility_version,$(SERIES) -Wl,-current_version,$(VERSION)
+    -Wl,-compatibility_version,$(SERIES).0 -Wl,-current_version,$(VERSION)
 RUN_PATH := -Wl,-rpath,$${libdir}
 
 # link_names FOLDER

@@ -1,6 +1,7 @@
 #!/bin/sh
 # Runs the command-line tests: run.sh PROGRAM [FILE...]. Each test_* function of each *.test.sh file
 # runs under `set -e` in an empty folder of its own, with the helpers below.
+# A test whose text matches the regular expression LEAVE_OUT is named, and not run.
 set -u
 SOFTFRAG=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
 ROOT=$(cd "$(dirname "$0")/../.." && pwd)
@@ -38,6 +39,10 @@ passed=0 failed=0
 for file in "$@"; do
     file=$(cd "$(dirname "$file")" && pwd)/$(basename "$file")
     for name in $(sed -n 's/^\(test_[a-z0-9_]*\)().*/\1/p' "$file"); do
+        if [ -n "${LEAVE_OUT:-}" ] && sed -n "/^$name()/,/^}/p" "$file" | grep -Eq "$LEAVE_OUT"; then
+            echo "left out: $name"
+            continue
+        fi
         mkdir "$scratch/work"
         (set -e; cd "$scratch/work"; . "$file"; "$name") >"$scratch/log" 2>&1 </dev/null
         if [ $? = 0 ]; then

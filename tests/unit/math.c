@@ -178,9 +178,13 @@ TEST(errors_stay_within_the_documented_bounds) {
     }
 }
 
+/* A libm that uses the x87's sine, as MinGW's does, is itself wrong for large angles. */
 TEST(the_precise_sine_is_the_double_one_rounded) {
+    const volatile double huge = 1e22;
+    const float trusted = (fabs)((sin)(huge) + 0.8522008497671888) < 1e-15 ? INFINITY : 1e5f;
     for (int i = 0; i < 100000; i++) {
         float x = i % 2 ? as_float(random_bits()) : random_float(-1e7f, 1e7f);
+        if (fabsf(x) > trusted) x = fmodf(x, trusted);
         CHECK_THAT(same_bits(precise_sin(x), (float)(sin)((double)x)), "at %a", (double)x);
     }
 }

@@ -47,7 +47,8 @@ TEST(a_path_may_be_longer_than_260_characters) {
     }
     CHECK_OK(frag_file_save(scratch_path(name), "far", 3, &test_error));
     CHECK_CONTENTS(name, "far");
-    CHECK(frag_path_is_under(scratch_path(name), scratch_path("deep")));
+    CHECK_OK(frag_file_save(scratch_path(name), "farther", 7, &test_error));
+    CHECK(frag_stat(scratch_path(name)).size == 7);
 }
 
 TEST(a_file_is_known_by_any_path_even_before_it_exists) {

@@ -203,7 +203,7 @@ frag_status frag_hdr_decode(frag_canvas *canvas, frag_cursor in, frag_error *err
     uint8_t *planes = calloc(4 * (size_t)file.length + SHORT_RUN, 1);
     if (!planes) return frag_fail_memory(error);
     for (int c = 0; c < 4; c++) file.planes[c] = planes + c * file.length;
-    fenv_t hosts = frag_floats_enter(); /* the dimmest pixels are denormal */
+    frag_floats hosts = frag_floats_enter(); /* the dimmest pixels are denormal */
     frag_status status = read_picture(&file, in, canvas, error);
     frag_floats_leave(&hosts);
     free(planes);
