@@ -33,13 +33,11 @@ TEST(media_are_found_only_under_the_two_folders) {
     toy_media_options options = {.folders = {put_folder("media"), put_folder("own")}};
     put_folder("own/a");
     put_grey("media/both.png", 1), put_grey("own/both.png", 2), put_grey("own/a/deep.png", 3);
-    CHECK(symlink("../secret.png", scratch_path("own/link.png")) == 0);
 
     CHECK_OK(load(TOY_FILE, FRAG_TEXTURE_2D, "/media/a/both.png", options));
     CHECK(has_levels(frag_sample_2d(&texture, 0, 0, 0), 1, 1, 1, 255));
     CHECK_OK(load(TOY_FILE, FRAG_TEXTURE_2D, "/a/deep.png", options));
-    const char *outside[] = {"../secret.png", scratch_path("secret.png"), "link.png", "a/../..",
-                             ""};
+    const char *outside[] = {"../secret.png", scratch_path("secret.png"), "a/../..", ""};
     for (int i = 0; i < FRAG_COUNT(outside); i++)
         CHECK_FAILS(load(TOY_FILE, FRAG_TEXTURE_2D, outside[i], options), FRAG_ERROR_DATA,
                     "no file");

@@ -408,7 +408,8 @@ TEST(files_are_told_by_content_and_named_in_errors) {
 /* The file is sparse. */
 static frag_status load_padded(const char *start, off_t size) {
     const char *path = save("large", start, strlen(start));
-    CHECK(truncate(path, size) == 0);
+    FILE *file = fopen(path, "r+b");
+    CHECK(file && ftruncate(fileno(file), size) == 0 && fclose(file) == 0);
     frag_image image;
     frag_status status = frag_image_load(&image, path, &test_error);
     frag_image_free(&image);

@@ -3,10 +3,10 @@
 #include "glsl/runtime/compiled.h"
 
 #include "core/util.h"
+#include "system/memory.h"
 
 #include <softfrag/render.h>
 
-#include <stdlib.h>
 #include <string.h>
 
 /* The engine hands an entry only its state, so that starts with the way back to the shader. */
@@ -32,7 +32,7 @@ int frag_compiled_serve(machine_run *m, uint32_t request, uint32_t detail) {
 }
 
 static void *allocate_scratch(size_t size) {
-    return aligned_alloc(FRAG_CACHE_LINE, frag_round_up(size, FRAG_CACHE_LINE));
+    return frag_aligned_alloc(FRAG_CACHE_LINE, frag_round_up(size, FRAG_CACHE_LINE));
 }
 
 static void *take_spare(compiled_shader *compiled) {
@@ -46,7 +46,7 @@ static void *take_spare(compiled_shader *compiled) {
 static void return_spare(compiled_shader *compiled, void *spare) {
     for (int i = 0; i < COMPILED_SPARES && spare; i++)
         spare = atomic_exchange(&compiled->spares[i], spare);
-    free(spare);
+    frag_aligned_free(spare);
 }
 
 /* Inlined, so that the run is written once, straight to where the code reads it. */
@@ -101,7 +101,7 @@ static frag_status prepare(frag_setup *setup, frag_error *error) {
     memcpy(run.state + compiled->frame_words, compiled->tables, 4 * (size_t)compiled->table_words);
     frag_bytecode_run(compiled->isa, &compiled->per_frame, 0, &run, scratch);
     spread_frame_words(compiled, run.state);
-    free(scratch);
+    frag_aligned_free(scratch);
     return FRAG_OK;
 }
 

@@ -200,7 +200,7 @@ frag_status frag_analyser_create(frag_analyser **analyser, const frag_sound *sou
         .shape = {FRAG_TEXTURE_2D, width ? width : how->width, how->height, 1,
                   bytes ? FRAG_RGBA8 : FRAG_RGBA32F, .mipmaps = bytes},
         .feed = &a->feed};
-    const fenv_t hosts = frag_floats_enter();
+    const frag_floats hosts = frag_floats_enter();
     frag_fourier_init(&a->fourier, !is_bonzomatic(options.analysis));
     frag_floats_leave(&hosts);
     return FRAG_OK;

@@ -51,7 +51,7 @@ static int16_t level_of(float x) {
 }
 
 static void narrow(frag_vec2 *samples, int count) {
-    const fenv_t hosts = frag_floats_enter();
+    const frag_floats hosts = frag_floats_enter();
     for (int i = 0; i < count; i++) {
         const int16_t levels[] = {level_of(samples[i].x), level_of(samples[i].y)};
         memcpy((char *)samples + (size_t)i * sizeof levels, levels, sizeof levels);
