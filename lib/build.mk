@@ -7,7 +7,7 @@ SYSTEM_PATTERNS := lib/system/$(SYSTEM)/*.c
 COMMAND_PATTERNS := tools/*.c lib/system/command/$(SYSTEM)/*.c
 
 # A source with such a line is compiled once for each instruction set.
-LANE_LINE := ^.include.*lanes[.]h
+LANE_LINE := ^.include.*[^a-z]lanes[.]h
 
 INCLUDE_FOLDERS := include lib
 DIALECT := -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64

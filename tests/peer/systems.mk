@@ -29,7 +29,7 @@ MSVC_HEADERS := softfrag.h $(filter-out %/lanes.h %/shader.h, \
 
 check-msvc:
 	for header in $(MSVC_HEADERS); do for language in 'c -std=c11' 'c++ -std=c++14'; do \
-	    echo "#include <$$header>" | $(AS_MSVC) -fsyntax-only -x $$language - || exit; done; done
+	    printf "#include <$$header>\nextern int used;\n" | $(AS_MSVC) -fsyntax-only -x $$language - || exit; done; done
 	@! printf '#include <%s>\n' $(MSVC_HEADERS) | $(AS_MSVC) -E -x c - | \
 	    awk '/^# [0-9]/ { ours = $$3 ~ /^"include/ } ours' | grep -E '__attribute__|__builtin|typeof' || \
 	    { echo "MSVC has no GNU extensions; see softfrag/platform.h"; exit 1; }
