@@ -27,7 +27,7 @@ TIMED_SIZE, TIMED_FRAMES = (1920, 1080), 6
 # Other drivers allow these, and shaders rely on it.
 LENIENCE = dict.fromkeys(["allow_glsl_extension_directive_midshader",
                           "allow_glsl_builtin_const_expression"], "true")
-REFUSAL = re.compile(r"unordered writes|double")
+REFUSAL = re.compile(r"unordered writes|doubles are not supported")
 
 Options = argparse.Namespace
 

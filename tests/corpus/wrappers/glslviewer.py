@@ -52,11 +52,11 @@ def tests_for(source: str, macro: str) -> set[str]:
 
 
 def add_program(script: Script, name: str, source: str, defines: dict[str, str]) -> None:
-    """With no #version it is GLSL 1.10, in which most drivers allow what 1.20 does."""
+    """With no #version it is GLSL 1.10, in which most drivers allow what 1.30 does."""
     own = re.match(r"#version.*\n", source)
     lines = "".join(f"#define {macro} {text}\n" for macro, text in (DEFINES | defines).items())
     body = full_precision(source[own.end():] if own else source)
-    versions = [own[0]] if own else ["#version 110\n", "#version 120\n"]
+    versions = [own[0]] if own else ["#version 110\n", "#version 130\n"]
     script.program(name, [(version + VERTEX, version + lines + body) for version in versions])
 
 

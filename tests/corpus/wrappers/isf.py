@@ -52,9 +52,11 @@ COPY = "uniform sampler2D _last;\nvoid main() { gl_FragColor = IMG_THIS_NORM_PIX
 
 
 def split_header(text: str) -> tuple[dict, str]:
+    """VDMX allows a comma after the last item."""
     found = re.search(r"/\*(.*?)\*/", text, re.S)
+    header = re.sub(r",(\s*[]}])", r"\1", found[1]) if found else ""
     try:
-        return dict(json.loads(found[1] if found else "", strict=False)), text[found.end():]
+        return dict(json.loads(header, strict=False)), text[found.end():]
     except (ValueError, TypeError) as error:
         raise Unreadable(f"the header: {error}") from error
 
