@@ -86,6 +86,8 @@ def render(options: Options, case: Case, *more: str) -> str | None:
         picture.unlink(missing_ok=True)
         command = [program, "render", case.path, "-s", "%dx%d" % script.size, "--threads", "1",
                    "--first-frame", str(script.last_frame), "-o", picture, *more]
+        for folder in options.folders if options.host == "glslviewer" else []:
+            command += ["-I", folder]  # some include files from above their own folder
         for number, channel in enumerate(script.channels):
             command += [f"--channel{number}", channel]
         for name, value in script.values.items():
