@@ -123,6 +123,7 @@ typedef enum glsl_role {
     GLSL_NO_ROLE,
     GLSL_FRAG_COORD,
     GLSL_FRONT_FACING,
+    GLSL_HELPER,
     GLSL_POINT_COORD,
     GLSL_FRAG_DEPTH,
     GLSL_COLOR, /* gl_FragColor, gl_FragData or the output at location 0: its first scalars */
@@ -174,6 +175,12 @@ struct glsl_variable {
     glsl_expression *initializer;  /* or NULL; for a uniform, a constant that is its default */
     const glsl_value *value;       /* of a constant, as frag_glsl_evaluate gives it */
 };
+
+/* Whether two outputs are different components of one location. */
+static inline bool glsl_shares_location(const glsl_variable *a, const glsl_variable *b) {
+    return a->storage == b->storage && a->location >= 0 && a->location == b->location &&
+           a->component != b->component;
+}
 
 /* Expressions. Operands are evaluated from left to right. */
 

@@ -27,7 +27,7 @@ static const group groups[] = {
     {FRAGMENT, "gl_SamplePosition", .text = "const vec2 @ = vec2(.5);"},
     {FRAGMENT, "gl_SampleMaskIn", .text = "const int @[1] = int[](1);"},
     {FRAGMENT, "gl_SampleMask", .text = "int @[1];"},
-    {FRAGMENT, "gl_HelperInvocation", .text = "const bool @ = false;"},
+    {FRAGMENT, "gl_HelperInvocation", .text = "in bool @;"},
     {VERTEX, "gl_VertexIndex|gl_InstanceIndex|gl_InstanceIDARB", .text = "in int @;"},
     {BOTH, "gl_ClipDistance", .text = "varying float @[];"},
     {BOTH, "gl_CullDistance", "varying float @[];", "cull distances are not supported"},

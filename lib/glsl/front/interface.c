@@ -76,6 +76,7 @@ typedef struct role_names {
 static const role_names roles[] = {
     {GLSL_FRAG_COORD, "vec4", .names = "gl_FragCoord"},
     {GLSL_FRONT_FACING, "bool", .names = "gl_FrontFacing"},
+    {GLSL_HELPER, "bool", .names = "gl_HelperInvocation"},
     {GLSL_POINT_COORD, "vec2", .names = "gl_PointCoord"},
     {GLSL_FRAG_DEPTH, "float", .names = "gl_FragDepth|gl_FragDepthEXT"},
     {GLSL_POSITION, "vec4", .names = "gl_Position"},
@@ -179,6 +180,23 @@ static int color_rank(const glsl_variable *output) {
                    : 4 * (output->location == 0) + 2 * (output->location < 0) + output->written;
 }
 
+static void assign_with_members(glsl_variable *variable) {
+    assign_by_name(variable);
+    for (int f = 0; variable->type->block && f < variable->type->length; f++)
+        assign_by_name(variable->type->fields[f].member);
+}
+
+static bool writes_alpha(const glsl_program *program, const glsl_variable *color) {
+    for (int i = 0; i < program->globals.count; i++) {
+        const glsl_variable *part = program->globals.items[i];
+        if (part != color && !glsl_shares_location(part, color)) continue;
+        const int alpha = 3 - part->component;
+        if (alpha < glsl_item(part->type)->rows && part->written_components >> alpha & 1)
+            return true;
+    }
+    return false;
+}
+
 static bool is_one_vec2(const glsl_type *type) {
     if (type->block && type->length == 1) type = type->fields->type;
     return type == frag_glsl_type(GLSL_FLOAT, 2, 1);
@@ -190,11 +208,7 @@ void frag_glsl_assign_roles(glsl_program *program) {
     for (int i = 0; i < program->globals.count; i++) {
         glsl_variable *variable = program->globals.items[i];
         if (variable->storage == GLSL_UNIFORM || strncmp(variable->name, "gl_", 3) == 0)
-            assign_by_name(variable);
-        for (int f = 0; variable->storage == GLSL_UNIFORM && variable->type->block &&
-                        f < variable->type->length;
-             f++)
-            assign_by_name(variable->type->fields[f].member);
+            assign_with_members(variable);
         if (variable->role || program->stage == GLSL_VERTEX_STAGE) continue;
         if (variable->storage == GLSL_OUTPUT && color_rank(variable) > color_rank(color))
             color = variable;
@@ -204,6 +218,6 @@ void frag_glsl_assign_roles(glsl_program *program) {
         }
     }
     if (color) color->role = GLSL_COLOR;
-    program->writes_alpha = color && color->written_components & 1U << 3;
+    program->writes_alpha = color && writes_alpha(program, color);
     if (uv_count == 1) uv->role = GLSL_UV;
 }

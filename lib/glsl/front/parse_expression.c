@@ -87,10 +87,11 @@ static glsl_expression *member(glsl_parser *p, glsl_expression *of) {
     const glsl_type *type = of->type;
     if (type->base != GLSL_ARRAY && (p->strict || type->rows < 2))
         REFUSE(p, name->at, "%s has no length(); only an array has", type->name);
-    if (of->kind == GLSL_VARIABLE && of->variable->implicit && !type->opaque &&
-        !of->variable->refusal)
-        REFUSE(p, name->at, "'%s' has no size, so it has no length()", of->variable->name);
     int length = type->rows ? type->size / type->element->size : type->length;
+    if (of->kind == GLSL_VARIABLE && of->variable->implicit) {
+        int64_t later = frag_glsl_indexed_length(p, of->variable->name);
+        if (later > length && later <= GLSL_MAX_SCALARS) length = (int)later;
+    }
     glsl_expression *pair[] = {of,
                                frag_glsl_literal(p, of->at, GLSL_INT, (glsl_value){.i = length})};
     bool evaluated = of->effects || glsl_is_unsized(type);

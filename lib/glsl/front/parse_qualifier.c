@@ -16,9 +16,10 @@
 
 void frag_glsl_bind_qualifiers(glsl_parser *p) {
     int version = p->program->version;
-    frag_glsl_bind_words(p, "const|uniform|in|out|inout|lowp|mediump|highp|invariant",
-                         GLSL_IS_QUALIFIER, true);
+    frag_glsl_bind_words(p, "const|uniform|in|out|inout", GLSL_IS_QUALIFIER, true);
     /* These are keywords in some versions and plain names in others. */
+    frag_glsl_bind_words(p, "lowp|mediump|highp|invariant", GLSL_IS_QUALIFIER,
+                         version != 110 && version != 120);
     frag_glsl_bind_words(p, "layout|centroid|flat|smooth", GLSL_IS_QUALIFIER, version >= 130);
     if (version != 300) frag_glsl_bind_words(p, "attribute|varying", GLSL_IS_QUALIFIER, false);
     if (!glsl_is_strict(version))

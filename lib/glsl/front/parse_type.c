@@ -51,12 +51,15 @@ const glsl_type *frag_glsl_parse_brackets(glsl_parser *p, const glsl_type *eleme
 
 typedef GLSL_LIST(glsl_field) field_list;
 
-/* A member's place in its block is fixed here, so one with no size needs a look ahead. */
-static int64_t indexed_length(const glsl_parser *p, const glsl_token *name) {
+int64_t frag_glsl_indexed_length(glsl_parser *p, const char *name) {
+    if (++p->looks_ahead > GLSL_MAX_NESTING)
+        GLSL_LIMIT(p->context, p->token[-1].at,
+                   "past the limit of %d arrays that need a size here; give them one",
+                   GLSL_MAX_NESTING);
     int64_t length = 1;
     for (const glsl_token *t = p->token; t->word->kind != GLSL_END; t++) {
         glsl_value index;
-        if (t->word == name->word && glsl_is(t + 1, "[") && t[2].word->kind == GLSL_NUMBER &&
+        if (t->word->text == name && glsl_is(t + 1, "[") && t[2].word->kind == GLSL_NUMBER &&
             frag_glsl_number(p->context, t + 2, &index) < GLSL_FLOAT && index.u >= length)
             length = (int64_t)index.u + 1;
     }
@@ -67,9 +70,11 @@ static glsl_field *add_field(glsl_parser *p, glsl_type *owner, field_list *field
                              const glsl_type *base) {
     const glsl_token *name = frag_glsl_expect_name(p);
     const glsl_type *type = frag_glsl_parse_brackets(p, base);
+    /* The places of the members that follow depend on its size, so that cannot wait. */
     if (glsl_is_unsized(type) && owner->block && !p->strict && !p->in_buffer &&
         strncmp(name->word->text, "gl_", 3) != 0)
-        type = frag_glsl_array(p, name->at, type->element, indexed_length(p, name));
+        type = frag_glsl_array(p, name->at, type->element,
+                               frag_glsl_indexed_length(p, name->word->text));
     if (type->base == GLSL_VOID || (glsl_is_unsized(type) && (!owner->block || p->strict)))
         REFUSE(p, name->at, "a field cannot be %s", type->name);
     for (int i = 0; i < fields->count; i++)

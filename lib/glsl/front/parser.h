@@ -48,6 +48,7 @@ typedef struct glsl_parser {
     int scope, nesting, chain;
     int loops, switches;     /* around the current statement */
     glsl_function *function; /* being read; outside one, `globals` */
+    int looks_ahead;         /* through all the text, so far */
     int subroutines;         /* defined so far */
     bool in_buffer;          /* a storage buffer's members are being read */
     bool returns;            /* it has a return statement */
@@ -126,6 +127,9 @@ const glsl_type *frag_glsl_parse_brackets(glsl_parser *p, const glsl_type *eleme
 /* `block` is NULL for a struct. A block's members start as copies of it. */
 const glsl_type *frag_glsl_parse_fields(glsl_parser *p, const char *name,
                                         const glsl_variable *block);
+/* For an array with no size: one more than the largest number that indexes this name from here on.
+ */
+int64_t frag_glsl_indexed_length(glsl_parser *p, const char *name);
 void frag_glsl_parse_precision(glsl_parser *p);
 
 /* parse_declaration.c. Returns a GLSL_DECLARE for each local variable. */

@@ -32,7 +32,7 @@ typedef enum ir_type { IR_NONE, IR_FLOAT, IR_INT, IR_BOOL, IR_SAMPLER } ir_type;
     X(IADD,          add_words,         1,   INT,   INT,   INT,   NONE)  \
     X(ISUB,          subtract_words,    1,   INT,   INT,   INT,   NONE)  \
     X(IMUL,          multiply_words,    1,   INT,   INT,   INT,   NONE)  \
-    X(UMUL_HIGH,     multiply_high,     5,   INT,   INT,   INT,   NONE)  \
+    X(UMUL_HIGH,     multiply_high,     5,   INT,   INT,   INT,   NONE)  /* by a constant */ \
     X(IAND,          and_words,         1,   INT,   INT,   INT,   NONE)  \
     X(IOR,           or_words,          1,   INT,   INT,   INT,   NONE)  \
     X(IXOR,          xor_words,         1,   INT,   INT,   INT,   NONE)  \

@@ -63,15 +63,25 @@ static ir_node *power_of_two(lowering *l, ir_node *exponent) {
     return OP1(FROM_BITS, OP2(SHL, OP2(IADD, exponent, INT(127)), INT(23)));
 }
 
-/* In two steps, as one float cannot hold every factor that gives a result. */
+/* In three steps, as no two floats hold every factor that gives a result. As on GPUs, a result
+ * below 2^-126 is zero. */
 static ir_node *scale(lowering *l, ir_node *x, ir_node *exponent) {
-    exponent = OP2(IMIN, OP2(IMAX, exponent, INT(-252)), INT(254));
-    ir_node *half = OP2(SAR, exponent, INT(1));
-    return OP2(MUL, OP2(MUL, x, power_of_two(l, OP2(ISUB, exponent, half))), power_of_two(l, half));
+    exponent = OP2(IMIN, OP2(IMAX, exponent, INT(-280)), INT(280));
+    ir_node *part = OP2(SAR, OP2(IMUL, exponent, INT(3)), INT(3)), *factor = power_of_two(l, part);
+    ir_node *rest = power_of_two(l, OP2(ISUB, exponent, OP2(IADD, part, part)));
+    x = OP2(MUL, OP2(MUL, OP2(MUL, x, rest), factor), factor);
+    return OP2(MUL, x, OP3(SELECT, OP2(LT, OP1(ABS, x), FLOAT(0x1p-126f)), FLOAT(0), FLOAT(1)));
 }
 
+/* From 16-bit halves, as IR_UMUL_HIGH needs one factor that all lanes share. */
 static ir_node *high_product(lowering *l, glsl_base base, ir_node *a, ir_node *b) {
-    ir_node *high = OP2(UMUL_HIGH, a, b);
+    ir_node *mask = INT(0xffff), *by = INT(16);
+    ir_node *a0 = OP2(IAND, a, mask), *a1 = OP2(SHR, a, by), *b0 = OP2(IAND, b, mask),
+            *b1 = OP2(SHR, b, by);
+    ir_node *first = OP2(IADD, OP2(IMUL, a1, b0), OP2(SHR, OP2(IMUL, a0, b0), by));
+    ir_node *second = OP2(IADD, OP2(IMUL, a0, b1), OP2(IAND, first, mask));
+    ir_node *high =
+        OP2(IADD, OP2(IMUL, a1, b1), OP2(IADD, OP2(SHR, first, by), OP2(SHR, second, by)));
     if (base == GLSL_UINT) return high;
     /* As unsigned, a negative factor is 2^32 too large. */
     high = OP2(ISUB, high, OP2(IAND, OP2(SAR, a, INT(31)), b));

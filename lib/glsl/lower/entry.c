@@ -74,15 +74,30 @@ static void finish(lowering *l, const outputs *out) {
     frag_lower_close_function(l, out->values);
 }
 
+static void copy_components(lowering *l, const glsl_variable *output, int element, scalars to) {
+    const glsl_type *type = glsl_item(output->type);
+    scalars given = frag_lower_read(l, frag_lower_whole(l, output)) + element * type->size;
+    for (int i = 0; i < type->size && output->component + i < 4; i++)
+        to[output->component + i] = frag_lower_convert(l, given[i], type->base, GLSL_FLOAT);
+}
+
 /* Four floats from an output, or from one element of it. Those that it lacks are 0, 0, 0, 1. */
 static scalars read_vec4(lowering *l, const glsl_variable *output, int element) {
     scalars value = frag_lower_scalars(l, 4);
     for (int i = 0; i < 4; i++) value[i] = FLOAT(i == 3 ? 1 : 0);
-    if (!output) return value;
-    const glsl_type *type = glsl_item(output->type);
-    scalars given = frag_lower_read(l, frag_lower_whole(l, output)) + element * type->size;
-    for (int i = 0; i < type->size && i < 4; i++)
-        value[i] = frag_lower_convert(l, given[i], type->base, GLSL_FLOAT);
+    if (output) copy_components(l, output, element, value);
+    return value;
+}
+
+/* The same, with the components that other outputs give at its location. */
+static scalars read_color(lowering *l, const glsl_program *program, const glsl_variable *output,
+                          int element) {
+    scalars value = read_vec4(l, output, element);
+    for (int g = 0; output && g < program->globals.count; g++) {
+        const glsl_variable *other = program->globals.items[g];
+        if (glsl_shares_location(other, output) && element < frag_glsl_locations(other->type))
+            copy_components(l, other, element, value);
+    }
     return value;
 }
 
@@ -106,7 +121,7 @@ static void write_other_colors(lowering *l, const glsl_program *program, outputs
         for (int at = first; at < FRAG_MAX_OUTPUTS && at - first < count; at++) {
             if (at == 0 || l->shader->outputs >> at & 1) continue;
             l->shader->outputs |= 1U << at;
-            scalars color = read_vec4(l, output, at - first);
+            scalars color = read_color(l, program, output, at - first);
             for (int i = 0; i < 4; i++) write_row(l, out, FRAG_ROW_COLOR + 4 * at + i, color[i]);
         }
     }
@@ -116,7 +131,8 @@ static void lower_fragment(lowering *l, const glsl_program *program) {
     ir_shader *shader = l->shader;
     shader->fragment = frag_lower_open_function(l, program->main->name);
     scalars color = run_main(l, program);
-    if (program->entry == GLSL_MAIN) color = read_vec4(l, written_as(program, GLSL_COLOR), 0);
+    if (program->entry == GLSL_MAIN)
+        color = read_color(l, program, written_as(program, GLSL_COLOR), 0);
     if (shader->options.opaque || (program->entry == GLSL_MAIN && !program->writes_alpha))
         color[3] = FLOAT(1);
     ir_node *kept = OP2(AND, l->kept->value[0], frag_lower_unclipped(l));

@@ -83,6 +83,8 @@ scalars frag_lower_input(lowering *l, const glsl_variable *variable) {
         value[i] = frag_lower_interpolated(l, FRAG_ROW_POINT_COORD + i);
     if (variable->role == GLSL_FRONT_FACING)
         *value = l->paired ? frag_lower_row(l, IR_BOOL, FRAG_ROW_FRONT) : BOOL(true);
+    if (variable->role == GLSL_HELPER && l->paired)
+        *value = OP1(NOT, frag_lower_row(l, IR_BOOL, FRAG_ROW_KEEP));
     if (variable->role == GLSL_VERTEX_ID) *value = frag_lower_row(l, IR_INT, FRAG_ROW_VERTEX_ID);
     if (variable->role == GLSL_INSTANCE_ID)
         *value = frag_lower_row(l, IR_INT, FRAG_ROW_INSTANCE_ID);

@@ -28,6 +28,7 @@ static ir_param *add_param(lowering *l, const char *name, const glsl_type *type,
     if (known && strcmp(known->type->name, type->name) != 0)
         GLSL_ERROR(l->context, at, "the uniform '%s' is a %s here, but a %s in the other stage",
                    name, type->name, known->type->name);
+    if (known && !known->initial) known->initial = initial;
     if (known) return known;
     if (l->shader->params.count == MAX_PARAMS)
         GLSL_LIMIT(l->context, at, "there are more than %d uniforms", MAX_PARAMS);
@@ -111,6 +112,10 @@ static void bind_members(lowering *l, const glsl_variable *instance, scalars val
         const glsl_field *field = &instance->type->fields[f];
         glsl_variable member = *field->member;
         member.name = frag_glsl_format(l->context, "%s.%s", instance->name, field->name);
+        /* In Vulkan each stage has blocks of its own, which often have one name. */
+        const ir_param *other = find_param(l, member.name);
+        if (other && strcmp(other->type->name, field->type->name) != 0)
+            member.name = frag_glsl_format(l->context, "vertex.%s", member.name);
         scalars part = frag_lower_uniform(l, &member);
         for (int i = 0; i < field->type->size; i++) value[field->offset + i] = part[i];
         ir_param *param = find_param(l, member.name);
