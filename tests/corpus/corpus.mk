@@ -1,7 +1,9 @@
 # make corpus CORPUS=folder   compares softfrag with llvmpipe on a sample of Shadertoy's JSON files
 # make corpus-hosts RUN="check HOST folder"   does so on the files of another host
+# make corpus-pairs RUN="folder"   does so on pairs of desktop or Vulkan shaders
 #
-# RUN is the command and options for corpus.py or hosts.py. docs/conformance.md has the details.
+# RUN is the command and options for corpus.py, hosts.py or pairs.py.
+# docs/conformance.md has the details.
 
 PYTHON ?= python3
 CORPUS_WORK ?= $(BUILD)/corpus
@@ -15,13 +17,16 @@ $(CORPUS_REFERENCE): $(call objects,tests/corpus/reference.c tests/peer/llvmpipe
 	@mkdir -p $(@D)
 	$(LINK) $^ $(LLVMPIPE_LIBS) $(LIBS) -o $@
 
-.PHONY: corpus corpus-hosts
+.PHONY: corpus corpus-hosts corpus-pairs
 corpus: $(PROGRAM) $(CORPUS_REFERENCE)
 	$(if $(CORPUS),,$(error set CORPUS to a folder of Shadertoy's JSON files))
 	@$(CORPUS_TOOL) $(RUN)
 
 corpus-hosts: $(PROGRAM) $(CORPUS_REFERENCE)
 	@$(HOSTS_TOOL) $(RUN)
+
+corpus-pairs: $(PROGRAM)
+	@$(PYTHON) -B tests/corpus/pairs.py --program $(PROGRAM) --work $(CORPUS_WORK) $(RUN)
 
 # With CORPUS, the benchmark also times a sample of each kind.
 ifdef CORPUS

@@ -6,3 +6,4 @@ PIGLIT_RUNS ?= 60
 
 check-piglit: $(PROGRAM)
 	python3 tests/peer/piglit.py $(PROGRAM) $(PIGLIT) $(PIGLIT_RUNS)
+	python3 tests/peer/piglit_desktop.py $(PROGRAM) $(PIGLIT) $(PIGLIT_RUNS)
