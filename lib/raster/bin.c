@@ -1,4 +1,4 @@
-/* Binning. Each chunk of triangles is culled and sorted by itself, so threads share nothing, and
+/* Binning. Each chunk of primitives is culled and sorted by itself, so threads share nothing, and
  * reading the chunks in turn gives the order of submission. */
 #include "raster/raster.h"
 
@@ -9,41 +9,48 @@
 
 #include <softfrag/lanes.h>
 
-#include "raster/screen_triangle.h"
+#include "raster/screen.h"
 
 typedef struct binner {
-    const frag_raster *raster;
-    frag_layer *layer;
+    frag_raster *raster;
     frag_chunk *chunk;
     FRAG_LIST(frag_survivor) survivors;
 } binner;
 
-/* Which triangles of a group are visible or need clipping, a bit for each, and the tiles they span.
- */
+/* Which primitives of a group are visible or need clipping, a bit for each, and the tiles that they
+ * span. */
 typedef struct classification {
     uint64_t visible, needs_clipping;
     uint32_t columns[FRAG_GROUP], strips[FRAG_GROUP];
 } classification;
 
-LANE_FN void classify(const binner *b, const frag_corners *corners, int start, int count,
-                      classification *result) {
-    const frag_viewport *view = &b->layer->viewport;
-    const screen_triangle t = load_triangles(corners, start);
-    vmask out[3] = {t.x[0] == FRAG_OUTSIDE, t.x[1] == FRAG_OUTSIDE, t.x[2] == FRAG_OUTSIDE};
+/* A bit for each that is not degenerate, and faces a way that is drawn. */
+LANE_FN unsigned survives_culling(const screen_primitive *p, frag_shape shape, frag_cull cull) {
+    if (shape == FRAG_SHAPE_POINT) return ~0U;
+    if (shape == FRAG_SHAPE_LINE) return mask_bits((p->x[0] != p->x[1]) | (p->y[0] != p->y[1]));
+    vfloat area = signed_area(p);
+    return (cull == FRAG_CULL_FRONT ? 0 : mask_bits(area > 0)) |
+           (cull == FRAG_CULL_BACK ? 0 : mask_bits(area < 0));
+}
+
+LANE_FN void classify(const binner *b, frag_shape shape, const frag_corners *corners, int start,
+                      int count, classification *result) {
+    const frag_pipeline *pipeline = &b->chunk->layer->pipeline;
+    const screen_primitive p = load_primitives(pipeline, shape, corners, start);
+    vmask out[3] = {p.x[0] == FRAG_OUTSIDE, p.x[1] == FRAG_OUTSIDE, p.x[2] == FRAG_OUTSIDE};
     unsigned present = mask_bits(start + lane_index() < count);
     unsigned any_outside = mask_bits(out[0] | out[1] | out[2]);
-    /* An outside vertex has its outcode in y. Three that share a plane are a trivial reject. */
-    unsigned rejected = mask_bits((out[0] & out[1] & out[2] & t.y[0] & t.y[1] & t.y[2]) != 0);
-    result->needs_clipping |= (uint64_t)(present & any_outside & ~rejected) << start;
+    /* An outside vertex has its outcode in y. If all share a plane, that is a trivial reject. */
+    unsigned rejected = mask_bits((out[0] & out[1] & out[2] & p.y[0] & p.y[1] & p.y[2]) != 0);
+    if (shape != FRAG_SHAPE_POINT)
+        result->needs_clipping |= (uint64_t)(present & any_outside & ~rejected) << start;
 
-    int margin = b->raster->supersampled ? 1 << (view->bits - 1) : 0;
-    pixel_box box = bounding_box(&t, view->bits, margin, view->scissor);
-    vfloat area = signed_area(&t);
-    frag_cull cull = b->layer->draw.cull;
-    unsigned faces = (cull == FRAG_CULL_FRONT ? 0 : mask_bits(area > 0)) |
-                     (cull == FRAG_CULL_BACK ? 0 : mask_bits(area < 0));
-    result->visible |= (uint64_t)(present & ~any_outside & faces & ~mask_bits(is_empty(box)))
-                       << start;
+    const int bits = pipeline->viewport.bits;
+    int margin =
+        (b->raster->supersampled ? 1 << (bits - 1) : 0) + sample_reach(b->raster->samples, bits);
+    pixel_box box = bounding_box(&p, bits, margin, pipeline->viewport.scissor);
+    unsigned visible = survives_culling(&p, shape, pipeline->cull) & ~mask_bits(is_empty(box));
+    result->visible |= (uint64_t)(present & ~any_outside & visible) << start;
 
     uint32_t lowest = (uint32_t)b->raster->region.y0 / FRAG_STRIP_HEIGHT;
     store_lanes(result->columns + start,
@@ -53,14 +60,16 @@ LANE_FN void classify(const binner *b, const frag_corners *corners, int start, i
                                                 << 16);
 }
 
-static bool clip_and_cull(binner *b, uint32_t triangle);
+static bool clip_and_cull(binner *b, uint32_t primitive);
 
-/* Culls `count` triangles from `number` on, and appends the rest to the survivors in order. Returns
- * false if memory ran out. */
-LANE_ENTRY(bool, cull_group, binner *b, const frag_corners *corners, uint32_t number, int count) {
+/* Culls `count` primitives from `number` on, and appends the rest to the survivors in order.
+ * Returns false if memory ran out. */
+static bool cull_group(binner *b, const frag_corners *corners, uint32_t number, int count) {
     classification result;
     result.visible = result.needs_clipping = 0;
-    for (int i = 0; i < count; i += FRAG_LANES) classify(b, corners, i, count, &result);
+    for (int i = 0; i < count; i += FRAG_LANES)
+        FRAG_WITH_SHAPE(b->chunk->layer->pipeline.shape,
+                        classify(b, shape, corners, i, count, &result));
     for (;;) {
         if (!frag_list_reserve(&b->survivors, b->survivors.count + FRAG_GROUP)) return false;
         frag_survivor *next = b->survivors.items + b->survivors.count;
@@ -77,63 +86,67 @@ LANE_ENTRY(bool, cull_group, binner *b, const frag_corners *corners, uint32_t nu
     }
 }
 
-static bool clip_and_cull(binner *b, uint32_t triangle) {
-    size_t start = b->chunk->points.count;
-    if (!frag_clip_triangle(b->layer, triangle, b->chunk)) return false;
-    frag_corners corners = {{{{0}}}};
-    int count = (int)(b->chunk->points.count - start) / 3;
-    for (int i = 0; i < 3 * count; i++)
-        corners.at[i % 3][i / 3] = b->chunk->points.items[start + (size_t)i];
-    return LANES(cull_group)(b, &corners, FRAG_CLIPPED | (uint32_t)(start / 3), count);
+static bool clip_and_cull(binner *b, uint32_t primitive) {
+    const size_t start = b->chunk->sources.count, shape = b->chunk->layer->pipeline.shape;
+    if (!frag_clip(b->chunk, primitive)) return false;
+    frag_corners corners = {0};
+    const size_t count = b->chunk->sources.count - start;
+    for (size_t i = 0; i < shape * count; i++)
+        corners.at[i % shape][i / shape] = b->chunk->points.items[shape * start + i];
+    return cull_group(b, &corners, FRAG_CLIPPED | (uint32_t)start, (int)count);
 }
 
-#if FRAG_LAST_TARGET
-static frag_status cull_chunk(binner *b, uint32_t start, uint32_t end, frag_error *error) {
-    const frag_draw draw = b->layer->draw;
-    const frag_point *points = b->layer->points;
-    frag_corners corners = {{{{0}}}};
+/* Assembled indices have been checked already, so a bad one is a lone part's own. */
+LANE_FN frag_status cull_chunk(binner *b, frag_shape shape, uint32_t start, uint32_t end,
+                               frag_error *error) {
+    const frag_layer layer = *b->chunk->layer;
+    const uint32_t vertices =
+        layer.assembled ? layer.vertex_count : layer.parts->geometry.vertex_count;
+    frag_corners corners = {0};
     for (uint32_t group = start; group < end; group += FRAG_GROUP) {
         int count = frag_int_min((int)(end - group), FRAG_GROUP);
         for (uint32_t i = 0; i < (uint32_t)count; i++)
 #pragma GCC unroll 3
-            for (uint32_t k = 0; k < 3; k++) {
-                uint32_t vertex = frag_vertex_of(&draw, group + i, k);
-                if (vertex >= (uint32_t)draw.vertex_count)
-                    return frag_fail(error, FRAG_ERROR_ARGUMENT,
-                                     "triangle %u has the index %u, and there are %d vertices",
-                                     group + i, vertex, draw.vertex_count);
-                corners.at[k][i] = points[vertex];
+            for (uint32_t k = 0; k < shape; k++) {
+                uint32_t vertex = frag_vertex_of(&layer, shape, group + i, k);
+                if (vertex >= vertices)
+                    return frag_refuse_index(b->raster, layer.parts, group + i, vertex, error);
+                corners.at[k][i] = layer.points[vertex];
+                if (shape == FRAG_SHAPE_POINT)
+                    corners.point_sizes[i] = layer.varyings[vertex * layer.pipeline.stride +
+                                                            (size_t)layer.pipeline.varying_count];
             }
-        if (!frag_dispatch(b->raster->cpu.isa, cull_group)(b, &corners, group, count))
-            return frag_fail_memory(error);
+        if (!cull_group(b, &corners, group, count)) return frag_fail_memory(error);
     }
     return FRAG_OK;
 }
 
-static frag_status bin_chunk(void *context, int index, int worker, frag_error *error) {
+LANE_ENTRY(frag_status, bin_chunk, void *context, int index, int worker, frag_error *error) {
     (void)worker;
-    binner b = *(const binner *)context;
-    if (frag_stopped(b.raster->stop)) return FRAG_ERROR_CANCELLED;
-    b.chunk = &b.layer->chunks[index];
-    int start = index * FRAG_CHUNK_TRIANGLES;
-    int end = frag_int_min(start + FRAG_CHUNK_TRIANGLES, b.layer->draw.triangle_count);
-    if (!frag_list_reserve(&b.survivors, (size_t)(end - start) + FRAG_GROUP))
+    frag_raster *raster = context;
+    if (frag_stopped(raster->stop)) return FRAG_ERROR_CANCELLED;
+    binner b = {raster, .chunk = &raster->chunks[index]};
+    const frag_layer *layer = b.chunk->layer;
+    const uint32_t start = b.chunk->first_primitive;
+    const uint32_t count =
+        (uint32_t)frag_int_min(FRAG_CHUNK_PRIMITIVES, (int)(layer->primitive_count - start));
+    if (layer->assembled)
+        FRAG_TRY(frag_assemble_primitives(raster, layer, start, start + count, error));
+    if (!frag_list_reserve(&b.survivors, (size_t)count + FRAG_GROUP))
         return frag_fail_memory(error);
-    frag_status status = cull_chunk(&b, (uint32_t)start, (uint32_t)end, error);
+    frag_status status;
+    FRAG_WITH_SHAPE(layer->pipeline.shape,
+                    status = cull_chunk(&b, shape, start, start + count, error));
     if (status == FRAG_OK &&
-        !frag_sort_by_strip(b.raster, b.layer, b.chunk, b.survivors.items, b.survivors.count))
+        !frag_sort_by_strip(raster, b.chunk, b.survivors.items, b.survivors.count))
         status = frag_fail_memory(error);
     free(b.survivors.items);
     return status;
 }
 
-frag_status frag_bin_triangles(const frag_raster *raster, frag_layer *layer, frag_error *error) {
-    int count = frag_div_up(layer->draw.triangle_count, FRAG_CHUNK_TRIANGLES);
-    if (count == 0) return FRAG_OK;
-    layer->chunks = calloc((size_t)count, sizeof *layer->chunks);
-    if (!layer->chunks) return frag_fail_memory(error);
-    layer->chunk_count = count;
-    return frag_parallel_for(count, raster->cpu.threads, bin_chunk,
-                             &(binner){.raster = raster, .layer = layer}, error);
+#if FRAG_LAST_TARGET
+frag_status frag_bin_primitives(frag_raster *raster, frag_error *error) {
+    return frag_parallel_for(raster->chunk_count, raster->cpu.threads,
+                             frag_dispatch(raster->cpu.isa, bin_chunk), raster, error);
 }
 #endif

@@ -1,6 +1,6 @@
 /* The descriptor behind a draw's plain callback. Only the call itself is scalar. Helper lanes give
  * the varyings' derivatives, so the callback runs only for pixels that are covered. */
-#include "raster/raster.h"
+#include "raster/pipeline.h"
 
 #include <string.h>
 
@@ -18,7 +18,7 @@ typedef struct run_inputs {
 /* Not inlined, so that no vector register has to be saved around each call. */
 static __attribute__((noinline)) void call_for_run(const frag_tile *tile, const run_inputs *r,
                                                    float *column, frag_vec4 *colors) {
-    const frag_draw *draw = tile->params;
+    const frag_surface_call *call = tile->params;
     frag_surface surface;
     frag_input input = {.frame = tile->frame, .surface = &surface};
     for (uint32_t left = r->kept; left; left &= left - 1) {
@@ -29,8 +29,13 @@ static __attribute__((noinline)) void call_for_run(const frag_tile *tile, const 
                                  r->fronts >> i & 1,
                                  r->varyings + at,
                                  r->dx + at,
-                                 r->dy + at};
-        if (!draw->callback(&input, draw->user, (float *)(colors + i)))
+                                 r->dy + at,
+                                 {0, 0}};
+        if (call->on_points)
+            surface.point_coord =
+                (frag_vec2){column[FRAG_ROW_POINT_COORD * FRAG_BATCH_STRIDE + i],
+                            column[(FRAG_ROW_POINT_COORD + 1) * FRAG_BATCH_STRIDE + i]};
+        if (!call->callback(&input, call->user, (float *)(colors + i)))
             column[FRAG_ROW_KEEP * FRAG_BATCH_STRIDE + i] = 0;
     }
 }
@@ -66,7 +71,8 @@ LANE_ENTRY(frag_status, call_for_quads, const frag_quads *quads, frag_error *err
     for (int i = 0; i < FRAG_BATCH_SIZE; i += FRAG_LANES / 4)
         store_lanes(colors + i, as_uint(select((lane_index() & 3) == 3, 1, 0)));
     run_inputs r;
-    r.stride = frag_round_up((size_t)((const frag_draw *)quads->tile->params)->varying_count, 4);
+    r.stride =
+        frag_round_up((size_t)((const frag_surface_call *)quads->tile->params)->varying_count, 4);
     for (int i = 0; i < quads->count; i += RUN) {
         gather_run(&r, quads->tile, quads->rows + i);
         call_for_run(quads->tile, &r, quads->rows + i, colors + i);
@@ -82,6 +88,6 @@ FRAG_ONCE(const frag_shader frag_surface_callback = {
               .version = FRAG_SHADER_VERSION,
               .name = "the callback",
               .flags = FRAG_SHADER_DISCARDS,
-              .params_size = sizeof(frag_draw),
+              .params_size = sizeof(frag_surface_call),
               .shade_quads = FRAG_EACH_TARGET(call_for_quads),
           };)

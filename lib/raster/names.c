@@ -19,20 +19,28 @@ static bool is_uniform(const frag_param *param, const char *stems, const char *s
                              (const char *[]){"|u|m|mat|matrix|gl", stems, suffixes, NULL});
 }
 
-frag_attribute frag_mesh_attribute(const frag_mesh *mesh, const char *name) {
-    static const float white[] = {1, 1, 1};
-    if (is_attribute(name, "position|pos|vertex|vert"))
-        return (frag_attribute){name, (const float *)mesh->positions, .size = 3};
-    if (is_attribute(name, "normal|norm"))
-        return (frag_attribute){name, (const float *)mesh->normals, .size = 3};
+frag_mesh_array frag_mesh_array_named(const char *name) {
+    if (is_attribute(name, "position|pos|vertex|vert")) return FRAG_POSITIONS;
+    if (is_attribute(name, "normal|norm")) return FRAG_NORMALS;
     if (is_attribute(
             name,
             "texcoord|texcoords|texturecoord|texturecoords|texcoordinate|uv|tex|multitexcoord"))
-        return (frag_attribute){name, (const float *)mesh->texcoords, .size = 2};
-    if (is_attribute(name, "color|colour"))
-        return (frag_attribute){name, mesh->colors ? (const float *)mesh->colors : white, .size = 3,
+        return FRAG_TEXCOORDS;
+    return is_attribute(name, "color|colour") ? FRAG_COLORS : FRAG_NO_ARRAY;
+}
+
+frag_attribute frag_mesh_data(const frag_mesh *mesh, frag_mesh_array array) {
+    static const float white[] = {1, 1, 1};
+    switch (mesh ? array : FRAG_NO_ARRAY) {
+    case FRAG_POSITIONS: return (frag_attribute){.values = (float *)mesh->positions, .size = 3};
+    case FRAG_NORMALS: return (frag_attribute){.values = (float *)mesh->normals, .size = 3};
+    case FRAG_TEXCOORDS: return (frag_attribute){.values = (float *)mesh->texcoords, .size = 2};
+    case FRAG_COLORS:
+        return (frag_attribute){.values = mesh->colors ? (float *)mesh->colors : white,
+                                .size = 3,
                                 .constant = !mesh->colors};
-    return (frag_attribute){0};
+    default: return (frag_attribute){0};
+    }
 }
 
 /* Scaled back to keep the lengths of normals, as many shaders rely on that. */

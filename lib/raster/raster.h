@@ -1,18 +1,19 @@
-/* The rasteriser. A frame takes three steps, each of them in parallel:
+/* The rasteriser. A frame takes these steps, all but the first in parallel:
  *
- *   vertices.c   places the vertices, and snaps them to fixed point
- *   bin.c        culls the triangles, clips a few (clip.c), and sorts them by strip (sort.c)
+ *   layers.c     checks the draws (pipeline.c), and joins those with equal state into layers
+ *   vertices.c   runs the vertex shader, and snaps the vertices to fixed point
+ *   bin.c        assembles primitives (assemble.c), culls them, clips a few (clip.c), and sorts
+ *                them by strip (sort.c)
  *   tile/tile.c  draws one tile of a strip, all in cache, and stores its pixels once
  *
  * Here y counts upwards from the frame's bottom row, as in shaders. */
 #ifndef FRAG_RASTER_RASTER_H
 #define FRAG_RASTER_RASTER_H
 
-#include "core/util.h"
 #include "raster/list.h"
+#include "raster/pipeline.h"
 #include "render/instance.h"
 
-#include <softfrag/lanes/batch.h>
 #include <softfrag/program.h>
 
 #include <stdatomic.h>
@@ -20,21 +21,11 @@
 enum {
     FRAG_STRIP_HEIGHT = 16,
     FRAG_COLUMN_WIDTH = 64, /* a tile is where a strip and a column cross */
-    FRAG_CHUNK_TRIANGLES = 8192,
-    FRAG_GROUP = 64,
-    /* A snapped vertex is nearer than this to its viewport's centre, in subpixels. So an edge
-     * function changes by less than 2^30 across a tile, and any distance is exact as a float. */
-    FRAG_GUARD_BAND = 1 << 22,
+    FRAG_CHUNK_PRIMITIVES = 8192,
+    FRAG_GROUP = 64,      /* primitives that are culled, or set up, together */
+    FRAG_MOST_LANES = 16, /* of any instruction set */
+    FRAG_MAX_SAMPLES = 4,
 };
-
-/* From clip space to subpixels. */
-typedef struct frag_viewport {
-    int bits;               /* of a coordinate's fraction: 8, or fewer on a huge viewport */
-    int center_x, center_y; /* with the middle of pixel 0, 0 at 0, 0 */
-    frag_vec2 scale;
-    frag_vec2 guard;  /* x / w and y / w beyond these are clipped; powers of two, to be exact */
-    frag_box scissor; /* the part of it that is being rendered */
-} frag_viewport;
 
 /* A vertex on the screen. */
 typedef struct frag_point {
@@ -45,126 +36,188 @@ typedef struct frag_point {
 /* The x of a point that must be clipped away. Its y has a bit for each plane that it is beyond. */
 #define FRAG_OUTSIDE (1 << 30)
 
-/* A group of triangles, gathered to be loaded into lanes. */
+/* A group of primitives, gathered to be loaded into lanes. */
 typedef struct frag_corners {
     _Alignas(FRAG_CACHE_LINE) frag_point at[3][FRAG_GROUP];
+    float point_sizes[FRAG_GROUP];
 } frag_corners;
 
-/* A triangle that may show. Each range has its first in the low half and its last in the high. */
+/* One instance of a draw, as a plain list of primitives. */
+typedef struct frag_geometry {
+    const uint32_t *indices; /* NULL takes the vertices in order */
+    uint32_t *unrolled;      /* the same, if they were made from strips or from a mesh's sides */
+    uint32_t primitive_count, instance_count;
+    /* The vertices to place: a range, or else one for each of a few scattered `ids`. */
+    uint32_t first_id, vertex_count;
+    const uint32_t *ids;
+    uint32_t id_count; /* how many the draw has to choose from */
+} frag_geometry;
+
+/* A draw in one frame. */
+typedef struct frag_part {
+    const frag_draw *draw; /* the caller's, so it lasts only until the primitives are binned */
+    struct frag_layer *layer;
+    frag_instance *shader; /* shared with the part before, if that has the same parameters */
+    frag_geometry geometry;
+    uint32_t first_vertex, first_primitive; /* in its layer */
+    bool prepared;                          /* it has prepared its shader, and must release it */
+} frag_part;
+
+/* Draws that follow each other with one pipeline. Their instances are laid end to end in one list
+ * of vertices and one of primitives, so the later steps see one large draw. */
+typedef struct frag_layer {
+    frag_pipeline pipeline;
+    frag_part *parts;
+    int part_count;
+    uint32_t vertex_count, primitive_count;
+    uint64_t vertices_before; /* in all earlier layers */
+
+    frag_point *points; /* for each vertex */
+    frag_vec4 *outside; /* in clip space, and set only where the point is FRAG_OUTSIDE */
+    float *varyings;
+    const uint32_t *indices; /* a lone part's own, which may be NULL; or else `assembled` */
+    uint32_t *assembled;
+    /* If the parts' shaders differ: the one for each FRAG_MOST_LANES vertices. */
+    const frag_instance **shaders;
+    bool mixes_shaders;
+} frag_layer;
+
+/* A primitive that may show. Each range has its first in the low half and its last in the high. */
 typedef struct frag_survivor {
-    uint32_t triangle, columns, strips;
+    uint32_t primitive, columns, strips;
 } frag_survivor;
 
-/* A run of a draw's triangles, sorted by strip and otherwise in order. Each has one entry in each
+/* A run of a layer's primitives, sorted by strip and otherwise in order. Each has one entry in each
  * strip that it touches, however wide it is. */
 typedef struct frag_chunk {
-    uint32_t *starts;    /* of each strip's entries, and of the end; NULL if there are none */
-    uint32_t *triangles; /* a number in the draw, or FRAG_CLIPPED plus one in this chunk */
-    uint32_t *columns;   /* a range */
-    uint32_t *memory;    /* of those three, unless they are in the layer's pool */
-    /* What clipping made, three vertices a triangle. */
+    const frag_layer *layer;
+    uint32_t first_primitive;
+    uint32_t *starts;     /* of the entries of each strip that it spans, and of their end */
+    uint32_t *primitives; /* a number in the layer, or FRAG_CLIPPED plus one in this chunk */
+    uint32_t *columns;    /* a range */
+    uint32_t *memory;     /* of those three, unless they are in the pool */
+    /* What clipping made, and for each primitive a vertex of the one that it was cut from. */
     FRAG_LIST(frag_point) points;
     FRAG_LIST(float) varyings;
+    FRAG_LIST(uint32_t) sources;
 } frag_chunk;
 
 #define FRAG_CLIPPED 0x80000000U
 
-typedef frag_status frag_place_entry(const frag_vertices *vertices, frag_error *error);
-
-/* A draw in one frame. */
-typedef struct frag_layer {
-    frag_draw draw; /* with its defaults spelled out */
-    frag_viewport viewport;
-    frag_instance shader;
-    frag_quads_entry *shade_quads; /* NULL for a shader that only fills rectangles */
-    frag_place_entry *place;       /* NULL for a callback */
-    frag_attribute inputs[FRAG_MAX_ATTRIBUTES];
-    int input_count;
-
-    frag_point *points; /* for each vertex; the varyings and the pool are in the same block */
-    frag_vec4 *outside; /* in clip space, and set only where the point is FRAG_OUTSIDE */
-    float *varyings;
-    size_t stride; /* floats from a vertex's varyings to the next's */
-    frag_chunk *chunks;
-    int chunk_count;
-    uint32_t *pool; /* enough for the chunks of a fine mesh */
-    size_t pool_size;
-    atomic_size_t pool_used;
-} frag_layer;
+/* The strips that a chunk spans. These are apart from the chunks, as each strip reads them all. */
+typedef struct frag_span {
+    uint16_t first, count;
+} frag_span;
 
 struct frag_raster {
     frag_frame frame;
     frag_box region;
-    int strip_count; /* that the region touches */
-    bool supersampled;
     frag_cpu cpu;
     frag_stop stop;
+    bool supersampled;
+    int samples;
+
+    /* What a tile starts from, and where it goes besides the job's own image. */
+    bool load_color, load_depth, has_stencil;
     frag_vec4 background;
-    frag_instance backdrop;            /* the background shader, if there is one */
-    size_t most_varyings, chunk_count; /* over all layers */
-    int layer_count;
-    frag_layer layers[];
+    frag_instance backdrop; /* the background shader, if there is one */
+    float clear_depth;
+    int clear_stencil;
+    frag_image depth, colors[FRAG_MAX_OUTPUTS]; /* by location; with no pixels if there is none */
+    int output_count;                           /* the last location with an image, plus 1 */
+
+    FRAG_LIST(frag_layer) layers;
+    frag_part *parts;
+    int part_count;
+    uint64_t vertex_count;
+    size_t most_varyings;
+
+    /* All of these, and the arrays of the layers, are in `memory`. */
+    frag_chunk *chunks;
+    frag_span *spans;
+    int chunk_count;
+    uint32_t *pool; /* enough for the chunks of a fine mesh */
+    size_t pool_size;
+    atomic_size_t pool_used;
+    void *memory;
+    frag_vec4 *outside; /* the layers'; apart, as it is seldom touched */
 };
 
 static inline int frag_strip_at(const frag_raster *raster, int y) {
     return y / FRAG_STRIP_HEIGHT - raster->region.y0 / FRAG_STRIP_HEIGHT;
 }
 
-static inline uint32_t frag_vertex_of(const frag_draw *draw, uint32_t triangle, uint32_t corner) {
-    return draw->indices ? draw->indices[3 * triangle + corner] : 3 * triangle + corner;
+static inline uint32_t frag_vertex_of(const frag_layer *layer, frag_shape shape, uint32_t primitive,
+                                      uint32_t corner) {
+    const uint32_t at = shape * primitive + corner;
+    return layer->indices ? layer->indices[at] : at;
 }
 
-typedef struct frag_triangle {
+/* A line or a point repeats its last vertex, so that the third is always the provoking one. */
+typedef struct frag_assembled {
     const frag_point *points[3];
     const float *varyings[3];
-} frag_triangle;
+} frag_assembled;
 
-static inline frag_triangle frag_triangle_at(const frag_layer *layer, const frag_chunk *chunk,
-                                             uint32_t number) {
+static inline frag_assembled frag_primitive_at(const frag_layer *layer, const frag_chunk *chunk,
+                                               frag_shape shape, uint32_t number) {
     const bool clipped = number & FRAG_CLIPPED;
     const frag_point *points = clipped ? chunk->points.items : layer->points;
     const float *varyings = clipped ? chunk->varyings.items : layer->varyings;
-    frag_triangle t;
+    frag_assembled p;
 #pragma GCC unroll 3
     for (uint32_t i = 0; i < 3; i++) {
-        size_t vertex =
-            clipped ? 3 * (number - FRAG_CLIPPED) + i : frag_vertex_of(&layer->draw, number, i);
-        t.points[i] = points + vertex, t.varyings[i] = varyings + vertex * layer->stride;
+        const uint32_t corner = i < shape ? i : shape - 1;
+        const size_t vertex = clipped ? shape * (number - FRAG_CLIPPED) + corner
+                                      : frag_vertex_of(layer, shape, number, corner);
+        p.points[i] = points + vertex, p.varyings[i] = varyings + vertex * layer->pipeline.stride;
     }
-    return t;
+    return p;
 }
 
-static inline frag_box frag_box_meet(frag_box a, frag_box b) {
-    return (frag_box){frag_int_max(a.x0, b.x0), frag_int_max(a.y0, b.y0), frag_int_min(a.x1, b.x1),
-                      frag_int_min(a.y1, b.y1)};
+/* For a layer that mixes shaders. */
+static inline const frag_instance *frag_shader_at(const frag_layer *layer, const frag_chunk *chunk,
+                                                  uint32_t number) {
+    const uint32_t vertex = number & FRAG_CLIPPED
+                                ? chunk->sources.items[number - FRAG_CLIPPED]
+                                : frag_vertex_of(layer, layer->pipeline.shape, number, 0);
+    return layer->shaders[vertex / FRAG_MOST_LANES];
 }
-
-static inline bool frag_box_empty(frag_box box) { return (box.x0 >= box.x1) | (box.y0 >= box.y1); }
 
 static inline bool frag_stopped(frag_stop stop) {
     return stop.requested && stop.requested(stop.user);
 }
 
-/* Prepares a draw's or the background's program; or, if that is NULL, the shader. */
-frag_status frag_prepare_in_scene(frag_instance *instance, const frag_program *program,
-                                  const frag_shader *shader, const void *params,
-                                  const frag_setup *setup, frag_error *error);
+/* Says which draw a failure is about, if the scene has several, and returns the status. */
+frag_status frag_blame_draw(const frag_raster *raster, const frag_part *part, frag_status status,
+                            frag_error *error);
 
-/* A layer starts from zeros, and is released even after a failure. */
-frag_status frag_layer_prepare(frag_layer *layer, const frag_raster *raster, frag_draw draw,
-                               const frag_setup *setup, frag_error *error);
-void frag_layer_release(frag_layer *layer);
+/* Prepares the background's or a draw's program; or, if that is NULL, the shader. `memory` is as
+ * for frag_instance_prepare. */
+frag_status frag_prepare_in_scene(frag_instance *instance, void *memory,
+                                  const frag_program *program, const frag_shader *shader,
+                                  const void *params, const frag_setup *setup, frag_error *error);
 
-frag_status frag_place_vertices(const frag_raster *raster, frag_layer *layer, frag_error *error);
-frag_status frag_bin_triangles(const frag_raster *raster, frag_layer *layer, frag_error *error);
+/* The steps of a frame, in order. frag_release_layers follows, even after a failure. */
+frag_status frag_build_layers(frag_raster *raster, const frag_scene *scene, frag_error *error);
+frag_status frag_prepare_shaders(frag_raster *raster, const void *job_params,
+                                 const frag_setup *setup, frag_error *error);
+frag_status frag_place_vertices(const frag_raster *raster, frag_error *error);
+frag_status frag_bin_primitives(frag_raster *raster, frag_error *error);
+void frag_release_layers(frag_raster *raster);
 
-/* These return false if memory ran out. Clipping appends to the chunk what is left of a triangle.
- */
-bool frag_clip_triangle(const frag_layer *layer, uint32_t triangle, frag_chunk *chunk);
-bool frag_sort_by_strip(const frag_raster *raster, frag_layer *layer, frag_chunk *chunk,
-                        const frag_survivor *survivors, size_t count);
+frag_status frag_geometry_init(frag_geometry *geometry, const frag_draw *draw, frag_error *error);
 
-/* Runs a frag_callback over quads. Its parameters are the frag_draw. */
-extern const frag_shader frag_surface_callback;
+/* Writes the layer's `assembled` indices for some of its primitives. */
+frag_status frag_assemble_primitives(const frag_raster *raster, const frag_layer *layer,
+                                     uint32_t start, uint32_t end, frag_error *error);
+frag_status frag_refuse_index(const frag_raster *raster, const frag_part *part, uint32_t primitive,
+                              uint32_t index, frag_error *error);
+
+/* These return false if memory ran out. Clipping appends to the chunk what is left of a triangle or
+ * a line. */
+bool frag_clip(frag_chunk *chunk, uint32_t primitive);
+bool frag_sort_by_strip(frag_raster *raster, frag_chunk *chunk, const frag_survivor *survivors,
+                        size_t count);
 
 #endif

@@ -2,69 +2,79 @@
 #include "raster/raster.h"
 
 #include "core/error.h"
-#include "render/program.h"
 #include "render/tile.h"
 
 #include <stdlib.h>
-
-frag_status frag_prepare_in_scene(frag_instance *instance, const frag_program *program,
-                                  const frag_shader *shader, const void *params,
-                                  const frag_setup *setup, frag_error *error) {
-    if (!program && params) FRAG_TRY(frag_params_check(shader, params, error));
-    frag_job job =
-        program ? frag_program_inner_job(setup, program) : frag_inner_job(setup, shader, params);
-    return frag_instance_prepare(instance, NULL, &job, setup->frame, error);
-}
 
 static const frag_shader *shader_of(const frag_program *program, const frag_shader *otherwise) {
     return program ? frag_program_shader(program) : otherwise;
 }
 
-static frag_status prepare_parts(frag_raster *raster, const frag_scene *scene,
+static frag_status prepare_backdrop(frag_raster *raster, const frag_scene *scene,
+                                    const frag_setup *setup, frag_error *error) {
+    const frag_shader *behind = shader_of(scene->background_program, scene->background_shader);
+    if (!behind || scene->load_color) return FRAG_OK;
+    FRAG_TRY(frag_shader_check(behind, setup->cpu.isa, error));
+    return frag_prepare_in_scene(&raster->backdrop, NULL, scene->background_program, behind,
+                                 scene->background_params, setup, error);
+}
+
+/* The job has been resolved, so its attachments are sound. */
+static void set_targets(frag_raster *raster, const frag_scene *scene, const frag_job *job) {
+    const frag_rect part = job->region;
+    const int top = raster->frame.height - part.y;
+    raster->region = (frag_box){part.x, top - part.height, part.x + part.width, top};
+    raster->supersampled = job->aa > 1;
+    raster->samples = frag_int_max(job->msaa, 1);
+    raster->load_color = scene->load_color;
+    raster->load_depth = scene->depth_start == FRAG_DEPTH_LOAD;
+    raster->background = scene->background;
+    raster->clear_depth = scene->depth_start == FRAG_DEPTH_CLEAR ? scene->clear_depth : 1;
+    raster->clear_stencil = scene->clear_stencil;
+    if (job->attachments.depth) raster->depth = *job->attachments.depth;
+    raster->output_count = 1;
+    for (int location = 1; location < FRAG_MAX_OUTPUTS; location++) {
+        if (!job->attachments.colors[location - 1]) continue;
+        raster->colors[location] = *job->attachments.colors[location - 1];
+        raster->output_count = location + 1;
+    }
+}
+
+static frag_status check_scene(const frag_scene *scene, frag_error *error) {
+    if (!scene || scene->draw_count < 0 || (scene->draw_count > 0 && !scene->draws))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "a scene needs `draw_count` draws");
+    if ((unsigned)scene->depth_start > FRAG_DEPTH_LOAD)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "depth_start has an unknown value");
+    if (!(scene->clear_depth >= 0 && scene->clear_depth <= 1))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "clear_depth must be from 0 to 1");
+    if (scene->clear_depth != 0 && scene->depth_start != FRAG_DEPTH_CLEAR)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "clear_depth is set, so depth_start must be FRAG_DEPTH_CLEAR");
+    return FRAG_OK;
+}
+
+/* All that comes before the tiles. */
+static frag_status run_front_end(frag_raster *raster, const frag_scene *scene,
                                  const void *job_params, const frag_setup *setup,
                                  frag_error *error) {
-    const frag_shader *behind = shader_of(scene->background_program, scene->background_shader);
-    if (behind) {
-        FRAG_TRY(frag_shader_check(behind, setup->cpu.isa, error));
-        FRAG_TRY(frag_prepare_in_scene(&raster->backdrop, scene->background_program, behind,
-                                       scene->background_params, setup, error));
-    }
-    for (int i = 0; i < scene->draw_count; i++) {
-        frag_draw draw = scene->draws[i];
-        if (!draw.params && draw.shader == scene->draws[0].shader) draw.params = job_params;
-        frag_status status = frag_layer_prepare(&raster->layers[i], raster, draw, setup, error);
-        if (status == FRAG_ERROR_ARGUMENT && scene->draw_count > 1)
-            frag_error_prefix(error, "draw %d", i);
-        FRAG_TRY(status);
-        raster->chunk_count += (size_t)raster->layers[i].chunk_count;
-        if (raster->layers[i].stride > raster->most_varyings)
-            raster->most_varyings = raster->layers[i].stride;
-    }
-    return FRAG_OK;
+    FRAG_TRY(prepare_backdrop(raster, scene, setup, error));
+    FRAG_TRY(frag_build_layers(raster, scene, error));
+    FRAG_TRY(frag_prepare_shaders(raster, job_params, setup, error));
+    FRAG_TRY(frag_place_vertices(raster, error));
+    return frag_bin_primitives(raster, error);
 }
 
 static frag_status create(frag_raster **made, const frag_scene *scene, const void *job_params,
                           frag_setup *setup, frag_error *error) {
     *made = NULL;
-    if (!scene || scene->draw_count < 0 || (scene->draw_count > 0 && !scene->draws))
-        return frag_fail(error, FRAG_ERROR_ARGUMENT, "a scene needs `draw_count` draws");
-    frag_raster *raster =
-        calloc(1, sizeof *raster + (size_t)scene->draw_count * sizeof *raster->layers);
+    FRAG_TRY(check_scene(scene, error));
+    frag_raster *raster = calloc(1, sizeof *raster);
     if (!raster) return frag_fail_memory(error);
-
-    frag_rect part = setup->job->region;
-    int top = setup->frame->height - part.y;
-    raster->frame = *setup->frame;
-    raster->region = (frag_box){part.x, top - part.height, part.x + part.width, top};
-    raster->strip_count = frag_strip_at(raster, top - 1) + 1;
-    raster->supersampled = setup->job->aa > 1;
-    raster->cpu = setup->cpu;
-    raster->stop = setup->stop;
-    raster->background = scene->background;
-    raster->layer_count = scene->draw_count;
+    raster->frame = *setup->frame, raster->cpu = setup->cpu, raster->stop = setup->stop;
+    set_targets(raster, scene, setup->job);
     setup->exclusive = true;
 
-    frag_status status = prepare_parts(raster, scene, job_params, setup, error);
+    frag_status status = run_front_end(raster, scene, job_params, setup, error);
     if (status == FRAG_OK)
         *made = raster;
     else
@@ -79,7 +89,7 @@ frag_status frag_raster_create(frag_raster **raster, const frag_scene *scene, fr
 
 void frag_raster_free(frag_raster *raster) {
     if (!raster) return;
-    for (int i = 0; i < raster->layer_count; i++) frag_layer_release(&raster->layers[i]);
+    frag_release_layers(raster);
     frag_instance_release(&raster->backdrop);
     free(raster);
 }
@@ -98,25 +108,34 @@ static bool has_flag(const frag_shader *shader, unsigned flag) {
     return shader && shader->flags & flag;
 }
 
-/* Blending over an opaque pixel leaves it opaque. */
+/* Whether an opaque pixel is sure to stay so. */
+static bool keeps_opaque(const frag_draw *draw) {
+    if (draw->keep_channels & FRAG_ALPHA) return true;
+    if (draw->blend) return draw->blend != FRAG_BLEND_FACTORS;
+    return has_flag(frag_draw_shader(draw), FRAG_SHADER_OPAQUE);
+}
+
 static bool is_opaque(const frag_scene *scene) {
     const frag_shader *behind = shader_of(scene->background_program, scene->background_shader);
     if (behind && !has_flag(behind, FRAG_SHADER_OPAQUE)) return false;
     if ((!behind || has_flag(behind, FRAG_SHADER_DISCARDS)) && scene->background.w != 1)
         return false;
     for (int i = 0; scene->draws && i < scene->draw_count; i++)
-        if (!scene->draws[i].blend &&
-            !has_flag(shader_of(scene->draws[i].program, scene->draws[i].shader),
-                      FRAG_SHADER_OPAQUE))
-            return false;
+        if (!keeps_opaque(&scene->draws[i])) return false;
     return true;
+}
+
+/* To the engine, a pixel that a scene leaves as it was is a discarded one. */
+static unsigned flags_of(const frag_scene *scene) {
+    if (scene && scene->load_color) return FRAG_SHADER_DISCARDS;
+    return scene && is_opaque(scene) ? FRAG_SHADER_OPAQUE : 0;
 }
 
 frag_shader frag_scene_shader(const frag_scene *scene) {
     frag_shader shader = {
         .version = FRAG_SHADER_VERSION,
         .name = "the scene",
-        .flags = scene && is_opaque(scene) ? FRAG_SHADER_OPAQUE : 0,
+        .flags = FRAG_SHADER_SCENE | flags_of(scene),
         .state_size = sizeof(frag_raster *),
         .data = (void *)scene,
         .prepare = prepare_scene,

@@ -1,4 +1,4 @@
-/* The vertex stage. Shaders work on rows, a vertex in each lane; triangles need each vertex's
+/* The vertex stage. Shaders work on rows, a vertex in each lane; primitives need each vertex's
  * values side by side. */
 #include "raster/raster.h"
 
@@ -6,7 +6,6 @@
 #include "core/threads.h"
 
 #include <float.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include <softfrag/lanes.h>
@@ -16,41 +15,71 @@
 #include "raster/records.h"
 
 #define TASK_VERTICES 4096
-
-typedef struct vertex_job {
-    const frag_layer *layer;
-    frag_tile tile;
-} vertex_job;
+#define INPUT_ROWS (FRAG_ROW_ATTRIBUTES + 4 * FRAG_MAX_ATTRIBUTES)
+#define OUTPUT_ROWS (4 + FRAG_MAX_VARYINGS + 1)
 
 typedef struct vertex_batch {
-    _Alignas(FRAG_CACHE_LINE) float inputs[(FRAG_ROW_ATTRIBUTES + 4 * FRAG_MAX_ATTRIBUTES) *
-                                           FRAG_BATCH_STRIDE];
-    float outputs[(5 + FRAG_MAX_VARYINGS) * FRAG_BATCH_STRIDE];
+    _Alignas(FRAG_CACHE_LINE) float inputs[INPUT_ROWS * FRAG_BATCH_STRIDE];
+    float outputs[OUTPUT_ROWS * FRAG_BATCH_STRIDE];
+    uint32_t vertex_ids[FRAG_BATCH_SIZE], instance_ids[FRAG_BATCH_SIZE];
+    uint32_t first; /* in the layer */
+    int count, padded;
 } vertex_batch;
 
-/* Four floats are copied for each vertex, whatever its size, unless that could pass the array's
- * end. Columns past the last vertex repeat it, so that a shader sees only real vertices. */
-static void fetch_attribute(frag_attribute from, int start, int left, float *rows) {
-    const size_t stride = (size_t)from.stride;
-    const float *values = from.values + (size_t)start * stride;
-    frag_vec4 records[FRAG_BATCH_SIZE];
-    if (stride > 0 && left >= FRAG_BATCH_SIZE + 3) {
-        for (size_t i = 0; i < FRAG_BATCH_SIZE; i++)
-            memcpy(records + i, values + i * stride, sizeof *records);
-    } else {
-        int count = stride > 0 ? frag_int_min(left, FRAG_BATCH_SIZE) : 1;
-        memset(records, 0, sizeof records);
-        for (size_t i = 0; i < (size_t)count; i++)
-            memcpy(records + i, values + i * stride, (size_t)from.size * sizeof *values);
-        for (int i = count; i < FRAG_BATCH_SIZE; i++) records[i] = records[count - 1];
+/* `start` counts through all of the part's instances. Columns past the last vertex repeat it, so
+ * that a shader sees only real vertices. */
+static void number_vertices(vertex_batch *batch, const frag_geometry *g, uint32_t start) {
+    uint32_t vertex = start % g->vertex_count, instance = start / g->vertex_count;
+    for (int i = 0; i < batch->count; instance++, vertex = 0) {
+        const int end = frag_int_min(batch->count, i + (int)(g->vertex_count - vertex));
+        for (; i < end; i++, vertex++) {
+            batch->vertex_ids[i] = g->ids ? g->ids[vertex] : g->first_id + vertex;
+            batch->instance_ids[i] = instance;
+        }
     }
-    for (int i = 0; i < FRAG_BATCH_SIZE; i += FRAG_LANES) {
+    for (int i = batch->count; i < batch->padded; i++) {
+        batch->vertex_ids[i] = batch->vertex_ids[batch->count - 1];
+        batch->instance_ids[i] = batch->instance_ids[batch->count - 1];
+    }
+}
+
+/* `size` is a constant. Components that the attribute lacks come from 0, 0, 0, 1. */
+LANE_FN void gather_rows(float *rows, const float *values, size_t stride, int size,
+                         const uint32_t *ids, int count) {
+    frag_vec4 records[FRAG_BATCH_SIZE];
+#pragma GCC unroll 4
+    for (int i = 0; i < count; i++)
+        memcpy(records + i, values + ids[i] * stride, (size_t)size * sizeof *values);
+    for (int i = 0; i < count; i += FRAG_LANES) {
         vec4 v = load_pixels(FRAG_RGBA32F, records + i);
         store_row(rows + i, 0, v.x);
-        store_row(rows + i, 1, from.size > 1 ? v.y : lanes(0));
-        store_row(rows + i, 2, from.size > 2 ? v.z : lanes(0));
-        store_row(rows + i, 3, from.size > 3 ? v.w : lanes(1));
+        store_row(rows + i, 1, size > 1 ? v.y : lanes(0));
+        store_row(rows + i, 2, size > 2 ? v.z : lanes(0));
+        store_row(rows + i, 3, size > 3 ? v.w : lanes(1));
     }
+}
+
+/* Fills four rows for each column of the attribute, and returns the next row. */
+static float *fetch_attribute(const vertex_batch *batch, const frag_attribute *from, int columns,
+                              float *rows) {
+    uint32_t divided[FRAG_BATCH_SIZE];
+    const uint32_t *ids = from->divisor ? batch->instance_ids : batch->vertex_ids;
+    if (from->divisor > 1) {
+        for (int i = 0; i < batch->padded; i++) divided[i] = ids[i] / (uint32_t)from->divisor;
+        ids = divided;
+    }
+    const size_t stride = (size_t)from->stride;
+    const int size = from->size / columns;
+    for (const float *values = from->values; columns--; values += size) {
+        switch (size) {
+        case 1: gather_rows(rows, values, stride, 1, ids, batch->padded); break;
+        case 2: gather_rows(rows, values, stride, 2, ids, batch->padded); break;
+        case 3: gather_rows(rows, values, stride, 3, ids, batch->padded); break;
+        default: gather_rows(rows, values, stride, 4, ids, batch->padded);
+        }
+        rows += 4 * FRAG_BATCH_STRIDE;
+    }
+    return rows;
 }
 
 LANE_FN vint outcode(vec4 clip) {
@@ -60,8 +89,8 @@ LANE_FN vint outcode(vec4 clip) {
 
 /* The perspective division and the viewport transform. Clip-space positions are stored only when a
  * vertex is outside the guard band, so most frames never touch that memory. */
-LANE_FN void project(const frag_layer *layer, const float *column, int vertex) {
-    const frag_viewport *view = &layer->viewport;
+LANE_FN void project(const frag_layer *layer, const float *column, uint32_t vertex) {
+    const frag_viewport *view = &layer->pipeline.viewport;
     vec4 clip = load_four_rows(column, 0);
     vfloat x = clip.x / clip.w, y = clip.y / clip.w, z = clip.z / clip.w;
     vmask inside = (abs(x) <= view->guard.x) & (abs(y) <= view->guard.y) & (abs(z) <= 1) &
@@ -77,66 +106,113 @@ LANE_FN void project(const frag_layer *layer, const float *column, int vertex) {
                   (vec4){(vfloat)snapped_x, (vfloat)snapped_y, z * 0.5f + 0.5f, 1 / clip.w});
 }
 
-static frag_status run_shader(const vertex_job *p, vertex_batch *batch, int start, int count,
-                              frag_error *error) {
-    const frag_layer *layer = p->layer;
-    for (int a = 0; a < layer->input_count; a++)
-        fetch_attribute(layer->inputs[a], start, layer->draw.vertex_count - start,
-                        batch->inputs + (FRAG_ROW_ATTRIBUTES + 4 * a) * FRAG_BATCH_STRIDE);
-    for (int i = 0; i < FRAG_BATCH_SIZE; i += FRAG_LANES) {
-        store_row(batch->inputs + i, FRAG_ROW_VERTEX_ID, start + i + lane_index());
-        store_row(batch->inputs + i, FRAG_ROW_INSTANCE_ID, lanes_int(0));
-    }
-    FRAG_TRY(layer->place(&(frag_vertices){&p->tile, count, batch->inputs, batch->outputs}, error));
-
-    /* Varyings are copied four at a time. The last four may overlap those before. */
-    const size_t stride = layer->stride;
-    for (int i = 0; i < count; i += FRAG_LANES)
+/* Varyings are copied four at a time. The last four may overlap those before. */
+static void store_varyings(const frag_part *part, vertex_batch *batch) {
+    const frag_pipeline *pipeline = &part->layer->pipeline;
+    const size_t stride = pipeline->stride;
+    float *to = part->layer->varyings + batch->first * stride;
+    for (int i = 0; i < batch->count; i += FRAG_LANES, to += FRAG_LANES * stride) {
+        if (pipeline->shape == FRAG_SHAPE_POINT && !pipeline->stage->sets_point_size)
+            store_row(batch->outputs + i, 4 + pipeline->varying_count,
+                      lanes(part->draw->point_size));
         for (size_t next = 0; next < stride; next += 4) {
             size_t row = next + 4 <= stride ? next : stride - 4;
-            store_records(layer->varyings + (size_t)(start + i) * stride + row, stride,
-                          load_four_rows(batch->outputs + i, 4 + (int)row));
+            store_records(to + row, stride, load_four_rows(batch->outputs + i, 4 + (int)row));
         }
+    }
+}
+
+static frag_status run_shader(const frag_part *part, const frag_attribute *attributes,
+                              const frag_tile *tile, vertex_batch *batch, frag_error *error) {
+    const frag_pipeline *pipeline = &part->layer->pipeline;
+    for (int i = 0; i < batch->padded; i += FRAG_LANES) {
+        store_row(batch->inputs + i, FRAG_ROW_VERTEX_ID, load_lanes(batch->vertex_ids + i));
+        store_row(batch->inputs + i, FRAG_ROW_INSTANCE_ID, load_lanes(batch->instance_ids + i));
+    }
+    float *rows = batch->inputs + FRAG_ROW_ATTRIBUTES * FRAG_BATCH_STRIDE;
+    for (int a = 0; a < pipeline->stage->input_count; a++)
+        rows = fetch_attribute(batch, attributes + a,
+                               frag_int_max(pipeline->stage->inputs[a].columns, 1), rows);
+    const frag_vertices vertices = {tile, batch->count, batch->inputs, batch->outputs};
+    FRAG_TRY(pipeline->link.place(&vertices, error));
+    store_varyings(part, batch);
     return FRAG_OK;
 }
 
-static void run_callback(const vertex_job *p, vertex_batch *batch, int start, int count) {
-    const frag_layer *layer = p->layer;
-    float *varyings = layer->varyings + (size_t)start * layer->stride;
-    memset(varyings, 0, (size_t)count * layer->stride * sizeof *varyings);
-    for (int i = 0; i < count; i++, varyings += layer->stride) {
-        frag_vec4 v = layer->draw.place(start + i, p->tile.frame, layer->draw.user, varyings);
+static void run_callback(const frag_part *part, const frag_frame *frame, vertex_batch *batch) {
+    const frag_pipeline *pipeline = &part->layer->pipeline;
+    const frag_draw *draw = part->draw;
+    float *varyings = part->layer->varyings + batch->first * pipeline->stride;
+    memset(varyings, 0, (size_t)batch->count * pipeline->stride * sizeof *varyings);
+    for (int i = 0; i < batch->count; i++, varyings += pipeline->stride) {
+        if (pipeline->shape == FRAG_SHAPE_POINT)
+            varyings[pipeline->varying_count] = draw->point_size;
+        uint32_t vertex = batch->instance_ids[i] * part->geometry.id_count + batch->vertex_ids[i];
+        frag_vec4 v = draw->place((int)vertex, frame, draw->user, varyings);
         float *column = batch->outputs + i;
         column[0] = v.x, column[FRAG_BATCH_STRIDE] = v.y;
         column[2 * FRAG_BATCH_STRIDE] = v.z, column[3 * FRAG_BATCH_STRIDE] = v.w;
     }
 }
 
+/* Places the part's vertices from `start` to `end`. */
+static frag_status place_part(const frag_raster *raster, const frag_part *part, uint32_t start,
+                              uint32_t end, vertex_batch *batch, frag_error *error) {
+    const frag_layer *layer = part->layer;
+    frag_attribute attributes[FRAG_MAX_ATTRIBUTES];
+    frag_tile tile = {&raster->frame, .isa = raster->cpu.isa, .stop = raster->stop};
+    if (layer->pipeline.stage) {
+        FRAG_TRY(frag_find_attributes(&layer->pipeline, part->draw, attributes, error));
+        tile.params = part->shader->params, tile.state = part->shader->state;
+    }
+    for (uint32_t i = start; layer->mixes_shaders && i < end; i += FRAG_MOST_LANES)
+        layer->shaders[(part->first_vertex + i) / FRAG_MOST_LANES] = part->shader;
+    for (; start < end; start += FRAG_BATCH_SIZE) {
+        batch->first = part->first_vertex + start;
+        batch->count = frag_int_min(FRAG_BATCH_SIZE, (int)(end - start));
+        batch->padded = (int)frag_round_up((size_t)batch->count, FRAG_BATCH_STEP);
+        number_vertices(batch, &part->geometry, start);
+        if (layer->pipeline.stage)
+            FRAG_TRY(run_shader(part, attributes, &tile, batch, error));
+        else
+            run_callback(part, &raster->frame, batch);
+        for (int i = 0; i < batch->count; i += FRAG_LANES)
+            project(layer, batch->outputs + i, batch->first + (uint32_t)i);
+    }
+    return FRAG_OK;
+}
+
+static uint64_t vertices_before(const frag_part *part) {
+    return part->layer->vertices_before + part->first_vertex;
+}
+
+/* Tasks are equal shares of all the scene's vertices, so one may hold many parts. */
 LANE_ENTRY(frag_status, vertex_task, void *context, int index, int worker, frag_error *error) {
     (void)worker;
-    const vertex_job *p = context;
-    const frag_layer *layer = p->layer;
-    if (frag_stopped(p->tile.stop)) return FRAG_ERROR_CANCELLED;
+    const frag_raster *raster = context;
+    if (frag_stopped(raster->stop)) return FRAG_ERROR_CANCELLED;
     vertex_batch batch;
-    memset(batch.outputs, 0, (4 + layer->stride) * FRAG_BATCH_STRIDE * sizeof(float));
-    int end = frag_int_min((index + 1) * TASK_VERTICES, layer->draw.vertex_count);
-    for (int start = index * TASK_VERTICES; start < end; start += FRAG_BATCH_SIZE) {
-        int count = frag_int_min(FRAG_BATCH_SIZE, end - start);
-        if (layer->place)
-            FRAG_TRY(run_shader(p, &batch, start, count, error));
-        else
-            run_callback(p, &batch, start, count);
-        for (int i = 0; i < count; i += FRAG_LANES) project(layer, batch.outputs + i, start + i);
+    memset(batch.outputs, 0, (4 + raster->most_varyings) * FRAG_BATCH_STRIDE * sizeof(float));
+    const uint64_t start = (uint64_t)index * TASK_VERTICES, end = start + TASK_VERTICES;
+    const frag_part *part = raster->parts;
+    for (int count = raster->part_count; count > 1; count -= count / 2)
+        if (vertices_before(part + count / 2) <= start) part += count / 2;
+    for (; part < raster->parts + raster->part_count && vertices_before(part) < end; part++) {
+        const uint64_t first = vertices_before(part);
+        const uint64_t count =
+            (uint64_t)part->geometry.vertex_count * part->geometry.instance_count;
+        frag_status status =
+            place_part(raster, part, (uint32_t)(start > first ? start - first : 0),
+                       (uint32_t)(end - first < count ? end - first : count), &batch, error);
+        FRAG_TRY(frag_blame_draw(raster, part, status, error));
     }
     return FRAG_OK;
 }
 
 #if FRAG_LAST_TARGET
-frag_status frag_place_vertices(const frag_raster *raster, frag_layer *layer, frag_error *error) {
-    frag_tile tile = {&raster->frame, .isa = raster->cpu.isa, .stop = raster->stop};
-    vertex_job work = {layer, frag_instance_tile(&layer->shader, tile)};
-    return frag_parallel_for(frag_div_up(layer->draw.vertex_count, TASK_VERTICES),
-                             raster->cpu.threads, frag_dispatch(raster->cpu.isa, vertex_task),
-                             &work, error);
+frag_status frag_place_vertices(const frag_raster *raster, frag_error *error) {
+    const int tasks = (int)((raster->vertex_count + TASK_VERTICES - 1) / TASK_VERTICES);
+    return frag_parallel_for(tasks, raster->cpu.threads,
+                             frag_dispatch(raster->cpu.isa, vertex_task), (void *)raster, error);
 }
 #endif

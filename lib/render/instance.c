@@ -136,6 +136,7 @@ frag_job frag_inner_job(const frag_setup *outer, const frag_shader *shader, cons
     job.shader = shader;
     job.params = params;
     job.key_count = 0;
+    job.attachments = (frag_attachments){0};
     job.cpu = outer->cpu;
     job.cancel = outer->stop;
     return job;

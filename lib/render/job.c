@@ -2,6 +2,7 @@
 #include "core/cpu.h"
 #include "core/error.h"
 #include "core/image.h"
+#include "core/util.h"
 #include "render/params.h"
 #include "render/tile.h"
 
@@ -32,6 +33,28 @@ static frag_status resolve_area(frag_job *job, frag_error *error) {
     if (job->aa < 1 || job->aa > FRAG_MAX_AA)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "aa must be from 1 to %d, not %d", FRAG_MAX_AA,
                          job->aa);
+    if (job->msaa != 0 && job->msaa != 1 && job->msaa != 4)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "msaa must be 1 or 4, not %d", job->msaa);
+    return FRAG_OK;
+}
+
+static frag_status check_attachment(const frag_job *job, const frag_image *image, bool depths,
+                                    frag_error *error) {
+    if (!image) return FRAG_OK;
+    FRAG_TRY((depths ? frag_image_check_layout : frag_image_check)(image, error));
+    if (depths && image->format != FRAG_DEPTH32F)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "the depth attachment must be FRAG_DEPTH32F");
+    if (image->width != job->region.width || image->height != job->region.height)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "cannot render %dx%d pixels into a %dx%d attachment", job->region.width,
+                         job->region.height, image->width, image->height);
+    if (!(job->shader->flags & FRAG_SHADER_SCENE))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "only a scene can draw depths, or more than one colour");
+    if (job->aa > 1 || job->motion_blur > 1)
+        return frag_fail(
+            error, FRAG_ERROR_ARGUMENT,
+            "aa and motion blur cannot average depths or attachments; msaa can smooth their edges");
     return FRAG_OK;
 }
 
@@ -69,5 +92,8 @@ frag_status frag_job_resolve(frag_job *job, frag_error *error) {
     frag_floats_leave(&hosts);
     FRAG_TRY(status);
     FRAG_TRY(resolve_area(job, error));
+    FRAG_TRY(check_attachment(job, job->attachments.depth, true, error));
+    for (int i = 0; i < FRAG_COUNT(job->attachments.colors); i++)
+        FRAG_TRY(check_attachment(job, job->attachments.colors[i], false, error));
     return resolve_time(job, error);
 }

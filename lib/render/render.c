@@ -92,8 +92,9 @@ static frag_status render_first_frame(void *context, frag_error *error) {
 }
 
 frag_status frag_render(const frag_job *job, const frag_image *image, frag_error *error) {
-    FRAG_TRY(frag_image_check(image, error));
+    FRAG_TRY(frag_image_check_layout(image, error));
     frag_job one = *job;
+    if (image->format == FRAG_DEPTH32F) one.attachments = (frag_attachments){.depth = image};
     one.frames = 1;
     one.until = NULL;
     if (!one.width && !one.height) one.width = image->width, one.height = image->height;

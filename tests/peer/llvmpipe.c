@@ -162,15 +162,6 @@ llvmpipe_target llvmpipe_target_create(int width, int height, GLenum format) {
     return target;
 }
 
-void llvmpipe_target_add_depth(const llvmpipe_target *target) {
-    GLuint depth = 0;
-    glGenRenderbuffers(1, &depth);
-    glBindRenderbuffer(GL_RENDERBUFFER, depth);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT32F, target->width, target->height);
-    llvmpipe_target_use(target);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, depth);
-}
-
 void llvmpipe_target_use(const llvmpipe_target *target) {
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
     glViewport(0, 0, target->width, target->height);

@@ -39,7 +39,6 @@ typedef struct llvmpipe_target {
 
 /* Makes a target of zeros, in a format such as GL_RGBA8 or GL_RGBA32F, and draws to it. */
 llvmpipe_target llvmpipe_target_create(int width, int height, GLenum format);
-void llvmpipe_target_add_depth(const llvmpipe_target *target);
 void llvmpipe_target_use(const llvmpipe_target *target);
 
 /* Reads the current target into an image of its size. */

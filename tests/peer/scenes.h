@@ -1,43 +1,45 @@
-/* Scenes that softfrag and llvmpipe both draw, from the same GLSL and the same vertices. */
+/* Shaders, meshes and scenes for both the checks against llvmpipe and the benchmark. They last
+ * until mirror_free_all. */
 #ifndef PEER_SCENES_H
 #define PEER_SCENES_H
 
-#include "llvmpipe.h"
+#include "mirror.h"
 
-#include <softfrag.h>
-
-typedef struct peer_scene {
-    /* To fill in. The GLSL has the usual names, and `uTexture` for a picture of tiles. */
-    const char *vertex, *fragment;
-    frag_mesh mesh; /* the scene frees it */
-    frag_camera camera;
-    frag_draw draw; /* cull, depth and blend */
-    frag_filter filter;
-    frag_isa isa;
-
-    frag_texture texture;
-    frag_scene scene;
-    frag_shader shader; /* for a job */
-    GLuint program, buffers[5], gl_texture;
-} peer_scene;
-
-/* A lit, textured model in ES 3.00, and a vertex colour in ES 1.00. */
-extern const char lit_vertex[], lit_fragment[], tinted_vertex[], tinted_fragment[];
-
-/* The lit model, with an alpha that tells which vertex is its triangle's last. */
-extern const char numbered_vertex[], numbered_fragment[];
+/* A lit, textured model in ES 3.00. With `numbered`, alpha tells a triangle's last vertex. */
+frag_draw lit_draw(const frag_mesh *mesh, const frag_camera *camera, frag_filter filter,
+                   bool numbered);
 
 /* A bumpy ring of 2 * around * across triangles. */
-frag_status make_ring(frag_mesh *mesh, int around, int across, frag_error *error);
+const frag_mesh *make_ring(int around, int across);
 
-/* Translucent sheets that each cover the frame. */
-frag_status make_layers(frag_mesh *mesh, int count, frag_error *error);
+/* Translucent sheets that each cover the frame, in ES 1.00. */
+frag_draw layers_draw(int count);
 
-/* llvmpipe must be open, with a target that has depth. One scene is open at a time. */
-frag_status peer_scene_open(peer_scene *s, frag_error *error);
-void peer_scene_close(peer_scene *s);
+/* Vertices that are in clip space already, with a colour and a point's size. */
+typedef struct loose_vertices {
+    frag_vec4 *positions, *colors;
+    float *sizes;
+} loose_vertices;
 
-/* Clears llvmpipe's target, draws, and waits. */
-void peer_scene_draw(const peer_scene *s);
+/* Primitives of `corners` vertices, each within `reach` of a random place in clip space. Points
+ * have a size of 2. */
+loose_vertices scatter(int count, int corners, frag_vec2 reach);
+
+/* `statements` make `color` from the varyings `tint` and `flat_tint`. They follow `declarations`.
+ */
+frag_draw loose_draw(loose_vertices vertices, int count, const char *declarations,
+                     const char *statements);
+
+/* A cube with 24 vertices, and the places of side * side of them in a field, with a camera. */
+const frag_mesh *make_cube(void);
+const frag_mat4 *place_cubes(int side);
+frag_camera field_camera(float aspect);
+
+/* Draws those cubes, each an instance with a matrix and a colour. */
+frag_draw instanced_draw(int side, float aspect);
+
+/* Opens two passes: a shadow map, and a ring on a floor that samples it. The caller gives their
+ * sizes, and the first one's sampler. */
+void open_shadowed_scene(mirror_pass *shadow, mirror_pass *picture, const frag_mesh *ring);
 
 #endif

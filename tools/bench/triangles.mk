@@ -1,1 +1,1 @@
-$(BUILD)/bench: $(call objects,tests/peer/scenes.c)
+$(BUILD)/bench: $(call objects,tests/peer/scenes.c tests/peer/mirror*.c)

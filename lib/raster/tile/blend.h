@@ -1,68 +1,8 @@
-/* The tile's colour buffer: the background, blending, and the resolve to the target. */
-
-LANE_FN vec4 *colors_of(tile_context *c, int block) { return (vec4 *)c->color + block; }
-
-/* Runs a shader over part of the tile. Pixels that it discards are left as `fill`. */
-static frag_status shade_to_scratch(tile_context *c, const frag_instance *shader, frag_box box,
-                                    frag_vec4 fill, frag_error *error) {
-    frag_tile tile = frag_instance_tile(shader, c->target);
-    tile.box = box;
-    tile.pixels = scratch_at(c, box.x0, box.y0);
-    tile.stride = FRAG_COLUMN_WIDTH * sizeof *c->scratch;
-    tile.format = FRAG_RGBA32F;
-    if (shader->job.shader->flags & FRAG_SHADER_DISCARDS) {
-        frag_image area = frag_tile_image(&tile);
-        frag_rows_fill(tile.isa, &area, &fill);
-    }
-    return frag_tile_shade(shader->job.shader, &tile, error);
-}
-
-LANE_FN vec4 scratch_block(tile_context *c, int block) {
-    const frag_vec4 *corner = scratch_at(c, block_x(c, block), block_y(c, block));
-    frag_vec4 rows[BLOCK_HEIGHT][BLOCK_WIDTH];
-#pragma GCC unroll 4
-    for (int y = 0; y < BLOCK_HEIGHT; y++)
-        memcpy(rows[y], corner + y * FRAG_COLUMN_WIDTH, sizeof *rows);
-    vec4 color = load_pixels(FRAG_RGBA32F, rows);
-    /* The shuffle from quads to rows is its own inverse. */
-    return (vec4){FRAG_(in_rows)(color.x, true), FRAG_(in_rows)(color.y, true),
-                  FRAG_(in_rows)(color.z, true), FRAG_(in_rows)(color.w, true)};
-}
-
-static frag_box unwritten_box(const tile_context *c) {
-    frag_box box = {INT32_MAX, INT32_MAX, 0, 0};
-    for (int block = 0; block < BLOCK_COUNT; block++) {
-        if (c->written[block] == WHOLE_BLOCK) continue;
-        int x = block_x(c, block), y = block_y(c, block);
-        box = (frag_box){frag_int_min(box.x0, x), frag_int_min(box.y0, y),
-                         frag_int_max(box.x1, x + BLOCK_WIDTH), y + BLOCK_HEIGHT};
-    }
-    return frag_box_meet(box, c->target.box);
-}
-
-/* This is put off until a draw blends or the tile is done, so that the background is not shaded
- * where triangles hide it. */
-static frag_status apply_background(tile_context *c, frag_error *error) {
-    if (c->has_background) return FRAG_OK;
-    c->has_background = true;
-    const frag_raster *raster = c->raster;
-    if (raster->backdrop.prepared) {
-        frag_box box = unwritten_box(c);
-        if (frag_box_empty(box)) return FRAG_OK;
-        FRAG_TRY(shade_to_scratch(c, &raster->backdrop, box, raster->background, error));
-    }
-    for (int block = 0; block < BLOCK_COUNT; block++) {
-        if (c->written[block] == WHOLE_BLOCK) continue;
-        vec4 behind =
-            raster->backdrop.prepared ? scratch_block(c, block) : lanes4(raster->background);
-        *colors_of(c, block) = select4(mask_of(c->written[block]), *colors_of(c, block), behind);
-    }
-    return FRAG_OK;
-}
+/* Blending, and the colour mask. */
 
 /* The "over" operator for straight alpha, which divides both factors by the new alpha. Over opaque
  * pixels that alpha is exactly 1, and this is OpenGL's usual blend. */
-LANE_FN vec4 blended(frag_blend blend, vec4 src, vec4 dst, bool clamps) {
+LANE_FN vec4 blend_straight(frag_blend blend, vec4 src, vec4 dst, bool clamps) {
     vfloat src_factor = saturate(src.w), alpha = dst.w, dst_factor = alpha;
     if (any(alpha != 1)) {
         dst_factor = alpha = saturate(alpha);
@@ -75,34 +15,85 @@ LANE_FN vec4 blended(frag_blend blend, vec4 src, vec4 dst, bool clamps) {
     return with_alpha(add3(scale3(rgb(src), src_factor), scale3(rgb(dst), dst_factor)), alpha);
 }
 
-/* The late depth test. A shader that may discard writes depth only after it has run. */
-LANE_FN covered_block without_discarded(tile_context *c, covered_block p, vmask keep) {
-    const frag_layer *layer = c->layer;
-    keep &= mask_of(p.coverage);
-    if (writes_depth(&layer->draw)) {
-        vfloat *depth = (vfloat *)c->depth + p.block,
-               z = depth_over_block(c, layer->viewport.bits, p);
-        keep &= depth_test(layer->draw.depth, z, *depth);
-        *depth = select(keep, z, *depth);
+LANE_FN vec4 in_all_channels(vfloat x) { return (vec4){x, x, x, x}; }
+
+LANE_FN vec4 blend_factor(frag_factor factor, vec4 src, vec4 dst, vec4 constant) {
+    vec4 f;
+    switch (factor & ~1U) {
+    case FRAG_ZERO: f = in_all_channels(lanes(0)); break;
+    case FRAG_SRC_COLOR: f = src; break;
+    case FRAG_DST_COLOR: f = dst; break;
+    case FRAG_SRC_ALPHA: f = in_all_channels(src.w); break;
+    case FRAG_DST_ALPHA: f = in_all_channels(dst.w); break;
+    case FRAG_CONSTANT_COLOR: f = constant; break;
+    case FRAG_CONSTANT_ALPHA: f = in_all_channels(constant.w); break;
+    default: f = with_alpha(rgb(in_all_channels(min(src.w, 1 - dst.w))), 1);
     }
-    p.coverage = (uint16_t)mask_bits(keep);
-    return p;
+    return factor & 1 ? sub4(in_all_channels(lanes(1)), f) : f;
 }
 
-LANE_FN void write_color(tile_context *c, covered_block p, vec4 color, frag_blend blend,
-                         bool clamps) {
-    vec4 *to = colors_of(c, p.block);
+LANE_FN vec4 blend_equation(frag_blend_function f, vec4 src, vec4 dst, vec4 constant) {
+    if (f.equation == FRAG_EQUATION_MIN) return min4(src, dst);
+    if (f.equation == FRAG_EQUATION_MAX) return max4(src, dst);
+    const vec4 a = mul4(src, blend_factor(f.src, src, dst, constant));
+    const vec4 b = mul4(dst, blend_factor(f.dst, src, dst, constant));
+    return f.equation == FRAG_EQUATION_ADD        ? add4(a, b)
+           : f.equation == FRAG_EQUATION_SUBTRACT ? sub4(a, b)
+                                                  : sub4(b, a);
+}
+
+LANE_FN vec4 blend_by_factors(const frag_blending *how, vec4 src, vec4 dst, bool clamps) {
+    vec4 constant = lanes4(how->constant);
+    if (clamps) src = saturate4(src), dst = saturate4(dst), constant = saturate4(constant);
+    const vec4 color = with_alpha(rgb(blend_equation(how->color, src, dst, constant)),
+                                  blend_equation(how->alpha, src, dst, constant).w);
+    return clamps ? saturate4(color) : color;
+}
+
+/* As in OpenGL, colours are kept to 0..1 while blending, unless the target has a high range. */
+LANE_FN bool blends_clamp(const tile_context *c, int output) {
+    return !(output == 0 ? c->raster->frame.linear : c->raster->colors[output].linear);
+}
+
+/* The usual case: one sample, every channel, and a constant `blend` that needs no factors. */
+LANE_FN void write_plainly(tile_context *c, covered_block p, vec4 color, frag_blend blend,
+                           bool clamps) {
+    vec4 *to = colors_of(c, 0, 0, p.block);
     if (blend)
-        color = blended(blend, color, *to, clamps);
+        color = blend_straight(blend, color, *to, clamps);
     else
         c->written[p.block] |= p.coverage;
     *to = blend && p.coverage == WHOLE_BLOCK ? color : select4(mask_of(p.coverage), color, *to);
 }
 
-static void resolve_tile(tile_context *c) {
-    const frag_tile target = c->target;
-    for (int y = target.box.y0 & -BLOCK_HEIGHT; y < target.box.y1; y += BLOCK_HEIGHT)
-        for (int x = target.box.x0 & -BLOCK_WIDTH; x < target.box.x1; x += BLOCK_WIDTH)
-            store_block(&target, x, y, FRAG_SHADER_QUADS, *colors_of(c, block_at(x, y)),
-                        lanes_int(-1));
+LANE_FN void write_sample(const frag_pipeline *pipeline, vec4 *to, vec4 color, vmask covered,
+                          bool clamps) {
+    const vec4 old = {to->x, to->y, to->z, to->w};
+    if (pipeline->blend == FRAG_BLEND_FACTORS)
+        color = blend_by_factors(&pipeline->blending, color, old, clamps);
+    else if (pipeline->blend)
+        color = blend_straight(pipeline->blend, color, old, clamps);
+    const unsigned kept = pipeline->keep_channels;
+    if (!(kept & FRAG_RED)) to->x = select(covered, color.x, old.x);
+    if (!(kept & FRAG_GREEN)) to->y = select(covered, color.y, old.y);
+    if (!(kept & FRAG_BLUE)) to->z = select(covered, color.z, old.z);
+    if (!(kept & FRAG_ALPHA)) to->w = select(covered, color.w, old.w);
+}
+
+/* Gives each sample of a block its own colour, the first time that an edge cuts a pixel. */
+static void expand_block(tile_context *c, int block) {
+    c->expanded[block] = true;
+    for (int output = 0; output < c->outputs; output++)
+        for (int s = 1; s < FRAG_MAX_SAMPLES; s++)
+            *colors_of(c, output, s, block) = *colors_of(c, output, 0, block);
+}
+
+/* Any state. The background has been applied. */
+LANE_FN void write_color(tile_context *c, covered_block p, int output, vec4 color) {
+    const sample_mask mask = samples_of(c, p, c->samples);
+    if (!c->expanded[p.block] && mask != in_all_samples(p.coverage, c->samples))
+        expand_block(c, p.block);
+    for (int s = 0; s < (c->expanded[p.block] ? FRAG_MAX_SAMPLES : 1); s++)
+        write_sample(c->pipeline, colors_of(c, output, s, p.block), color,
+                     mask_of(lanes_of_sample(mask, s)), blends_clamp(c, output));
 }

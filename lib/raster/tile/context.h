@@ -1,10 +1,14 @@
 /* The state of one tile while it is drawn. Its pixels are grouped in blocks, each a vector of 2x2
- * quads. A triangle goes through these steps:
+ * quads. A primitive goes through these steps:
  *
- *   setup.h      works out its edge functions, and the plane equations of depth and barycentrics
- *   rasterize.h  tests coverage and depth a block at a time, and queues the covered blocks
- *   shade.h      packs the quads that are still visible into batches, and runs the shader on them
- *   blend.h      writes or blends the colours, in the order of submission */
+ *   setup.h          works out its plane equations, and with edges.h its edge functions
+ *   rasterize.h      finds its coverage a block at a time, and queues the covered blocks
+ *   depth_stencil.h  tests them, early if the shader allows that and otherwise late
+ *   shade.h          packs the quads that are still visible into batches, fills those in
+ *                    (interpolate.h), and runs the shader on them
+ *   blend.h          writes or blends the colours, in the order of submission
+ *
+ * framebuffer.h clears or loads the tile first, and resolves and stores it last. */
 #ifndef FRAG_RASTER_TILE_CONTEXT_H
 #define FRAG_RASTER_TILE_CONTEXT_H
 
@@ -25,80 +29,79 @@
     ((int)((unsigned)(y) % FRAG_STRIP_HEIGHT / BLOCK_HEIGHT * BLOCKS_ACROSS + \
            (unsigned)(x) % FRAG_COLUMN_WIDTH / BLOCK_WIDTH))
 
+/* A block's vector in one of the tile's buffers. */
+#define depths_of(c, sample, block) ((vfloat *)(c)->depth[sample] + (block))
+#define stencils_of(c, sample, block) ((vint *)(c)->stencil[sample] + (block))
+#define colors_of(c, output, sample, block) \
+    ((vec4 *)(c)->color[(output) * (c)->samples + (sample)] + (block))
+
 #define LANE_BIT(i) (1 << (i))
 #define mask_of(bits) (((vint){FRAG_EACH_LANE(LANE_BIT)} & (int)(bits)) != 0)
 
 enum {
     TILE_PIXELS = FRAG_COLUMN_WIDTH * FRAG_STRIP_HEIGHT,
-    MAX_LANES = 16,
     MAX_BLOCKS = TILE_PIXELS / 4,
-    MAX_TRIANGLES = 1024,
+    MAX_PRIMITIVES = 1024,
     MAX_QUEUED = 2048,
-    UNROLL = 4, /* vectors that are interpolated together */
-    PLANE_SLOTS = MAX_TRIANGLES + MAX_LANES,
+    MAX_EDGES = 4,
+    BATCH_ROWS = FRAG_ROW_VARYINGS + FRAG_MAX_VARYINGS,
+    PLANE_SLOTS = MAX_PRIMITIVES + FRAG_MOST_LANES,
 };
 
-/* One edge of each triangle in a group: its value at the bounding box's corner, and the step from
- * one pixel to the next. */
+/* The standard pattern of four samples, in eighths of a pixel from its middle. */
+static const int sample_dx[FRAG_MAX_SAMPLES] = {-1, 3, -3, 1};
+static const int sample_dy[FRAG_MAX_SAMPLES] = {-3, -1, 1, 3};
+
+/* Sixteen bits for each sample, of which one for each lane. */
+typedef uint64_t sample_mask;
+
+/* One edge of each primitive in a group: its value at the bounding box's corner, and the step from
+ * one pixel to the next. With several samples, `value` is the largest of theirs. */
 typedef struct edge_function {
     int32_t value[FRAG_GROUP], step_x[FRAG_GROUP], step_y[FRAG_GROUP];
+    int32_t to_sample[FRAG_MAX_SAMPLES][FRAG_GROUP];
 } edge_function;
 
-/* The bounding boxes and edges of a group of triangles. */
+/* The bounding boxes and edges of a group of primitives. A line or a point has four edges. */
 typedef struct edge_table {
     _Alignas(FRAG_CACHE_LINE) int32_t x0[FRAG_GROUP]; /* rounded down to a block */
     int32_t y0[FRAG_GROUP], x1[FRAG_GROUP], y1[FRAG_GROUP];
-    edge_function edges[3];
+    edge_function edges[MAX_EDGES];
 } edge_table;
 
-/* A value's change for each subpixel, in each triangle. */
+/* A value's change for each subpixel, in each primitive. */
 typedef struct gradients {
     float x[PLANE_SLOTS], y[PLANE_SLOTS];
 } gradients;
 
-/* Plane equations in screen space: a value at each triangle's first vertex, and its gradient. */
+/* Plane equations in screen space: a value at each primitive's first vertex, and its gradient. */
 typedef struct plane_table {
     /* The first vertex, in subpixels from the sample of pixel 0, 0. */
     _Alignas(FRAG_CACHE_LINE) int32_t x[PLANE_SLOTS];
     int32_t y[PLANE_SLOTS];
     float z[PLANE_SLOTS], inverse_w[PLANE_SLOTS];
     gradients z_gradient, inverse_w_gradient;
-    gradients b1, b2;           /* the barycentrics of vertices 1 and 2, divided by w */
+    gradients b1, b2; /* the barycentrics of vertices 1 and 2, divided by w; or a point's s and t */
     int32_t front[PLANE_SLOTS]; /* a mask */
     const float *varyings[PLANE_SLOTS][3];
+    const frag_instance *shaders[PLANE_SLOTS]; /* only if the layer mixes them */
 } plane_table;
 
-/* One triangle's depth: z at its first vertex x, y, and the gradient. */
+/* One primitive's depth: z at its first vertex x, y, and the gradient. */
 typedef struct depth_plane {
     int x, y;
     float z;
     frag_vec2 gradient;
+    int bits; /* of subpixel precision */
 } depth_plane;
 
-/* Everything that is interpolated across one triangle. */
-typedef struct interpolants {
-    depth_plane depth;
-    frag_vec2 b1, b2, inverse_w_gradient;
-    float inverse_w;
-    int32_t front;
-    int bits;                     /* of subpixel precision */
-    int smooth;                   /* how many varyings are not flat */
-    const float *first;           /* the varyings of vertex 0 */
-    const float *delta1, *delta2; /* those of vertices 1 and 2, less those of vertex 0 */
-} interpolants;
-
-/* The early depth test, which runs during rasterisation. */
-typedef struct depth_state {
-    frag_depth test;
-    bool writes;
-    int bits; /* of subpixel precision */
-} depth_state;
-
-/* The fragments of one triangle in one block. */
+/* The fragments of one primitive in one block. */
 typedef struct covered_block {
-    uint16_t triangle, block;
-    uint16_t coverage; /* a bit for each lane */
-    int16_t column;    /* of its block's first lane in the batch, even if that quad was left out */
+    uint16_t primitive;
+    uint16_t coverage; /* a bit for each lane in which any sample is covered */
+    uint16_t samples;  /* with multisampling, where its sample_mask is kept */
+    uint8_t block;
+    int8_t column; /* of its block's first lane in the batch, even if that quad was left out */
 } covered_block;
 
 typedef struct bin_entry {
@@ -110,47 +113,56 @@ typedef struct bin_entry {
 typedef struct bin {
     const frag_layer *layer;
     const frag_chunk *chunk;
-    const uint32_t *columns, *triangles;
+    const uint32_t *columns, *primitives;
     int count;
 } bin;
 
+/* Where a tile goes. Each has the same box, and no pixels if it is not wanted. */
+typedef struct tile_targets {
+    frag_tile depth, colors[FRAG_MAX_OUTPUTS];
+} tile_targets;
+
 typedef struct tile_context {
-    /* For each block, a vector of depths, and one of each channel. */
-    _Alignas(FRAG_CACHE_LINE) float depth[TILE_PIXELS];
-    float color[4 * TILE_PIXELS];
-    frag_vec4 scratch[TILE_PIXELS]; /* rows, for a shader that fills rectangles */
-    float batch[(FRAG_ROW_VARYINGS + FRAG_MAX_VARYINGS) * FRAG_BATCH_STRIDE];
+    _Alignas(FRAG_CACHE_LINE) float depth[FRAG_MAX_SAMPLES][TILE_PIXELS];
+    int32_t stencil[FRAG_MAX_SAMPLES][TILE_PIXELS];
+    frag_vec4 scratch[TILE_PIXELS]; /* rows, for what comes in rectangles */
+    float batch[BATCH_ROWS * FRAG_BATCH_STRIDE];
 
     const frag_raster *raster;
-    frag_tile target;
-    int x, y;                     /* of the lower left pixel */
-    bool empty;                   /* no triangle has arrived, so the buffers are not cleared yet */
-    bool has_background;          /* the colour buffer holds the background */
-    uint16_t written[MAX_BLOCKS]; /* until then, the lanes that a triangle has written */
-
-    /* The current draw. */
-    const frag_layer *layer;
+    int samples, outputs; /* a depth-only pass has no outputs */
+    tile_targets targets; /* all that this call fills, of which the tile is `box` */
+    frag_box box;
     frag_tile for_shader;
+    int x, y;                     /* of the lower left pixel */
+    bool empty;                   /* no primitive has arrived, so the buffers are not filled yet */
+    bool has_background;          /* the first colour buffer holds the background */
+    uint16_t written[MAX_BLOCKS]; /* until then, the lanes that a primitive has written */
+    /* The block's samples may differ in colour. Until they do, only the first is kept. */
+    bool expanded[MAX_BLOCKS];
+
+    /* The current layer. */
+    const frag_layer *layer;
+    const frag_pipeline *pipeline;
+    bool writes_color;
     frag_box scissor;
     bool partial_blocks;    /* the scissor cuts through blocks */
-    int sample_x, sample_y; /* in subpixels from a pixel's middle */
-    int pending;            /* triangles in `entries` that are not set up yet */
-    int triangle_count, queued;
+    int sample_x, sample_y; /* when supersampling, in subpixels from a pixel's middle */
+    int pending;            /* primitives in `entries` that are not set up yet */
+    int primitive_count, queued;
     bin_entry entries[FRAG_GROUP];
     frag_corners corners;
     plane_table planes;
     covered_block queue[MAX_QUEUED];
+    sample_mask sample_masks[MAX_QUEUED];
 
     size_t bin_count;
-    bin bins[]; /* those of this strip that are not empty, in order */
+    bin *bins; /* those of this strip that are not empty, in order */
+
+    _Alignas(FRAG_CACHE_LINE) float color[][4 * TILE_PIXELS]; /* for each output and sample */
 } tile_context;
 
-/* Draws the tile `c->target` from the bins of its strip. */
+/* Draws the tile `c->box` from the bins of its strip. */
 frag_status frag_draw_tile(tile_context *c, frag_error *error);
-
-/* The pixel of each lane, with room to load a vector from any quad on. */
-static const int32_t quad_x[2 * MAX_LANES] = {0, 1, 0, 1, 2, 3, 2, 3, 0, 1, 0, 1, 2, 3, 2, 3};
-static const int32_t quad_y[2 * MAX_LANES] = {0, 0, 1, 1, 0, 0, 1, 1, 2, 2, 3, 3, 2, 2, 3, 3};
 
 static inline frag_vec4 *scratch_at(tile_context *c, int x, int y) {
     return c->scratch + (y - c->y) * FRAG_COLUMN_WIDTH + (x - c->x);
@@ -160,61 +172,32 @@ static inline frag_vec2 gradient_of(const gradients *all, int i) {
     return (frag_vec2){all->x[i], all->y[i]};
 }
 
-static inline depth_plane depth_plane_of(const plane_table *all, int i) {
-    return (depth_plane){all->x[i], all->y[i], all->z[i], gradient_of(&all->z_gradient, i)};
+static inline depth_plane depth_plane_of(const tile_context *c, int i) {
+    const plane_table *all = &c->planes;
+    return (depth_plane){all->x[i], all->y[i], all->z[i], gradient_of(&all->z_gradient, i),
+                         c->pipeline->viewport.bits};
 }
 
-/* True for sprites and overlays, where w is 1 and the depth is constant. */
-static inline bool is_2d(const interpolants *s) {
-    return s->inverse_w == 1 && s->inverse_w_gradient.x == 0 && s->inverse_w_gradient.y == 0 &&
-           s->depth.gradient.x == 0 && s->depth.gradient.y == 0;
+static inline unsigned lanes_of_sample(sample_mask mask, int sample) {
+    return (uint16_t)(mask >> 16 * sample);
 }
 
-/* Trivial accept: no edge function is negative at its worst corner of the tile. */
-static inline bool covers_tile(const edge_table *b, int i) {
-    if (b->x1[i] - b->x0[i] < FRAG_COLUMN_WIDTH || b->y1[i] - b->y0[i] < FRAG_STRIP_HEIGHT)
-        return false;
-    int least = 0;
-    for (const edge_function *e = b->edges; e < b->edges + 3; e++)
-        least |= e->value[i] + frag_int_min(e->step_x[i], 0) * (FRAG_COLUMN_WIDTH - 1) +
-                 frag_int_min(e->step_y[i], 0) * (FRAG_STRIP_HEIGHT - 1);
-    return least >= 0;
+static inline sample_mask in_all_samples(unsigned coverage, int samples) {
+    return samples == 1 ? coverage : coverage * 0x0001000100010001U;
 }
 
-/* Returns the new end of the queue. A block with no coverage is overwritten by the next. */
-static inline covered_block *enqueue(covered_block *end, int triangle, int block, unsigned bits) {
-    *end = (covered_block){(uint16_t)triangle, (uint16_t)block, (uint16_t)bits, 0};
-    return end + (bits != 0);
+static inline sample_mask samples_of(const tile_context *c, covered_block p, int samples) {
+    return samples == 1 ? p.coverage : c->sample_masks[p.samples];
 }
 
-/* The lanes before the first covered quad, and the lanes up to the end of the last. */
-static inline int lanes_before(covered_block p) { return __builtin_ctz(p.coverage) & ~3; }
-static inline int lanes_through(covered_block p) {
-    return ((31 - __builtin_clz(p.coverage)) | 3) + 1;
-}
-static inline int first_column(const covered_block *p) { return p->column + lanes_before(*p); }
-
-/* A block's column can be negative, so `row` must not be the batch's first. */
-static inline const float *in_batch(const tile_context *c, const covered_block *p, int row) {
-    return c->batch + (row * FRAG_BATCH_STRIDE + p->column);
-}
-
-static inline void subtract_four(float *difference, const float *a, const float *b) {
-    float x __attribute__((vector_size(16))), y __attribute__((vector_size(16)));
-    memcpy(&x, a, sizeof x), memcpy(&y, b, sizeof y);
-    x -= y;
-    memcpy(difference, &x, sizeof x);
-}
-
-/* As in OpenGL, colours are kept to 0..1 while blending, unless the target has a high range. */
-static inline bool blends_clamp(const tile_context *c) { return !c->raster->frame.linear; }
-
-static inline bool may_discard(const frag_layer *layer) {
-    return layer->draw.shader->flags & FRAG_SHADER_DISCARDS;
-}
-
-static inline bool writes_depth(const frag_draw *draw) {
-    return draw->depth != FRAG_DEPTH_OFF && !draw->keep_depth;
+static inline covered_block with_samples(tile_context *c, covered_block p, sample_mask mask,
+                                         int samples) {
+    if (samples > 1) {
+        c->sample_masks[p.samples] = mask;
+        mask |= mask >> 32, mask |= mask >> 16;
+    }
+    p.coverage = (uint16_t)mask;
+    return p;
 }
 
 #endif

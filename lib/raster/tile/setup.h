@@ -1,35 +1,65 @@
-/* Triangle setup, with one triangle in each lane. */
+/* Primitive setup, with one primitive in each lane. */
 
-/* Sets up the function of the edge from vertex i, which is negative outside the triangle. Only its
- * sign matters, so it is kept in whole pixels and clamped to 2^30, more than it can change across a
- * tile. Returns the triangles whose whole bounding box lies outside the edge. */
-LANE_FN vmask set_up_edge(edge_table *to, int at, const screen_triangle *t, int i, vmask front,
-                          int bits, pixel_box box) {
-    const int j = (i + 1) % 3, one = 1 << bits, half = one / 2;
-    vint step_x = t->y[i] - t->y[j], step_y = t->x[j] - t->x[i];
-    step_x = select_int(front, step_x, -step_x), step_y = select_int(front, step_y, -step_y);
-    /* The top-left rule: a sample exactly on an edge counts only for a top or left edge. */
-    vint bias = (step_x < 0) | ((step_x == 0) & (step_y > 0));
+/* Stores each sample's distance below the largest value, and returns that. `remainder` is what the
+ * value at the pixel's middle lost by rounding to whole pixels. */
+LANE_FN vint offset_to_samples(edge_function *to, int at, half_plane edge, vint remainder,
+                               int bits) {
+    vint offsets[FRAG_MAX_SAMPLES], largest = lanes_int(INT32_MIN);
+#pragma GCC unroll 4
+    for (int s = 0; s < FRAG_MAX_SAMPLES; s++) {
+        const vint eighths = edge.normal_x * sample_dx[s] + edge.normal_y * sample_dy[s];
+        offsets[s] = ((remainder >> (bits - 3)) + eighths) >> 3;
+        largest = int_max(largest, offsets[s]);
+    }
+#pragma GCC unroll 4
+    for (int s = 0; s < FRAG_MAX_SAMPLES; s++)
+        store_lanes(to->to_sample[s] + at, (vuint)(offsets[s] - largest));
+    return largest;
+}
 
-    vint x = (t->x[i] + half) >> bits, y = (t->y[i] + half) >> bits;
-    vint fraction =
-        (wrapped_dot(step_x, x * one - t->x[i], step_y, y * one - t->y[i]) + bias) >> bits;
+/* Only an edge function's sign matters, so it is kept in whole pixels and clamped to 2^30, more
+ * than it can change across a tile. Returns the lanes whose whole box lies outside the edge. */
+LANE_FN vmask set_up_edge(edge_function *to, int at, half_plane edge, int bits, int samples,
+                          pixel_box box) {
+    const int one = 1 << bits, half = one / 2;
+    const vint step_x = edge.normal_x, step_y = edge.normal_y;
+    vint x = (edge.x + half) >> bits, y = (edge.y + half) >> bits;
+    vint fraction = wrapped_dot(step_x, x * one - edge.x, step_y, y * one - edge.y) + edge.bias;
     vfloat estimate = float_dot(step_x, box.x0 - x, step_y, box.y0 - y);
-    vint value = fraction + select_int(abs(estimate) < 0x1p30f,
-                                       wrapped_dot(step_x, box.x0 - x, step_y, box.y0 - y),
-                                       select_int(estimate < 0, -(1 << 30), 1 << 30));
+    vint value =
+        (fraction >> bits) + select_int(abs(estimate) < 0x1p30f,
+                                        wrapped_dot(step_x, box.x0 - x, step_y, box.y0 - y),
+                                        select_int(estimate < 0, -(1 << 30), 1 << 30));
+    if (samples > 1) value += offset_to_samples(to, at, edge, fraction & (one - 1), bits);
 
-    store_lanes(to->edges[i].value + at, (vuint)value);
-    store_lanes(to->edges[i].step_x + at, (vuint)step_x);
-    store_lanes(to->edges[i].step_y + at, (vuint)step_y);
+    store_lanes(to->value + at, (vuint)value);
+    store_lanes(to->step_x + at, (vuint)step_x);
+    store_lanes(to->step_y + at, (vuint)step_y);
     vint max_gain = wrapped_dot(int_max(step_x, lanes_int(0)), box.x1 - 1 - box.x0,
                                 int_max(step_y, lanes_int(0)), box.y1 - 1 - box.y0);
     return max_gain < -value;
 }
 
-/* The gradient of a value, from the gradients of the barycentrics. */
-LANE_FN vec2 gradient_from(vec2 b1, vec2 b2, const vfloat values[3]) {
-    return add2(scale2(b1, values[1] - values[0]), scale2(b2, values[2] - values[0]));
+/* The gradients of the weights of vertices 1 and 2. */
+typedef struct barycentrics {
+    vec2 b1, b2;
+} barycentrics;
+
+LANE_FN barycentrics across_triangle(const screen_primitive *t, vfloat area) {
+    vfloat scale = 1 / area;
+    return (barycentrics){
+        scale2(make2(to_float(t->y[2] - t->y[0]), to_float(t->x[0] - t->x[2])), scale),
+        scale2(make2(to_float(t->y[0] - t->y[1]), to_float(t->x[1] - t->x[0])), scale)};
+}
+
+/* A fragment has the values of the nearest place on its line. */
+LANE_FN barycentrics along_line(const screen_primitive *l) {
+    vec2 direction = {to_float(l->x[1] - l->x[0]), to_float(l->y[1] - l->y[0])};
+    return (barycentrics){scale2(direction, 1 / dot2(direction, direction)), make2(0, 0)};
+}
+
+LANE_FN vec2 gradient_from(barycentrics b, const vfloat values[3]) {
+    return add2(scale2(b.b1, values[1] - values[0]), scale2(b.b2, values[2] - values[0]));
 }
 
 LANE_FN void store_plane(gradients *to, int at, vec2 gradient) {
@@ -37,37 +67,79 @@ LANE_FN void store_plane(gradients *to, int at, vec2 gradient) {
     store_lanes(to->y + at, as_uint(gradient.y));
 }
 
-/* Barycentrics divided by w are linear on the screen, which makes varyings perspective-correct. */
-LANE_FN void set_up_planes(plane_table *to, int at, const screen_triangle *t, vfloat area) {
-    vfloat scale = 1 / area;
-    vec2 b1 = scale2(make2(to_float(t->y[2] - t->y[0]), to_float(t->x[0] - t->x[2])), scale);
-    vec2 b2 = scale2(make2(to_float(t->y[0] - t->y[1]), to_float(t->x[1] - t->x[0])), scale);
-    store_lanes(to->x + at, (vuint)t->x[0]);
-    store_lanes(to->y + at, (vuint)t->y[0]);
-    store_lanes(to->z + at, as_uint(t->z[0]));
-    store_lanes(to->inverse_w + at, as_uint(t->inverse_w[0]));
-    store_lanes(to->front + at, (vuint)(area > 0));
-    store_plane(&to->z_gradient, at, gradient_from(b1, b2, t->z));
-    store_plane(&to->inverse_w_gradient, at, gradient_from(b1, b2, t->inverse_w));
-    store_plane(&to->b1, at, scale2(b1, t->inverse_w[1]));
-    store_plane(&to->b2, at, scale2(b2, t->inverse_w[2]));
+/* A unit is the last bit of the triangle's largest depth. */
+LANE_FN vfloat polygon_offset(const frag_pipeline *pipeline, const screen_primitive *t, vec2 dz) {
+    vfloat slope = greater(abs(dz.x), abs(dz.y)) * (float)(1 << pipeline->viewport.bits);
+    vfloat unit = as_float(as_uint(greater(t->z[0], greater(t->z[1], t->z[2]))) & 0x7f800000);
+    return slope * pipeline->polygon_offset.factor +
+           unit * (pipeline->polygon_offset.units * 0x1p-23f);
 }
 
-/* Sets up the pending triangles from `at` on. Returns a bit for each that may cover a sample. */
-LANE_FN unsigned set_up(tile_context *c, edge_table *to, int at) {
-    const int bits = c->layer->viewport.bits;
-    screen_triangle t = load_triangles(&c->corners, at);
-#pragma GCC unroll 3
-    for (int i = 0; i < 3; i++) t.x[i] -= c->sample_x, t.y[i] -= c->sample_y;
-    vfloat area = signed_area(&t);
-    set_up_planes(&c->planes, c->triangle_count + at, &t, area);
+/* Barycentrics divided by w are linear on the screen, which makes varyings perspective-correct. */
+LANE_FN void set_up_planes(plane_table *to, int at, const frag_pipeline *pipeline,
+                           const screen_primitive *p, barycentrics b) {
+    const vec2 dz = gradient_from(b, p->z);
+    if (pipeline->late.clamps_depth)
+        store_lanes(to->z + at, as_uint(p->z[0] + polygon_offset(pipeline, p, dz)));
+    store_plane(&to->z_gradient, at, dz);
+    store_plane(&to->inverse_w_gradient, at, gradient_from(b, p->inverse_w));
+    store_plane(&to->b1, at, scale2(b.b1, p->inverse_w[1]));
+    store_plane(&to->b2, at, scale2(b.b2, p->inverse_w[2]));
+}
 
-    pixel_box box = bounding_box(&t, bits, 0, c->scissor);
+/* Only gl_PointCoord changes across a point. */
+LANE_FN void set_up_point_planes(plane_table *to, int at, const screen_primitive *p) {
+    const vfloat step = 0.5f / to_float(p->reach);
+    store_plane(&to->z_gradient, at, make2(0, 0));
+    store_plane(&to->b1, at, make2(step, 0));
+    store_plane(&to->b2, at, make2(0, -step));
+}
+
+/* Fills in the planes, and finds the edges. */
+LANE_FN void set_up_shape(tile_context *c, frag_shape shape, const screen_primitive *p, int slot,
+                          half_plane *edges) {
+    const frag_pipeline *pipeline = c->pipeline;
+    plane_table *to = &c->planes;
+    store_lanes(to->x + slot, (vuint)p->x[0]), store_lanes(to->y + slot, (vuint)p->y[0]);
+    store_lanes(to->z + slot, as_uint(p->z[0]));
+    store_lanes(to->inverse_w + slot, as_uint(p->inverse_w[0]));
+    vmask front = lanes_int(-1);
+    if (shape == FRAG_SHAPE_TRIANGLE) {
+        vfloat area = signed_area(p);
+        front = area > 0;
+        set_up_planes(to, slot, pipeline, p, across_triangle(p, area));
+        triangle_edges(edges, p, front);
+    } else if (shape == FRAG_SHAPE_LINE) {
+        set_up_planes(to, slot, pipeline, p, along_line(p));
+        if (c->samples > 1)
+            rectangle_edges(edges, p, pipeline->line_width, pipeline->viewport.bits);
+        else
+            diamond_exit_edges(edges, p, pipeline->line_width, pipeline->viewport.bits);
+    } else {
+        set_up_point_planes(to, slot, p);
+        point_edges(edges, p);
+    }
+    store_lanes(to->front + slot, (vuint)front);
+}
+
+LANE_FN int edge_count(frag_shape shape) { return shape == FRAG_SHAPE_TRIANGLE ? 3 : 4; }
+
+/* Sets up the pending primitives from `at` on. Returns a bit for each that may cover a sample. */
+LANE_FN unsigned set_up(tile_context *c, frag_shape shape, edge_table *to, int at) {
+    const int bits = c->pipeline->viewport.bits, samples = c->samples;
+    screen_primitive p = load_primitives(c->pipeline, shape, &c->corners, at);
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) p.x[i] -= c->sample_x, p.y[i] -= c->sample_y;
+    half_plane edges[MAX_EDGES];
+    set_up_shape(c, shape, &p, c->primitive_count + at, edges);
+
+    pixel_box box = bounding_box(&p, bits, sample_reach(samples, bits), c->scissor);
     vmask misses = is_empty(box) | (at + lane_index() >= c->pending);
     box.x0 &= -BLOCK_WIDTH, box.y0 &= -BLOCK_HEIGHT;
     store_lanes(to->x0 + at, (vuint)box.x0), store_lanes(to->y0 + at, (vuint)box.y0);
     store_lanes(to->x1 + at, (vuint)box.x1), store_lanes(to->y1 + at, (vuint)box.y1);
-#pragma GCC unroll 3
-    for (int i = 0; i < 3; i++) misses |= set_up_edge(to, at, &t, i, area > 0, bits, box);
+#pragma GCC unroll 4
+    for (int i = 0; i < edge_count(shape); i++)
+        misses |= set_up_edge(to->edges + i, at, edges[i], bits, samples, box);
     return mask_bits(misses) ^ WHOLE_BLOCK;
 }

@@ -1,66 +1,17 @@
-/* Interpolation and shading of the queued blocks. */
+/* Shading of the queued blocks. */
 
-/* Takes several vectors at once, so that they share the loads of each varying. `in_2d` skips the
- * perspective division where it would change nothing. */
-LANE_FN void interpolate_vectors(const interpolants *s, float *column, int vectors, bool in_2d) {
-    vfloat u[UNROLL], v[UNROLL];
-#pragma GCC unroll 4
-    for (int k = 0; k < vectors; k++) {
-        float *at = column + k * FRAG_LANES;
-        vec2 offset = offset_from_vertex(s->depth, s->bits, (vint)load_row(at, FRAG_ROW_X),
-                                         (vint)load_row(at, FRAG_ROW_Y));
-        vfloat inverse_w =
-            in_2d ? lanes(1) : s->inverse_w + plane_delta(s->inverse_w_gradient, offset);
-        u[k] = plane_delta(s->b1, offset), v[k] = plane_delta(s->b2, offset);
-        if (!in_2d) {
-            vfloat w = 1 / inverse_w;
-            u[k] *= w, v[k] *= w;
-        }
-        store_row(at, FRAG_ROW_Z, in_2d ? lanes(s->depth.z) : depth_at(s->depth, offset));
-        store_row(at, FRAG_ROW_W, inverse_w);
-        store_row(at, FRAG_ROW_FRONT, lanes_int(s->front));
-    }
-    for (int i = 0; i < s->smooth; i++) {
-        const float base = s->first[i], delta1 = s->delta1[i], delta2 = s->delta2[i];
-#pragma GCC unroll 4
-        for (int k = 0; k < vectors; k++)
-            store_row(column + k * FRAG_LANES, FRAG_ROW_VARYINGS + i,
-                      base + u[k] * delta1 + v[k] * delta2);
-    }
-}
+/* The pixel of each lane, with room to load a vector from any quad on. */
+static const int32_t quad_x[2 * FRAG_MOST_LANES] = {0, 1, 0, 1, 2, 3, 2, 3, 0, 1, 0, 1, 2, 3, 2, 3};
+static const int32_t quad_y[2 * FRAG_MOST_LANES] = {0, 0, 1, 1, 0, 0, 1, 1, 2, 2, 3, 3, 2, 2, 3, 3};
 
-/* Fills in a triangle's columns of the batch from their pixels. The last vector may spill over,
- * into columns that the next triangle has yet to fill. */
-LANE_FN void interpolate(const frag_layer *layer, const plane_table *all, int triangle,
-                         float *begin, const float *end) {
-    const int count = layer->draw.varying_count, smooth = count - layer->draw.flat_count;
-    const float *const *varyings = all->varyings[triangle];
-    float delta1[FRAG_MAX_VARYINGS], delta2[FRAG_MAX_VARYINGS];
-    for (int i = 0; i < smooth; i += 4) {
-        subtract_four(delta1 + i, varyings[1] + i, varyings[0] + i);
-        subtract_four(delta2 + i, varyings[2] + i, varyings[0] + i);
-    }
-    const interpolants s = {depth_plane_of(all, triangle),
-                            gradient_of(&all->b1, triangle),
-                            gradient_of(&all->b2, triangle),
-                            gradient_of(&all->inverse_w_gradient, triangle),
-                            all->inverse_w[triangle],
-                            all->front[triangle],
-                            layer->viewport.bits,
-                            smooth,
-                            varyings[0],
-                            delta1,
-                            delta2};
-    float *column = begin;
-    for (; end - column >= UNROLL * FRAG_LANES; column += UNROLL * FRAG_LANES)
-        if (is_2d(&s))
-            interpolate_vectors(&s, column, UNROLL, true);
-        else
-            interpolate_vectors(&s, column, UNROLL, false);
-    for (; column < end; column += FRAG_LANES) interpolate_vectors(&s, column, 1, false);
-    for (int i = smooth; i < count; i++)
-        for (column = begin; column < end; column += FRAG_LANES)
-            store_row(column, FRAG_ROW_VARYINGS + i, lanes_uint(frag_gather(varyings[2], i)));
+/* The lanes before the first covered quad, and the lanes up to the end of the last. */
+LANE_FN int lanes_before(covered_block p) { return __builtin_ctz(p.coverage) & ~3; }
+LANE_FN int lanes_through(covered_block p) { return ((31 - __builtin_clz(p.coverage)) | 3) + 1; }
+LANE_FN int first_column(const covered_block *p) { return p->column + lanes_before(*p); }
+
+/* A block's column can be negative, so `row` must not be the batch's first. */
+LANE_FN const float *in_batch(const tile_context *c, const covered_block *p, int row) {
+    return c->batch + (row * FRAG_BATCH_STRIDE + p->column);
 }
 
 /* A shader's loop might never end on arbitrary inputs. So a quad with no fragment, here or in the
@@ -85,120 +36,168 @@ LANE_FN void add_whole_block(const tile_context *c, int block, float *column) {
     store_row(column, FRAG_ROW_KEEP, lanes_int(-1));
 }
 
-LANE_FN void pad_batch(float *batch, int count, int varying_count) {
+LANE_FN void pad_rows(float *batch, int count, int first_row, int end_row) {
     const int end = (int)frag_round_up((size_t)count, FRAG_BATCH_STEP);
-    for (int row = 0; count < end && row < FRAG_ROW_VARYINGS + varying_count; row++) {
-        if (row >= FRAG_ROW_COLOR && row < FRAG_ROW_VARYINGS) continue;
+    for (int row = first_row; count < end && row < end_row; row++) {
         vuint words = row == FRAG_ROW_KEEP ? lanes_uint(0) : load_row(batch, row);
         for (int i = count; i < end; i += FRAG_LANES)
             store_row(batch + i, row, shuffle(words, words, IN_FIRST_QUAD));
     }
 }
 
-LANE_FN void write_batch(tile_context *c, const covered_block *p, const covered_block *end,
-                         frag_blend blend) {
-    const bool clamps = blends_clamp(c);
-    for (; p < end; p++)
-        write_color(c, *p, load_four_rows(in_batch(c, p, FRAG_ROW_COLOR), 0), blend, clamps);
+/* Fills in the inputs of the blocks, whose pixels are in the first `count` columns. */
+LANE_FN void fill_batch(tile_context *c, const covered_block *p, const covered_block *end,
+                        int count) {
+    const bool points = c->pipeline->shape == FRAG_SHAPE_POINT;
+    while (p < end) {
+        const covered_block *run = p;
+        if (end[-1].primitive == run->primitive) p = end;
+        while (p < end && p->primitive == run->primitive) p++;
+        float *first = c->batch + first_column(run),
+              *last = c->batch + (p < end ? first_column(p) : count);
+        if (points)
+            interpolate_point(c, run->primitive, first, last);
+        else
+            interpolate(c, run->primitive, first, last);
+    }
+    pad_rows(c->batch, count, 0, FRAG_ROW_COLOR);
+    pad_rows(c->batch, count, FRAG_ROW_VARYINGS, FRAG_ROW_VARYINGS + c->pipeline->varying_count);
+}
+
+/* Takes out what the shader discarded, and runs the late tests if there are any. */
+static __attribute__((noinline)) covered_block finish_tests(tile_context *c, covered_block p,
+                                                            vmask keep, const float *own_depths) {
+    if (c->pipeline->tests_late) return retest(c, c->pipeline->late, p, keep, own_depths);
+    const sample_mask kept = in_all_samples(mask_bits(keep), c->samples);
+    return with_samples(c, p, samples_of(c, p, c->samples) & kept, c->samples);
+}
+
+LANE_FN vec4 color_in_batch(const tile_context *c, const covered_block *p, int output) {
+    return load_four_rows(in_batch(c, p, FRAG_ROW_COLOR + 4 * output), 0);
+}
+
+LANE_FN void write_batch_plainly(tile_context *c, const covered_block *p, const covered_block *end,
+                                 frag_blend blend) {
+    const bool clamps = blends_clamp(c, 0);
+    for (; p < end; p++) write_plainly(c, *p, color_in_batch(c, p, 0), blend, clamps);
+}
+
+LANE_FN bool writes_plainly(const tile_context *c) {
+    return c->samples == 1 && !c->pipeline->keep_channels &&
+           c->pipeline->blend != FRAG_BLEND_FACTORS && c->pipeline->link.shade_quads;
+}
+
+static __attribute__((noinline)) void write_output(tile_context *c, const covered_block *p,
+                                                   const covered_block *end, int output) {
+    for (; p < end; p++) write_color(c, *p, output, color_in_batch(c, p, output));
+}
+
+LANE_FN void write_batch(tile_context *c, const covered_block *begin, const covered_block *end) {
+    if (!writes_plainly(c))
+        write_output(c, begin, end, 0);
+    else if (c->pipeline->blend == FRAG_BLEND_ALPHA)
+        write_batch_plainly(c, begin, end, FRAG_BLEND_ALPHA);
+    else if (c->pipeline->blend == FRAG_BLEND_ADD)
+        write_batch_plainly(c, begin, end, FRAG_BLEND_ADD);
+    else
+        write_batch_plainly(c, begin, end, FRAG_BLEND_NONE);
+    for (int output = 1; output < c->outputs; output++)
+        if (c->pipeline->link.flags & FRAG_SHADER_OUTPUT(output))
+            write_output(c, begin, end, output);
 }
 
 static frag_status shade_batch(tile_context *c, covered_block *begin, covered_block *end, int count,
                                frag_error *error) {
-    const frag_layer *layer = c->layer;
-    for (const covered_block *p = begin; p < end;) {
-        const covered_block *run = p;
-        if (end[-1].triangle == run->triangle) p = end;
-        while (p < end && p->triangle == run->triangle) p++;
-        interpolate(layer, &c->planes, run->triangle, c->batch + first_column(run),
-                    c->batch + (p < end ? first_column(p) : count));
-    }
-    pad_batch(c->batch, count, layer->draw.varying_count);
+    const frag_linkage *link = &c->pipeline->link;
+    fill_batch(c, begin, end, count);
     const frag_quads quads = {&c->for_shader, count, c->batch};
-    frag_status status = layer->shade_quads(&quads, error);
+    frag_status status = link->shade_quads(&quads, error);
     if (status == FRAG_ERROR_LIMIT)
-        status = frag_quads_retry(&quads, layer->shade_quads, layer->draw.varying_count, error);
+        status = frag_quads_retry(&quads, link->shade_quads, c->pipeline->varying_count, error);
     FRAG_TRY(status);
 
-    if (may_discard(layer))
-        for (covered_block *p = begin; p < end; p++)
-            *p = without_discarded(c, *p, (vmask)load_lanes(in_batch(c, p, FRAG_ROW_KEEP)));
-    switch (layer->draw.blend) {
-    case FRAG_BLEND_NONE: write_batch(c, begin, end, FRAG_BLEND_NONE); break;
-    case FRAG_BLEND_ALPHA: write_batch(c, begin, end, FRAG_BLEND_ALPHA); break;
-    case FRAG_BLEND_ADD: write_batch(c, begin, end, FRAG_BLEND_ADD); break;
-    }
+    const bool discards = link->flags & FRAG_SHADER_DISCARDS;
+    const bool sets_depth = link->flags & FRAG_SHADER_SETS_DEPTH;
+    for (covered_block *p = begin; (discards || sets_depth) && p < end; p++)
+        *p = finish_tests(
+            c, *p, discards ? (vmask)load_lanes(in_batch(c, p, FRAG_ROW_KEEP)) : lanes_int(-1),
+            sets_depth ? in_batch(c, p, FRAG_ROW_DEPTH) : NULL);
+    if (c->writes_color) write_batch(c, begin, end);
     return FRAG_OK;
 }
 
-LANE_FN uint16_t retest_depth(const tile_context *c, covered_block p) {
-    vfloat z = depth_over_block(c, c->layer->viewport.bits, p);
-    return p.coverage & (uint16_t)mask_bits(depth_test(c->layer->draw.depth, z,
-                                                       ((const vfloat *)c->depth)[p.block]));
-}
-
-/* Empty quads at either end of a block are left out, so that small triangles share a vector. A
- * shader that may discard writes depth late, so each batch can occlude blocks of the next. */
-static frag_status shade_in_batches(tile_context *c, frag_error *error) {
-    const bool tests_again = may_discard(c->layer) && writes_depth(&c->layer->draw);
-    covered_block *batched = c->queue;
+/* Empty quads at either end of a block are left out, so that small primitives share a vector. With
+ * late tests, each batch can occlude blocks of the next, so the early test is run again. */
+static frag_status shade_in_batches(tile_context *c, const frag_instance *shader,
+                                    covered_block *begin, const covered_block *end,
+                                    frag_error *error) {
+    const frag_tests early = c->pipeline->early;
+    const bool tests_again = c->pipeline->tests_late && early.depth != FRAG_ALWAYS;
+    c->for_shader.params = shader->params, c->for_shader.state = shader->state;
+    covered_block *batched = begin;
     int count = 0;
-    for (const covered_block *next = c->queue, *end = next + c->queued; next < end; next++) {
-        covered_block p = *next;
-        if (tests_again && !(p.coverage = retest_depth(c, p))) continue;
+    for (const covered_block *next = begin; next < end; next++) {
+        covered_block p = tests_again ? retest(c, early, *next, lanes_int(-1), NULL) : *next;
+        if (!p.coverage) continue;
         const bool whole = p.coverage == WHOLE_BLOCK;
         const int skipped = whole ? 0 : lanes_before(p);
         const int used = whole ? FRAG_LANES : lanes_through(p) - skipped;
         if (count + used > FRAG_BATCH_SIZE) {
-            FRAG_TRY(shade_batch(c, c->queue, batched, count, error));
-            batched = c->queue, count = 0;
+            FRAG_TRY(shade_batch(c, begin, batched, count, error));
+            batched = begin, count = 0;
         }
         if (whole)
             add_whole_block(c, p.block, c->batch + count);
         else
             add_to_batch(c, p, skipped, c->batch + count);
-        p.column = (int16_t)(count - skipped);
+        p.column = (int8_t)(count - skipped);
         *batched++ = p;
         count += used;
     }
-    return count > 0 ? shade_batch(c, c->queue, batched, count, error) : FRAG_OK;
+    return count > 0 ? shade_batch(c, begin, batched, count, error) : FRAG_OK;
 }
 
-/* A shader with no entry for quads is run over the whole scissor box, and the triangles only mask
+/* A shader with no entry for quads is run over the whole scissor box, and the primitives only mask
  * the result. No shader stores this NaN, so it marks the pixels that were discarded. */
-static frag_status shade_as_rectangle(tile_context *c, frag_error *error) {
+static frag_status shade_as_rectangle(tile_context *c, const frag_instance *shader,
+                                      const covered_block *p, const covered_block *end,
+                                      frag_error *error) {
     const uint32_t sentinel = 0x7fc0d15c;
-    FRAG_TRY(shade_to_scratch(c, &c->layer->shader, c->scissor,
-                              (frag_vec4){.w = frag_as_float(sentinel)}, error));
-    for (const covered_block *p = c->queue; p < c->queue + c->queued; p++) {
+    FRAG_TRY(
+        shade_to_scratch(c, shader, c->scissor, (frag_vec4){.w = frag_as_float(sentinel)}, error));
+    for (; p < end; p++) {
         vec4 color = scratch_block(c, p->block);
-        covered_block kept =
-            may_discard(c->layer) ? without_discarded(c, *p, as_uint(color.w) != sentinel) : *p;
-        write_color(c, kept, color, c->layer->draw.blend, blends_clamp(c));
+        covered_block kept = c->pipeline->link.flags & FRAG_SHADER_DISCARDS
+                                 ? finish_tests(c, *p, as_uint(color.w) != sentinel, NULL)
+                                 : *p;
+        if (c->writes_color) write_color(c, kept, 0, color);
     }
     return FRAG_OK;
 }
 
-/* Every queued triangle has written its depth by now. Without blending, a fragment is visible only
- * if the depth buffer still holds its depth, so the rest need no shading. */
-static void drop_occluded(tile_context *c) {
-    const int bits = c->layer->viewport.bits;
-    covered_block *kept = c->queue;
-    for (covered_block *p = c->queue, *end = p + c->queued; p < end; p++) {
-        vfloat z = depth_over_block(c, bits, *p);
-        unsigned visible = p->coverage & mask_bits(z == ((vfloat *)c->depth)[p->block]);
-        kept = enqueue(kept, p->triangle, p->block, visible);
+/* Shades each run of blocks whose draws share their parameters. */
+static frag_status shade_queue(tile_context *c, frag_error *error) {
+    const frag_instance *const *shaders = c->planes.shaders;
+    covered_block *const end = c->queue + c->queued;
+    for (covered_block *run = c->queue, *next = end; run < end; run = next) {
+        const frag_instance *shader = c->layer->parts->shader;
+        if (c->layer->mixes_shaders)
+            for (shader = shaders[run->primitive], next = run + 1;
+                 next < end && shaders[next->primitive] == shader;)
+                next++;
+        FRAG_TRY(c->pipeline->link.shade_quads ? shade_in_batches(c, shader, run, next, error)
+                                               : shade_as_rectangle(c, shader, run, next, error));
     }
-    c->queued = (int)(kept - c->queue);
+    return FRAG_OK;
 }
 
+/* With no colour to write and no late tests, the early ones have done all that there is to do. */
 static frag_status flush_queue(tile_context *c, frag_error *error) {
-    const frag_layer *layer = c->layer;
-    if (layer->draw.blend)
+    const frag_pipeline *pipeline = c->pipeline;
+    if (c->writes_color && (pipeline->blend || !writes_plainly(c)))
         FRAG_TRY(apply_background(c, error));
-    else if (writes_depth(&layer->draw) && !may_discard(layer))
-        drop_occluded(c);
-    if (c->queued > 0)
-        FRAG_TRY(layer->shade_quads ? shade_in_batches(c, error) : shade_as_rectangle(c, error));
+    if (c->writes_color && !pipeline->blend && pipeline->early.writes_depth) drop_occluded(c);
+    if (c->writes_color || pipeline->tests_late) FRAG_TRY(shade_queue(c, error));
     c->queued = 0;
-    return frag_stopped(c->target.stop) ? FRAG_ERROR_CANCELLED : FRAG_OK;
+    return frag_stopped(c->for_shader.stop) ? FRAG_ERROR_CANCELLED : FRAG_OK;
 }

@@ -13,102 +13,108 @@
 #include <softfrag/lanes/quads.h>
 
 #include "raster/records.h"
-#include "raster/screen_triangle.h"
+#include "raster/screen.h"
+#include "texture/comparison.h"
 
+#include "raster/tile/edges.h"
 #include "raster/tile/setup.h"
 
+#include "raster/tile/depth_stencil.h"
 #include "raster/tile/rasterize.h"
 
 #include "raster/tile/blend.h"
+#include "raster/tile/framebuffer.h"
+#include "raster/tile/interpolate.h"
 #include "raster/tile/shade.h"
 
-static void clear_tile(tile_context *c) {
-    for (int block = 0; block < BLOCK_COUNT; block++) ((vfloat *)c->depth)[block] = lanes(1);
-    memset(c->written, 0, sizeof c->written);
-    c->empty = c->has_background = false;
-}
-
 static void start_layer(tile_context *c) {
-    const frag_layer *layer = c->layer;
-    const float one = (float)(1 << layer->viewport.bits);
-    c->for_shader.params = layer->shader.params, c->for_shader.state = layer->shader.state;
-    frag_box box = c->scissor = frag_box_meet(c->target.box, layer->viewport.scissor);
+    const frag_pipeline *pipeline = c->pipeline = &c->layer->pipeline;
+    const float one = (float)(1 << pipeline->viewport.bits);
+    c->writes_color = c->outputs > 0 && pipeline->keep_channels != FRAG_ALL_CHANNELS;
+    frag_box box = c->scissor = frag_box_meet(c->box, pipeline->viewport.scissor);
     c->partial_blocks =
         (box.x0 | box.x1) & (BLOCK_WIDTH - 1) || (box.y0 | box.y1) & (BLOCK_HEIGHT - 1);
-    c->sample_x = (int)frag_round((c->target.sample.x - 0.5f) * one);
-    c->sample_y = (int)frag_round((c->target.sample.y - 0.5f) * one);
+    c->sample_x = (int)frag_round((c->for_shader.sample.x - 0.5f) * one);
+    c->sample_y = (int)frag_round((c->for_shader.sample.y - 0.5f) * one);
 }
 
 /* This loop has no branch to mispredict, so its many cache misses overlap. */
-static void fetch_corners(tile_context *restrict c) {
+LANE_FN void fetch_corners(tile_context *restrict c, frag_shape shape) {
     const frag_layer *restrict layer = c->layer;
     for (int at = 0; at < c->pending; at++) {
-        frag_triangle t = frag_triangle_at(layer, c->entries[at].chunk, c->entries[at].number);
+        frag_assembled p =
+            frag_primitive_at(layer, c->entries[at].chunk, shape, c->entries[at].number);
 #pragma GCC unroll 3
         for (int i = 0; i < 3; i++) {
-            c->corners.at[i][at] = *t.points[i];
-            c->planes.varyings[c->triangle_count + at][i] = t.varyings[i];
-            __builtin_prefetch(t.varyings[i]);
+            c->planes.varyings[c->primitive_count + at][i] = p.varyings[i];
+            if (i >= (int)shape) continue;
+            c->corners.at[i][at] = *p.points[i];
+            __builtin_prefetch(p.varyings[i]);
         }
+        if (shape == FRAG_SHAPE_POINT)
+            c->corners.point_sizes[at] = p.varyings[0][layer->pipeline.varying_count];
     }
+    for (int at = 0; layer->mixes_shaders && at < c->pending; at++)
+        c->planes.shaders[c->primitive_count + at] =
+            frag_shader_at(layer, c->entries[at].chunk, c->entries[at].number);
 }
 
-/* Sets up the pending triangles and rasterises them, shading whenever a queue is full. */
-static frag_status rasterize_group(tile_context *c, frag_error *error) {
-    if (c->empty) clear_tile(c);
-    if (c->triangle_count == 0) start_layer(c);
-    fetch_corners(c);
-    edge_table group;
+/* Returns a bit for each pending primitive that may cover a sample. */
+LANE_FN uint64_t set_up_group(tile_context *c, frag_shape shape, edge_table *group) {
+    fetch_corners(c, shape);
     uint64_t candidates = 0;
     for (int i = 0; i < c->pending; i += FRAG_LANES)
-        candidates |= (uint64_t)set_up(c, &group, i) << i;
+        candidates |= (uint64_t)set_up(c, shape, group, i) << i;
+    return candidates;
+}
 
-    const frag_layer *layer = c->layer;
-    const depth_state state = {layer->draw.depth, writes_depth(&layer->draw) && !may_discard(layer),
-                               layer->viewport.bits};
-    for (; candidates; candidates &= candidates - 1) {
-        if (c->queued > MAX_QUEUED - BLOCK_COUNT) FRAG_TRY(flush_queue(c, error));
-        int i = __builtin_ctzll(candidates);
-        bool wide = group.x1[i] - group.x0[i] > 16;
-        if (!wide && state.test == FRAG_DEPTH_LESS &&
-            state.writes) /* specialised for fine meshes */
-            rasterize(c, &group, i, (depth_state){FRAG_DEPTH_LESS, true, state.bits}, false);
-        else if (covers_tile(&group, i))
-            rasterize_whole_tile(c, i, state);
-        else
-            rasterize(c, &group, i, state, wide);
-    }
-    c->triangle_count += c->pending, c->pending = 0;
-    if (c->triangle_count < MAX_TRIANGLES) return FRAG_OK;
-    c->triangle_count = 0;
+/* Sets up the pending primitives and rasterises them, shading whenever a queue is full. */
+static frag_status draw_group(tile_context *c, frag_error *error) {
+    if (c->empty) begin_tile(c);
+    if (c->primitive_count == 0) start_layer(c);
+    edge_table group;
+    uint64_t candidates;
+    FRAG_WITH_SHAPE(c->pipeline->shape, candidates = set_up_group(c, shape, &group));
+    while ((candidates = rasterize(c, &group, candidates))) FRAG_TRY(flush_queue(c, error));
+    c->primitive_count += c->pending, c->pending = 0;
+    if (c->primitive_count < MAX_PRIMITIVES) return FRAG_OK;
+    c->primitive_count = 0;
     return flush_queue(c, error);
 }
 
-/* Picks this tile's triangles out of its strip's, a vector of them at a time. */
-LANE_FN frag_status add_bin(tile_context *c, const bin *b, frag_error *error) {
-    const int column = c->x / FRAG_COLUMN_WIDTH, count = b->count;
-    for (int i = 0; i < count; i += FRAG_LANES) {
-        vint columns = (vint)load_lanes(b->columns + i);
-        vint distances = (column - (columns & 0xffff)) | ((columns >> 16) - column);
-        unsigned here = mask_bits((distances | (count - 1 - i - lane_index())) >= 0);
-        for (; here; here &= here - 1) {
-            const uint32_t number = b->triangles[i + __builtin_ctz(here)],
-                           *indices = b->layer->draw.indices;
-            if (indices && !(number & FRAG_CLIPPED)) __builtin_prefetch(indices + 3 * number);
-            c->entries[c->pending++] = (bin_entry){b->chunk, number};
-            if (c->pending == FRAG_GROUP) FRAG_TRY(rasterize_group(c, error));
-        }
+/* A bit for each of the first `count` entries, up to a group of them, that touches the column. */
+LANE_FN uint64_t entries_in_column(const uint32_t *ranges, int count, int column) {
+    uint64_t found = 0;
+    for (int i = 0; i < frag_int_min(count, FRAG_GROUP); i += FRAG_LANES) {
+        vint range = (vint)load_lanes(ranges + i);
+        vint distances = (column - (range & 0xffff)) | ((range >> 16) - column);
+        found |= (uint64_t)mask_bits(distances >= 0) << i;
     }
+    return count < FRAG_GROUP ? found & (((uint64_t)1 << count) - 1) : found;
+}
+
+/* Picks this tile's primitives out of its strip's. */
+LANE_FN frag_status add_bin(tile_context *c, const bin *b, frag_error *error) {
+    for (int i = 0; i < b->count; i += FRAG_GROUP)
+        for (uint64_t here =
+                 entries_in_column(b->columns + i, b->count - i, c->x / FRAG_COLUMN_WIDTH);
+             here; here &= here - 1) {
+            const uint32_t number = b->primitives[i + __builtin_ctzll(here)];
+            if (b->layer->indices && !(number & FRAG_CLIPPED))
+                __builtin_prefetch(b->layer->indices + b->layer->pipeline.shape * number);
+            c->entries[c->pending++] = (bin_entry){b->chunk, number};
+            if (c->pending == FRAG_GROUP) FRAG_TRY(draw_group(c, error));
+        }
     return FRAG_OK;
 }
 
 LANE_FN frag_status end_layer(tile_context *c, frag_error *error) {
-    if (c->pending > 0) FRAG_TRY(rasterize_group(c, error));
-    c->triangle_count = 0;
+    if (c->pending > 0) FRAG_TRY(draw_group(c, error));
+    c->primitive_count = 0;
     return c->queued > 0 ? flush_queue(c, error) : FRAG_OK;
 }
 
-/* If no triangle touches the tile, it stays `empty` and the target is not written. */
+/* If no primitive touches the tile, it stays `empty` and the targets are not written. */
 LANE_ENTRY(frag_status, draw_tile, tile_context *c, frag_error *error) {
     c->empty = true;
     for (const bin *b = c->bins, *end = b + c->bin_count; b < end; b++) {
@@ -116,14 +122,11 @@ LANE_ENTRY(frag_status, draw_tile, tile_context *c, frag_error *error) {
         FRAG_TRY(add_bin(c, b, error));
         if (b + 1 == end || b[1].layer != b->layer) FRAG_TRY(end_layer(c, error));
     }
-    if (c->empty) return FRAG_OK;
-    FRAG_TRY(apply_background(c, error));
-    resolve_tile(c);
-    return FRAG_OK;
+    return c->empty ? FRAG_OK : end_tile(c, error);
 }
 
 #if FRAG_LAST_TARGET
 frag_status frag_draw_tile(tile_context *c, frag_error *error) {
-    return frag_dispatch(c->target.isa, draw_tile)(c, error);
+    return frag_dispatch(c->for_shader.isa, draw_tile)(c, error);
 }
 #endif
