@@ -2,9 +2,11 @@
 #include "hosts/host.h"
 
 static bool recognizes(const host_build *b) {
-    return !b->has_vertex && frag_source_declares(&b->source, "v2Resolution|fGlobalTime") &&
-           frag_source_declares(&b->source, "texFFT*|texPreviousFrame|fFrameTime|out_texcoord|"
-                                            "texNoise|texChecker|texTex#");
+    static const char *const signs[] = {"v2Resolution", "fGlobalTime",
+                                        "texFFT*|texPreviousFrame|fFrameTime|out_texcoord"};
+    int count = 0;
+    for (int i = 0; i < 3; i++) count += frag_source_declares(&b->source, signs[i]) != NULL;
+    return !b->has_vertex && count >= 2;
 }
 
 static const host_name names[] = {

@@ -2,22 +2,26 @@
  * u_time, u_resolution, u_mouse and u_tex0 as it knows other usual names. */
 #include "hosts/glslviewer/viewer.h"
 
-/* Those usual names are common beside other vertex shaders too, which expect another camera. */
-static bool recognizes(const host_build *b) {
+/* Whether the shader has something that only glslViewer gives. */
+static bool is_certain(const host_build *b) {
     static const char own[] = "u_buffer#|u_doubleBuffer#|u_pyramid#|u_flood#|u_scene|u_sceneDepth|"
                               "u_sceneNormal|u_scenePosition|u_lightShadowMap";
     static const char macros[] = "GLSLVIEWER|MODEL_VERTEX_*|LIGHT_SHADOWMAP";
+    return frag_source_declares(&b->source, own) || frag_words_have(b->source.tested, macros) ||
+           frag_words_have(b->vertex.tested, macros);
+}
+
+/* The usual names are common beside other vertex shaders too, which expect another camera. */
+static bool recognizes(const host_build *b) {
     static const char usual[] =
         "u_resolution|u_time|u_mouse|u_tex#|u_camera|u_light|v_texcoord|v_position";
-    const host_source *source = &b->source;
-    if (frag_source_declares(source, own) || frag_words_have(source->tested, macros) ||
-        frag_words_have(b->vertex.tested, macros))
-        return true;
-    return !b->has_vertex && frag_source_declares(source, usual) &&
-           !frag_source_mentions(source, "mainImage");
+    return is_certain(b) || (!b->has_vertex && frag_source_declares(&b->source, usual) &&
+                             !frag_source_mentions(&b->source, "mainImage"));
 }
 
 static void declare_passes(host_build *b) {
+    b->glsl.include_once |=
+        b->options->host || is_certain(b) || frag_source_mentions(&b->source, "lygia");
     frag_viewer_add_buffers(b);
     const char *scene = NULL;
     if (frag_words_have(b->source.tested, "POSTPROCESSING") && !frag_host_is_set(b, "u_scene"))

@@ -149,6 +149,15 @@ static void find_vertex_shader(host_build *b) {
     }
 }
 
+/* The quad under a vertex shader is the host's affair. */
+static void fix_scene_settings(const host_build *b, host_pass *pass) {
+    const frag_shader *shader = pass->pass.shader;
+    for (const frag_param *p = shader->params; p < shader->params + shader->param_count; p++)
+        if (p->role == FRAG_ROLE_SCENE)
+            frag_host_add_input(b, pass,
+                                (frag_pass_input){p->name, .value = p->initial ? *p->initial : 0});
+}
+
 /* As the pass's number is a constant, each pass holds only its own code and reads only its own
  * targets. */
 static void add_pass(host_build *b, int index, const char *target, const char *uniforms) {
@@ -160,7 +169,8 @@ static void add_pass(host_build *b, int index, const char *target, const char *u
     glsl.prelude = HOST_TEXT(b, "%s%s%s%s%s", glsl.prelude, both, coord, for_fragments, uniforms);
     if (b->has_vertex) glsl.vertex_prelude = HOST_TEXT(b, "%s%s%s", both, for_vertices, uniforms);
     glsl.alpha |= target != NULL;
-    frag_host_add_pass(b, frag_host_compile(b, glsl, b->options->mesh), target);
+    host_pass *pass = frag_host_add_pass(b, frag_host_compile(b, glsl, b->options->mesh), target);
+    if (!b->options->mesh) fix_scene_settings(b, pass);
 }
 
 /* The last pass's target is stretched over the frame. */

@@ -8,7 +8,7 @@
 #define BLANK " \t"
 #define WORD "abcdefghijklmnopqrstuvwxyz0123456789"
 
-enum { MOST_NUMBERS = 16 };
+enum { MOST_NUMBERS = 16, FARTHEST_COMMENT = 1024 };
 
 static bool recognizes(const host_build *b) {
     return frag_words_have(b->source.functions, "transition") &&
@@ -34,7 +34,8 @@ static const char prelude[] =
 /* What follows the = of a comment that starts with one, between a uniform's name and the end of its
  * line; or NULL. In `uniform float a, b; // = 1`, both get it. */
 static const char *find_default(const host_declaration *uniform) {
-    for (const char *at = uniform->end; *at && !strchr("\r\n", *at); at++) {
+    for (const char *at = uniform->end;
+         *at && !strchr("\r\n", *at) && at - uniform->end < FARTHEST_COMMENT; at++) {
         if (at[0] != '/' || (at[1] != '/' && at[1] != '*')) continue;
         at += 2 + strspn(at + 2, BLANK);
         return *at == '=' ? at + 1 : NULL;

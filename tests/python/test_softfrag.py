@@ -50,6 +50,20 @@ class Rendering(unittest.TestCase):
         project = json.dumps({"renderpass": [{"type": "image", "code": code}]})
         self.assertEqual(softfrag.render(project, (1, 1)).tolist(), [[[0, 255, 0, 255]]])
 
+    def test_a_projects_channel_takes_an_array_in_place_of_its_video(self):
+        code = "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel1, p); }"
+        video = {"channel": 1, "ctype": "video", "src": "/media/missing.webm"}
+        project = json.dumps({"renderpass": [{"type": "image", "code": code, "inputs": [video]}]})
+        shader = softfrag.Shader(project, {"iChannel1": np.uint8([[7]])})
+        self.assertEqual(shader.render((1, 1)).tolist(), [[[7, 7, 7, 255]]])
+        shader.set("iChannel1", np.uint8([[9]]))
+        self.assertEqual(shader.render((1, 1)).tolist(), [[[9, 9, 9, 255]]])
+
+    def test_a_transition_takes_two_arrays_and_a_second(self):
+        source = "vec4 transition(vec2 p) { return mix(getFromColor(p), getToColor(p), progress); }"
+        pictures = {"from": np.uint8([[0]]), "to": np.uint8([[200]])}
+        self.assertEqual(softfrag.render(source, (1, 1), 0.25, pictures)[0, 0, 0], 50)
+
     def test_the_top_row_is_first_and_floats_are_not_clamped(self):
         pixels = softfrag.render(color("gl_FragCoord.xy, -k, 1", "uniform float k;"), (1, 2),
                                  uniforms={"k": 2}, dtype="float32")

@@ -151,6 +151,5 @@ frag_glsl frag_viewer_glsl(const host_build *b, viewer_view view, const char *ma
     if (!has_vertex) glsl.vertex = (frag_glsl_source){0};
     glsl.prelude = HOST_TEXT(b, "%s%s%s%s", glsl.prelude, glsl.vertex_prelude, image_sizes(b),
                              has_vertex ? "" : frag_host_declare(b, flat_inputs));
-    glsl.include_once = true;
     return glsl;
 }
