@@ -5,6 +5,9 @@
 
 #include "glsl/parse.h"
 
+/* For strspn, in comments that hold settings. Text from a web page has no-break spaces. */
+#define HOST_BLANK " \t\xc2\xa0"
+
 typedef struct host_declaration {
     const char *type, *name;
     bool uniform;    /* otherwise an input */

@@ -5,7 +5,6 @@
 
 #include <math.h>
 
-#define BLANK " \t"
 #define WORD "abcdefghijklmnopqrstuvwxyz0123456789"
 
 enum { MOST_NUMBERS = 16, FARTHEST_COMMENT = 1024 };
@@ -37,14 +36,14 @@ static const char *find_default(const host_declaration *uniform) {
     for (const char *at = uniform->end;
          *at && !strchr("\r\n", *at) && at - uniform->end < FARTHEST_COMMENT; at++) {
         if (at[0] != '/' || (at[1] != '/' && at[1] != '*')) continue;
-        at += 2 + strspn(at + 2, BLANK);
+        at += 2 + strspn(at + 2, HOST_BLANK);
         return *at == '=' ? at + 1 : NULL;
     }
     return NULL;
 }
 
 static const char *read_number(host_build *b, const char **at, const host_declaration *uniform) {
-    *at += strspn(*at, BLANK);
+    *at += strspn(*at, HOST_BLANK);
     const int word = frag_find_word("false|true", *at, strspn(*at, WORD));
     char *end = (char *)*at + strspn(*at, WORD);
     const double value = word >= 0              ? word
@@ -53,14 +52,14 @@ static const char *read_number(host_build *b, const char **at, const host_declar
     if (end == *at || !isfinite((float)value))
         HOST_ERROR(b, frag_source_place(&b->source, *at),
                    "expected a number, for the default of %s", uniform->name);
-    *at = end + strspn(end, "f" BLANK);
+    *at = end + strspn(end, "f" HOST_BLANK);
     return HOST_TEXT(b, "%s", frag_decimal_of(value, 9).text);
 }
 
 /* "0.5", "true" or "vec2(1, 2)", as the arguments of a constructor. */
 static const char *read_default(host_build *b, const char *at, const host_declaration *uniform) {
-    at += strspn(at, BLANK);
-    const char *start = at, *bracket = at + strspn(at, WORD BLANK);
+    at += strspn(at, HOST_BLANK);
+    const char *start = at, *bracket = at + strspn(at, WORD HOST_BLANK);
     if (*bracket != '(') return read_number(b, &at, uniform);
     const char *numbers = NULL;
     int count = 0;

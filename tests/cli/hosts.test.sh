@@ -113,6 +113,8 @@ test_a_transition_runs_from_the_first_frame_to_the_last() {
     reds '151 51' "$@" --frames 2 --fps 1 -p progress=1@0 -p progress=0@1
     reds '101' "$@" --time 0.5
     says 'shift=0,0.2' list t.glsl
+    sed "s/ /$(printf '\302\240')/g" t.glsl >pasted.glsl
+    says 'shift=0,0.2' list pasted.glsl
     sed 's/0.0, 0.2/0.0, 0.2, 1/' t.glsl >u.glsl
     refuses 'u.glsl:1:26: this default of shift is no vec2' list u.glsl
 }

@@ -6,7 +6,6 @@
 
 #include <math.h>
 
-#define BLANK " \t"
 #define DIGITS "0123456789"
 
 enum { MOST_OF_A_KIND = 64, PYRAMID_LEVELS = 12 };
@@ -25,10 +24,10 @@ static buffer_size size_of(const host_build *b, const char *sampler) {
     const char *at = frag_source_declares(&b->source, sampler)->end;
     buffer_size size = {.scale = 1};
     if (*at++ != ';') return size;
-    at += strspn(at, BLANK);
+    at += strspn(at, HOST_BLANK);
     const size_t slashes = strspn(at, "/");
-    if (!slashes || !strspn(at + slashes, BLANK)) return size;
-    at += slashes + 1;
+    if (!slashes || !strspn(at + slashes, HOST_BLANK)) return size;
+    at += slashes + strspn(at + slashes, HOST_BLANK);
     const size_t digits = strspn(at, DIGITS);
     if (digits && at[digits] == 'x' && strspn(at + digits + 1, DIGITS))
         return (buffer_size){frag_strtof(HOST_TEXT(b, "%.*s", (int)digits, at), NULL),
