@@ -1,8 +1,6 @@
 /* The allocator's walk over a function's instructions. allocate.h describes it. */
 #include "glsl/codegen/allocate.h"
 
-static bool is_jump(ir_op op) { return op >= IR_GOTO && op <= IR_GOTO_UNLESS; }
-
 static allocation *note(allocator *a, int value, int position) {
     allocation *known = &a->allocations[value];
     if (known->pass != a->p->pass)
@@ -35,9 +33,9 @@ static bool find_next_uses(allocator *a) {
     for (int at = a->p->code.count - 1; at >= 0; at--) {
         const mir_instruction *in = &code[at];
         if (in->op == IR_LABEL) a->labels[in->label].position = at;
-        if (is_jump(in->op) && a->labels[in->label].position) {
+        if (lir_is_jump(in->op) && a->labels[in->label].position) {
             revive(a, a->labels[in->label].position);
-        } else if (is_jump(in->op)) {
+        } else if (lir_is_jump(in->op)) {
             a->labels[in->label].keeps = at + 1;
             loops = true;
         }
@@ -127,7 +125,7 @@ static void allocate_operation(allocator *a, const mir_instruction *in) {
         out.result = mir_in_register(place_result(a, in->result, form, &out));
         define(a, in->result, out.result.reg);
     }
-    if (is_jump(in->op))
+    if (lir_is_jump(in->op))
         frag_allocator_jump(a, &out);
     else
         frag_allocator_emit(a, &out);

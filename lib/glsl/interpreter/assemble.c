@@ -97,8 +97,7 @@ static void resolve_labels(const assembler *a) {
     for (int i = 0; i < a->code.steps.count; i++) {
         bytecode_step *step = &a->code.steps.items[i];
         ir_op op = (ir_op)(step->code >> 3);
-        if (op == IR_GOTO || op == IR_GOTO_IF || op == IR_GOTO_UNLESS)
-            step->place = a->labels[step->place];
+        if (lir_is_jump(op)) step->place = a->labels[step->place];
     }
 }
 

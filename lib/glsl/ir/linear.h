@@ -75,6 +75,8 @@ typedef struct lir_program {
 enum { LIR_PREPARE }; /* the function that does the per-frame work */
 
 static inline bool lir_is_local(const lir_register *r) { return r->rate > IR_FRAME && !r->shared; }
+static inline bool lir_is_jump(ir_op op) { return op >= IR_GOTO && op <= IR_GOTO_UNLESS; }
+
 static inline bool lir_is_lookup(ir_op op) { return op >= IR_TEXTURE && op <= IR_TEXTURE_SIZE; }
 
 /* interleave.c: calls `visit` for each instruction in the order to run them in, and for most wide

@@ -40,6 +40,7 @@ static bytecode keep_bytecode(const compilation *c, const lir_program *program, 
                               int end) {
     bytecode code = frag_bytecode_assemble(c->context, program, first, end);
     code.steps.items = KEEP_ALL(c, code.steps.items, code.steps.count);
+    code.entries = KEEP_ALL(c, code.entries, end);
     code.scalars.items = KEEP_ALL(c, code.scalars.items, code.scalars.count);
     return code;
 }
@@ -86,6 +87,7 @@ static bool generate(const compilation *c, const glsl_request *request,
     machine_code code = frag_machine_generate(c->context, target, MACHINE_HOST_ABI, program);
     if (!(compiled->executable = frag_executable_create(code.bytes, code.size))) return false;
     compiled->machine = code;
+    compiled->machine.bytes = compiled->executable;
     compiled->machine.constants = keep(c, code.constants, code.constants_size);
     compiled->fragment = code.fragment, compiled->vertex = code.vertex;
     compiled->scratch_size = code.scratch_size;
