@@ -118,10 +118,12 @@ LANE_ENTRY(frag_status, by_quads_loop, const frag_tile *tile, frag_quads_entry *
            unsigned flags, frag_error *error) {
     _Alignas(64) float rows[FRAG_ROW_VARYINGS * FRAG_BATCH_STRIDE];
     const frag_box box = tile->box;
+    /* Only derivatives tie quads to even coordinates, at the cost of a further row of blocks. */
+    const int even = flags & FRAG_SHADER_NO_HELPERS ? ~0 : ~1;
     unsigned batches = 0;
     set_constant_rows(rows);
-    for (int y = box.y0 & ~1; y < box.y1; y += BLOCK_HEIGHT)
-        for (int x = box.x0 & ~1; x < box.x1; x += BLOCK_WIDTH) {
+    for (int y = box.y0 & even; y < box.y1; y += BLOCK_HEIGHT)
+        for (int x = box.x0 & even; x < box.x1; x += BLOCK_WIDTH) {
             bool inside = x >= box.x0 && x + BLOCK_WIDTH <= box.x1 && y >= box.y0 &&
                           y + BLOCK_HEIGHT <= box.y1;
             bool whole = inside && !(flags & FRAG_SHADER_DISCARDS);

@@ -156,7 +156,7 @@ static frag_status write_band(void *user, const frag_band *band, frag_error *err
 
 /* A band and what is made from it should fit in a core's own cache. */
 static void plan_sink(frag_writer *writer) {
-    enum { BAND_BYTES = 256 << 10 };
+    enum { BAND_BYTES = 256 << 10, BLOCK_ROWS = 8 }; /* a block of GLSL costs the same half full */
     frag_encoder *encoder = &writer->encoder;
     bool floats = frag_file_kind_of(encoder->options.format)->stores == FRAG_STORES_FLOATS;
     frag_format integers = encoder->options.depth == 16 ? FRAG_RGBA16 : FRAG_RGBA8;
@@ -167,7 +167,7 @@ static void plan_sink(frag_writer *writer) {
         .write = write_band,
         .user = writer,
     };
-    frag_encoder_cut_bands(encoder, BAND_BYTES, 4);
+    frag_encoder_cut_bands(encoder, BAND_BYTES, BLOCK_ROWS);
     writer->codec->plan(encoder);
 }
 
