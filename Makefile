@@ -3,8 +3,8 @@
 # make test      the tests that need only a compiler and make
 # make check     the checks against peers; SHARED names the folder of outside images, and NEWEST
 #                the one whose bin/ has the newest gcc and clang
-# make lint      clang-format, clang-tidy and a search for stray builtins, on all code or
-#                on FILES="..."
+# make lint      clang-format, clang-tidy and a search for stray builtins and systems, on all
+#                code or on FILES="..."
 # make install   also uninstall and dist; see tools/install/install.mk
 # make bench     see tools/bench/bench.mk
 #
@@ -69,7 +69,7 @@ UNIT_PATTERNS := $(sort $(patsubst %,tests/unit/%/*.c,$(SYSTEM) $(PLATFORM))) te
 include lib/system/$(PLATFORM).mk
 
 .DEFAULT_GOAL := all
-.PHONY: all demo test check lint lint-builtins format clean always
+.PHONY: all demo test check lint lint-builtins lint-systems format clean always
 .DELETE_ON_ERROR:
 .SECONDARY:
 all: $(STATIC) $(SHARED_LIB) $(PROGRAM)
@@ -124,23 +124,37 @@ format:
 	clang-format -i $(FILES)
 
 # A target for each file, so that -j shares them out and a second run checks only what changed.
-lint: lint-builtins $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(FILES)))
+lint: lint-builtins lint-systems $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(FILES)))
 	clang-format --dry-run -Werror $(FILES)
 
 # Compilers change their builtins and their rules for operands, so only these headers may use them.
 # An empty asm statement names no instruction, and may stand anywhere.
+PLATFORM_H := include/softfrag/platform.h
 ISA_HEADERS := $(patsubst %,include/softfrag/lanes/%.h,avx2 avx512 neon sse2)
 lint-builtins:
 	@! grep -HnE '__builtin_(ia32|aarch64|neon)_|\<(__)?asm(__)?\>[a-z_ ]*\(($$|[^"]|"[^"])' \
-	    $(filter-out $(ISA_HEADERS),$(FILES)) /dev/null || \
+	    $(filter-out $(ISA_HEADERS) $(PLATFORM_H),$(FILES)) /dev/null || \
 	    { echo "Move assembly and a processor's builtins into one of: $(ISA_HEADERS)"; exit 1; }
 
-tidy = clang-tidy --quiet $< -- $(LANGUAGE) $(1) >$@ 2>&1 || { cat $@; exit 1; };
+lint-systems:
+	@! grep -HnE '^ *[#] *(el)?if.*(_WIN|__APPLE__|__linux|__unix|__MINGW|_MSC_VER)' \
+	    $(filter-out lib/system/% $(PLATFORM_H),$(FILES)) /dev/null || \
+	    { echo "Move what differs between systems into lib/system"; exit 1; }
+
+# The analyser takes nearly all of clang-tidy's time, and most of that in the few functions that use
+# up its budget of steps. Its own default is 225000. It cannot follow vectors, so it reads a lane
+# source once, and only the other checks read the wider instruction sets.
+ANALYZER_STEPS ?= 30000
+ANALYZER := -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS)
+tidy = clang-tidy --quiet $(2) $< -- $(LANGUAGE) $(ANALYZER) $(1) >$@ 2>&1 || { cat $@; exit 1; };
+tidy_lanes = $(foreach target,$(TARGETS),$(call tidy,$(call lane_flags,$(target),$*), \
+    $(if $(filter-out portable,$(target)),'--checks=-clang-analyzer-*')))
+is_windows = $(findstring /windows/,$<)
 $(BUILD)/tidy/%.ok: %.c .clang-tidy
 	@mkdir -p $(@D)
-	@$(CC) $(LANGUAGE) -MM -MP -MT $@ -MF $@.d $<
-	$(call announce,TIDY) $(if $(filter $<,$(LANE_SOURCES)), \
-	    $(foreach target,$(TARGETS),$(call tidy,$(call lane_flags,$(target),$*))),$(call tidy))
+	@$(if $(is_windows),$(WINDOWS_CC),$(CC)) $(LANGUAGE) -MM -MP -MT $@ -MF $@.d $<
+	$(call announce,TIDY) $(if $(filter $<,$(LANE_SOURCES)),$(tidy_lanes), \
+	    $(call tidy,$(if $(is_windows),--target=x86_64-w64-mingw32)))
 
 clean:
 	rm -rf $(BUILD) out

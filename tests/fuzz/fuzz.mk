@@ -2,7 +2,8 @@
 # make check-fuzz    a short run of each from its seeds alone, with a fixed random seed, for CI
 #
 # A fuzzer is tests/fuzz/NAME.c with LLVMFuzzerTestOneInput. All link one build of the library with
-# clang, libFuzzer, ASan and UBSan (Debian: clang libclang-rt-dev). Each can have:
+# clang, libFuzzer, ASan and UBSan (Debian: clang libclang-rt-dev), which for check-fuzz is that of
+# check-sanitizers. Each can have:
 #
 #   tests/fuzz/NAME.dict   words of its format
 #   FUZZ_SEEDS_NAME        its first inputs: the project's files, or files or folders that rules make
@@ -31,19 +32,19 @@ $(addprefix $(BUILD)/bin/,$(FUZZERS)): $(BUILD)/bin/%: $(BUILD)/obj/tests/fuzz/%
 	@mkdir -p $(@D)
 	$(LINK) -fsanitize=fuzzer $^ $(LIBS) -o $@
 
-# run_fuzzer OPTIONS: libFuzzer takes seeds only in folders, and adds to the first that it is given.
+# run_fuzzer BUILD, OPTIONS: libFuzzer takes seeds only in folders, and adds to the first that it is given.
 define run_fuzzer
 @rm -rf $(FUZZ)/seeds/$* && mkdir -p $(FUZZ)/seeds/$* $(FUZZ)/corpus/$*
 @$(if $(FUZZ_SEEDS_$*),cp -R $(FUZZ_SEEDS_$*) $(FUZZ)/seeds/$*)
-@$(FUZZ)/bin/$* -timeout=10 -artifact_prefix=$(FUZZ)/$*- \
-    $(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) $(FUZZ_FLAGS_$*) $(1) $(FUZZ)/seeds/$* \
+@$(1)/bin/$* -timeout=10 -artifact_prefix=$(FUZZ)/$*- \
+    $(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) $(FUZZ_FLAGS_$*) $(2) $(FUZZ)/seeds/$* \
     >$(FUZZ)/$*.log 2>&1 || { tail -n 80 $(FUZZ)/$*.log; exit 1; }
 @echo "fuzz $*: $$(grep DONE $(FUZZ)/$*.log)"
 endef
 
 .SECONDEXPANSION:
 fuzz-%: fuzzers $$(FUZZ_SEEDS_$$*)
-	$(call run_fuzzer,-max_total_time=$(FUZZ_SECONDS) $(FUZZ)/corpus/$*)
+	$(call run_fuzzer,$(FUZZ),-max_total_time=$(FUZZ_SECONDS) $(FUZZ)/corpus/$*)
 
-check-fuzz-%: fuzzers $$(FUZZ_SEEDS_$$*)
-	$(call run_fuzzer,-seed=1 -runs=$(or $(FUZZ_RUNS_$*),$(FUZZ_RUNS)))
+check-fuzz-%: sanitized $$(FUZZ_SEEDS_$$*)
+	$(call run_fuzzer,$(BUILD)/sanitized,-seed=1 -runs=$(or $(FUZZ_RUNS_$*),$(FUZZ_RUNS)))

@@ -1,9 +1,10 @@
 # Other builds, which must all give the same files: compilers, optimisation levels, libcs, Arm and
-# sanitizers. Two are installations. The manual's examples run against a third.
+# sanitizers. Two are installations, and two are CMake projects, so that each build serves twice.
+# The manual's examples run against a third installation.
 # Debian: clang libclang-rt-dev musl-tools gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 # qemu-user cmake g++ pkg-config parallel python3-numpy. From conda-forge: gcc clang.
 
-BUILD_CHECKS := $(addprefix check-,identical clang unoptimised musl arm sanitizers threads \
+BUILD_CHECKS := $(addprefix check-,identical unoptimised musl arm sanitizers threads \
     tarball clone manual newest-gcc newest-clang)
 .PHONY: $(BUILD_CHECKS) sanitized musl arm
 PEER_CHECKS += $(BUILD_CHECKS)
@@ -16,10 +17,6 @@ IDENTICAL := sh tests/peer/identical.sh $(PROGRAM)
 check-identical: $(PROGRAM)
 	$(IDENTICAL) "$(ISAS)" $(PROGRAM)
 
-check-clang: $(PROGRAM)
-	$(MAKE) BUILD=$(BUILD)/clang CC=clang CFLAGS=-O2 $(BUILD)/clang/softfrag
-	$(IDENTICAL) "$(ISAS)" $(BUILD)/clang/softfrag
-
 # Debian's compilers are years old.
 check-newest-gcc check-newest-clang: check-newest-%: $(PROGRAM)
 	@[ -n "$(NEWEST)" ] && [ -x "$(NEWEST)/bin/$*" ] || \
@@ -28,15 +25,19 @@ check-newest-gcc check-newest-clang: check-newest-%: $(PROGRAM)
 	$(MAKE) BUILD=$(BUILD)/newest-$* CC=$(NEWEST)/bin/$* CFLAGS=-O2 WERROR=1 all test
 	$(IDENTICAL) "$(ISAS)" $(BUILD)/newest-$*/softfrag
 
+# strict.h refuses -ffinite-math-only, unless our own options come after it.
+in_cmake = sh tests/peer/cmake.sh $(1) $(abspath $(BUILD))/$(2) \
+    -DCMAKE_C_COMPILER=$(3) -DCMAKE_C_FLAGS="-O0 -ffinite-math-only $(WARNINGS)"
+
 check-unoptimised: $(PROGRAM)
-	$(MAKE) BUILD=$(BUILD)/O0 CC=clang CFLAGS=-O0 $(BUILD)/O0/softfrag
-	$(IDENTICAL) best $(BUILD)/O0/softfrag
+	+$(call in_cmake,git,O0,clang)
+	$(IDENTICAL) best $(BUILD)/O0/command
 
 musl:
-	$(MAKE) BUILD=$(BUILD)/musl CC=musl-gcc CFLAGS=-O0 all $(BUILD)/musl/tests/static
+	+$(call in_cmake,tarball,musl,musl-gcc) -DCMAKE_EXE_LINKER_FLAGS=-static
 
 check-musl: $(PROGRAM) musl
-	$(IDENTICAL) best $(BUILD)/musl/softfrag
+	$(IDENTICAL) best $(BUILD)/musl/command
 
 ARM_CC := aarch64-linux-gnu-gcc
 ARM := qemu-aarch64 -L /usr/aarch64-linux-gnu
@@ -46,10 +47,12 @@ arm:
 check-arm: $(PROGRAM) arm
 	$(IDENTICAL) "neon portable" $(ARM) $(BUILD)/arm/softfrag
 
-SANITIZE = $(INSTRUMENTED) -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+# check-fuzz uses this build too, so it counts edges. Tracing comparisons would slow the tests.
+SANITIZE = $(INSTRUMENTED) -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
+    -fsanitize-coverage=inline-8bit-counters,pc-table
 sanitized:
 	$(MAKE) BUILD=$(BUILD)/sanitized CC=clang CFLAGS="$(SANITIZE)" \
-	    $(addprefix $(BUILD)/sanitized/,softfrag tests/unit tests/faulty)
+	    $(addprefix $(BUILD)/sanitized/,softfrag tests/unit tests/faulty $(FUZZERS:%=bin/%))
 
 check-sanitizers: sanitized
 	$(BUILD)/sanitized/tests/unit

@@ -12,9 +12,5 @@ $(BUILD)/tests/refusing: $(call objects,$(COMMAND_SOURCES) tests/peer/refusing.c
 	@mkdir -p $(@D)
 	$(LINK) $^ -Wl,--wrap=mprotect $(LIBS) -o $@
 
-$(BUILD)/tests/static: $(call objects,$(COMMAND_SOURCES)) $(STATIC)
-	@mkdir -p $(@D)
-	$(LINK) -static $^ $(LIBS) -o $@
-
 check-standalone: $(PROGRAM) $(BUILD)/tests/porting $(BUILD)/tests/refusing musl
 	BUILT=$(abspath $(BUILD)) $(WITH_PORT_CC) sh tests/cli/run.sh $< tests/peer/standalone.test.sh

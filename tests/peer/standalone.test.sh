@@ -43,9 +43,9 @@ test_the_goldens_hold_through_port_and_a_c_compiler() {
 
 test_a_static_program_needs_no_environment() {
     manifests=$(glsl_goldens)
-    readelf -l "$BUILT/musl/tests/static" >segments
+    readelf -l "$BUILT/musl/command" >segments
     grep -q LOAD segments && ! grep -qE 'INTERP|DYNAMIC' segments || fail "it is not static"
-    passes_goldens env -i PATH= "$BUILT/musl/tests/static"
+    passes_goldens env -i PATH= "$BUILT/musl/command"
 }
 
 test_no_memory_is_writable_and_executable_at_once() {

@@ -90,3 +90,37 @@ test_a_users_lane_shader_has_the_same_pixels() {
     "$REFERENCE" render "$ROOT/docs/shaders/shapes.glsl" -s 64x64 -o expected.png
     "$REFERENCE" compare starfield.png expected.png
 }
+
+# Wine's console shows escape sequences rather than obeying them, so this checks only what is sent,
+# the keys, the size and Ctrl-C.
+term() { tmux -S "$PWD/socket" -u "$@"; }
+shows() {
+    for _ in $(seq 200); do
+        term capture-pane -p | tr -d '\n' | grep -qF -- "$1" && return
+        sleep 0.1
+    done
+    fail "never showed '$1': $(term capture-pane -p)"
+}
+in_console() {
+    trap 'term kill-server' EXIT
+    term -f /dev/null new-session -d -x 80 -y 20 "trap : INT; '$SOFTFRAG' $1; echo \" status \$?.\"; sleep 60"
+}
+
+test_view_plays_in_a_console_and_takes_keys() {
+    refuses 'needs a terminal' view hash
+    in_console 'view gradient -p inner=#102030 -p outer=#102030 --fps 10'
+    shows playing
+    term send-keys Space 0 . Right Right Left
+    shows 'paused at 0.20 s, frame 2, 80x38'
+    term send-keys q
+    shows 'status 0.'
+}
+
+test_ctrl_c_leaves_no_file() {
+    mkdir out
+    in_console 'render gaussian --frames 1000000 -o out/a.png'
+    shows 'of 1000000 frames'
+    term send-keys C-c
+    shows status
+    [ -z "$(ls -A out)" ]
+}

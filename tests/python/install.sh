@@ -1,6 +1,6 @@
 #!/bin/sh
 # install.sh BUILD: installs the Python module in both of the manual's ways, and tests each.
-# The copy of the tree builds its library from nothing, and the clone takes that one.
+# Both link their library from BUILD's objects, as compiling is checked elsewhere.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 work=$(mktemp -d)
@@ -21,8 +21,12 @@ git -C "$work/tree" init -q
 git -C "$work/tree" add -A
 git -C "$work/tree" -c user.name=test -c user.email=test@example.invalid commit -qm "A copy"
 
-install_and_test from-tree "$work/tree/tools/python"
-# The clone's sources are newer than these objects, which would have make compile them all again.
+# The copied sources are newer than these objects, which would have make compile them all again.
+mkdir -p "$work/tree/build/python/obj"
+cp -R "$1/obj/lib" "$1/obj/effects" "$work/tree/build/python/obj"
+cp "$1/options" "$work/tree/build/python"
 find "$work/tree/build/python" -type f -exec touch -d tomorrow {} +
+
+install_and_test from-tree "$work/tree/tools/python"
 export SOFTFRAG_BUILD="$work/tree/build/python"
 install_and_test from-git "git+file://$work/tree#subdirectory=tools/python"
