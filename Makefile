@@ -149,12 +149,14 @@ ANALYZER := -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS)
 tidy = clang-tidy --quiet $(2) $< -- $(LANGUAGE) $(ANALYZER) $(1) >$@ 2>&1 || { cat $@; exit 1; };
 tidy_lanes = $(foreach target,$(TARGETS),$(call tidy,$(call lane_flags,$(target),$*), \
     $(if $(filter-out portable,$(target)),'--checks=-clang-analyzer-*')))
+AS_MINGW = --target=x86_64-w64-mingw32 -idirafter $(MINGW_INCLUDE)
+WIN32_CHECKS := --checks=-performance-no-int-to-ptr # handles are integers and pointers by turns
 is_windows = $(findstring /windows/,$<)
 $(BUILD)/tidy/%.ok: %.c .clang-tidy
 	@mkdir -p $(@D)
 	@$(if $(is_windows),$(WINDOWS_CC),$(CC)) $(LANGUAGE) -MM -MP -MT $@ -MF $@.d $<
 	$(call announce,TIDY) $(if $(filter $<,$(LANE_SOURCES)),$(tidy_lanes), \
-	    $(call tidy,$(if $(is_windows),--target=x86_64-w64-mingw32)))
+	    $(call tidy,$(if $(is_windows),$(AS_MINGW),),$(if $(is_windows),$(WIN32_CHECKS))))
 
 clean:
 	rm -rf $(BUILD) out

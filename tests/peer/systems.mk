@@ -10,13 +10,14 @@ WINDOWS_CC ?= x86_64-w64-mingw32-gcc
 WITH_WINE := WINEPREFIX=$(WINDOWS)/wine sh tests/peer/wine.sh
 
 # The command-line tests are shell scripts, and some lean on what Windows lacks: signals, limits,
-# named pipes, links, device files, scripts as programs, and names with * or ". In their place comes
-# windows.test.sh.
-POSIX_ONLY := kill |ulimit|umask|mkfifo|ln -s|/dev/std|/proc/|fake_ff|env -i|TMPDIR|names_and_comments
+# named pipes, links, device files, scripts as programs, names with * or ", and command lines of
+# over 32 kB. In their place comes windows.test.sh.
+POSIX_ONLY := kill |ulimit|umask|mkfifo|ln -s|/dev/std|/proc/|fake_ff|env -i|TMPDIR
+POSIX_ONLY := $(POSIX_ONLY)|names_and_comments|a_key_for_every_frame
 
 windows:
 	$(MAKE) BUILD=$(BUILD)/windows CC="$(WINDOWS_CC)" CFLAGS=-O2 all $(BUILD)/windows/tests/unit.exe
-	printf '#!/bin/sh\nexec wine "$$0.exe" "$$@"\n' >$(WINDOWS)/softfrag
+	printf '#!/bin/sh\nexec %s "$$0.exe" "$$@"\n' "$$(command -v wine)" >$(WINDOWS)/softfrag
 	chmod +x $(WINDOWS)/softfrag
 
 # Clang in MSVC's mode stands in for MSVC. With no Windows SDK the program has no C library, so it

@@ -89,14 +89,16 @@ TEST(a_failed_child_leaves_its_status_its_words_and_a_broken_pipe) {
     frag_process_release(&child);
 }
 
-static bool on_second_asking(void *asked) { return ++*(atomic_int *)asked >= 2; }
-#define SOON ((frag_stop){on_second_asking, &(atomic_int){0}})
+/* Says yes to every second question, from whichever thread. */
+static bool on_second_asking(void *asked) { return ++*(atomic_int *)asked % 2 == 0; }
 
 TEST(every_wait_for_a_child_can_be_stopped) {
     static char flood[2 * FRAG_PIPE_SIZE];
+    static atomic_int asked;
+    const frag_stop soon = {on_second_asking, &asked};
     frag_process child = start("hang", NULL);
-    CHECK(frag_handle_read(&child.output, flood, 1, SOON) < 0 && errno == ECANCELED);
-    CHECK(!frag_handle_write(&child.input, &(frag_piece){flood, sizeof flood}, 1, SOON));
-    CHECK(errno == ECANCELED && frag_process_wait(&child, SOON).status != 0);
+    CHECK(frag_handle_read(&child.output, flood, 1, soon) < 0 && errno == ECANCELED);
+    CHECK(!frag_handle_write(&child.input, &(frag_piece){flood, sizeof flood}, 1, soon));
+    CHECK(errno == ECANCELED && frag_process_wait(&child, soon).status != 0);
     frag_process_release(&child);
 }

@@ -115,20 +115,25 @@ static ssize_t write_some(const frag_handle *handle, const struct iovec *pieces,
     return write(descriptor_of(handle), pieces->iov_base, at_most(pieces->iov_len, PIPE_BUF));
 }
 
+enum { GATHERED = 8, LONGEST_PIECE = INT_MAX / GATHERED };
+
+/* What one call may take of the pieces, less `done` bytes of the first. Returns how many it used.
+ */
+static int gather(struct iovec rest[GATHERED], const frag_piece *pieces, int count, size_t done) {
+    for (int used = 0;; done = 0) {
+        size_t size = at_most(pieces[used].size - done, LONGEST_PIECE);
+        rest[used] = (struct iovec){size ? (char *)pieces[used].data + done : NULL, size};
+        if (++used == count || used == GATHERED || size == LONGEST_PIECE) return used;
+    }
+}
+
 static bool write_all(const frag_handle *handle, const frag_piece *pieces, int count,
                       frag_stop stop) {
-    enum { GATHERED = 8, LONGEST = INT_MAX / GATHERED };
-    for (size_t done = 0;;) { /* of the first piece */
+    for (size_t done = 0;;) {
         for (; count > 0 && done >= pieces->size; count--) done -= pieces++->size;
         if (count == 0) return true;
         struct iovec rest[GATHERED];
-        int used = 0;
-        for (size_t skip = done; used < count && used < GATHERED; skip = 0) {
-            size_t size = at_most(pieces[used].size - skip, LONGEST);
-            rest[used] = (struct iovec){size ? (char *)pieces[used].data + skip : NULL, size};
-            if (++used, size == LONGEST) break;
-        }
-        ssize_t wrote = write_some(handle, rest, used, stop);
+        ssize_t wrote = write_some(handle, rest, gather(rest, pieces, count, done), stop);
         if (wrote >= 0)
             done += (size_t)wrote;
         else if ((errno != EINTR && errno != EAGAIN) || !wait_for(handle, POLLOUT, stop))

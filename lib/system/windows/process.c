@@ -68,7 +68,7 @@ static bool create_process(frag_process *process, command *run, HANDLE standard[
     SIZE_T size = sizeof list;
     if (!frag_succeeded(InitializeProcThreadAttributeList(start.lpAttributeList, 1, 0, &size)))
         return false;
-    PROCESS_INFORMATION child;
+    PROCESS_INFORMATION child = {0};
     bool started = frag_succeeded(
         UpdateProcThreadAttribute(start.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
                                   standard, 3 * sizeof *standard, NULL, NULL) &&

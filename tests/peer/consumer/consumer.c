@@ -16,7 +16,7 @@ static int check_glsl(frag_error *error) {
     const frag_shader *shader;
     frag_image image;
     char *text;
-    int asked = 0;
+    static int asked;
     glsl.source.text = "void mainImage(out vec4 c, vec2 p) { c = vec4(floor(p) / 255., 0, 1); }";
     if (frag_glsl_compile(&shader, &glsl, error) || render(shader, &image, error)) return 3;
     if (((const uint8_t *)frag_image_row(&image, 0))[4 * 9] != 9) return 4;

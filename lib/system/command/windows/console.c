@@ -112,7 +112,7 @@ bool console_has_input(double seconds) {
 
 int console_read(void) {
     frag_mutex_lock(&keyboard.lock);
-    int byte = keyboard.bytes[0];
+    int byte = (unsigned char)keyboard.bytes[0];
     memmove(keyboard.bytes, keyboard.bytes + 1, sizeof keyboard.bytes - 1);
     frag_mutex_unlock(&keyboard.lock);
     return byte ? byte : EOF;
