@@ -36,8 +36,9 @@ test_a_file_is_replaced_unless_it_is_an_input() {
     softfrag render hash -s 8x8 -o a.png
     softfrag render gradient -s 8x8 -o a.png
     "$REFERENCE" render gradient -s 8x8 --format png -o - | cmp - a.png
-    refuses 'would replace an input' render grain -p image=a.png -o "$(here)"'\A.PNG'
-    only_files a.png
+    paint '1, 0, 0' >a.glsl
+    refuses 'would replace an input' render a.glsl --format png -o "$(here)"'\A.GLSL'
+    only_files a.glsl a.png
 }
 
 test_standard_output_is_binary() {
