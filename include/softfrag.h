@@ -6,10 +6,12 @@
 #define SOFTFRAG_H
 
 #include <softfrag/camera.h>
+#include <softfrag/clip.h>
 #include <softfrag/compare.h>
 #include <softfrag/convert.h>
 #include <softfrag/effects.h>
 #include <softfrag/error.h>
+#include <softfrag/feed.h>
 #include <softfrag/files.h>
 #include <softfrag/glsl.h>
 #include <softfrag/graph.h>
@@ -19,6 +21,7 @@
 #include <softfrag/reader.h>
 #include <softfrag/render.h>
 #include <softfrag/scene.h>
+#include <softfrag/sound.h>
 #include <softfrag/text.h>
 #include <softfrag/texture.h>
 #include <softfrag/writer.h>

@@ -42,7 +42,8 @@ static void word_hint(frag_error *line, const frag_error *error) {
         frag_error_set(line, "if it is %s, give -D %s=aPosition", subject, subject);
         break;
     case FRAG_HINT_STILL:
-        frag_error_set(line, "give it a still with --channel%d FILE, or noise with --stand-ins",
+        frag_error_set(line,
+                       "give it a clip or a still with --channel%d FILE, or noise with --stand-ins",
                        error->channel);
         break;
     case FRAG_HINT_CHANNEL_TWICE:

@@ -36,7 +36,7 @@ frag_status golden_prepare(golden_case *c, const request *asked, frag_error *err
             error, FRAG_ERROR_ARGUMENT,
             "a line starts with its golden, a png, apng, ppm, pam, pfm or hdr file, not '%s'",
             c->name);
-    if (asked->job.frames > 1 && *format > FRAG_FILE_PAM)
+    if ((asked->job.frames > 1 || asked->duration > 0) && *format > FRAG_FILE_PAM)
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "%s holds one frame; for an animation use png, ppm or pam", c->name);
     return FRAG_OK;

@@ -48,6 +48,7 @@ option_reader read_depth;  /* int */
     {"isa", read_choice, .to = &(cpu).isa, .choices = "best|portable|avx2|avx512|neon"}
 #define ENCODING_OPTIONS(writing)                  \
     {"depth", read_depth, .to = &(writing).depth}, \
+    {"quality", read_whole, .to = &(writing).quality, 1, 100}, \
     {"compression", read_choice, .to = &(writing).compression, .choices = "fast|best"}
 #define TOLERANCE_OPTIONS(allowed)                               \
     {"tolerance", read_number, .to = &(allowed).levels, 0, 1e9}, \

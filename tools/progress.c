@@ -18,6 +18,10 @@ static void show(progress *meter) {
     meter->next_update = now + 0.2;
     meter->shown = true;
     double frames_done = (double)meter->rows_done / meter->rows_per_frame;
+    if (meter->frames == 0) {
+        fprintf(stderr, ERASE_LINE "%d frames", (int)frames_done);
+        return;
+    }
     double share = frames_done / meter->frames;
     long left = (long)((now - meter->started) * (1 - share) / share) + 1;
     fprintf(stderr, ERASE_LINE "%3d%%  %d of %d frames  %ld:%02ld left", (int)(share * 100),

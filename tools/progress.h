@@ -12,6 +12,7 @@ typedef struct progress {
     const frag_sink *inner;
 } progress;
 
+/* `frames` is 0 if their number is not known. */
 progress progress_begin(int frames, int rows_per_frame);
 
 /* A sink that counts the bands on their way to `inner`. */

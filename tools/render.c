@@ -9,6 +9,9 @@
 
 #include <string.h>
 
+/* Of the files that a run of unknown length may write, so many are checked for being inputs. */
+enum { STREAM_FRAMES_CHECKED = 100000 };
+
 static frag_status render_frames(const request *asked, const frag_job *job, progress *meter,
                                  frag_error *error) {
     frag_write_options options = asked->writing;
@@ -19,6 +22,8 @@ static frag_status render_frames(const request *asked, const frag_job *job, prog
     options.frames = job->frames;
     options.first_frame = job->first_frame;
     options.fps = job->fps;
+    options.open_ended = job->until;
+    options.sound_start = job->time + job->first_frame / job->fps;
 
     const frag_sink *file;
     FRAG_TRY(open_output(asked->output, options, &file, error));
@@ -54,17 +59,34 @@ static frag_status render_wanted_frames(const request *asked, frag_job job, frag
     return status;
 }
 
-/* A texture is a file's first frame, so the others would be lost. */
-static frag_status keep_animation(const char *path, frag_error *error) {
-    frag_frames frames;
-    frag_status status = frag_frames_open(&frames, path, error);
-    int count = frames.count;
-    frag_frames_close(&frames);
-    if (status != FRAG_OK || count == 1) return status;
-    return frag_fail(
-        error, FRAG_ERROR_ARGUMENT,
-        "%s has %d frames, and only the first is filtered; give the output another name", path,
-        count);
+/* Only as many frames as come are rendered, so there is no telling which files to look for. */
+static frag_status render_stream(const request *asked, const frag_job *job, frag_error *error) {
+    if (asked->skip_existing && frag_path_is_sequence(asked->output))
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "--skip-existing needs --frames, as a pipe does not say how many it has");
+    if (!is_wanted(asked, job->first_frame)) return FRAG_OK;
+    progress meter = progress_begin(0, job->region.height);
+    frag_status status = render_frames(asked, job, &meter, error);
+    progress_end(&meter);
+    return status;
+}
+
+/* Shadertoy plays a sound pass for three minutes. */
+static frag_status save_sound(const request *asked, const frag_sound *sound, frag_error *error) {
+    const frag_job *job = &asked->job;
+    if (!sound)
+        return frag_fail(
+            error, FRAG_ERROR_ARGUMENT,
+            "%s has no mainSound, no music and no clip with sound, so there is nothing "
+            "to write to %s",
+            asked->shader, asked->output);
+    frag_wav_options options = {job->time + job->first_frame / job->fps, asked->duration,
+                                asked->writing.depth, catch_interrupts()};
+    if (options.duration == 0 && !job->until) options.duration = job->frames / job->fps;
+    if (options.duration == 0 &&
+        sound->length >= (int64_t)FRAG_MAX_SOUND_SECONDS * FRAG_SAMPLE_RATE)
+        options.duration = 180;
+    return is_wanted(asked, 0) ? frag_sound_save(sound, asked->output, &options, error) : FRAG_OK;
 }
 
 /* An image that is named as both input and output is filtered in place. One that a pattern happens
@@ -74,34 +96,40 @@ static frag_status check_frame_paths(const request *asked, const frag_program *p
                                      frag_error *error) {
     if (!inputs->first || asked->writing.literal_path) return FRAG_OK;
     bool numbered = frag_path_is_sequence(asked->output);
-    for (int n = job->first_frame; n < job->first_frame + (numbered ? job->frames : 1); n++) {
+    const int count = !numbered ? 1 : job->until ? STREAM_FRAMES_CHECKED : job->frames;
+    for (int n = job->first_frame; n < job->first_frame + count; n++) {
         char path[FRAG_MAX_PATH];
         if (job->cancel.requested(job->cancel.user))
             return frag_fail(error, FRAG_ERROR_CANCELLED, "cancelled");
         FRAG_TRY(frag_frame_path(path, asked->output, n, error));
         if (!frag_is_regular_file(path) || !is_wanted(asked, n)) continue;
-        bool in_place = !numbered && subject_names_image(program, path);
-        FRAG_TRY(in_place ? keep_animation(path, error) : keep_inputs(inputs, path, error));
+        if (numbered || !subject_names_image(program, path))
+            FRAG_TRY(keep_inputs(inputs, path, error));
     }
     return FRAG_OK;
 }
 
 /* With `-s input` the shader is a filter, so its colours mean what the image's did. */
-static frag_status render_subject(request asked, const frag_program *program,
-                                  const file_set *inputs, frag_error *error) {
+static frag_status render_subject(request asked, frag_program *program, const file_set *inputs,
+                                  frag_error *error) {
     frag_job job;
     FRAG_TRY(subject_job(program, &asked, &job, error));
     job.timeout = 0; /* the time limit is part of `cancel`, and began earlier */
     job.cancel = catch_interrupts();
     FRAG_TRY(check_frame_paths(&asked, program, &job, inputs, error));
+    if (!asked.mute) FRAG_TRY(frag_program_sound(program, job.fps, &asked.writing.sound, error));
+    if (request_traits(&asked) == FRAG_FILE_SOUND)
+        return save_sound(&asked, asked.writing.sound, error);
     const known_file *filtered =
         asked.size_of_input ? file_set_find(inputs, subject_first_image(program, NULL)) : NULL;
     if (filtered) asked.writing.color = filtered->color;
     note_lost_color(asked.output, asked.writing);
-    return render_wanted_frames(&asked, job, error);
+    return job.until ? render_stream(&asked, &job, error)
+                     : render_wanted_frames(&asked, job, error);
 }
 
-frag_status render_request(const request *asked, file_set *inputs, frag_error *error) {
+frag_status render_request(const request *given, file_set *inputs, frag_error *error) {
+    request settled = *given, *asked = &settled;
     frag_program *program;
     set_time_limit(asked->job.timeout);
     collect_inputs(inputs);
@@ -140,31 +168,39 @@ static int run(int argc, char **argv) {
 }
 
 const command render_command = {
-    "render", "render a shader to an image, a sequence or a video",
+    "render", "render a shader to an image, a sequence, a video or a sound",
     "usage: softfrag render SHADER -o FILE [options]\n"
     "\n"
     "SHADER is an effect's name, a GLSL file or a Shadertoy project.\n"
     "\n"
     "Output\n"
     "  -o FILE                 a file, a sequence such as 'f%04d.png', or - for standard output\n"
-    "  --format NAME           png apng ppm pam pfm hdr rgb rgba mp4 webm mov gif (by extension)\n"
-    "  --depth 8|16            bits a channel (8)\n"
+    "  --format NAME           png apng jpg webp ppm pam pfm hdr exr rgb rgba mp4 webm mov gif\n"
+    "                          y4m wav (by extension)\n"
+    "  --depth 8|16            bits a channel (8); 16 gives 10-bit video\n"
+    "  --quality 1..100        of video, GIF, JPEG and WebP (80)\n"
+    "  --mute                  put no sound into a video\n"
     "  --compression fast|best of PNG (fast)\n"
     "  --skip-existing         leave out the frames whose files exist\n"
     "Picture\n"
-    "  -s WxH | input          size (1280x720), or that of the first image\n"
+    "  -s WxH | input          size (the first clip's, or 1280x720), or the first image's\n"
     "  --region X,Y,W,H        only this part, from the top left\n"
     "  --aa N                  average N x N samples in each pixel (1)\n"
+    "  --motion-blur N         average N moments across half a frame's time (1)\n"
     "  -p NAME=VALUE           set a parameter or uniform; `softfrag list SHADER` shows them\n"
     "  -p NAME=VALUE@SECONDS   a keyframe\n"
     "  -p NAME=FILE[:OPTION]   an image; options: mipmap linear nearest repeat clamp mirror flip\n"
+    "                          a video, GIF, 'f%04d.png', - or music; also at=SECONDS loop hold\n"
+    "                          sound fps=N size=WxH rgba\n"
+    "  --audio FILE            music for the shader's sound inputs, and for the video\n"
     "  --opaque                force alpha to 1\n"
     "Time\n"
     "  --time SECONDS          of frame 0 (0)\n"
-    "  --frames N              how many frames (1)\n"
+    "  --frames N              how many frames (to the end of a clip or music, or 1)\n"
     "  --duration SECONDS      the same in seconds, leaving out the end time\n"
-    "  --fps N                 frames a second (60)\n"
+    "  --fps N                 frames a second (the first clip's, or 60)\n"
     "  --first-frame N         start at this frame (0)\n"
+    "  --overlap SECONDS       start the second clip this long before the first ends\n"
     "GLSL\n"
     "  --host NAME             isf gl-transitions glslviewer bonzomatic glslsandbox twigl\n"
     "                          shadertoy glsl (by what the shader declares)\n"

@@ -1,6 +1,5 @@
 #include "request.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,29 +15,27 @@ static frag_status read_size_or_input(const option_rule *rule, const char *typed
     return FRAG_OK;
 }
 
-/* The frames that start before the end, so that a loop of that length closes. */
-static frag_status count_frames(request *asked, frag_error *error) {
-    if (asked->duration == 0) return FRAG_OK;
-    if (asked->job.frames)
-        return frag_fail(error, FRAG_ERROR_ARGUMENT, "give either --frames or --duration");
-    double frames = ceil(asked->duration * asked->job.fps * (1 - 1e-12));
-    if (frames > FRAG_MAX_FRAMES)
-        return frag_fail(error, FRAG_ERROR_LIMIT, "that duration has more than %d frames",
-                         FRAG_MAX_FRAMES);
-    asked->job.frames = (int)frames;
-    return FRAG_OK;
+static frag_status read_first_frame(const option_rule *rule, const char *typed, const char *value,
+                                    frag_error *error) {
+    request *asked = rule->to;
+    asked->is_part = true;
+    return read_whole(&(option_rule){.to = &asked->job.first_frame, 0, FRAG_MAX_FRAMES - 1}, typed,
+                      value, error);
 }
 
 frag_status request_parse(request *asked, request_kind kind, int argc, char **argv,
                           frag_error *error) {
-    *asked = (request){.job.fps = 60};
+    *asked = (request){0};
     frag_job *job = &asked->job;
     frag_program_options *opening = &asked->opening;
     const option_rule shader[] = {
         {"param", read_words, .to = &asked->settings, .letter = 'p'},
         {"time", read_number, .to = &job->time, -1e9, 1e9},
         {"fps", read_number, .to = &job->fps, 1e-6, 1e6},
-        {"first-frame", read_whole, .to = &job->first_frame, 0, FRAG_MAX_FRAMES - 1},
+        {"first-frame", read_first_frame, .to = asked},
+        {"overlap", read_number, .to = &asked->overlap, 1e-6, 1e9},
+        {"motion-blur", read_whole, .to = &job->motion_blur, 1, FRAG_MAX_MOTION_BLUR},
+        {"audio", read_text, .to = &opening->audio},
         {"aa", read_whole, .to = &job->aa, 1, FRAG_MAX_AA},
         {"timeout", read_number, .to = &job->timeout, 0, 1e9},
         CPU_OPTIONS(job->cpu),
@@ -68,6 +65,7 @@ frag_status request_parse(request *asked, request_kind kind, int argc, char **ar
     const option_rule output[] = {{"output", read_text, .to = &asked->output, .letter = 'o'},
                                   {"format", read_format, .to = &asked->writing.format},
                                   {"skip-existing", read_switch, .to = &asked->skip_existing},
+                                  {"mute", read_switch, .to = &asked->mute},
                                   {0}};
     syntax rules = {{shader}, 1, 1, "an effect's name or a shader file"};
     if (kind != REQUEST_SHADER) {
@@ -75,7 +73,15 @@ frag_status request_parse(request *asked, request_kind kind, int argc, char **ar
         rules.tables[2] = kind == REQUEST_GOLDEN ? golden : output;
     }
     FRAG_TRY(parse_arguments(argc, argv, &rules, &asked->shader, error));
-    return count_frames(asked, error);
+    if (asked->duration > 0 && job->frames)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "give either --frames or --duration");
+    return FRAG_OK;
+}
+
+unsigned request_traits(const request *asked) {
+    frag_file_format format = asked->writing.format;
+    if (!format && asked->output) frag_file_format_from_path(&format, asked->output, NULL);
+    return frag_file_format_traits(format);
 }
 
 void request_free(request *asked) {

@@ -6,14 +6,15 @@
 
 typedef struct request {
     const char *shader;
-    frag_job job; /* all but the shader and its parameters; the size is 0 unless given */
+    frag_job job; /* all but the shader and its parameters; what is not given is 0 */
     bool size_of_input;
-    double duration;
+    bool is_part; /* of a longer run, as it names its first frame */
+    double duration, overlap;
     word_list settings; /* NAME=VALUE */
 
     const char *output;
     frag_write_options writing;
-    bool skip_existing;
+    bool skip_existing, mute;
     frag_tolerance allowed; /* in a manifest */
 
     frag_program_options opening; /* less the lists, and what the job has */
@@ -27,6 +28,9 @@ typedef enum request_kind { REQUEST_SHADER, REQUEST_GOLDEN, REQUEST_RENDER } req
 /* argv[0] is the command's name. Call request_free after this, also if it fails. */
 frag_status request_parse(request *asked, request_kind kind, int argc, char **argv,
                           frag_error *error);
+/* The traits of the output's format; 0 if there is no output, or no such format. */
+unsigned request_traits(const request *asked);
+
 void request_free(request *asked);
 
 #endif

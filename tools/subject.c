@@ -4,18 +4,74 @@
 #include "command.h"
 #include "file_set.h"
 
+#include <math.h>
+#include <string.h>
+
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
 
-/* A transition ends in the last frame. One frame alone is a moment of a second's transition. */
-static frag_status set_run(frag_program *program, const frag_job *job, frag_error *error) {
-    if (job->frames < 2) return FRAG_OK;
-    const double length = (job->first_frame + job->frames - 1.0) / job->fps;
-    return frag_program_set_run(program, job->time, job->time + length, error);
+/* A clip goes whole to a movie, to numbered files, down a pipe, and to a file of its own kind. Any
+ * other file is taken to be meant for one picture. */
+static bool wants_whole_run(const frag_program *program, const request *asked) {
+    const char *output = asked->output;
+    if (!output || asked->writing.literal_path) return false;
+    const frag_texture *first;
+    const char *input = subject_first_image(program, &first), *dot = strrchr(output, '.');
+    return request_traits(asked) & (FRAG_FILE_TIMED | FRAG_FILE_SOUND) ||
+           frag_path_is_sequence(output) || strcmp(output, "-") == 0 ||
+           frag_has_extension(output, "rgb|rgba") ||
+           (input && first->feed && dot && !frag_path_is_sequence(input) &&
+            frag_has_extension(input, dot + 1) &&
+            (request_traits(asked) & FRAG_FILE_SERIES || frag_has_extension(output, "png")));
 }
 
-frag_status subject_open(frag_program **program, const request *asked, frag_error *error) {
+/* The frames that start before the end, so that a loop of that length closes. */
+static frag_status count_frames(request *asked, frag_error *error) {
+    double frames = ceil(asked->duration * asked->job.fps * (1 - 1e-12));
+    if (frames > FRAG_MAX_FRAMES)
+        return frag_fail(error, FRAG_ERROR_LIMIT, "that duration has more than %d frames",
+                         FRAG_MAX_FRAMES);
+    asked->job.frames = (int)frames;
+    return FRAG_OK;
+}
+
+/* A transition ends in the last frame, which for part of a run on clips is theirs. One frame alone
+ * is a moment of their transition, or with no clips of a second's. */
+static frag_status set_run(frag_program *program, const request *asked, frag_error *error) {
+    const frag_job *job = &asked->job;
+    frag_job whole = {.time = job->frames < 2 ? 0 : job->time, .fps = job->fps};
+    if (asked->is_part || job->frames < 2) frag_program_fit(program, &whole, NULL);
+    if (whole.frames < 2 || whole.until) {
+        if (job->frames < 2 || job->until) return FRAG_OK;
+        whole.frames = job->first_frame + job->frames;
+    }
+    return frag_program_set_run(program, whole.time, whole.time + (whole.frames - 1.0) / job->fps,
+                                error);
+}
+
+/* What the options leave open follows the clips. The rate comes first, as the rest needs it. */
+static frag_status settle_run(frag_program *program, request *asked, frag_error *error) {
+    frag_job *job = &asked->job, rate = {.fps = job->fps, .frames = 1};
+    FRAG_TRY(frag_program_fit(program, &rate, error));
+    job->fps = rate.fps;
+    if (asked->overlap > 0)
+        FRAG_TRY(frag_program_overlap(program, asked->overlap, job->fps, error));
+    if (asked->duration > 0) FRAG_TRY(count_frames(asked, error));
+    if (!job->frames && !wants_whole_run(program, asked)) job->frames = 1;
+    FRAG_TRY(frag_program_fit(program, job, error));
+    return set_run(program, asked, error);
+}
+
+static frag_parts parts_for(const request *asked) {
+    const unsigned traits = request_traits(asked);
+    if (traits == FRAG_FILE_SOUND) return FRAG_ONLY_SOUND;
+    const bool is_heard = traits & FRAG_FILE_SOUND && !asked->mute && !asked->opening.audio;
+    return is_heard ? FRAG_PICTURE_AND_SOUND : FRAG_ONLY_PICTURE;
+}
+
+frag_status subject_open(frag_program **program, request *asked, frag_error *error) {
     frag_program_options options = asked->opening;
     options.values = asked->settings.items;
+    options.parts = parts_for(asked);
     options.threads = asked->job.cpu.threads;
     options.glsl.defines = asked->defines.items;
     options.glsl.folders = asked->include_folders.items;
@@ -24,7 +80,7 @@ frag_status subject_open(frag_program **program, const request *asked, frag_erro
     bool is_effect = frag_source_kind_of(asked->shader) == FRAG_SOURCE_EFFECT;
     if (!is_effect) options.glsl.cancel = catch_interrupts();
     FRAG_TRY(frag_program_open(program, asked->shader, &options, error));
-    FRAG_TRY(set_run(*program, &asked->job, error));
+    FRAG_TRY(settle_run(*program, asked, error));
     print_notes(*program);
     if (asked->output && !is_effect) advise_before_render(*program, asked->job);
     return FRAG_OK;
@@ -64,8 +120,10 @@ const char *subject_first_image(const frag_program *program, const frag_texture 
 }
 
 bool subject_names_image(const frag_program *program, const char *path) {
+    const frag_texture *texture;
     const char *each;
-    for (int i = 0; (each = frag_program_image_file(program, i, NULL)); i++)
-        if (!frag_has_extension(each, "bin") && is_same_file(each, path)) return true;
+    for (int i = 0; (each = frag_program_image_file(program, i, &texture)); i++)
+        if (!texture->feed && !frag_has_extension(each, "bin") && is_same_file(each, path))
+            return true;
     return false;
 }

@@ -4,8 +4,9 @@
 
 #include "request.h"
 
-/* Opens the request's shader, and prints the library's notes. */
-frag_status subject_open(frag_program **program, const request *asked, frag_error *error);
+/* Opens the request's shader, fills in what the request leaves to the shader's clips, and prints
+ * the library's notes. */
+frag_status subject_open(frag_program **program, request *asked, frag_error *error);
 
 /* The request's job with the program filled in, resolved. */
 frag_status subject_job(const frag_program *program, const request *asked, frag_job *job,

@@ -43,6 +43,7 @@ static frag_status reload(viewer *v) {
     frag_program *fresh;
     v->stamp = sources_stamp(&v->asked);
     frag_status status = subject_open(&fresh, &v->asked, &v->trouble);
+    if (v->asked.job.fps == 0) v->asked.job.fps = 60;
     if (status == FRAG_OK) {
         frag_program_free(v->program);
         v->program = fresh;

@@ -141,6 +141,8 @@ enum frag_shader_flags {
     FRAG_SHADER_SETS_DEPTH = 128, /* in a scene, it gives its fragments a depth of its own */
     FRAG_SHADER_SCENE = 256,      /* it rasterises, so it heeds a job's `msaa` and `attachments` */
     FRAG_SHADER_PURE = 512, /* its pixels follow from its state and its textures' texels alone */
+    /* It gets moving textures as they are, to hand on to shaders that it runs at other times. */
+    FRAG_SHADER_FORWARDS = 1024,
 };
 
 /* In a scene a shader may give colours besides the first. This is the flag for location 1, 2 or 3.

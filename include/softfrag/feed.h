@@ -11,9 +11,6 @@
 #include <softfrag/descriptor.h>
 #include <softfrag/texture.h>
 
-/* A shader flag: it gets moving textures as they are, for shaders that it runs at other times. */
-#define FRAG_SHADER_FORWARDS 4096U
-
 typedef struct frag_feed_request {
     double time, fps; /* of the frame that is being prepared */
     frag_cpu cpu;     /* with no zeros; the feed may pass it to the library */

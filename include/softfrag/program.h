@@ -17,7 +17,7 @@
 #ifndef SOFTFRAG_PROGRAM_H
 #define SOFTFRAG_PROGRAM_H
 
-#include <softfrag/glsl.h>
+#include <softfrag/project.h>
 #include <softfrag/scene.h>
 
 typedef struct frag_program frag_program;
@@ -54,6 +54,11 @@ typedef struct frag_program_options {
     /* Names that will be set after opening; the list ends with NULL. As with those in `values`, a
      * host then does not supply them, and a project needs no media for such an iChannel. */
     const char *const *later;
+
+    /* A sound file for the samplers that a host keeps for sound, and a project's music inputs. */
+    const char *audio;
+    frag_parts parts;
+    int motion_blur; /* as in frag_job */
 } frag_program_options;
 
 /* The hosts' names in turn from 0, then NULL. */
@@ -126,7 +131,8 @@ FRAG_API frag_status frag_program_set_image(frag_program *program, const char *n
 
 /* For any parameter: a value as for frag_param_parse, VALUE@SECONDS for a keyframe, an OBJ file for
  * a mesh, or FILE[:OPTION...] for a sampler. The options are mipmap, linear, nearest, repeat,
- * clamp, mirror and flip, and the kinds 2d, cube, 3d and array. */
+ * clamp, mirror and flip, and the kinds 2d, cube, 3d and array. The file may be a clip or music,
+ * which also take at=SECONDS, loop, hold, sound, fps=N, size=WxH and rgba: see docs/video.md. */
 FRAG_API frag_status frag_program_set_text(frag_program *program, const char *name,
                                            const char *text, frag_error *error);
 
@@ -165,6 +171,23 @@ FRAG_API frag_status frag_program_render(const frag_program *program, double tim
 /* A job to fill in further, for regions, sequences and sinks. It holds until the next setter. */
 FRAG_API frag_job frag_program_job(const frag_program *program);
 
+/* ---- Following the clips and music that it was given as files ---- */
+
+/* Fills in what the job leaves at zero: the size and the rate from the first clip, and the frames
+ * up to the inputs' end. With no such inputs only the rate is set. */
+FRAG_API frag_status frag_program_fit(const frag_program *program, frag_job *job,
+                                      frag_error *error);
+
+/* Starts the second of two clips this long before the first ends, on a frame of this rate. Unless
+ * `progress` is set, it runs from 0 to 1 meanwhile. */
+FRAG_API frag_status frag_program_overlap(frag_program *program, double seconds, double fps,
+                                          frag_error *error);
+
+/* What goes with its frames at this rate, or NULL: the `audio` file; or else mainSound and the
+ * music; or else the clips' sound. It holds until the next setter, or the next such call. */
+FRAG_API frag_status frag_program_sound(frag_program *program, double fps, const frag_sound **sound,
+                                        frag_error *error);
+
 /* ---- For bindings: the functions above that take a struct, without one ---- */
 
 /* Opens `source` as text if it has a brace or a line break and names no file, and otherwise as a
@@ -174,7 +197,7 @@ FRAG_API frag_job frag_program_job(const frag_program *program);
  *     mesh=FILE             channel0..3=FILE kind0..3=2d|cube|3d|array
  *     media=FOLDER          stand_ins=1      precise=1       alpha=1            interpret=1
  *     aa=N                  fps=N            threads=N       isa=NAME           timeout=SECONDS
- *     host=NAME             opaque=1
+ *     host=NAME             opaque=1         audio=FILE      motion_blur=N
  *
  * and, any number of times, define=NAME[=TEXT], include=FOLDER, set=NAME=TEXT and later=NAME. */
 FRAG_API frag_status frag_program_open_with(frag_program **program, const char *source,

@@ -11,18 +11,22 @@
 #define SOFTFRAG_PROJECT_H
 
 #include <softfrag/glsl.h>
+#include <softfrag/sound.h>
 
 #define FRAG_MAX_PROJECT_FILE (64 << 20) /* bytes of JSON */
 #define FRAG_MAX_BUFFERS 16              /* cubemap passes included */
 
 typedef struct frag_project frag_project;
 
+/* What to compile. With FRAG_ONLY_SOUND, a shader that has mainSound is good for nothing else. */
+typedef enum frag_parts { FRAG_ONLY_PICTURE, FRAG_PICTURE_AND_SOUND, FRAG_ONLY_SOUND } frag_parts;
+
 /* Zero is the default of every field. */
 typedef struct frag_project_options {
     const char *json;  /* the project itself; `path` then only names it in messages */
     const char *pick;  /* the id or the name of one shader in an export; by default the first */
     const char *media; /* a folder to look for media in, before the project's own */
-    bool stand_ins;    /* noise takes the place of missing media and of video */
+    bool stand_ins;    /* noise takes the place of missing media and of webcams */
 
     /* Each takes the place of its channel's videos and webcams; failing those, of its media files;
      * failing those, of whatever else is not a pass. It must outlive the project, and may change
@@ -31,6 +35,9 @@ typedef struct frag_project_options {
 
     frag_glsl glsl; /* how to compile each pass; its sources, channels and entry are ignored */
     int threads;    /* for compiling and for reading media */
+
+    const frag_sound *audio; /* takes the place of all music and microphones; it must outlive it */
+    frag_parts parts;
 } frag_project_options;
 
 /* Whether `path` is a project, not a lone shader: a JSON file, a folder, or a GLSL file with a
@@ -45,7 +52,10 @@ FRAG_API frag_status frag_project_load(frag_project **project, const char *path,
 /* Its parameters are iMouse and the uniforms of all its passes. It lasts as long as the project. */
 FRAG_API const frag_shader *frag_project_shader(const frag_project *project);
 
-/* What the user should know, such as that a sound pass is skipped: printable lines that each end
+/* Its sound pass, if that was compiled, together with its music; or NULL. */
+FRAG_API const frag_sound *frag_project_sound(frag_project *project);
+
+/* What the user should know, such as that its music is missing: printable lines that each end
  * with a newline, or "". */
 FRAG_API const char *frag_project_notes(const frag_project *project);
 

@@ -14,6 +14,8 @@ static _Thread_local const frag_read_watch *watch;
 
 const frag_read_watch *frag_current_watch(void) { return watch; }
 
+frag_stop frag_watch_stop(void) { return watch ? watch->stop : (frag_stop){0}; }
+
 const frag_read_watch *frag_watch_reads(const frag_read_watch *next) {
     const frag_read_watch *previous = watch;
     watch = next;

@@ -18,6 +18,9 @@ frag_status frag_file_read_screened(const char *path, size_t limit, frag_screen 
 
 const frag_read_watch *frag_current_watch(void);
 
+/* That watch's stop, or none. */
+frag_stop frag_watch_stop(void);
+
 /* For code that opens a file itself. */
 frag_status frag_note_read(const char *path, frag_bytes contents, frag_error *error);
 

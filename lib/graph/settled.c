@@ -20,7 +20,7 @@ static frag_status update_state(graph_pass *pass, const frag_job *job, bool *cha
     return FRAG_OK;
 }
 
-/* The caller's textures may change at any time. */
+/* The caller's textures may change at any time, and moving ones do. */
 static bool reads_callers_texture(const frag_graph *graph, const graph_pass *pass) {
     const frag_shader *shader = pass->shader;
     for (const frag_param *param = shader->params; param < shader->params + shader->param_count;
@@ -30,7 +30,7 @@ static bool reads_callers_texture(const frag_graph *graph, const graph_pass *pas
             return true;
     for (const graph_input *input = pass->inputs; input < pass->inputs + pass->input_count; input++)
         if (frag_input_replacement(input, graph->params) ||
-            (input->given.texture && !input->given.constant))
+            (input->given.texture && (!input->given.constant || input->given.texture->feed)))
             return true;
     return false;
 }
@@ -43,11 +43,12 @@ static bool targets_changed(const graph_pass *pass) {
 
 frag_status frag_pass_is_settled(const frag_graph *graph, graph_pass *pass, const frag_job *job,
                                  bool *settled, frag_error *error) {
+    const bool reads_callers = reads_callers_texture(graph, pass);
     bool changed = true;
-    if (pass->shader->flags & FRAG_SHADER_PURE) FRAG_TRY(update_state(pass, job, &changed, error));
+    if (pass->shader->flags & FRAG_SHADER_PURE && !reads_callers)
+        FRAG_TRY(update_state(pass, job, &changed, error));
     changed = changed || pass->read_callers_texture || targets_changed(pass);
-    pass->read_callers_texture = reads_callers_texture(graph, pass);
-    changed |= pass->read_callers_texture;
+    pass->read_callers_texture = reads_callers;
     pass->repeats = changed ? 0 : pass->repeats + 1;
     bool feeds_back = pass->reads_own_target || pass->target->keeps_spare;
     *settled = !changed && (!feeds_back || pass->target->changed_at < pass->drawn_at);

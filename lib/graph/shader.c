@@ -40,8 +40,11 @@ static frag_status prepare_passes(frag_graph *graph, frag_setup *setup, frag_err
     frame_state *now = setup->state;
     now->graph = graph;
     frag_frame frame = *setup->frame;
-    if (graph->history > 0) frame.time = (float)(frame.index / frame.fps);
     frag_job job = frag_inner_job(setup, last->shader, NULL);
+    if (graph->history > 0) { /* steps fall on whole frames */
+        job.time = 0;
+        frame.time = (float)frag_frame_time(&job, &frame);
+    }
     frag_pass_aim(last, bind_last(graph, setup), &job);
     FRAG_TRY(frag_instance_prepare(&now->last, now + 1, &job, &frame, error));
     setup->exclusive = now->last.exclusive || graph->has_targets;
@@ -74,13 +77,15 @@ static void show(const frag_texture *target, const frag_tile *tile) {
     frag_rows_convert(tile->isa, &to, &from);
 }
 
-/* A target holds only the pixels' centres, so other samples are shaded over it. */
+/* A target holds only the pixels' centres at the step's time, so other samples are shaded over it.
+ */
 static frag_status shade(const frag_tile *tile, frag_error *error) {
     const frame_state *now = tile->state;
     const graph_pass *last = now->graph->last;
     if (last->target) {
         show(&last->target->texture, tile);
-        if (tile->sample.x == 0.5f && tile->sample.y == 0.5f) return FRAG_OK;
+        const bool on_time = now->graph->history == 0 || now->last.job.delay == 0;
+        if (on_time && tile->sample.x == 0.5f && tile->sample.y == 0.5f) return FRAG_OK;
     }
     frag_tile inner = frag_instance_tile(&now->last, *tile);
     return frag_tile_shade(last->shader, &inner, error);
@@ -90,7 +95,7 @@ void frag_graph_describe(frag_graph *graph) {
     const graph_pass *last = graph->last;
     frag_shader *shader = &graph->shader;
     shader->version = FRAG_SHADER_VERSION;
-    shader->flags = last->shader->flags & ~(unsigned)FRAG_SHADER_PURE;
+    shader->flags = (last->shader->flags | FRAG_SHADER_FORWARDS) & ~(unsigned)FRAG_SHADER_PURE;
     if (last->target) shader->flags &= ~(unsigned)FRAG_SHADER_DISCARDS;
     if (graph->history == GRAPH_ALL_FRAMES) shader->flags |= FRAG_SHADER_STEPPED;
     shader->state_size = params_at(last) + last->shader->params_size;

@@ -85,6 +85,7 @@ static frag_status step_through(frag_graph *graph, const frag_setup *setup, int 
 static frag_status draw_now(frag_graph *graph, const frag_setup *setup, frag_error *error) {
     frag_job job = job_for(setup);
     job.time = setup->job->time;
+    job.delay = setup->job->delay;
     job.first_frame = setup->frame->index - (int)round(job.time * job.fps);
     memcpy(graph->params, setup->params, graph->shader.params_size);
     return draw_frame(graph, &job, 0, error);

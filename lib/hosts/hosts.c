@@ -3,11 +3,42 @@
 
 #include "core/names.h"
 #include "core/util.h"
+#include "hosts/synth.h"
 
 #include <stdlib.h>
 
 static bool defines_main_image(const host_build *b) {
     return frag_source_mentions(&b->source, "mainImage");
+}
+
+static void free_synth(void *synth) {
+    frag_synth_free(synth);
+    free(synth);
+}
+
+/* Returns whether the sound is all that there is to compile. It then stands in for the picture, so
+ * that its parameters are the program's. */
+static bool add_sound(host_build *b) {
+    const frag_parts parts = b->options->parts;
+    if (!frag_words_have(b->source.functions, "mainSound") ||
+        frag_words_have(b->source.functions, "main"))
+        return false;
+    if (parts != FRAG_ONLY_SOUND && !defines_main_image(b))
+        frag_host_check(b, frag_fail(&b->error, FRAG_ERROR_ARGUMENT,
+                                     "%s has mainSound and no picture; render it to a .wav file",
+                                     b->source.file.name));
+    if (parts == FRAG_ONLY_PICTURE) return false;
+    frag_program *program = b->program;
+    frag_synth *synth = calloc(1, sizeof *synth);
+    frag_host_check(b, synth ? frag_program_own(program,
+                                                (frag_resource){synth, free_synth, .pinned = true},
+                                                &b->error)
+                             : frag_fail_memory(&b->error));
+    frag_host_check(b, frag_synth_compile(synth, b->glsl, b->options->threads, &b->error));
+    program->synth = synth;
+    program->own_sound = &synth->sound;
+    if (parts == FRAG_ONLY_SOUND) frag_host_add_pass(b, synth->shader, NULL);
+    return parts == FRAG_ONLY_SOUND;
 }
 
 /* The compiler knows Shadertoy's names, so a shader that is no project needs nothing more. */
@@ -80,6 +111,7 @@ static void declare_passes(host_build *b) {
                                           "a media folder is for projects, ISF and Bonzomatic; "
                                           "give %s each of its images",
                                           b->source.file.name));
+    if (add_sound(b)) return;
     b->glsl.prelude =
         HOST_TEXT(b, "%s\n%s\n%s", b->glsl.prelude ? b->glsl.prelude : "",
                   host->prelude ? host->prelude : "", frag_host_declare(b, host->names));

@@ -14,7 +14,8 @@ char *frag_folder_of(const char *file) {
 bool frag_find_under(host_path *path, const char *folder, const char *name, const char *root) {
     const char *slash = *frag_base_name(folder) ? "/" : "";
     while (*name == '/' || strncmp(name, "./", 2) == 0) name++;
-    if (strcmp(folder, "./") == 0) folder = "";
+    /* A bare "-" would be standard input. */
+    if (strcmp(folder, "./") == 0 && strcmp(name, "-") != 0) folder = "";
     int length = snprintf(path->text, sizeof path->text, "%s%s%s", folder, slash, name);
     return length < FRAG_MAX_PATH && (!root || frag_path_is_under(path->text, root)) &&
            (frag_is_regular_file(path->text) || frag_is_folder(path->text));

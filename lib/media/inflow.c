@@ -25,7 +25,9 @@ frag_status frag_inflow_open(frag_inflow *in, const char *path, frag_stop stop, 
     return FRAG_OK;
 }
 
+/* Where /dev/stdin is a file, some systems give all its readers one position. */
 void frag_inflow_close(frag_inflow *in) {
+    if (in->seekable) frag_handle_seek(&in->handle, 0);
     frag_handle_close(&in->handle);
     free(in->buffer);
     *in = (frag_inflow){0};

@@ -1,5 +1,5 @@
 /* The textures and meshes that a program loads or copies. */
-#include "open/open.h"
+#include "open/owned.h"
 
 #include "core/cpu.h"
 #include "core/image.h"
@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "core/util.h"
 #include "hosts/shadertoy/media.h"
+#include "open/name.h"
 #include "render/tile.h"
 #include "texture/words.h"
 
@@ -17,72 +18,30 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What FILE[:OPTION...] says. */
-typedef struct image_name {
-    char path[FRAG_MAX_PATH];
-    frag_sampler sampler;
-    frag_texture_kind kind;
-} image_name;
-
-typedef struct owned_texture {
-    frag_texture texture; /* first, so that a parameter points to the resource */
-    char *path;           /* NULL for a copy of the caller's image */
-    char *shared_as;      /* the text that named it, while the program is being opened */
-} owned_texture;
-
 static void free_texture(void *object) {
-    owned_texture *owned = object;
+    frag_owned_texture *owned = object;
     frag_texture_free(&owned->texture);
+    frag_player_free(&owned->player);
     free(owned->path);
     free(owned->shared_as);
     free(owned);
 }
 
-static owned_texture *texture_in(const frag_resource *resource) {
+frag_owned_texture *frag_texture_in(const frag_resource *resource) {
     return resource->free == free_texture ? resource->object : NULL;
 }
 
-/* Hands a texture over to the program, or frees it if making it has failed. */
-static frag_status keep_texture(frag_program *program, owned_texture *made, frag_status status,
-                                frag_error *error) {
+frag_status frag_keep_texture(frag_program *program, frag_owned_texture *made, frag_status status,
+                              frag_error *error) {
     if (status == FRAG_OK)
         return frag_program_own(program, (frag_resource){made, .free = free_texture}, error);
     free_texture(made);
     return status;
 }
 
-static bool take_option(image_name *name, const char *word) {
-    int kind = frag_find_word(FRAG_TEXTURE_KINDS, word, strlen(word));
-    if (kind >= 0) name->kind = (frag_texture_kind)kind;
-    return kind >= 0 || frag_sampler_take_word(&name->sampler, word);
-}
-
-/* Shadertoy's own format for 3D textures. */
-static bool is_volume_file(const char *path) { return frag_has_extension(path, "bin"); }
-
-/* Options come off the end until the rest names a file, so a colon in a name does no harm. */
-static frag_status parse_image_name(image_name *name, const char *text, frag_texture_kind usual,
-                                    frag_sampler sampler, frag_error *error) {
-    *name = (image_name){.sampler = {sampler.filter, .wrap = sampler.wrap}, .kind = usual};
-    snprintf(name->path, sizeof name->path, "%s", text);
-    char *after_drive = name->path + frag_root_length(name->path);
-    for (char *colon; !frag_exists(name->path) && (colon = strrchr(after_drive, ':'));) {
-        *colon = '\0';
-        if (!take_option(name, colon + 1))
-            return frag_fail(error, FRAG_ERROR_ARGUMENT,
-                             "there is no file %s, and '%s' is not one of " FRAG_SAMPLER_WORDS
-                             ", cube, 3d and array",
-                             text, colon + 1);
-    }
-    name->sampler.flip ^= sampler.flip;
-    if (is_volume_file(name->path)) name->kind = FRAG_TEXTURE_3D;
-    if (frag_is_folder(name->path)) name->kind = FRAG_TEXTURE_CUBE;
-    return FRAG_OK;
-}
-
 frag_status frag_kind_of_file(const char *text, frag_texture_kind *kind, frag_error *error) {
-    image_name name;
-    FRAG_TRY(parse_image_name(&name, text, *kind, (frag_sampler){0}, error));
+    frag_input_name name;
+    FRAG_TRY(frag_input_name_parse(&name, text, *kind, (frag_sampler){0}, error));
     *kind = name.kind;
     return FRAG_OK;
 }
@@ -108,11 +67,20 @@ static frag_status cut_layers(frag_texture *texture, const frag_image *strip,
     return status;
 }
 
-static frag_status read_texture(frag_texture *texture, const image_name *name, frag_cpu cpu,
+static frag_status copy_texture(frag_texture *texture, const frag_image *image,
+                                frag_texture_kind kind, frag_cpu cpu, frag_error *error) {
+    if (kind == FRAG_TEXTURE_2D)
+        return frag_texture_from_images(texture, kind, image, 1, cpu, error);
+    if (kind == FRAG_TEXTURE_CUBE) return frag_cubemap_from_image(texture, image, cpu, error);
+    return cut_layers(texture, image, kind, "the image", cpu, error);
+}
+
+static frag_status read_texture(frag_texture *texture, const frag_input_name *name, frag_cpu cpu,
                                 frag_error *error) {
     if (name->kind == FRAG_TEXTURE_2D) return frag_texture_load(texture, name->path, cpu, error);
     if (name->kind == FRAG_TEXTURE_CUBE) return frag_cubemap_load(texture, name->path, cpu, error);
-    if (is_volume_file(name->path)) return frag_toy_volume_load(texture, name->path, cpu, error);
+    if (frag_is_volume_file(name->path))
+        return frag_toy_volume_load(texture, name->path, cpu, error);
     frag_image strip;
     FRAG_TRY(frag_image_load(&strip, name->path, error));
     frag_status status = cut_layers(texture, &strip, name->kind, name->path, cpu, error);
@@ -121,11 +89,9 @@ static frag_status read_texture(frag_texture *texture, const image_name *name, f
 }
 
 /* Some hosts have the GPU decode sRGB before it filters. */
-static frag_status follow_host(const frag_program *program, frag_texture *texture,
-                               frag_error *error) {
+static frag_status decode_srgb(frag_texture *texture, frag_cpu cpu, frag_error *error) {
     frag_texture_shape shape = texture->shape;
-    if (!program->images.srgb || shape.linear || shape.kind != FRAG_TEXTURE_2D) return FRAG_OK;
-    frag_cpu cpu = program->job.cpu;
+    if (shape.linear || shape.kind != FRAG_TEXTURE_2D) return FRAG_OK;
     frag_texture decoded;
     shape.format = FRAG_RGBA32F, shape.linear = true;
     FRAG_TRY(frag_cpu_resolve(&cpu, error));
@@ -140,68 +106,139 @@ static frag_status follow_host(const frag_program *program, frag_texture *textur
     return frag_texture_update(texture, cpu, error);
 }
 
-static frag_resource *find_shared(const frag_program *program, const char *text,
-                                  frag_texture_kind kind) {
+static frag_status remake_picture(void *context, frag_texture *texture, const frag_image *picture,
+                                  frag_cpu cpu, frag_error *error) {
+    const frag_owned_texture *owned = context;
+    FRAG_TRY(copy_texture(texture, picture, owned->texture.shape.kind, cpu, error));
+    return owned->decodes_srgb ? decode_srgb(texture, cpu, error) : FRAG_OK;
+}
+
+/* How a text is to be loaded. */
+typedef struct wanted_input {
+    const char *text;
+    frag_input_name name;
+    frag_analyser_options analyser;
+    frag_sampler still, clip; /* unless the text says otherwise */
+} wanted_input;
+
+static frag_status open_clip(frag_owned_texture *made, const frag_input_name *name, frag_cpu cpu,
+                             frag_error *error) {
+    frag_player *player = &made->player;
+    FRAG_TRY(frag_play_clip(player, &made->texture, name->path, name->clip, error));
+    if (name->kind != FRAG_TEXTURE_2D || made->decodes_srgb)
+        frag_player_remake(player, &made->texture, name->kind, remake_picture, made);
+    if (!frag_clip_describe(player->clip)->still) return FRAG_OK;
+    return frag_player_freeze(player, &made->texture, cpu, error);
+}
+
+static frag_status open_music(frag_owned_texture *made, const wanted_input *wanted,
+                              frag_error *error) {
+    frag_analyser_options options = wanted->analyser;
+    options.timing = wanted->name.clip.timing;
+    if (wanted->name.kind != FRAG_TEXTURE_2D)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "%s is sound, which needs a 2D sampler",
+                         made->path);
+    return frag_play_music(&made->player, &made->texture, made->path, &options, error);
+}
+
+static frag_status open_file(frag_owned_texture *made, const wanted_input *wanted, frag_cpu cpu,
+                             frag_error *error) {
+    const frag_input_name *name = &wanted->name;
+    const char *path = name->path;
+    if (name->as_sound || frag_is_sound(path)) return open_music(made, wanted, error);
+    if (!frag_is_volume_file(path) && (name->clip.width || frag_is_clip(path)))
+        return open_clip(made, name, cpu, error);
+    frag_status status = read_texture(&made->texture, name, cpu, error);
+    if (status == FRAG_ERROR_DATA && frag_has_extension(path, "rgb|rgba"))
+        frag_error_set(error, "raw frames do not say their size; give it, as in %s:size=1920x1080",
+                       path);
+    FRAG_TRY(status);
+    if (name->only_if_moving)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "%s is a still, so it takes no clip's options",
+                         path);
+    return made->decodes_srgb ? decode_srgb(&made->texture, cpu, error) : FRAG_OK;
+}
+
+/* What the text's options start from depends on what the file has turned out to be. */
+static frag_status choose_sampler(frag_owned_texture *made, const wanted_input *wanted,
+                                  frag_error *error) {
+    const frag_sampler usual = made->player.analyser ? made->texture.sampler
+                               : made->player.clip   ? wanted->clip
+                                                     : wanted->still;
+    frag_input_name name;
+    FRAG_TRY(frag_input_name_parse(&name, wanted->text, wanted->name.kind, usual, error));
+    made->texture.sampler = name.sampler;
+    return FRAG_OK;
+}
+
+static frag_resource *find_shared(const frag_program *program, const wanted_input *wanted) {
     for (frag_resource *each = program->resources; each; each = each->older) {
-        const owned_texture *owned = texture_in(each);
-        if (owned && owned->shared_as && strcmp(owned->shared_as, text) == 0 &&
-            owned->texture.shape.kind == kind)
+        const frag_owned_texture *owned = frag_texture_in(each);
+        if (owned && owned->shared_as && strcmp(owned->shared_as, wanted->text) == 0 &&
+            owned->texture.shape.kind == wanted->name.kind &&
+            (!owned->player.analyser || owned->analysis == wanted->analyser.analysis))
             return each;
     }
     return NULL;
 }
 
-static frag_status load_texture(frag_program *program, const char *text, const image_name *name,
+static frag_status load_texture(frag_program *program, const wanted_input *wanted,
                                 frag_resource **loaded, frag_error *error) {
-    if ((*loaded = find_shared(program, text, name->kind))) return FRAG_OK;
-    owned_texture *made = malloc(sizeof *made);
+    if ((*loaded = find_shared(program, wanted))) return FRAG_OK;
+    frag_owned_texture *made = malloc(sizeof *made);
     if (!made) return frag_fail_memory(error);
-    *made = (owned_texture){.path = strdup(name->path), .shared_as = strdup(text)};
+    *made = (frag_owned_texture){.path = strdup(wanted->name.path),
+                                 .shared_as = strdup(wanted->text),
+                                 .analysis = wanted->analyser.analysis,
+                                 .decodes_srgb = program->images.srgb};
     frag_status status = made->path && made->shared_as
-                             ? read_texture(&made->texture, name, program->job.cpu, error)
+                             ? open_file(made, wanted, program->job.cpu, error)
                              : frag_fail_memory(error);
-    if (status == FRAG_OK) status = follow_host(program, &made->texture, error);
-    made->texture.sampler = name->sampler;
-    FRAG_TRY(keep_texture(program, made, status, error));
+    if (status == FRAG_OK) status = choose_sampler(made, wanted, error);
+    FRAG_TRY(frag_keep_texture(program, made, status, error));
     *loaded = program->resources;
     return FRAG_OK;
 }
 
 void frag_stop_sharing_files(frag_program *program) {
     for (const frag_resource *each = program->resources; each; each = each->older) {
-        owned_texture *owned = texture_in(each);
+        frag_owned_texture *owned = frag_texture_in(each);
         if (!owned) continue;
         free(owned->shared_as);
         owned->shared_as = NULL;
     }
 }
 
+/* A project's own sampler applies to a texture that has none. */
 frag_status frag_load_pinned_texture(frag_program *program, const char *text,
                                      const frag_texture **texture, frag_error *error) {
-    image_name name;
+    wanted_input wanted = {text, .still = program->images.sampler, .clip = program->images.sampler};
     frag_resource *loaded;
-    FRAG_TRY(parse_image_name(&name, text, FRAG_TEXTURE_2D, program->images.sampler, error));
-    FRAG_TRY(load_texture(program, text, &name, &loaded, error));
+    FRAG_TRY(frag_input_name_parse(&wanted.name, text, FRAG_TEXTURE_2D, wanted.still, error));
+    FRAG_TRY(load_texture(program, &wanted, &loaded, error));
     loaded->pinned = true;
     *texture = loaded->object;
     return FRAG_OK;
 }
 
+/* A clip is clamped, as on Shadertoy, or a blur would carry each edge over to the other. */
 frag_status frag_load_sampler(frag_program *program, const frag_param *sampler, const char *text,
                               frag_error *error) {
-    image_name name;
+    wanted_input wanted = {text, .analyser = frag_analysis_for(sampler),
+                           .still = program->images.sampler, .clip = program->images.sampler};
+    wanted.clip.wrap = FRAG_WRAP_CLAMP;
     frag_resource *loaded;
     FRAG_TRY(
-        parse_image_name(&name, text, frag_param_kind(sampler), program->images.sampler, error));
-    FRAG_TRY(frag_sampler_check(sampler, name.kind, text, error));
-    FRAG_TRY(load_texture(program, text, &name, &loaded, error));
+        frag_input_name_parse(&wanted.name, text, frag_param_kind(sampler), wanted.still, error));
+    FRAG_TRY(frag_sampler_check(sampler, wanted.name.kind, text, error));
+    FRAG_TRY(load_texture(program, &wanted, &loaded, error));
     frag_program_point(program, sampler, loaded->object);
     return FRAG_OK;
 }
 
-static const owned_texture *file_in(const frag_resource *resource) {
-    const owned_texture *owned = texture_in(resource);
-    return owned && owned->path ? owned : NULL;
+static const frag_owned_texture *file_in(const frag_resource *resource) {
+    const frag_owned_texture *owned = frag_texture_in(resource);
+    return owned && owned->path && !owned->player.analyser ? owned : NULL;
 }
 
 const char *frag_program_image_file(const frag_program *program, int index,
@@ -233,22 +270,14 @@ static frag_status parse_sampler(frag_sampler *sampler, frag_sampler usual, cons
     return FRAG_OK;
 }
 
-static frag_status copy_texture(frag_texture *texture, const frag_image *image,
-                                frag_texture_kind kind, frag_cpu cpu, frag_error *error) {
-    if (kind == FRAG_TEXTURE_2D)
-        return frag_texture_from_images(texture, kind, image, 1, cpu, error);
-    if (kind == FRAG_TEXTURE_CUBE) return frag_cubemap_from_image(texture, image, cpu, error);
-    return cut_layers(texture, image, kind, "the image", cpu, error);
-}
-
 /* The sampler's last copy, if the image fits it. */
-static owned_texture *reusable_copy(const frag_program *program, const frag_param *sampler,
-                                    const frag_image *image) {
+static frag_owned_texture *reusable_copy(const frag_program *program, const frag_param *sampler,
+                                         const frag_image *image) {
     const frag_resource *each = program->resources;
     while (each && each->object != *frag_param_pointer(sampler, program->params))
         each = each->older;
-    owned_texture *owned = each ? texture_in(each) : NULL;
-    if (!owned || owned->path) return NULL;
+    frag_owned_texture *owned = each ? frag_texture_in(each) : NULL;
+    if (!owned || owned->path || owned->texture.feed) return NULL;
     const frag_texture_shape *shape = &owned->texture.shape;
     frag_format format = image->format == FRAG_BGRA8 ? FRAG_RGBA8 : image->format;
     bool fits = shape->kind == FRAG_TEXTURE_2D && shape->width == image->width &&
@@ -266,7 +295,7 @@ frag_status frag_program_set_image(frag_program *program, const char *name, cons
     FRAG_TRY(frag_image_check(image, error));
 
     const frag_cpu cpu = program->job.cpu;
-    owned_texture *copy = program->images.srgb ? NULL : reusable_copy(program, param, image);
+    frag_owned_texture *copy = program->images.srgb ? NULL : reusable_copy(program, param, image);
     if (copy) {
         frag_image texels = frag_texture_layer(&copy->texture, 0);
         FRAG_TRY(frag_image_copy(&texels, image, error));
@@ -275,8 +304,9 @@ frag_status frag_program_set_image(frag_program *program, const char *name, cons
         if (!(copy = calloc(1, sizeof *copy))) return frag_fail_memory(error);
         frag_status status =
             copy_texture(&copy->texture, image, frag_param_kind(param), cpu, error);
-        if (status == FRAG_OK) status = follow_host(program, &copy->texture, error);
-        FRAG_TRY(keep_texture(program, copy, status, error));
+        if (status == FRAG_OK && program->images.srgb)
+            status = decode_srgb(&copy->texture, cpu, error);
+        FRAG_TRY(frag_keep_texture(program, copy, status, error));
     }
     copy->texture.sampler = options;
     frag_program_point(program, param, copy);

@@ -5,7 +5,7 @@
 #include "core/names.h"
 #include "core/text.h"
 #include "hosts/hosts.h"
-#include "hosts/shadertoy/description.h"
+#include "hosts/shadertoy/project.h"
 #include "system/path.h"
 
 #include <softfrag/effects.h>
@@ -90,7 +90,9 @@ static frag_status open_project(frag_program *program, const frag_program_option
                                   .media = options->media,
                                   .stand_ins = options->stand_ins,
                                   .glsl = options->glsl,
-                                  .threads = options->threads};
+                                  .threads = options->threads,
+                                  .audio = program->audio,
+                                  .parts = options->parts};
     for (int i = 0; i < FRAG_GLSL_CHANNELS; i++)
         FRAG_TRY(find_channel(program, options, i, &asked.channels[i], error));
 
@@ -104,6 +106,8 @@ static frag_status open_project(frag_program *program, const frag_program_option
     FRAG_TRY(
         frag_program_own(program, (frag_resource){project, free_project, .pinned = true}, error));
     program->notes = frag_project_notes(project);
+    program->own_sound = frag_project_sound(project);
+    if (project->synth.shader) program->synth = &project->synth;
     program->host = "Shadertoy";
     return frag_open_start(program, frag_project_shader(project), options, error);
 }
@@ -120,7 +124,9 @@ static frag_status check_options(frag_source_kind kind, const frag_program_optio
     if (kind == FRAG_SOURCE_EFFECT) return FRAG_OK;
     if (frag_has_extension(name, "obj"))
         return refuse(error, FRAG_HINT_AS_MESH, NULL, "%s is not a shader, but a mesh", name);
-    if (frag_has_extension(name, "png|jpg|jpeg|hdr|tga|ppm|pfm"))
+    if (frag_has_extension(name, "mp4|mov|webm|mkv|gif"))
+        return refuse(error, FRAG_HINT_AS_IMAGE, NULL, "%s is not a shader, but a clip", name);
+    if (frag_has_extension(name, "png|jpg|jpeg|hdr|tga|ppm|pfm|webp|exr"))
         return refuse(error, FRAG_HINT_AS_IMAGE, NULL, "%s is not a shader, but an image", name);
     if (kind == FRAG_SOURCE_PROJECT &&
         (has_mesh(options) ||
@@ -164,6 +170,9 @@ frag_status frag_program_set_text(frag_program *program, const char *name, const
                                   frag_error *error) {
     if (!name || !text) return frag_fail(error, FRAG_ERROR_ARGUMENT, "give a name and a text");
     frag_status status = set_text(program, name, text, error);
+    if (status == FRAG_OK && program->resources &&
+        frag_param_is_sampler(frag_param_find(program->job.shader, name, NULL)))
+        frag_mark_inputs_given(program, program->resources->older);
     frag_stop_sharing_files(program);
     return status;
 }
@@ -186,15 +195,18 @@ static frag_status fill(frag_program *program, const frag_program_options *optio
                               .fps = options->fps,
                               .cpu = {options->threads, options->glsl.isa},
                               .timeout = options->glsl.timeout,
-                              .cancel = options->glsl.cancel};
+                              .cancel = options->glsl.cancel,
+                              .motion_blur = options->motion_blur};
     FRAG_TRY(frag_cpu_resolve(&(frag_cpu){options->threads, options->glsl.isa}, error));
     const char *const *files = NULL;
+    if (options->audio) FRAG_TRY(frag_load_audio(program, options->audio, error));
     FRAG_TRY(open_source(program, options, &files, error));
     for (const char *const *value = options->values; value && *value; value++)
         FRAG_TRY(apply_value(program, *value, error));
+    frag_mark_inputs_given(program, NULL);
     for (; files && *files; files++) FRAG_TRY(apply_value(program, *files, error));
     frag_stop_sharing_files(program);
-    return FRAG_OK;
+    return frag_feed_sound_samplers(program, error);
 }
 
 static frag_status open_program(frag_program **program, frag_glsl_source source,

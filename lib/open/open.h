@@ -3,6 +3,8 @@
  *     open.c      tells what a source is, and opens effects and projects
  *     glsl.c      a GLSL shader of any host, and the images of its channels
  *     inputs.c    the textures and meshes that a program owns
+ *     name.c      the options after a file's name
+ *     timeline.c  the size, length and sound that its clips and music give it
  *     words.c     options as text, for bindings
  */
 #ifndef FRAG_OPEN_OPEN_H
@@ -31,6 +33,15 @@ frag_status frag_load_sampler(frag_program *program, const frag_param *sampler, 
 
 frag_status frag_load_mesh(frag_program *program, const char *path, bool pinned,
                            const frag_mesh **mesh, frag_error *error);
+
+/* Loads the program's `audio`. */
+frag_status frag_load_audio(frag_program *program, const char *path, frag_error *error);
+
+/* Gives that, or else the first music file, to the samplers for sound that are not set. */
+frag_status frag_feed_sound_samplers(frag_program *program, frag_error *error);
+
+/* Says that the files loaded since `oldest`, which may be NULL, are the caller's choice. */
+void frag_mark_inputs_given(frag_program *program, const frag_resource *oldest);
 
 /* While a program is being opened, a file that is named twice is read once, as it may be a pipe.
  * After this, each setter reads its file anew. */

@@ -63,8 +63,8 @@ static frag_shader describe(const frag_shader *shader) {
     frag_shader opaque = {.version = shader->version,
                           .name = shader->name,
                           .summary = shader->summary,
-                          .flags =
-                              (shader->flags | FRAG_SHADER_OPAQUE) & ~(unsigned)FRAG_SHADER_PURE,
+                          .flags = (shader->flags | FRAG_SHADER_OPAQUE | FRAG_SHADER_FORWARDS) &
+                                   ~(unsigned)FRAG_SHADER_PURE,
                           .params = shader->params,
                           .param_count = shader->param_count,
                           .params_size = shader->params_size,

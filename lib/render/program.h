@@ -31,6 +31,10 @@ struct frag_program {
     bool *is_set; /* for each parameter */
     const char *notes, *host;
     frag_image_rules images;
+    const frag_sound *audio,
+        *own_sound;           /* the caller's file, and what the shader makes or brings */
+    struct frag_synth *synth; /* a mainSound that shares the shader's parameters */
+    struct frag_mix *mix;
     frag_resource *resources; /* the newest, which is freed first */
 };
 

@@ -220,7 +220,7 @@ frag_status frag_program_set_texture(frag_program *program, const char *name,
                                      const frag_texture *texture, frag_error *error) {
     const frag_param *param = frag_program_sampler(program, name, error);
     if (!param) return FRAG_ERROR_ARGUMENT;
-    if (texture && !texture->level_count)
+    if (texture && !texture->level_count && !texture->feed)
         return refuse(error, "the texture for %s is empty, or has been freed", name);
     if (texture) FRAG_TRY(frag_sampler_check(param, texture->shape.kind, "the texture", error));
     frag_program_point(program, param, texture);

@@ -48,7 +48,7 @@ test_no_command_drops_frames() {
     clip ppm a.ppm -s 24x4
     refuses "a.ppm has 4 frames, and a.hdr can hold only one" convert a.ppm a.hdr
     refuses "a.ppm has 4 frames, and --layout" convert a.ppm sky --layout faces
-    refuses "only the first is filtered" render grain -p image=a.ppm -o a.ppm
+    refuses "would replace an input" render grain -p image=a.ppm -o a.ppm
     head -c -1 a.ppm >cut.ppm
     refuses "cut.ppm: frame 3: the file is cut short" convert cut.ppm b.png
     refuses "cut short" compare a.ppm cut.ppm

@@ -56,7 +56,7 @@ test_media_are_found_and_flipped() {
 test_a_video_takes_a_still() {
     picture video film.webm true
     echo 'P2 1 2 255 10 20' >still.pgm
-    refuses 'give it a still with --channel1' render p.json -o out.png
+    refuses 'give it a clip or a still with --channel1' render p.json -o out.png
     shows '10 20' p.json -s input --channel1 still.pgm
     shows '20 10' p.json -s input --channel1 still.pgm:nearest:flip
 }
@@ -141,11 +141,15 @@ test_slips_in_wiring_are_told() {
     refuses 'image.glsl:2: wire a channel with a pragma' render image.glsl -o out.png
 }
 
-test_sound_is_skipped_in_one_line() {
-    pass='{"type": "image", "code": "void mainImage(out vec4 o, vec2 p) { o.r = 1.; }"}'
-    echo "[{\"renderpass\": []}, {\"info\": {\"id\": \"b\"}, \"renderpass\": [$pass, {\"type\": \"sound\"}]}]" >all.json
+test_a_sound_pass_is_compiled_only_to_be_heard() {
+    image='{"type": "image", "code": "void mainImage(out vec4 o, vec2 p) { o.r = 1.; }"}'
+    sound='{"type": "sound", "code": "vec2 mainSound(int n, float t) { return LEVEL; }"}'
+    echo "[{\"renderpass\": []}, {\"info\": {\"id\": \"b\"}, \"renderpass\": [$image, $sound]}]" >all.json
     shows 255 'all.json#b' -s 1x1 2>said
-    [ "$(cat said)" = 'softfrag: all.json: the sound pass is skipped' ]
+    [ ! -s said ]
+    refuses "Sound:1" render 'all.json#b' -o a.wav
+    softfrag render 'all.json#b' -D 'LEVEL=vec2(.5, -.25)' --frames 1 -o a.wav
+    [ "$(od -An -j44 -N4 -td2 a.wav | xargs)" = "16384 -8192" ]
 }
 
 test_deep_or_huge_json_is_refused() {

@@ -5,7 +5,6 @@
 #include "core/util.h"
 
 #include <softfrag.h>
-#include <softfrag/clip.h>
 
 #include <math.h>
 #include <stdio.h>

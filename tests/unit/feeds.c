@@ -2,7 +2,6 @@
 #include "check.h"
 
 #include <softfrag.h>
-#include <softfrag/feed.h>
 
 #include <math.h>
 
@@ -30,8 +29,7 @@ static void release(void *user, const frag_texture *texture) {
 }
 
 static frag_program *open_with_clock(clock_feed *clock, const char *color) {
-    *clock =
-        (clock_feed){{acquire, release, clock}, .moving = {.level_count = 1, .feed = &clock->feed}};
+    *clock = (clock_feed){{acquire, release, clock}, .moving.feed = &clock->feed};
     const frag_texture_shape shape = {.width = 1, .height = 1, .format = FRAG_RGBA32F};
     CHECK_OK(frag_texture_create(&clock->picture, shape, &test_error));
     char text[400] = "void main() { vec2 p = gl_FragCoord.xy; gl_FragColor = ";
@@ -77,7 +75,8 @@ TEST(each_frame_gets_the_picture_of_its_time) {
     job.fps = 4, job.first_frame = 1, job.frames = 6;
     pixel_list run = run_of(job);
     CHECK(run.count == 6 && clock.most_held == 1);
-    for (int n = 0; n < 6; n++) CHECK(run.pixels[n].x == (float)(n + 1) / 4);
+    for (int n = 0; n < 6; n++)
+        CHECK(run.pixels[n].x == (float)(n + 1) / 4 && run.pixels[n].y == (float)(n + 1) / 2);
     job.until = &clock.moving;
     CHECK(run_of(job).count == 3);
     job.motion_blur = 3;
@@ -85,6 +84,15 @@ TEST(each_frame_gets_the_picture_of_its_time) {
     frag_vec4 pixel;
     CHECK_FAILS(frag_program_render_pixels(program, -1, &pixel, 1, 1, 0, FRAG_RGBA32F, &test_error),
                 FRAG_ERROR_DATA, "too early");
+    close_with_clock(&clock, program);
+}
+
+TEST(a_channel_has_a_time_even_if_it_is_not_sampled) {
+    clock_feed clock;
+    frag_program *program = open_with_clock(&clock, "vec4(iChannelTime[1], iChannelTime[0], 0, 1)");
+    frag_job job = frag_program_job(program);
+    job.time = 3;
+    CHECK(run_of(job).pixels[0].x == 6 && run_of(job).pixels[0].y == 0);
     close_with_clock(&clock, program);
 }
 

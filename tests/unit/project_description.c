@@ -44,7 +44,7 @@ static void check_the_sample(void) {
     CHECK(inputs[3].pass == 2 && !description.passes[2].code.text);
     CHECK(strcmp(inputs[1].name, "/media/a/x.png") == 0 &&
           strcmp(description.common.text, "c\n") == 0);
-    CHECK(strcmp(description.notes.message, "the sound pass is skipped\n") == 0);
+    CHECK(description.sound.code.text && !description.notes.message[0]);
 }
 
 /* The type's and the file's member, and the ids of buffers A, B and D and of the cubemap. */

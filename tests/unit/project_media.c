@@ -16,7 +16,8 @@ static frag_status load(toy_origin origin, frag_texture_kind kind, const char *n
     frag_texture_free(&texture);
     stood_in = false;
     toy_input input = {origin, kind, .name = (char *)name};
-    return frag_toy_media_load(&texture, &input, &options, &stood_in, &test_error);
+    return frag_toy_media_load(&texture, &(frag_player){0}, &input, &options, &stood_in,
+                               &test_error);
 }
 
 static bool has_levels(frag_vec4 color, int r, int g, int b, int a) {

@@ -8,7 +8,7 @@
 static bool is_read(const ir_param *param) {
     for (int i = 0; i < param->type->size; i++)
         if (param->value[i]->live) return true;
-    return false;
+    return param->position && param->position->live;
 }
 
 static const double *initial_numbers(glsl_context *context, const ir_param *param) {

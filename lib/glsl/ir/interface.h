@@ -11,8 +11,9 @@ typedef struct ir_param {
     int offset;
     const glsl_value *initial; /* or NULL */
     ir_node **value;
-    bool optional; /* is left out unless it is read */
-    bool member;   /* of a block with an instance name */
+    bool optional;     /* is left out unless it is read */
+    bool member;       /* of a block with an instance name */
+    ir_node *position; /* how far a sampler's input has played, if the shader asks */
 } ir_param;
 
 /* One vector of an input or an output that passes between the stages. */

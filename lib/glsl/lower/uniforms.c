@@ -70,8 +70,8 @@ static void bind_params(lowering *l, const char *name, const glsl_type *type,
     }
 }
 
-/* A channel's size may be read where its sampler is not. */
-static void channel_size(lowering *l, const char *prefix, int channel, int count, scalars size) {
+/* A channel's size or time may be read where its sampler is not. */
+static ir_param *channel_param(lowering *l, const char *prefix, int channel) {
     static const glsl_type flat = {.name = "sampler2D", .base = GLSL_SAMPLER, .size = 1};
     const char *name = frag_glsl_format(l->context, "%s%d", prefix, channel);
     ir_param *param = find_param(l, name);
@@ -79,10 +79,21 @@ static void channel_size(lowering *l, const char *prefix, int channel, int count
         param = add_param(l, name, &flat, NULL, (glsl_place){0});
         param->optional = true;
     }
+    return param;
+}
+
+static void channel_size(lowering *l, const char *prefix, int channel, int count, scalars size) {
+    const ir_param *param = channel_param(l, prefix, channel);
     for (int i = 0; i < count; i++)
         size[i] = param->type->base != GLSL_SAMPLER
                       ? FLOAT(0)
                       : OP1(FROM_INT, frag_lower_texture_size(l, param->value[0], i, INT(0)));
+}
+
+static ir_node *channel_time(lowering *l, int channel) {
+    ir_param *param = channel_param(l, "iChannel", channel);
+    if (param->type->base != GLSL_SAMPLER) return FLOAT(0);
+    return param->position = setting(l, IR_FLOAT, FRAG_SETTING_POSITION, param->offset);
 }
 
 ir_node *frag_lower_resolution(lowering *l, int axis) {
@@ -101,7 +112,6 @@ static ir_node *frame_scalar(lowering *l, const glsl_variable *uniform, int i) {
         return frag_lower_convert(l, setting(l, IR_INT, FRAG_SETTING_FRAME, 0), GLSL_INT,
                                   uniform->type->base);
     case GLSL_SAMPLE_RATE: return FLOAT(44100);
-    case GLSL_CHANNEL_TIMES: return FLOAT(0);
     default: return NULL;
     }
 }
@@ -132,6 +142,8 @@ scalars frag_lower_uniform(lowering *l, const glsl_variable *uniform) {
         bind_members(l, uniform, value);
     } else if (uniform->role == GLSL_CHANNEL_RESOLUTIONS) {
         for (int i = 0; i < GLSL_CHANNELS; i++) channel_size(l, "iChannel", i, 3, value + 3 * i);
+    } else if (uniform->role == GLSL_CHANNEL_TIMES) {
+        for (int i = 0; i < GLSL_CHANNELS; i++) value[i] = channel_time(l, i);
     } else if (uniform->role == GLSL_CHANNEL_RESOLUTION) {
         channel_size(l, "u_tex", uniform->channel, type->size, value);
     } else if (uniform->role == GLSL_DATE) { /* its clock starts with the animation */

@@ -51,14 +51,8 @@ static void find_channels(toy_stage *stage, const toy_pass *pass) {
         stage->aliases_channel_0 |= frag_toy_is_alias(stage, pass, &stage->shader->params[i]);
 }
 
-static frag_status compile_pass(void *context, int index, int worker, frag_error *error) {
-    (void)worker;
-    const compilation *job = context;
+static frag_glsl glsl_of(const compilation *job, const toy_pass *pass) {
     const toy_description *description = &job->project->description;
-    const toy_pass *pass = &description->passes[index];
-    toy_stage *stage = &job->project->stages[index];
-    if (!stage->is_read || !pass->code.text) return FRAG_OK;
-
     frag_glsl glsl = job->base;
     glsl.source = source_of(&pass->code);
     glsl.common = pass->includes_common ? (frag_glsl_source){0} : source_of(&description->common);
@@ -66,7 +60,35 @@ static frag_status compile_pass(void *context, int index, int worker, frag_error
     glsl.cubemap = pass->role == TOY_CUBEMAP;
     glsl.alpha |= pass->role != TOY_IMAGE;
     for (int i = 0; i < TOY_CHANNELS; i++) glsl.channels[i] = pass->inputs[i].kind;
+    return glsl;
+}
+
+static frag_status compile_pass(void *context, int index, int worker, frag_error *error) {
+    (void)worker;
+    const compilation *job = context;
+    const toy_pass *pass = &job->project->description.passes[index];
+    toy_stage *stage = &job->project->stages[index];
+    if (!stage->is_read || !pass->code.text) return FRAG_OK;
+    const frag_glsl glsl = glsl_of(job, pass);
     FRAG_TRY(frag_glsl_compile(&stage->shader, &glsl, error));
+    find_channels(stage, pass);
+    return FRAG_OK;
+}
+
+static frag_status compile_picture(compilation *job, int threads, frag_error *error) {
+    frag_project *project = job->project;
+    mark_what_image_reads(project);
+    FRAG_TRY(frag_parallel_for(project->description.pass_count, threads, compile_pass, job, error));
+    mark_what_image_reads(project);
+    return FRAG_OK;
+}
+
+static frag_status compile_sound(const compilation *job, int threads, frag_error *error) {
+    frag_project *project = job->project;
+    const toy_pass *pass = &project->description.sound;
+    toy_stage *stage = &project->stages[TOY_SOUND_STAGE];
+    FRAG_TRY(frag_synth_compile(&project->synth, glsl_of(job, pass), threads, error));
+    *stage = (toy_stage){.is_read = true, .shader = project->synth.shader};
     find_channels(stage, pass);
     return FRAG_OK;
 }
@@ -90,10 +112,11 @@ frag_status frag_toy_compile(frag_project *project, const frag_project_options *
     if (!folders) return frag_fail_memory(error);
     compilation job = {project, options->glsl};
     job.base.folders = folders;
-    mark_what_image_reads(project);
-    frag_status status =
-        frag_parallel_for(description->pass_count, options->threads, compile_pass, &job, error);
+    frag_status status = FRAG_OK;
+    if (!frag_toy_is_only_sound(project, options))
+        status = compile_picture(&job, options->threads, error);
+    if (status == FRAG_OK && options->parts != FRAG_ONLY_PICTURE && description->sound.code.text)
+        status = compile_sound(&job, options->threads, error);
     free(folders);
-    mark_what_image_reads(project);
     return status;
 }

@@ -1,6 +1,7 @@
 #include "hosts/shadertoy/description.h"
 
 #include "core/util.h"
+#include "media/player.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -51,8 +52,9 @@ void frag_toy_link(toy_description *description, bool by_name) {
 }
 
 /* Ranks the inputs of a channel: the caller's texture replaces those of the highest rank. */
-static int rank_of(const toy_input *input) {
+static int rank_of(const toy_input *input, const frag_texture *texture) {
     switch (input->origin) {
+    case TOY_AUDIO: return texture && frag_shows_sound(texture) ? 4 : 1;
     case TOY_VIDEO: return 3;
     case TOY_FILE:
     case TOY_FACES: return 2;
@@ -67,7 +69,7 @@ static frag_status replace(toy_input *input, const frag_texture *texture, frag_e
     if (input->origin != TOY_NOTHING && input->kind != texture->shape.kind)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "takes %s, but was given %s",
                          kinds[input->kind], kinds[texture->shape.kind]);
-    if (own.filter || own.wrap || own.flip || rank_of(input) == 1) input->sampler = own;
+    if (own.filter || own.wrap || own.flip || rank_of(input, texture) == 1) input->sampler = own;
     input->origin = TOY_OVERRIDE;
     input->kind = texture->shape.kind;
     return FRAG_OK;
@@ -77,14 +79,15 @@ frag_status frag_toy_override(toy_description *description, int channel,
                               const frag_texture *texture, frag_error *error) {
     int best = 0;
     for (int i = 0; i < description->pass_count; i++)
-        best = frag_int_max(best, rank_of(&description->passes[i].inputs[channel]));
+        best = frag_int_max(best, rank_of(&description->passes[i].inputs[channel], texture));
     if (best == 0 && texture)
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "every pass reads a buffer on iChannel%d, so nothing can be given there",
                          channel);
     for (toy_pass *pass = description->passes; pass < description->passes + description->pass_count;
          pass++) {
-        pass->inputs[channel].replaceable = best && rank_of(&pass->inputs[channel]) == best;
+        pass->inputs[channel].replaceable =
+            best && rank_of(&pass->inputs[channel], texture) == best;
         if (!texture || !pass->inputs[channel].replaceable) continue;
         frag_status status = replace(&pass->inputs[channel], texture, error);
         if (status == FRAG_OK) continue;
@@ -108,13 +111,15 @@ static void free_code(const toy_code *code) {
     free(code->text);
 }
 
+static void free_pass(const toy_pass *pass) {
+    for (int i = 0; i < TOY_CHANNELS; i++) free(pass->inputs[i].name);
+    free_code(&pass->code);
+    free(pass->key);
+}
+
 void frag_toy_description_free(toy_description *description) {
-    for (toy_pass *pass = description->passes; pass < description->passes + description->pass_count;
-         pass++) {
-        for (int i = 0; i < TOY_CHANNELS; i++) free(pass->inputs[i].name);
-        free_code(&pass->code);
-        free(pass->key);
-    }
+    for (int i = 0; i < description->pass_count; i++) free_pass(&description->passes[i]);
+    free_pass(&description->sound);
     free_code(&description->common);
     free(description->folder);
     free(description->title);

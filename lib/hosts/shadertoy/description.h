@@ -14,6 +14,8 @@ static inline const char *frag_channel_name(int channel) {
     return names[channel];
 }
 
+#define TOY_MUSIC_EXTENSIONS "mp3|wav|flac|ogg|oga|opus|m4a|aac|aif|aiff"
+
 typedef enum toy_origin {
     TOY_NOTHING,
     TOY_PASS,
@@ -35,7 +37,7 @@ typedef struct toy_input {
 } toy_input;
 
 /* In the order that they run. */
-typedef enum toy_role { TOY_BUFFER, TOY_CUBEMAP, TOY_IMAGE } toy_role;
+typedef enum toy_role { TOY_BUFFER, TOY_CUBEMAP, TOY_IMAGE, TOY_SOUND } toy_role;
 
 typedef struct toy_code {
     char *name; /* for messages */
@@ -58,6 +60,7 @@ typedef struct toy_description {
     toy_code common;
     toy_pass passes[TOY_MAX_PASSES];
     int pass_count;
+    toy_pass sound; /* its code has no text if there is none */
     frag_error notes;
 } toy_description;
 
@@ -84,7 +87,8 @@ int frag_toy_find_pass(const toy_description *description, const char *key); /* 
 void frag_toy_link(toy_description *description, bool by_name);
 
 /* Marks a channel's inputs as replaceable: its videos if it has any, or else its files, or else its
- * devices and empty inputs. Unless `texture` is NULL, it then replaces them. */
+ * devices and empty inputs. For a texture that shows sound, music comes first. Unless `texture` is
+ * NULL, it then replaces them. */
 frag_status frag_toy_override(toy_description *description, int channel,
                               const frag_texture *texture, frag_error *error);
 

@@ -66,6 +66,7 @@ static frag_status need_pass(toy_description *description, toy_role role, const 
 
 static frag_status wire_pass(toy_description *description, toy_pass *reader, toy_input *input,
                              const char *name, frag_error *error) {
+    if (reader->role == TOY_SOUND) return FRAG_OK; /* as on the site, it can read no buffer */
     toy_pass *pass = reader;
     host_path path;
     if (strcmp(name, "self") != 0) {
@@ -90,6 +91,10 @@ static toy_input input_named(const char *name) {
             return (toy_input){devices[i].origin, .sampler = plain};
     if (strcmp(name, "self") == 0 || frag_has_extension(name, "glsl|frag|fs"))
         return (toy_input){TOY_PASS, .sampler = plain};
+    if (frag_has_extension(name, "mp4|m4v|mov|webm|mkv|ogv|avi|y4m"))
+        return (toy_input){TOY_VIDEO, .sampler = plain};
+    if (frag_has_extension(name, TOY_MUSIC_EXTENSIONS))
+        return (toy_input){TOY_AUDIO, .sampler = plain};
     return (toy_input){TOY_FILE,
                        .kind = frag_has_extension(name, "bin") ? FRAG_TEXTURE_3D : FRAG_TEXTURE_2D};
 }
@@ -147,6 +152,22 @@ static frag_status wire(toy_description *description, toy_pass *pass, const toy_
     return FRAG_OK;
 }
 
+static frag_status wire_with_common(toy_description *description, toy_pass *pass,
+                                    frag_error *error) {
+    if (description->common.text) {
+        pass->includes_common = includes(pass->code.text, description->common.name);
+        FRAG_TRY(wire(description, pass, &description->common, error));
+    }
+    return wire(description, pass, &pass->code, error);
+}
+
+/* At the start of a line, where a comment that only mentions it would not have it. */
+static bool defines_main_sound(const char *text) {
+    for (const char *at = text; (at = strstr(at, "vec2 mainSound")); at++)
+        if (at == text || at[-1] == '\n' || at[-1] == '\r') return true;
+    return false;
+}
+
 static bool find_either(host_path *path, const char *folder, const char *name, const char *other) {
     return frag_find_under(path, folder, name, NULL) || frag_find_under(path, folder, other, NULL);
 }
@@ -167,18 +188,28 @@ static frag_status read_image_and_common(toy_description *description, const cha
     return read_code(&description->common, common.text, error);
 }
 
+/* It is sound.glsl beside an image.glsl, or else in the Image pass's own file. */
+static frag_status read_sound(toy_description *description, frag_error *error) {
+    const toy_code *image = &description->passes->code;
+    toy_pass *sound = &description->sound;
+    host_path path;
+    const bool apart = frag_find_word("image.glsl|Image.glsl", frag_base_name(image->name),
+                                      strlen(frag_base_name(image->name))) >= 0 &&
+                       find_either(&path, description->folder, "sound.glsl", "Sound.glsl");
+    if (!apart && !defines_main_sound(image->text)) return FRAG_OK;
+    sound->role = TOY_SOUND;
+    FRAG_TRY(read_code(&sound->code, apart ? path.text : image->name, error));
+    return wire_with_common(description, sound, error);
+}
+
 frag_status frag_toy_read_files(toy_description *description, const char *path, frag_error *error) {
     description->from_files = true;
     FRAG_TRY(read_image_and_common(description, path, error));
     /* The list grows as passes name others. */
     for (toy_pass *pass = description->passes; pass < description->passes + description->pass_count;
-         pass++) {
-        if (description->common.text) {
-            pass->includes_common = includes(pass->code.text, description->common.name);
-            FRAG_TRY(wire(description, pass, &description->common, error));
-        }
-        FRAG_TRY(wire(description, pass, &pass->code, error));
-    }
+         pass++)
+        FRAG_TRY(wire_with_common(description, pass, error));
+    FRAG_TRY(read_sound(description, error));
     frag_toy_link(description, true);
     return FRAG_OK;
 }

@@ -178,8 +178,17 @@ static frag_status read_drawn_pass(toy_description *description, toy_role role, 
     return status;
 }
 
+static frag_status read_sound_pass(toy_description *description, json from, frag_error *error) {
+    toy_pass *pass = &description->sound;
+    if (pass->code.text || !frag_json_is_string(frag_json_member(from, "code"))) return FRAG_OK;
+    pass->role = TOY_SOUND;
+    FRAG_TRY(read_code(&pass->code, from, "Sound", error));
+    frag_status status = read_inputs(description, pass, frag_json_member(from, "inputs"), error);
+    if (status != FRAG_OK) frag_error_prefix(error, "%s", pass->code.name);
+    return status;
+}
+
 static frag_status read_passes(toy_description *description, json passes, frag_error *error) {
-    bool sound = false;
     for (json pass = frag_json_first(passes); pass; pass = frag_json_next(pass)) {
         json type = frag_json_member(pass, "type");
         if (frag_json_is(type, "image"))
@@ -189,7 +198,7 @@ static frag_status read_passes(toy_description *description, json passes, frag_e
         else if (frag_json_is(type, "cubemap"))
             FRAG_TRY(read_drawn_pass(description, TOY_CUBEMAP, pass, error));
         else if (frag_json_is(type, "sound"))
-            sound = true;
+            FRAG_TRY(read_sound_pass(description, pass, error));
         else if (!frag_json_is(type, "common"))
             return frag_fail(error, FRAG_ERROR_DATA,
                              "a pass's \"type\" must be image, buffer, common, cubemap or sound, "
@@ -200,7 +209,6 @@ static frag_status read_passes(toy_description *description, json passes, frag_e
         else
             FRAG_TRY(read_code(&description->common, pass, "Common", error));
     }
-    if (sound) frag_toy_note(description, "the sound pass is skipped");
     if (frag_toy_find_pass(description, "Image") >= 0) return FRAG_OK;
     return frag_fail(error, FRAG_ERROR_DATA, "there is no Image pass, so nothing to draw");
 }

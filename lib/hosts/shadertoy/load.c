@@ -59,7 +59,8 @@ static frag_status build(frag_project *project, const char *path,
         FRAG_TRY(frag_toy_override(&project->description, i, options->channels[i], error));
     FRAG_TRY(frag_toy_compile(project, options, error));
     FRAG_TRY(frag_toy_load_inputs(project, options, error));
-    return frag_toy_wire(project, path, error);
+    frag_toy_wire_sound(project);
+    return frag_toy_is_only_sound(project, options) ? FRAG_OK : frag_toy_wire(project, path, error);
 }
 
 static frag_status load(frag_project *project, const char *path,
@@ -89,22 +90,29 @@ frag_status frag_project_load(frag_project **project, const char *path,
 }
 
 const frag_shader *frag_project_shader(const frag_project *project) {
-    return frag_graph_shader(project->graph);
+    return project->graph ? frag_graph_shader(project->graph) : project->synth.shader;
 }
 
 const char *frag_project_notes(const frag_project *project) {
     return project->description.notes.message;
 }
 
-void frag_project_rewind(frag_project *project) { frag_graph_rewind(project->graph); }
+void frag_project_rewind(frag_project *project) {
+    if (project->graph) frag_graph_rewind(project->graph);
+}
 
 void frag_project_free(frag_project *project) {
     if (!project) return;
     frag_graph_free(project->graph);
-    for (toy_stage *stage = project->stages; stage < project->stages + TOY_MAX_PASSES; stage++) {
-        for (int i = 0; i < TOY_CHANNELS; i++) frag_texture_free(&stage->media[i]);
-        frag_glsl_free(stage->shader);
+    for (int stage = 0; stage < TOY_STAGES; stage++) {
+        toy_stage *each = &project->stages[stage];
+        for (int i = 0; i < TOY_CHANNELS; i++) {
+            frag_texture_free(&each->media[i]);
+            frag_player_free(&each->players[i]);
+        }
+        if (stage != TOY_SOUND_STAGE) frag_glsl_free(each->shader);
     }
+    frag_synth_free(&project->synth);
     frag_toy_description_free(&project->description);
     free(project);
 }

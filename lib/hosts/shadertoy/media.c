@@ -84,13 +84,43 @@ static frag_status make_device(frag_texture *texture, bool audio, frag_cpu cpu, 
     return frag_texture_finish(texture, FRAG_OK, cpu, error);
 }
 
-frag_status frag_toy_media_load(frag_texture *texture, const toy_input *input,
+/* A project's own clips and music loop, as on the site. */
+static frag_status load_music(frag_texture *texture, frag_player *player, const char *path,
+                              const toy_media_options *options, frag_error *error) {
+    const frag_analyser_options once = {0}, looping = {.timing.ending = FRAG_ENDING_LOOP};
+    if (options->audio) return frag_play_sound(player, texture, options->audio, &once, error);
+    if (path) return frag_play_music(player, texture, path, &looping, error);
+    return make_device(texture, true, options->cpu, error);
+}
+
+static frag_status load_clip(frag_texture *texture, frag_player *player, const char *path,
+                             frag_cpu cpu, frag_error *error) {
+    const frag_clip_options looping = {.timing.ending = FRAG_ENDING_LOOP};
+    FRAG_TRY(frag_play_clip(player, texture, path, looping, error));
+    if (!frag_clip_describe(player->clip)->still) return FRAG_OK;
+    return frag_player_freeze(player, texture, cpu, error);
+}
+
+/* The site names a webcam and a microphone by their icons, which are no input. */
+frag_status frag_toy_media_load(frag_texture *texture, frag_player *player, const toy_input *input,
                                 const toy_media_options *options, bool *stood_in,
                                 frag_error *error) {
-    if (input->origin == TOY_KEYBOARD || input->origin == TOY_AUDIO)
-        return make_device(texture, input->origin == TOY_AUDIO, options->cpu, error);
+    if (input->origin == TOY_KEYBOARD) return make_device(texture, false, options->cpu, error);
     host_path path;
-    if (input->origin != TOY_VIDEO && frag_find_media(&path, options->folders, input->name)) {
+    const bool found = frag_find_media(&path, options->folders, input->name);
+    if (input->origin == TOY_AUDIO) {
+        const bool is_music = found && frag_has_extension(input->name, TOY_MUSIC_EXTENSIONS);
+        return load_music(texture, player, is_music ? path.text : NULL, options, error);
+    }
+    if (found && input->kind == FRAG_TEXTURE_2D && frag_is_clip(path.text))
+        return load_clip(texture, player, path.text, options->cpu, error);
+    if (input->origin == TOY_VIDEO && !options->stand_ins)
+        return frag_fail_hinting(
+            error, FRAG_ERROR_UNSUPPORTED, FRAG_HINT_STILL, NULL,
+            "this is a webcam, or a video that is not among the media ('%.300s'), "
+            "so it needs a clip, a still or a stand-in",
+            input->name);
+    if (input->origin != TOY_VIDEO && found) {
         if (input->origin == TOY_FACES) return load_faces(texture, options, input->name, error);
         if (input->kind == FRAG_TEXTURE_2D)
             return load_image(texture, path.text, input->name, options->cpu, error);

@@ -3,6 +3,7 @@
 #define FRAG_SHADERTOY_MEDIA_H
 
 #include "hosts/shadertoy/description.h"
+#include "media/player.h"
 
 #include <stdio.h>
 
@@ -10,10 +11,11 @@ typedef struct toy_media_options {
     const char *folders[2]; /* either may be NULL */
     bool stand_ins;
     frag_cpu cpu;
+    const frag_sound *audio;
 } toy_media_options;
 
 /* media.c. `stood_in` is set if the texture is made-up noise. */
-frag_status frag_toy_media_load(frag_texture *texture, const toy_input *input,
+frag_status frag_toy_media_load(frag_texture *texture, frag_player *player, const toy_input *input,
                                 const toy_media_options *options, bool *stood_in,
                                 frag_error *error);
 

@@ -3,12 +3,15 @@
  *     from_json.c, from_files.c   the description: passes and their inputs, as written
  *     compile.c                   a shader for each pass that is read
  *     inputs.c, media.c           their textures
+ *     sound.c                     the sound pass, and the music
  *     wiring.c                    the pass graph, with the site's rules for buffers and samplers
  */
 #ifndef FRAG_SHADERTOY_PROJECT_H
 #define FRAG_SHADERTOY_PROJECT_H
 
 #include "hosts/shadertoy/description.h"
+#include "hosts/synth.h"
+#include "media/player.h"
 #include "render/params.h"
 
 #include <softfrag/graph.h>
@@ -21,13 +24,34 @@ typedef struct toy_stage {
     bool aliases_channel_0;                    /* a sampler that the pass declares reads it */
     const frag_texture *sources[TOY_CHANNELS]; /* of the inputs that are not passes */
     frag_texture media[TOY_CHANNELS];          /* those of them that this stage owns */
+    frag_player players[TOY_CHANNELS];         /* of those that move */
 } toy_stage;
+
+/* The stage of the sound pass comes after all that there can be of the others. */
+enum { TOY_SOUND_STAGE = TOY_MAX_PASSES, TOY_STAGES };
 
 struct frag_project {
     frag_graph *graph;
     toy_description description;
-    toy_stage stages[TOY_MAX_PASSES];
+    toy_stage stages[TOY_STAGES];
+    frag_synth synth;
+    frag_texture sound_inputs[TOY_CHANNELS]; /* views, with the sound pass's samplers */
+    frag_mix mix;
 };
+
+static inline const toy_pass *frag_toy_pass(const frag_project *project, int stage) {
+    const toy_description *description = &project->description;
+    return stage == TOY_SOUND_STAGE ? &description->sound : &description->passes[stage];
+}
+
+/* Whether only the sound pass is compiled, in which case there is no graph. */
+static inline bool frag_toy_is_only_sound(const frag_project *project,
+                                          const frag_project_options *options) {
+    return options->parts == FRAG_ONLY_SOUND && project->description.sound.code.text;
+}
+
+/* Gives the sound pass its textures, once they are loaded. */
+void frag_toy_wire_sound(frag_project *project);
 
 /* Compiles the passes that are declared to be read, and then marks those that the code reads. */
 frag_status frag_toy_compile(frag_project *project, const frag_project_options *options,

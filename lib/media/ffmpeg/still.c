@@ -104,10 +104,9 @@ static frag_status decode(frag_image *image, frag_ffmpeg *run, frag_cursor in, b
 static frag_status decode_through_ffmpeg(frag_canvas *canvas, frag_cursor in, bool exr,
                                          frag_error *error) {
     if (canvas->reading->screens) return FRAG_ERROR_CANCELLED;
-    const frag_read_watch *watch = frag_current_watch();
     frag_ffmpeg run;
     frag_image image = {0};
-    frag_ffmpeg_begin(&run, exr ? "OpenEXR" : "WebP", watch ? watch->stop : (frag_stop){0}, true);
+    frag_ffmpeg_begin(&run, exr ? "OpenEXR" : "WebP", frag_watch_stop(), true);
     frag_status status = decode(&image, &run, in, exr, canvas->isa, error);
     frag_ffmpeg_release(&run);
     if (status == FRAG_OK) status = frag_canvas_copy(canvas, &image, (frag_orientation){0}, error);

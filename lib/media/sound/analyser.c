@@ -7,6 +7,7 @@
 #include "core/cpu.h"
 #include "core/error.h"
 #include "core/util.h"
+#include "media/player.h"
 #include "media/sound/spectrum.h"
 #include "media/timing.h"
 #include "system/handle.h"
@@ -208,6 +209,10 @@ frag_status frag_analyser_create(frag_analyser **analyser, const frag_sound *sou
 
 const frag_texture *frag_analyser_texture(const frag_analyser *analyser) {
     return &analyser->texture;
+}
+
+bool frag_shows_sound(const frag_texture *texture) {
+    return texture->feed && texture->feed->acquire == acquire;
 }
 
 void frag_analyser_free(frag_analyser *analyser) {

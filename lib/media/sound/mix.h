@@ -4,7 +4,7 @@
 
 #include <softfrag/sound.h>
 
-enum { FRAG_MAX_TRACKS = 32 };
+enum { FRAG_MAX_TRACKS = 128 };
 
 /* In seconds. Where the two are equal, there is no fade. */
 typedef struct frag_fade {
@@ -23,6 +23,10 @@ typedef struct frag_mix {
     int count;
     frag_sound sound;
 } frag_mix;
+
+static inline void frag_mix_add(frag_mix *mix, frag_track track) {
+    if (mix->count < FRAG_MAX_TRACKS) mix->tracks[mix->count++] = track;
+}
 
 /* The sum of the tracks, which lasts until the mix moves or changes. A lone track that plays as it
  * is gives its own sound, and no track gives NULL. */
