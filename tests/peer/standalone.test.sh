@@ -31,6 +31,7 @@ test_the_goldens_hold_when_executable_memory_is_refused() {
     manifests=$(glsl_goldens)
     passes_goldens "$BUILT/tests/refusing"
     grep -q "refused executable memory" said
+    "$BUILT/tests/refusing" --version | grep -qx "GLSL: interpreter"
 }
 
 test_the_goldens_hold_through_port_and_a_c_compiler() {

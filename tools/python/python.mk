@@ -7,8 +7,9 @@ PYTHON ?= python3
 .PHONY: shared-library lint-python check-python
 PEER_CHECKS += lint-python check-python
 
-# What setup.py asks for.
+# What setup.py asks for: the library under one name on every system.
 shared-library: $(SHARED_LIB)
+	cp $< $(BUILD)/bundled-library
 
 lint-python:
 	$(PYTHON) -m flake8 --max-line-length 100 --extend-exclude build tools/python tests/python

@@ -23,7 +23,7 @@ class BuildLibrary(build_ext):
         subprocess.run(["make", jobs, f"BUILD={build}", "shared-library"], cwd=ROOT, check=True)
         target = Path(self.get_ext_fullpath(ext.name))
         target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(ROOT / build / "libsoftfrag.so", target)
+        shutil.copy(ROOT / build / "bundled-library", target)
 
 
 setup(

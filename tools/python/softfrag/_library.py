@@ -1,6 +1,7 @@
 """Loads the C library, and declares the part of <softfrag/program.h> that needs no struct."""
 
 import os
+import sys
 from ctypes import (CDLL, POINTER, c_char_p, c_double, c_int, c_ssize_t, c_void_p,
                     create_string_buffer)
 from pathlib import Path
@@ -16,7 +17,8 @@ class Error(RuntimeError):
 def _load() -> CDLL:
     """The library that the environment names, or that pip built, or else the installed one."""
     bundled = Path(__file__).with_name("libsoftfrag.so")
-    usual = str(bundled) if bundled.exists() else bundled.name
+    installed = "libsoftfrag.dylib" if sys.platform == "darwin" else bundled.name
+    usual = str(bundled) if bundled.exists() else installed
     try:
         return CDLL(os.environ.get("SOFTFRAG_LIBRARY") or usual)
     except OSError as error:
