@@ -116,18 +116,30 @@ static frag_mat4 matrix_of(const frag_camera *camera, int which) {
     }
 }
 
-static bool takes_model_matrix(const frag_shader *shader) {
+/* `wanted` has a bit for each kind of matrix. */
+static bool takes_any(const frag_shader *shader, unsigned wanted, bool even_unused) {
     for (int i = 0; i < shader->param_count; i++)
-        if (matrix_for(&shader->params[i]) == MODEL) return true;
+        if (wanted >> matrix_for(&shader->params[i]) & 1 &&
+            (even_unused || !shader->params[i].unused))
+            return true;
     return false;
 }
 
+/* Without a model matrix, the shader's world is the mesh's own space. If it projects with no view,
+ * its world is the camera's. */
+static frag_camera as_seen_by(const frag_shader *shader, const frag_camera *camera) {
+    const unsigned views =
+        1U << VIEW | 1U << MODEL_VIEW | 1U << VIEW_PROJECTION | 1U << MODEL_VIEW_PROJECTION;
+    const frag_mat4 identity = frag_mat4_identity(), both = matrix_of(camera, MODEL_VIEW);
+    if (!takes_any(shader, 1U << MODEL, true))
+        return (frag_camera){identity, both, camera->projection};
+    if (takes_any(shader, 1U << PROJECTION, false) && !takes_any(shader, views, false))
+        return (frag_camera){both, identity, camera->projection};
+    return *camera;
+}
+
 void frag_camera_bind(const frag_camera *camera, const frag_shader *shader, void *params) {
-    /* Without a model matrix, the shader's world is the mesh's own space. */
-    frag_camera seen = *camera;
-    if (!takes_model_matrix(shader))
-        seen =
-            (frag_camera){frag_mat4_identity(), matrix_of(camera, MODEL_VIEW), camera->projection};
+    const frag_camera seen = as_seen_by(shader, camera);
     for (int i = 0; i < shader->param_count; i++) {
         const frag_param *param = &shader->params[i];
         char *to = (char *)params + param->offset;

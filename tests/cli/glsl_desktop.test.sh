@@ -64,6 +64,15 @@ test_the_stages_may_have_different_blocks_of_one_name() {
     pair_gives '51 102 153 255' -p ubo.x=.2,.4 -p vertex.ubo.x=.6
 }
 
+test_a_model_matrix_holds_the_view_if_nothing_else_does() {
+    printf 'v -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n' >a.obj
+    pair 'uniform mat4 projection, model, view;' 'gl_Position = projection * view * model * pos' '' 1
+    expected=$(pixels a.frag --vertex a.vert --mesh a.obj -s 8x8)
+    pair 'uniform mat4 projection, model, view;' 'gl_Position = projection * model * pos' '' 1
+    gives "$expected" a.frag --vertex a.vert --mesh a.obj -s 8x8
+    case $expected in *255*) ;; *) fail 'nothing is drawn' ;; esac
+}
+
 test_a_definition_sets_a_specialization_constant() {
     pair '' '' 'layout(constant_id = 0) const float A = 1.; layout(constant_id = 1) const bool B = false;' \
         'A / 5, B, 0, 1'
@@ -151,7 +160,11 @@ test_queries_give_the_levels() {
 test_pixels_may_choose_their_own_samplers() {
     printf 'P3 1 1 255 10 20 30 ' >a.ppm
     printf 'P3 1 1 255 40 50 60 ' >b.ppm
-    echo 'uniform sampler2D t[]; void main() {
-        gl_FragColor = texture(t[nonuniformEXT(int(gl_FragCoord.x))], vec2(0)); }' >a.frag
-    gives '10 20 30 255 40 50 60 255' a.frag -s 2x1 --channel0 a.ppm --channel1 b.ppm
+    for index in 'int(gl_FragCoord.x)' 'nonuniformEXT(i)'; do
+        echo "uniform sampler2D t[]; void main() { int i; while (i + 1 < gl_FragCoord.x) i++;
+            gl_FragColor = texture(t[$index], vec2(0)); }" >a.frag
+        gives '10 20 30 255 40 50 60 255' a.frag -s 2x1 --channel0 a.ppm --channel1 b.ppm
+    done
+    echo 'void main() { gl_FragColor = texture(iTime < 1. ? iChannel0 : iChannel1, vec2(0)); }' >a.frag
+    gives '40 50 60 255' a.frag -s 1x1 --channel0 a.ppm --channel1 b.ppm --time 2
 }

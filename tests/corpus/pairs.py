@@ -22,7 +22,7 @@ import media
 import opengl
 import scores
 from corpus import print_head, share
-from script import without_comments
+from script import Unreadable, read_text, without_comments
 
 SIZE, SECONDS, LLVMPIPE_SECONDS = (scores.WIDTH, scores.HEIGHT), 10, 20
 VERTEX_SUFFIX = {".fs": ".vs", ".frag": ".vert"}
@@ -118,7 +118,8 @@ def for_opengl(case: Case, path: Path, vulkan: bool) -> str:
             raise opengl.Refused(done.stdout + done.stderr)
         return done.stdout
     if not vulkan:
-        return path.read_bytes().decode("utf-8-sig", "replace")
+        return re.sub(r'#include "(.*)"', lambda found: for_opengl(case, path.parent / found[1], False),
+                      read_text(path))
     binary, stage = case.folder / "stage.spv", "frag" if path == case.fragment else "vert"
     run("glslangValidator", "-V", "--target-env", "vulkan1.1", "-S", stage, path, "-o", binary,
         *(f"-I{folder}" for folder in case.includes))
@@ -274,7 +275,7 @@ def prepared(options: argparse.Namespace, case: Case) -> Case | None:
             with multiprocessing.Pool(1) as pool:  # a fresh context, and a crash costs one case
                 job = pool.apply_async(draw_reference, (case, options.program, options.vulkan))
                 kept.write_bytes(pickle.dumps(job.get(LLVMPIPE_SECONDS)))
-    except (opengl.Refused, multiprocessing.TimeoutError) as refusal:
+    except (opengl.Refused, Unreadable, multiprocessing.TimeoutError) as refusal:
         reason.write_text(str(refusal))
     return pickle.loads(kept.read_bytes()) if kept.exists() else None
 

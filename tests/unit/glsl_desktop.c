@@ -31,6 +31,7 @@ TEST(desktop_constructs_give_their_values) {
         {"", "int[3] a[2]; a[n][2 * n] = 7; x = a[1][2] + float(a == int[][](a[0], a[1]))", 8},
         {"float a[];", "a[1] = 2.; a[5] = one; x = a[1] + a[5]", 3},
         {"float a[]; void f() { a[1] = 4.; } float a[3];", "f(); x = a[n]", 4},
+        {"const uniform float u = 3.;", "x = u", 3},
         {"void f(out int i) { i = -3; }", "f(x)", -3},
         {"int f(float) { return 1; } int f(double) { return 2; }", "x = f(n)", 1},
         {"", "x = mix(ivec2(1), ivec2(5), bvec2(n, 0)).x / 2", 2},

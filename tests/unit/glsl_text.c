@@ -43,6 +43,7 @@ TEST(what_cannot_be_ported_is_refused) {
     check_refused("varying vec3 normal; void main() { gl_FragColor.xyz = normal; }",
                   FRAG_ERROR_DATA, "nothing sets the varying 'normal'");
     check_refused("uniform sampler2D maps[2];"
-                  "void main() { gl_FragColor = texture2D(maps[int(gl_FragCoord.x)], vec2(0)); }",
+                  "void main() { int i; while (float(i) < gl_FragCoord.x) i++;"
+                  "    gl_FragColor = texture2D(maps[i], vec2(0)); }",
                   FRAG_ERROR_UNSUPPORTED, "differs between pixels");
 }

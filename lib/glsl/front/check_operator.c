@@ -107,6 +107,6 @@ glsl_expression *frag_glsl_check_choice(glsl_parser *p, glsl_place at, glsl_expr
     if (type != operands[2]->type)
         REFUSE(p, at, "the two choices must have one type, but are %s and %s", a->type->name,
                b->type->name);
-    if (type->opaque) REFUSE(p, at, "'?' cannot choose between samplers; use 'if'");
+    if (type->opaque && p->strict) REFUSE(p, at, "'?' cannot choose between samplers; use 'if'");
     return frag_glsl_node(p, GLSL_CHOICE, type, at, 3, operands);
 }

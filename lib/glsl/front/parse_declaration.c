@@ -21,7 +21,9 @@ glsl_storage frag_glsl_storage(const glsl_parser *p, const glsl_qualifiers *qual
     if (!vertex && glsl_is(said, "attribute"))
         GLSL_ERROR(frag_glsl_hinting(p->context, FRAG_HINT_VERTEX_SHADER), said->at,
                    "only a vertex shader has attributes");
-    if (!global || qualifiers->constant || glsl_is(said, "inout"))
+    /* NVIDIA's compiler takes `const uniform` for a uniform. */
+    bool clashes = qualifiers->constant && (p->strict || !glsl_is(said, "uniform"));
+    if (!global || clashes || glsl_is(said, "inout"))
         REFUSE(p, said->at, "'%s' cannot be used here", said->word->text);
     if (glsl_is(said, "uniform")) return GLSL_UNIFORM;
     if (glsl_is(said, "buffer")) return GLSL_GLOBAL;

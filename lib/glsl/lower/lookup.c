@@ -244,7 +244,7 @@ static void read_both(lowering *l, const glsl_expression *call, const operand *x
 }
 
 void frag_lower_lookup(lowering *l, const glsl_expression *call, const operand *x, scalars result) {
-    if (l->nonuniform && x[0].value[0]->op == IR_SELECT)
+    if (x[0].value[0]->op == IR_SELECT && (l->nonuniform || ir_is_varying(*x[0].value)))
         read_both(l, call, x, result);
     else if (call->builtin == GLSL_FN_textureSamples)
         *result = INT(1);
