@@ -140,6 +140,8 @@ lint-systems:
 	@! grep -HnE '^ *[#] *(el)?if.*(_WIN|__APPLE__|__linux|__unix|__MINGW|_MSC_VER)' \
 	    $(filter-out lib/system/% $(PLATFORM_H),$(FILES)) /dev/null || \
 	    { echo "Move what differs between systems into lib/system"; exit 1; }
+	@! grep -HnE '^ *([A-Za-z_]+ *(!|::)=|define .*=|undefine |private |[.]ONESHELL)|[$$][(](file|let) |&[:] ' \
+	    $(filter-out %.d,$(MAKEFILE_LIST)) || { echo "Apple's make 3.81 lacks this"; exit 1; }
 
 # The analyser takes nearly all of clang-tidy's time, and most of that in the few functions that use
 # up its budget of steps. Its own default is 225000. It cannot follow vectors, so it reads a lane
