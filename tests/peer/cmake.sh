@@ -18,7 +18,7 @@ else
     set -- "$@" -DSOURCE="$folder/the source"
 fi
 { cmake -S "$root/tests/peer/consumer" -B . -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "$@" &&
-    cmake --build .; } >log 2>&1 || { cat log; exit 1; }
+    cmake --build .; } >log 2>&1 || { grep -v "Building C" log; exit 1; }
 
 ./consumer
 ./command render starfield -s 64x64 -o expected.png

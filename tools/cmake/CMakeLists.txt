@@ -98,9 +98,12 @@ set(CMAKE_REQUIRED_QUIET ON)
 foreach(number IN LISTS numbers)
   string(TOLOWER ${number} isa)
   check_c_source_compiles("#include \"${targets_h}\"
-    #define DECLARE(number, name, x) static int name;
-    int main(void) { FRAG_TARGETS(DECLARE, ) return (void)portable, ${isa}; }" SOFTFRAG_HAS_${number})
-  if(NOT SOFTFRAG_HAS_${number})
+    #define DECLARE(number, name, x) name,
+    enum { FRAG_TARGETS(DECLARE, ) COUNT };
+    int main(void) { return ${isa}; }" SOFTFRAG_HAS_${number})
+  if(NOT SOFTFRAG_HAS_PORTABLE)
+    message(FATAL_ERROR "softfrag cannot compile a test program with this project's options")
+  elseif(NOT SOFTFRAG_HAS_${number})
     continue()
   endif()
   add_library(softfrag_${isa} OBJECT ${lane_sources})
