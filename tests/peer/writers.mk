@@ -18,4 +18,5 @@ check-writers: $(BUILD)/tests/writers $(PROGRAM)
 check-ffmpeg: $(PROGRAM)
 	@test -x '$(FFMPEG_PREFIX)/bin/ffmpeg' -a -n '$(FFMPEG_PREFIX)' || \
 	    { echo 'Set FFMPEG_PREFIX to a folder that has bin/ffmpeg.' >&2; exit 2; }
-	PATH='$(abspath $(FFMPEG_PREFIX))/bin':"$$PATH" sh tests/cli/run.sh $< tests/peer/writers.test.sh
+	PATH='$(abspath $(FFMPEG_PREFIX))/bin':"$$PATH" sh tests/cli/run.sh $< tests/peer/writers.test.sh \
+	    tests/peer/video.test.sh

@@ -29,7 +29,7 @@ static void run(void *user) {
     pid_t child;
     int status;
     struct rusage usage;
-    if (posix_spawn(&child, line->words[0], NULL, NULL, line->words, environ) != 0 ||
+    if (posix_spawnp(&child, line->words[0], NULL, NULL, line->words, environ) != 0 ||
         wait4(child, &status, 0, &usage) != child || status != 0)
         bench_fail("%s %s %s failed", line->words[0], line->words[1], line->words[2]);
     line->peak_kb = usage.ru_maxrss;

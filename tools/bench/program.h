@@ -5,8 +5,8 @@
 #include "bench.h"
 
 typedef struct command_line {
-    char text[512]; /* the words, one after another */
-    char *words[32];
+    char text[1024]; /* the words, one after another */
+    char *words[48];
     int count;
     long peak_kb; /* of the last run; it starts from what this process holds */
 } command_line;

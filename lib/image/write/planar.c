@@ -22,14 +22,13 @@ void frag_planar_plan(frag_encoder *encoder) {
     encoder->sink.writes_scratch = true;
 }
 
-/* Green, blue, red and alpha, by which OpenEXR's colours are multiplied. */
+/* Green, blue, red and alpha. */
 static void split_floats(const frag_planes *part, uint8_t *const starts[4],
                          const frag_image *image) {
     for (int y = 0; y < image->height; y++) {
         const frag_vec4 *pixel = frag_image_row(image, y);
         for (int x = 0; x < image->width; x++, pixel++) {
-            const float alpha = part->alpha ? pixel->w : 1;
-            const float values[] = {pixel->y * alpha, pixel->z * alpha, pixel->x * alpha, alpha};
+            const float values[] = {pixel->y, pixel->z, pixel->x, pixel->w};
             for (int plane = 0; plane < 3 + part->alpha; plane++)
                 ((float *)starts[plane])[(size_t)y * (size_t)image->width + (size_t)x] =
                     values[plane];

@@ -8,6 +8,7 @@
 
 static void plan(frag_encoder *encoder) {
     encoder->planes = frag_planes_to_encode(&encoder->options);
+    if (encoder->planes.depth == 10) encoder->sink.format = FRAG_RGBA16;
     if (encoder->planes.packed)
         frag_pack_plan(encoder);
     else

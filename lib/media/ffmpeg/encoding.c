@@ -88,8 +88,12 @@ static void add_gif(frag_ffmpeg *run, const frag_write_options *options) {
                     "[b][p]paletteuse=new=1 -f gif",
                     options->fps > 50 && options->frames > 1 ? "fps=50:round=up," : "",
                     setting(options, 4, 256, 256));
+    /* In cropping a frame to what shows, ffmpeg overlooks the last row and column. */
+    if (!options->opaque) frag_ffmpeg_add(run, "-gifflags -offsetting");
 }
 
+/* OpenEXR's colours are multiplied by alpha. Newer versions of ffmpeg do that themselves unless one
+ * of their filters has, so we must not. */
 static void add_still(frag_ffmpeg *run, const frag_write_options *options) {
     if (options->format == FRAG_FILE_JPEG)
         frag_ffmpeg_add(run, "-vf setsar=1 -c:v mjpeg -qmin 1 -qscale:v %d",
@@ -98,7 +102,8 @@ static void add_still(frag_ffmpeg *run, const frag_write_options *options) {
         frag_ffmpeg_add(run, "-pix_fmt bgra -c:v libwebp -lossless %d -quality %d",
                         options->quality == 100, options->quality == 100 ? 75 : options->quality);
     else
-        frag_ffmpeg_add(run, "-c:v exr -compression zip16 -format %s",
+        frag_ffmpeg_add(run, "%s -c:v exr -compression zip16 -format %s",
+                        options->opaque ? "" : "-vf premultiply=inplace=1",
                         options->depth == 16 ? "half" : "float");
     frag_ffmpeg_add(run, "-f image2pipe");
 }

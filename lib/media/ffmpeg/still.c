@@ -114,8 +114,46 @@ static frag_status decode_through_ffmpeg(frag_canvas *canvas, frag_cursor in, bo
     return status;
 }
 
+static bool skip_text(frag_cursor *in) {
+    const uint8_t *end = memchr(in->at, 0, frag_cursor_left(in));
+    return end && frag_cursor_take(in, (size_t)(end + 1 - in->at));
+}
+
+/* Attributes are a name, a type, a size and a value. An empty name ends them. */
+static bool skip_exr_header(frag_cursor *in) {
+    while (!FRAG_CURSOR_MATCH(in, "\0")) {
+        const bool named = skip_text(in), typed = named && skip_text(in);
+        const uint8_t *size = typed ? frag_cursor_take(in, 4) : NULL;
+        if (!size || !frag_cursor_take(in, frag_load_le32(size))) return false;
+    }
+    return true;
+}
+
+/* ffmpeg leaves black what a cut file lacks. So this follows the table of chunks, which ends where
+ * the first of them starts. */
+static bool is_whole_exr(frag_cursor file) {
+    enum { TILED = 2, MULTIPART = 16 };
+    frag_cursor in = file;
+    if (!frag_cursor_take(&in, 8)) return false;
+    const int flags = file.at[5];
+    const size_t size_at = flags & MULTIPART ? 8 : flags & TILED ? 16 : 4;
+    do {
+        if (!skip_exr_header(&in)) return false;
+    } while (flags & MULTIPART && !FRAG_CURSOR_MATCH(&in, "\0"));
+    if (frag_cursor_left(&in) < 8) return false;
+    for (const uint8_t *entry; (entry = frag_cursor_take(&in, 8));) {
+        frag_cursor chunk = file;
+        if (!frag_cursor_take(&chunk, (size_t)frag_load_le64(entry)) || chunk.at < in.at)
+            return false;
+        if (chunk.at < in.end) in.end = chunk.at;
+        const uint8_t *start = frag_cursor_take(&chunk, size_at + 4);
+        if (!start || !frag_cursor_take(&chunk, frag_load_le32(start + size_at))) return false;
+    }
+    return true;
+}
+
 frag_status frag_exr_decode(frag_canvas *canvas, frag_cursor in, frag_error *error) {
-    return decode_through_ffmpeg(canvas, in, true, error);
+    return is_whole_exr(in) ? decode_through_ffmpeg(canvas, in, true, error) : frag_fail_cut(error);
 }
 
 frag_status frag_webp_decode(frag_canvas *canvas, frag_cursor in, frag_error *error) {
