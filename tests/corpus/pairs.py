@@ -101,6 +101,7 @@ class Case:
     includes: list[str]
     vertex: Path | None = None
     options: list[str] = field(default_factory=list)
+    units: int = 0  # of textures, so far
 
     def command(self, program: Path, verb: str) -> list[str]:
         return [str(program), verb, str(self.fragment), "--vertex", str(self.vertex),
@@ -121,8 +122,11 @@ def for_opengl(case: Case, path: Path, vulkan: bool) -> str:
         return re.sub(r'#include "(.*)"', lambda found: for_opengl(case, path.parent / found[1], False),
                       read_text(path))
     binary, stage = case.folder / "stage.spv", "frag" if path == case.fragment else "vert"
-    run("glslangValidator", "-V", "--target-env", "vulkan1.1", "-S", stage, path, "-o", binary,
-        *(f"-I{folder}" for folder in case.includes))
+    source = case.folder / f"stage.{stage}"  # with includes, which glslc has without asking
+    source.write_text(re.sub(r"#version.*", r"\g<0>\n#extension GL_GOOGLE_include_directive : enable",
+                             read_text(path), count=1))
+    run("glslangValidator", "-V", "--target-env", "vulkan1.1", source, "-o", binary,
+        *(f"-I{folder}" for folder in (path.parent, *case.includes)))
     text = run("spirv-cross", binary, "--version", "450", "--no-es", "--separate-shader-objects",
                "--glsl-emit-ubo-as-plain-uniforms", "--no-support-nonzero-baseinstance")
     return re.sub(r"\b(mediump|lowp)\b", "highp", text)
@@ -142,7 +146,7 @@ def name_in_source(name: str, source: str, listed: dict[str, str]) -> str:
 def bind_texture(gl: opengl.OpenGL, case: Case, sampler: opengl.Resource, index: int, name: str,
                  listed: dict[str, str]) -> None:
     target = (opengl.SAMPLERS | opengl.SHADOWS).get(sampler.type)
-    unit = sampler.location % 16 + index + 16 * (sampler.program % 2)
+    unit = case.units = case.units + 1
     if not target or name not in listed:
         gl.bind(sampler, index, unit, None)
         return
@@ -199,19 +203,31 @@ def feed_attribute(gl: opengl.OpenGL, case: Case, attribute: opengl.Resource, me
     gl.feed(attribute, data)
 
 
+def varyings(source: str, storage: str) -> list[tuple[str, str, str]]:
+    """The location or "", the type or block, and the name of each that is declared so."""
+    return re.findall(rf"(?:location *= *(\w+)[^;{{]*)?\b{storage}\s+(?:flat |\w+p )?(\w+)\s*(\w*)\s*[;{{[]",
+                      without_comments(source))
+
+
+def fits(vertex: str, fragment: str) -> bool:
+    """Mesa links a stage whose inputs nothing writes, as when a geometry shader is missing."""
+    def feeds(output: tuple[str, str, str], wanted: tuple[str, str, str]) -> bool:
+        if not wanted[0] or not output[0]:
+            return output[1:] == wanted[1:]
+        return output[0] == wanted[0] and (output[1] == wanted[1] or "vec" in output[1]
+                                           and output[1] > wanted[1])
+    outputs = varyings(vertex, "out")
+    return "gl_Position" in vertex and all(
+        any(feeds(output, each) for output in outputs) or "gl_" in each[1] + each[2]
+        for each in varyings(fragment, "in"))
+
+
 def link_nearest(gl: opengl.OpenGL, case: Case, vulkan: bool) -> tuple[list[int], str]:
     """Pairs the fragment shader with the vertex shader whose name is most like its own, of those in
     its folder that fit. Gives the programs and both sources."""
     def distance(path: Path) -> tuple[float, Path]:
         return -difflib.SequenceMatcher(None, path.stem, case.fragment.stem).ratio(), path
 
-    def fits(vertex: str, fragment: str) -> bool:
-        """Mesa links a stage whose inputs nothing writes, as when a geometry shader is missing."""
-        inputs = re.findall(r"(?:location *= *(\d+)[^;{]*)?\bin\s+(?:\w+p )?(\w+)\s+(\w*)\s*[;{[]",
-                            without_comments(fragment))
-        return "gl_Position" in vertex and all(
-            re.search(rf"location *= *{at}\b[^;]*\bout\b" if at else rf"\bout\b[^;]*\b{name or kind}\b", vertex)
-            or name.startswith("gl_") for at, kind, name in inputs)
     fragment = for_opengl(case, case.fragment, vulkan)
     reason = opengl.Refused("no vertex shader fits")
     for case.vertex in sorted(case.fragment.parent.glob("*" + VERTEX_SUFFIX[case.fragment.suffix]),
@@ -235,8 +251,11 @@ def draw_reference(case: Case, program: Path, vulkan: bool) -> Case:
              if re.search(rf"\b{re.escape(each.name.split('.')[-1])}\b", text)}
     has_view = not names & {"projection", "proj"} or bool(names & set(VIEWS))
     mesh, matrices = torus() if on_mesh else quad(), camera(on_mesh, has_view)
+    corners = re.search(r"\bvec\d *\w* *\[(3|6)\]", without_comments(read_text(Path(str(case.vertex)))))
+    if corners and all(each.location < 0 for each in gl.attributes(programs[0])):
+        mesh["triangles"] = np.arange(int(corners[1]))  # it has its own, as an application would know
     if on_mesh:
-        write_obj(case.folder / "torus.obj", mesh)
+        write_obj(case.folder / "torus.obj", torus())
         case.options += ["--mesh", str(case.folder / "torus.obj"), "-p", "scene.depth=lequal"]
     listing = subprocess.run(case.command(program, "list"), capture_output=True, text=True,
                              errors="replace", check=False).stdout

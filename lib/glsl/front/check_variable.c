@@ -27,7 +27,9 @@ static void size_implicitly(glsl_parser *p, glsl_variable *variable) {
 static bool declares_again(const glsl_parser *p, const glsl_symbol *symbol,
                            const glsl_variable *variable) {
     if (p->strict || !symbol || symbol->kind != GLSL_IS_VARIABLE) return false;
-    if (symbol->scope == p->scope) return symbol->variable->implicit && !variable->implicit;
+    const glsl_variable *earlier = symbol->variable;
+    if (symbol->scope == p->scope)
+        return earlier->implicit && !variable->implicit && earlier->storage == variable->storage;
     return p->scope == GLSL_GLOBAL_SCOPE && variable->storage >= GLSL_INPUT &&
            strncmp(variable->name, "gl_", 3) == 0;
 }

@@ -32,7 +32,7 @@ glsl_storage frag_glsl_storage(const glsl_parser *p, const glsl_qualifiers *qual
     return glsl_is(said, "out") ? GLSL_OUTPUT : GLSL_INPUT;
 }
 
-/* The name comes into sight only after its initializer. */
+/* The name comes into sight only after its initializer. NULL if it was declared before. */
 static glsl_variable *parse_variable(glsl_parser *p, const glsl_qualifiers *qualifiers,
                                      const glsl_type *type) {
     const glsl_token *name = frag_glsl_expect_name(p);
@@ -46,12 +46,14 @@ static glsl_variable *parse_variable(glsl_parser *p, const glsl_qualifiers *qual
     glsl_variable *variable =
         frag_glsl_new_variable(p, name, type, frag_glsl_storage(p, qualifiers));
     frag_glsl_qualify(p, variable, qualifiers);
-    glsl_variable *declared = value ? NULL : frag_glsl_supplied_variable(p, variable);
-    if (declared) return declared;
-    declared = frag_glsl_declare_variable(p, variable);
-    if (value) frag_glsl_initialize(p, declared, value);
+    if (!value && frag_glsl_supplied_variable(p, variable)) return NULL;
+    const bool is_new = frag_glsl_declare_variable(p, variable) == variable;
+    if (value && !is_new)
+        REFUSE(p, value->at, "'%s' is declared earlier, so it cannot have an initializer here",
+               variable->name);
+    if (value) frag_glsl_initialize(p, variable, value);
     frag_glsl_check_interface(p, variable);
-    return declared;
+    return is_new ? variable : NULL;
 }
 
 /* invariant gl_Position; */
@@ -85,8 +87,10 @@ static glsl_statement *parse_variables(glsl_parser *p, const glsl_qualifiers *qu
     if (glsl_is(p->token, ";")) return NULL;
     glsl_accept(p, ","); /* the grammar allows `float, x;` */
     do {
-        *last = frag_glsl_statement(p, GLSL_DECLARE, p->token->at);
-        (*last)->variable = parse_variable(p, qualifiers, type);
+        glsl_variable *variable = parse_variable(p, qualifiers, type);
+        if (!variable) continue;
+        *last = frag_glsl_statement(p, GLSL_DECLARE, variable->at);
+        (*last)->variable = variable;
         last = &(*last)->next;
     } while (glsl_accept(p, ","));
     return first;

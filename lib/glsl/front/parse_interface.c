@@ -23,9 +23,12 @@ static void declare_instance(glsl_parser *p, glsl_variable *instance, const glsl
     const glsl_token *name = frag_glsl_expect_name(p);
     instance->name = name->word->text, instance->at = name->at, instance->block = NULL;
     instance->type = frag_glsl_parse_brackets(p, block);
-    for (int i = 0; i < block->length && !p->in_buffer; i++)
-        if (glsl_is_unsized(block->fields[i].type))
-            REFUSE(p, block->fields[i].member->at, "this array needs a size");
+    for (const glsl_field *field = block->fields; field < block->fields + block->length; field++) {
+        if (strncmp(field->name, "gl_", 3) == 0)
+            REFUSE(p, field->member->at, "the name '%s' is reserved", field->name);
+        if (glsl_is_unsized(field->type) && !p->in_buffer)
+            REFUSE(p, field->member->at, "this array needs a size");
+    }
     frag_glsl_declare_variable(p, instance);
 }
 

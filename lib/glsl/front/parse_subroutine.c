@@ -11,8 +11,6 @@ static glsl_word *dispatcher_of(const glsl_parser *p, const glsl_token *name) {
 
 static void declare_type(glsl_parser *p, const glsl_token *name, glsl_function *function) {
     glsl_symbol *symbol = name->word->symbol;
-    if (function->defined || symbol->overloads.count > 1)
-        REFUSE(p, name->at, "a subroutine type has no body, and a name of its own");
     GLSL_PUSH(p->context, function->parameters, NULL);
     glsl_variable **parameters = function->parameters.items;
     for (int i = function->parameters.count - 1; i > 0; i--) parameters[i] = parameters[i - 1];
@@ -89,8 +87,11 @@ void frag_glsl_parse_subroutine(glsl_parser *p, const glsl_qualifiers *qualifier
     }
     const glsl_type *result = frag_glsl_parse_type(p, qualifiers);
     const glsl_token *name = p->token, *listed = qualifiers->subroutine + 1;
+    const bool is_new = !name->word->symbol || name->word->symbol->scope < p->scope;
     glsl_function *function = frag_glsl_parse_function(p, qualifiers, result);
     if (!glsl_is(listed, "(")) {
+        if (function->defined || !is_new)
+            REFUSE(p, name->at, "a subroutine type has no body, and a name of its own");
         declare_type(p, name, function);
         return;
     }

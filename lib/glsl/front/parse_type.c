@@ -109,7 +109,7 @@ static void check_field_qualifiers(const glsl_parser *p, const glsl_qualifiers *
     if (said &&
         (!block || qualifiers->constant || frag_glsl_storage(p, qualifiers) != block->storage))
         REFUSE(p, said->at, "a field cannot be '%s'", said->word->text);
-    if (glsl_is(p->token, "struct") && (p->strict || block))
+    if (glsl_is(p->token, "struct") && p->strict)
         REFUSE(p, p->token->at, "a struct cannot be defined inside another; define it first");
 }
 

@@ -5,7 +5,9 @@
 
 #include <string.h>
 
-static bool is_built_in(const ir_varying *varying) { return strncmp(varying->name, "gl_", 3) == 0; }
+static bool is_built_in(const ir_varying *varying) {
+    return strncmp(varying->variable->name, "gl_", 3) == 0;
+}
 
 static bool is_old_color(const ir_varying *varying) {
     return is_built_in(varying) && strstr(varying->name, "Color");
