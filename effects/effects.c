@@ -15,6 +15,7 @@ static const frag_shader *const effects[] = {
     &frag_gaussian,
     &frag_skybox,
     &frag_grain,
+    &frag_model,
 };
 /* clang-format on */
 

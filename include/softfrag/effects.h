@@ -10,7 +10,7 @@
 
 #include <softfrag/descriptor.h>
 #include <softfrag/effects/skybox.h>
-#include <softfrag/texture.h>
+#include <softfrag/scene.h>
 
 /* The effects in turn from 0, then NULL. */
 FRAG_API const frag_shader *frag_effect_at(int index);
@@ -66,5 +66,18 @@ typedef struct frag_grain_params {
 } frag_grain_params;
 
 FRAG_API const frag_shader frag_grain;
+
+typedef struct frag_model_params {
+    const frag_mesh *mesh; /* with its materials, if they are loaded; NULL for an icosahedron */
+    struct {
+        float yaw, pitch, spin, zoom;
+        frag_cull cull;
+        frag_primitive draw; /* FRAG_TRIANGLES, FRAG_LINES or FRAG_POINTS */
+        float point_size, line_width;
+        frag_vec4 background;
+    } scene;
+} frag_model_params;
+
+FRAG_API const frag_shader frag_model;
 
 #endif

@@ -24,6 +24,8 @@ typedef bool frag_callback(const frag_input *input, void *user, float rgba[4]);
 typedef struct frag_attachments {
     const frag_image *depth;                        /* of FRAG_DEPTH32F */
     const frag_image *colors[FRAG_MAX_OUTPUTS - 1]; /* for the outputs at locations 1, 2 and 3 */
+    /* It starts from what the colour images, or the depths, hold, and does not clear them. */
+    bool load_color, load_depth;
 } frag_attachments;
 
 /* What to render. Zero is the default of every field. */

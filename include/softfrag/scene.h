@@ -196,13 +196,6 @@ typedef struct frag_draw {
     unsigned keep_channels; /* the frag_channels that are not written */
 } frag_draw;
 
-/* What a scene's depth buffer starts as. */
-typedef enum frag_depth_start {
-    FRAG_DEPTH_FAR,   /* 1 */
-    FRAG_DEPTH_CLEAR, /* the scene's `clear_depth` */
-    FRAG_DEPTH_LOAD,  /* what the job's image of depths holds */
-} frag_depth_start;
-
 /* Draws run in order, as do their primitives, over a colour or a shader. */
 typedef struct frag_scene {
     const frag_draw *draws;
@@ -212,9 +205,7 @@ typedef struct frag_scene {
     const void *background_params;                 /* NULL for its defaults */
     const struct frag_program *background_program; /* in place of those two */
 
-    bool load_color; /* draw over what the job's images hold, and not over the background */
-    frag_depth_start depth_start;
-    float clear_depth;
+    const float *clear_depth; /* NULL for 1 */
     uint8_t clear_stencil;
 } frag_scene;
 

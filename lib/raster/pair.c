@@ -18,6 +18,9 @@ typedef struct settings {
     frag_depth depth;
     frag_blend blend;
     frag_vec4 background;
+    frag_primitive draw;
+    int instances;
+    float point_size, line_width, clear_depth;
     frag_vec4 constants[FRAG_MAX_ATTRIBUTES]; /* for attributes that the mesh does not have */
 } settings;
 
@@ -33,9 +36,20 @@ static const frag_param setting_params[] = {
     SETTING(spin, FLOAT, 1, "degrees a second added to the yaw", .initial = NULL),
     SETTING(zoom, FLOAT, 1, "magnification", 0.001, 1000, .initial = (const double[]){1}),
     SETTING(cull, CHOICE, 1, "the faces to leave out", .choices = "none|back|front"),
-    SETTING(depth, CHOICE, 1, "the depth test", .choices = "less|lequal|off"),
+    SETTING(depth, CHOICE, 1, "the depth test",
+            .choices = "less|lequal|off|greater|gequal|equal|notequal|always|never"),
     SETTING(blend, CHOICE, 1, "how alpha is used", .choices = "none|alpha|add"),
     SETTING(background, FLOAT, 4, "colour and alpha where nothing is drawn", .initial = NULL),
+    SETTING(clear_depth, FLOAT, 1, "the depth where nothing is drawn", 0, 1,
+            .initial = (const double[]){1}),
+    SETTING(draw, CHOICE, 1, "the faces, their edges or the vertices",
+            .choices = "triangles|lines|points"),
+    SETTING(instances, INT, 1, "how many times it is drawn", 1, FRAG_MAX_TRIANGLES,
+            .initial = (const double[]){1}),
+    SETTING(point_size, FLOAT, 1, "in pixels, unless the shader sets it", 1, FRAG_MAX_POINT_SIZE,
+            .initial = (const double[]){1}),
+    SETTING(line_width, FLOAT, 1, "in pixels", 1, FRAG_MAX_POINT_SIZE,
+            .initial = (const double[]){1}),
 };
 
 typedef struct scene {
@@ -43,8 +57,9 @@ typedef struct scene {
     const frag_shader *pair;
     const frag_mesh *mesh;
     size_t settings_at; /* in the parameters, after the pair's */
-    const char *constant_names[FRAG_MAX_ATTRIBUTES];
-    int constant_count;
+    frag_stage_input constants[FRAG_MAX_ATTRIBUTES];
+    int constant_count, constant_columns;
+    double identities[4 * FRAG_MAX_ATTRIBUTES];
     frag_param params[];
 } scene;
 
@@ -59,7 +74,8 @@ static const frag_mesh quad = {4,
                                (frag_vec3[]){{-1, -1, 0}, {1, -1, 0}, {-1, 1, 0}, {1, 1, 0}},
                                (frag_vec3[]){{0, 0, 1}, {0, 0, 1}, {0, 0, 1}, {0, 0, 1}},
                                (frag_vec2[]){{0, 0}, {1, 0}, {0, 1}, {1, 1}},
-                               .indices = (uint32_t[]){0, 1, 2, 2, 1, 3}};
+                               .indices = (uint32_t[]){0, 1, 2, 2, 1, 3},
+                               .hidden_sides = (uint8_t[]){2, 1}};
 
 static frag_camera camera_for(const scene *s, const settings *set, const frag_frame *frame) {
     if (s->mesh == &quad)
@@ -95,9 +111,12 @@ static frag_status prepare(frag_setup *setup, frag_error *error) {
     bind_camera(s->pair, &camera, setup->params, state->uniforms);
 
     frag_attribute constants[FRAG_MAX_ATTRIBUTES];
-    for (int i = 0; i < s->constant_count; i++)
-        constants[i] = (frag_attribute){s->constant_names[i], (const float *)&set->constants[i], 4,
-                                        .constant = true};
+    for (int i = 0, column = 0; i < s->constant_count; i++) {
+        const frag_stage_input input = s->constants[i];
+        constants[i] = (frag_attribute){input.name, (const float *)&set->constants[column],
+                                        input.size, .constant = true};
+        column += frag_int_max(input.columns, 1);
+    }
     frag_draw draw = {.mesh = s->mesh,
                       .attributes = constants,
                       .attribute_count = s->constant_count,
@@ -105,9 +124,13 @@ static frag_status prepare(frag_setup *setup, frag_error *error) {
                       .params = state->uniforms,
                       .cull = set->cull,
                       .depth = set->depth,
-                      .blend = set->blend};
-    return frag_raster_create(&state->raster,
-                              &(frag_scene){&draw, 1, .background = set->background}, setup, error);
+                      .blend = set->blend,
+                      .primitive = set->draw,
+                      .instance_count = set->instances,
+                      .point_size = set->point_size,
+                      .line_width = set->line_width};
+    const frag_scene whole = {&draw, 1, set->background, .clear_depth = &set->clear_depth};
+    return frag_raster_create(&state->raster, &whole, setup, error);
 }
 
 static frag_status shade(const frag_tile *tile, frag_error *error) {
@@ -122,6 +145,24 @@ static void add_param(scene *s, frag_role role, frag_param param) {
     s->params[s->shader.param_count++] = param;
 }
 
+/* A matrix starts as the identity. */
+static void add_constant(scene *s, frag_stage_input input, const double *vector) {
+    const double *initial = vector;
+    if (input.columns) {
+        double *identity = &s->identities[4 * s->constant_columns];
+        const int rows = input.size / input.columns;
+        for (int i = 0; i < input.size; i++) identity[i] = i / rows == i % rows;
+        initial = identity;
+    }
+    const size_t offset =
+        offsetof(settings, constants) + (size_t)s->constant_columns * sizeof(frag_vec4);
+    add_param(s, FRAG_ROLE_ATTRIBUTE,
+              (frag_param){input.name, "an attribute, the same at every vertex", FRAG_PARAM_FLOAT,
+                           input.size, offset, .initial = initial, .columns = input.columns});
+    s->constants[s->constant_count++] = input;
+    s->constant_columns += frag_int_max(input.columns, 1);
+}
+
 /* As in OpenGL, an attribute without an array has one value. It is never meant for the position. */
 static frag_status add_attributes(scene *s, const char *vertex_name, frag_error *error) {
     static const double usual[] = {0, 0, 0, 1}, white[] = {1, 1, 1, 1};
@@ -132,14 +173,8 @@ static frag_status add_attributes(scene *s, const char *vertex_name, frag_error 
         frag_attribute fed = frag_mesh_attribute(s->mesh, input.name);
         placed |= fed.values == (const float *)s->mesh->positions;
         if (fed.values && !fed.constant) continue;
-        if (!fed.values && !unknown) unknown = input.name;
-        size_t offset =
-            offsetof(settings, constants) + (size_t)s->constant_count * sizeof(frag_vec4);
-        add_param(s, FRAG_ROLE_ATTRIBUTE,
-                  (frag_param){input.name, "an attribute, the same at every vertex",
-                               FRAG_PARAM_FLOAT, input.size, offset,
-                               .initial = fed.values ? white : usual});
-        s->constant_names[s->constant_count++] = input.name;
+        if (!fed.values && !unknown && !input.columns) unknown = input.name;
+        add_constant(s, input, fed.values ? white : usual);
     }
     if (placed || !unknown) return FRAG_OK;
     return frag_fail_hinting(
@@ -171,6 +206,7 @@ static void describe(scene *s) {
     s->settings_at = frag_round_up(pair->params_size, sizeof(frag_vec4));
     s->shader = (frag_shader){.version = FRAG_SHADER_VERSION,
                               .name = pair->name,
+                              .flags = FRAG_SHADER_SCENE,
                               .params = s->params,
                               .params_size = s->settings_at + sizeof(settings),
                               .state_size = sizeof(frame_state) + pair->params_size,

@@ -13,7 +13,7 @@ static const frag_shader *shader_of(const frag_program *program, const frag_shad
 static frag_status prepare_backdrop(frag_raster *raster, const frag_scene *scene,
                                     const frag_setup *setup, frag_error *error) {
     const frag_shader *behind = shader_of(scene->background_program, scene->background_shader);
-    if (!behind || scene->load_color) return FRAG_OK;
+    if (!behind || raster->load_color) return FRAG_OK;
     FRAG_TRY(frag_shader_check(behind, setup->cpu.isa, error));
     return frag_prepare_in_scene(&raster->backdrop, NULL, scene->background_program, behind,
                                  scene->background_params, setup, error);
@@ -26,10 +26,10 @@ static void set_targets(frag_raster *raster, const frag_scene *scene, const frag
     raster->region = (frag_box){part.x, top - part.height, part.x + part.width, top};
     raster->supersampled = job->aa > 1;
     raster->samples = frag_int_max(job->msaa, 1);
-    raster->load_color = scene->load_color;
-    raster->load_depth = scene->depth_start == FRAG_DEPTH_LOAD;
+    raster->load_color = job->attachments.load_color;
+    raster->load_depth = job->attachments.load_depth;
     raster->background = scene->background;
-    raster->clear_depth = scene->depth_start == FRAG_DEPTH_CLEAR ? scene->clear_depth : 1;
+    raster->clear_depth = scene->clear_depth ? *scene->clear_depth : 1;
     raster->clear_stencil = scene->clear_stencil;
     if (job->attachments.depth) raster->depth = *job->attachments.depth;
     raster->output_count = 1;
@@ -43,13 +43,8 @@ static void set_targets(frag_raster *raster, const frag_scene *scene, const frag
 static frag_status check_scene(const frag_scene *scene, frag_error *error) {
     if (!scene || scene->draw_count < 0 || (scene->draw_count > 0 && !scene->draws))
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "a scene needs `draw_count` draws");
-    if ((unsigned)scene->depth_start > FRAG_DEPTH_LOAD)
-        return frag_fail(error, FRAG_ERROR_ARGUMENT, "depth_start has an unknown value");
-    if (!(scene->clear_depth >= 0 && scene->clear_depth <= 1))
+    if (scene->clear_depth && !(*scene->clear_depth >= 0 && *scene->clear_depth <= 1))
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "clear_depth must be from 0 to 1");
-    if (scene->clear_depth != 0 && scene->depth_start != FRAG_DEPTH_CLEAR)
-        return frag_fail(error, FRAG_ERROR_ARGUMENT,
-                         "clear_depth is set, so depth_start must be FRAG_DEPTH_CLEAR");
     return FRAG_OK;
 }
 
@@ -125,17 +120,11 @@ static bool is_opaque(const frag_scene *scene) {
     return true;
 }
 
-/* To the engine, a pixel that a scene leaves as it was is a discarded one. */
-static unsigned flags_of(const frag_scene *scene) {
-    if (scene && scene->load_color) return FRAG_SHADER_DISCARDS;
-    return scene && is_opaque(scene) ? FRAG_SHADER_OPAQUE : 0;
-}
-
 frag_shader frag_scene_shader(const frag_scene *scene) {
     frag_shader shader = {
         .version = FRAG_SHADER_VERSION,
         .name = "the scene",
-        .flags = FRAG_SHADER_SCENE | flags_of(scene),
+        .flags = FRAG_SHADER_SCENE | (scene && is_opaque(scene) ? FRAG_SHADER_OPAQUE : 0),
         .state_size = sizeof(frag_raster *),
         .data = (void *)scene,
         .prepare = prepare_scene,

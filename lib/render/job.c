@@ -48,14 +48,26 @@ static frag_status check_attachment(const frag_job *job, const frag_image *image
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "cannot render %dx%d pixels into a %dx%d attachment", job->region.width,
                          job->region.height, image->width, image->height);
-    if (!(job->shader->flags & FRAG_SHADER_SCENE))
-        return frag_fail(error, FRAG_ERROR_ARGUMENT,
-                         "only a scene can draw depths, or more than one colour");
     if (job->aa > 1 || job->motion_blur > 1)
         return frag_fail(
             error, FRAG_ERROR_ARGUMENT,
             "aa and motion blur cannot average depths or attachments; msaa can smooth their edges");
     return FRAG_OK;
+}
+
+static frag_status check_attachments(const frag_job *job, frag_error *error) {
+    const frag_attachments *given = &job->attachments;
+    bool any = given->depth || given->load_color;
+    FRAG_TRY(check_attachment(job, given->depth, true, error));
+    for (int i = 0; i < FRAG_COUNT(given->colors); i++) {
+        FRAG_TRY(check_attachment(job, given->colors[i], false, error));
+        any |= given->colors[i] != NULL;
+    }
+    if (given->load_depth && !given->depth)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "load_depth needs an image of depths");
+    if (!any || job->shader->flags & FRAG_SHADER_SCENE) return FRAG_OK;
+    return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                     "only a scene can draw depths or several colours, or draw over an image");
 }
 
 static frag_status resolve_time(frag_job *job, frag_error *error) {
@@ -87,13 +99,11 @@ static frag_status resolve_time(frag_job *job, frag_error *error) {
 
 frag_status frag_job_resolve(frag_job *job, frag_error *error) {
     FRAG_TRY(frag_cpu_resolve(&job->cpu, error));
-    fenv_t hosts = frag_floats_enter(); /* for the canary */
+    frag_floats hosts = frag_floats_enter(); /* for the canary */
     frag_status status = resolve_shader(job, error);
     frag_floats_leave(&hosts);
     FRAG_TRY(status);
     FRAG_TRY(resolve_area(job, error));
-    FRAG_TRY(check_attachment(job, job->attachments.depth, true, error));
-    for (int i = 0; i < FRAG_COUNT(job->attachments.colors); i++)
-        FRAG_TRY(check_attachment(job, job->attachments.colors[i], false, error));
+    FRAG_TRY(check_attachments(job, error));
     return resolve_time(job, error);
 }

@@ -94,7 +94,8 @@ static frag_status render_first_frame(void *context, frag_error *error) {
 frag_status frag_render(const frag_job *job, const frag_image *image, frag_error *error) {
     FRAG_TRY(frag_image_check_layout(image, error));
     frag_job one = *job;
-    if (image->format == FRAG_DEPTH32F) one.attachments = (frag_attachments){.depth = image};
+    if (image->format == FRAG_DEPTH32F)
+        one.attachments = (frag_attachments){image, .load_depth = job->attachments.load_depth};
     one.frames = 1;
     one.until = NULL;
     if (!one.width && !one.height) one.width = image->width, one.height = image->height;
@@ -158,6 +159,8 @@ static frag_status stream_frames(void *context, frag_error *error) {
 
 frag_status frag_render_frames(const frag_job *job, const frag_sink *sink, frag_error *error) {
     if (!sink) return frag_fail(error, FRAG_ERROR_ARGUMENT, "there is no sink to render into");
+    if (job->attachments.load_color)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "a sink holds no image to draw over");
     const frag_image target = {.format = sink->format, .linear = sink->linear};
     return render(&(rendering){.sink = sink}, job, &target, stream_frames, error);
 }

@@ -96,7 +96,7 @@ LANE_ENTRY(frag_status, supersample_block, const frag_moments *moments, frag_til
         next = frag_int_min((moment + 1) * per_moment, (cell + 1) * per_cell);
         block = frag_instance_tile(&moments->instances[moment - moments->first], block);
         block.sample = sample_offset(job, cell);
-        if (job->shader->flags & FRAG_SHADER_DISCARDS)
+        if (job->shader->flags & FRAG_SHADER_DISCARDS || job->attachments.load_color)
             frag_rows_convert(block.isa, &floats, &target);
         FRAG_TRY(frag_tile_shade(job->shader, &block, error));
         add_samples(sums, samples, count, target.format != FRAG_RGBA32F, (float)(next - at));

@@ -213,6 +213,7 @@ void mirror_open(mirror_pass *pass) {
 void mirror_draw_ours(const mirror_pass *pass, int threads) {
     const frag_shader shader = frag_scene_shader(&pass->scene);
     frag_job job = {&shader, .cpu = {threads, mirror_isa}, .msaa = pass->msaa};
+    job.attachments.load_color = job.attachments.load_depth = pass->loads;
     if (pass->keeps_depth) job.attachments.depth = &pass->depth_image;
     for (int i = 0; i < pass->extra_outputs; i++) job.attachments.colors[i] = &pass->colors[i + 1];
     MUST(frag_render(&job, pass->depth_only ? &pass->depth_image : pass->colors, &error));
@@ -245,12 +246,11 @@ static void set_uniforms(const frag_draw *draw) {
 static void clear(const mirror_pass *pass) {
     const frag_scene *scene = &pass->scene;
     mirror_state(&(frag_draw){0}, pass->width, pass->height);
-    for (int i = 0; i < output_count(pass) && !scene->load_color; i++)
+    for (int i = 0; i < output_count(pass) && !pass->loads; i++)
         glClearBufferfv(GL_COLOR, i, i == 0 ? (const float *)&scene->background : (float[4]){0});
-    glClearDepth(scene->depth_start == FRAG_DEPTH_CLEAR ? (double)scene->clear_depth : 1);
+    glClearDepth(scene->clear_depth ? (double)*scene->clear_depth : 1);
     glClearStencil(scene->clear_stencil);
-    glClear(pass->buffers & (GL_STENCIL_BUFFER_BIT |
-                             (scene->depth_start == FRAG_DEPTH_LOAD ? 0 : GL_DEPTH_BUFFER_BIT)));
+    glClear(pass->buffers & (GL_STENCIL_BUFFER_BIT | (pass->loads ? 0 : GL_DEPTH_BUFFER_BIT)));
 }
 
 static void resolve(const mirror_pass *pass) {

@@ -31,6 +31,7 @@ typedef struct mirror_pass {
     int extra_outputs;
     bool depth_only,
         keeps_depth; /* with either, `depth` is drawn, and later passes may sample it */
+    bool loads;      /* it draws over its colours and depths */
     frag_sampler depth_sampler;
 
     frag_image colors[FRAG_MAX_OUTPUTS], depth_image;

@@ -234,7 +234,7 @@ TEST(depth_functions) {
     for (frag_depth test = FRAG_DEPTH_LESS; test <= FRAG_DEPTH_NEVER; test++) {
         draws[0].depth = FRAG_DEPTH_ALWAYS, draws[1].depth = draws[2].depth = test;
         mirror_pass pass = pass_of(draws, 3);
-        pass.scene.depth_start = FRAG_DEPTH_CLEAR, pass.scene.clear_depth = 0.4f;
+        pass.scene.clear_depth = &(float){0.4f};
         check_pass("a depth function", &pass);
     }
 }
@@ -347,8 +347,9 @@ TEST(a_scene_draws_over_another) {
     mirror_pass pass = pass_of((frag_draw[]){tinted(40)}, 1);
     pass.keeps_depth = true, pass.depth_sampler.filter = FRAG_FILTER_NEAREST;
     check_pass("underneath", &pass);
-    mirror_upload(&pass, (frag_scene){(frag_draw[]){tinted(30)}, 1, pass.scene.background,
-                                      .load_color = true, .depth_start = FRAG_DEPTH_LOAD});
+    const frag_draw second = tinted(30);
+    mirror_upload(&pass, pass_of(&second, 1).scene);
+    pass.loads = true;
     draw_both(&pass);
     compare("drawn over", &pass, 0, 1);
     check_depths(&pass);

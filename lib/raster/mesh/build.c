@@ -2,7 +2,9 @@
 #include "raster/mesh/model.h"
 
 #include "core/error.h"
+#include "core/util.h"
 #include "raster/mesh/measure.h"
+#include "raster/mesh/store.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,7 +33,7 @@ static uint32_t *find_slot(const welder *w, frag_corner corner) {
     return &w->others[at];
 }
 
-static bool weld(welder *w, const frag_model *model) {
+static bool weld(welder *w, const frag_obj *model) {
     while (((size_t)1 << w->hash_bits) < 2 * model->corners.count) w->hash_bits++;
     w->others = calloc((size_t)1 << w->hash_bits, sizeof *w->others);
     w->first_at = calloc(model->parts[FRAG_POSITION].count, sizeof *w->first_at);
@@ -57,11 +59,12 @@ static bool allocate(frag_mesh *mesh, size_t vertices, size_t triangles, bool co
     mesh->texcoords = calloc(vertices, sizeof *mesh->texcoords);
     mesh->colors = colored ? calloc(vertices, sizeof *mesh->colors) : NULL;
     mesh->indices = calloc(triangles, 3 * sizeof *mesh->indices);
-    return mesh->positions && mesh->normals && mesh->texcoords && mesh->indices &&
-           (mesh->colors || !colored);
+    mesh->hidden_sides = calloc(triangles, sizeof *mesh->hidden_sides);
+    return mesh->hidden_sides && mesh->positions && mesh->normals && mesh->texcoords &&
+           mesh->indices && (mesh->colors || !colored);
 }
 
-static void set_vertex(frag_mesh *mesh, int i, const frag_model *model, frag_corner corner) {
+static void set_vertex(frag_mesh *mesh, int i, const frag_obj *model, frag_corner corner) {
     size_t position = (size_t)corner.index[FRAG_POSITION];
     mesh->positions[i] = model->parts[FRAG_POSITION].items[position];
     mesh->normals[i] = model->parts[FRAG_NORMAL].items[corner.index[FRAG_NORMAL]];
@@ -74,8 +77,18 @@ static void set_vertex(frag_mesh *mesh, int i, const frag_model *model, frag_cor
             position < model->colors.count ? model->colors.items[position] : (frag_vec3){1, 1, 1};
 }
 
-static frag_status split_faces(const frag_model *model, const uint32_t *vertex_of,
-                               uint32_t *indices, frag_error *error) {
+/* The sides of a triangle that join corners which are not neighbours in their polygon. */
+static uint8_t diagonals_of(const uint32_t corners[3], int count) {
+    unsigned sides = 0;
+    for (int i = 0; i < 3 && count > 3; i++)
+        sides |= (unsigned)((corners[i] + 1) % (uint32_t)count != corners[(i + 1) % 3]) << i;
+    return (uint8_t)sides;
+}
+
+static frag_status split_faces(const frag_obj *model, const uint32_t *vertex_of,
+                               const frag_mesh *mesh, frag_error *error) {
+    uint32_t *indices = mesh->indices;
+    uint8_t *hidden = mesh->hidden_sides;
     const frag_corner *corners = model->corners.items;
     for (size_t i = 0; i < model->faces.count; i++) {
         frag_face face = model->faces.items[i];
@@ -85,22 +98,59 @@ static frag_status split_faces(const frag_model *model, const uint32_t *vertex_o
             frag_error_prefix(error, "%s:%d", model->name, face.line);
             return status;
         }
+        for (int k = 0; k < face.corners - 2; k++)
+            *hidden++ = diagonals_of(indices + 3 * k, face.corners);
         for (int k = 0; k < 3 * (face.corners - 2); k++, indices++) *indices = vertex_of[*indices];
         corners += face.corners, vertex_of += face.corners;
     }
     return FRAG_OK;
 }
 
-static frag_status build(welder *w, const frag_model *model, frag_mesh *mesh, frag_error *error) {
+static void find_vertex_range(frag_group *group, const uint32_t *indices) {
+    int first = INT32_MAX, last = 0;
+    indices += 3 * (size_t)group->first_triangle;
+    for (size_t i = 0; i < 3 * (size_t)group->triangle_count; i++)
+        first = frag_int_min(first, (int)indices[i]), last = frag_int_max(last, (int)indices[i]);
+    group->first_vertex = first, group->vertex_count = last + 1 - first;
+}
+
+static bool make_groups(const frag_obj *model, frag_mesh *mesh) {
+    struct frag_mesh_store *store = mesh->store;
+    mesh->groups = FRAG_ARENA_NEW(&store->arena, frag_group, model->runs.count);
+    store->material_names = FRAG_ARENA_NEW(&store->arena, const char *, model->runs.count);
+    if (store->arena.failed) return false;
+    int triangles = 0;
+    for (size_t i = 0; i < model->runs.count; i++) {
+        const frag_face_run run = model->runs.items[i];
+        const size_t end =
+            i + 1 < model->runs.count ? model->runs.items[i + 1].first_face : model->faces.count;
+        if (run.first_face == end) continue;
+        frag_group group = {run.name, .first_triangle = triangles};
+        for (size_t face = run.first_face; face < end; face++)
+            triangles += model->faces.items[face].corners - 2;
+        group.triangle_count = triangles - group.first_triangle;
+        find_vertex_range(&group, mesh->indices);
+        store->material_names[mesh->group_count] = run.material;
+        mesh->groups[mesh->group_count++] = group;
+    }
+    return true;
+}
+
+static frag_status build(welder *w, const frag_obj *model, frag_mesh *mesh, frag_error *error) {
     size_t triangles = model->corners.count - 2 * model->faces.count;
     if (!weld(w, model) || !allocate(mesh, w->vertices.count, triangles, model->colors.count > 0))
         return frag_fail_memory(error);
     for (int i = 0; i < mesh->vertex_count; i++) set_vertex(mesh, i, model, w->vertices.items[i]);
     frag_mesh_measure(mesh);
-    return split_faces(model, w->vertex_of, mesh->indices, error);
+    FRAG_TRY(split_faces(model, w->vertex_of, mesh, error));
+    free(w->vertex_of), w->vertex_of = NULL; /* which makes room for the next step */
+    if (!frag_hide_shared_sides(mesh, w->vertices.items, model->parts[FRAG_POSITION].count) ||
+        !make_groups(model, mesh))
+        return frag_fail_memory(error);
+    return FRAG_OK;
 }
 
-frag_status frag_model_build(const frag_model *model, frag_mesh *mesh, frag_error *error) {
+frag_status frag_obj_build(const frag_obj *model, frag_mesh *mesh, frag_error *error) {
     welder w = {0};
     frag_status status = build(&w, model, mesh, error);
     free(w.vertices.items);
@@ -108,13 +158,4 @@ frag_status frag_model_build(const frag_model *model, frag_mesh *mesh, frag_erro
     free(w.first_at);
     free(w.others);
     return status;
-}
-
-void frag_mesh_free(frag_mesh *mesh) {
-    free(mesh->positions);
-    free(mesh->normals);
-    free(mesh->texcoords);
-    free(mesh->colors);
-    free(mesh->indices);
-    *mesh = (frag_mesh){0};
 }

@@ -24,13 +24,20 @@ typedef struct frag_face {
     int smoothing_group;
 } frag_face;
 
-typedef struct frag_model {
+/* The name and the material of the faces from this one on. */
+typedef struct frag_face_run {
+    const char *name, *material;
+    size_t first_face;
+} frag_face_run;
+
+typedef struct frag_obj {
     const char *name;
     FRAG_LIST(frag_vec3) parts[FRAG_CORNER_PARTS];
     FRAG_LIST(frag_vec3) colors; /* of the first so many positions */
     FRAG_LIST(frag_corner) corners;
     FRAG_LIST(frag_face) faces;
-} frag_model;
+    FRAG_LIST(frag_face_run) runs;
+} frag_obj;
 
 /* Sums of products of coordinates need more range and precision than a float has. */
 typedef struct frag_dvec3 {
@@ -47,15 +54,19 @@ frag_status frag_polygon_split(const frag_vec3 *positions, const frag_corner *co
 
 /* Whether the model lies so far from 0, 0, 0 that floats lose its detail. If so, gives its middle.
  */
-bool frag_model_needs_origin(const frag_model *model, double origin[3]);
+bool frag_obj_needs_origin(const frag_obj *model, double origin[3]);
 
 /* Brings colours that count to 255 into 0 to 1, and makes those with a NaN white. */
-void frag_model_normalize_colors(frag_model *model);
+void frag_obj_normalize_colors(frag_obj *model);
 
 /* Gives every corner a normal, and every normal unit length. */
-frag_status frag_model_complete_normals(frag_model *model, frag_error *error);
+frag_status frag_obj_complete_normals(frag_obj *model, frag_error *error);
+
+/* Hides each side that an earlier triangle has too. `vertices` are the corners that became the
+ * mesh's. False if memory ran out. */
+bool frag_hide_shared_sides(frag_mesh *mesh, const frag_corner *vertices, size_t position_count);
 
 /* On failure the caller frees what there is of the mesh. */
-frag_status frag_model_build(const frag_model *model, frag_mesh *mesh, frag_error *error);
+frag_status frag_obj_build(const frag_obj *model, frag_mesh *mesh, frag_error *error);
 
 #endif

@@ -73,15 +73,14 @@ static int join_patch(smoother *s, int position, frag_dvec3 normal, frag_dvec3 f
 }
 
 /* Some exporters write a normal of zeros where they have none. */
-static bool has_normal(const frag_model *model, frag_corner corner) {
+static bool has_normal(const frag_obj *model, frag_corner corner) {
     if (corner.index[FRAG_NORMAL] == FRAG_ABSENT) return false;
     frag_vec3 n = model->parts[FRAG_NORMAL].items[corner.index[FRAG_NORMAL]];
     return n.x != 0 || n.y != 0 || n.z != 0;
 }
 
 /* The patches' normals will follow the file's own. */
-static bool smooth_face(smoother *s, const frag_model *model, frag_corner *corners,
-                        frag_face face) {
+static bool smooth_face(smoother *s, const frag_obj *model, frag_corner *corners, frag_face face) {
     int i = 0, count = face.corners;
     while (i < count && has_normal(model, corners[i])) i++;
     if (i == count) return true;
@@ -97,7 +96,7 @@ static bool smooth_face(smoother *s, const frag_model *model, frag_corner *corne
     return true;
 }
 
-static bool smooth(smoother *s, frag_model *model) {
+static bool smooth(smoother *s, frag_obj *model) {
     frag_corner *corners = model->corners.items;
     for (size_t i = 0; i < model->faces.count; corners += model->faces.items[i++].corners)
         if (!smooth_face(s, model, corners, model->faces.items[i])) return false;
@@ -111,7 +110,7 @@ static bool smooth(smoother *s, frag_model *model) {
     return true;
 }
 
-frag_status frag_model_complete_normals(frag_model *model, frag_error *error) {
+frag_status frag_obj_complete_normals(frag_obj *model, frag_error *error) {
     smoother s = {.first = calloc(model->parts[FRAG_POSITION].count, sizeof *s.first)};
     bool done = s.first && frag_list_reserve(&s.patches, 1) && smooth(&s, model);
     free(s.first);

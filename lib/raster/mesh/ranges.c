@@ -8,7 +8,7 @@
 /* At this many times its radius from 0, 0, 0, a model has 14 of a float's 24 bits to itself. */
 enum { FAR_IN_RADII = 1024 };
 
-bool frag_model_needs_origin(const frag_model *model, double origin[3]) {
+bool frag_obj_needs_origin(const frag_obj *model, double origin[3]) {
     vec3 low = {FLT_MAX, FLT_MAX, FLT_MAX}, high = scale3(low, -1);
     for (size_t i = 0; i < model->corners.count; i++) {
         vec3 p = model->parts[FRAG_POSITION].items[model->corners.items[i].index[FRAG_POSITION]];
@@ -36,7 +36,7 @@ static bool are_bytes(const vec3 *colors, size_t count) {
     return above_one;
 }
 
-void frag_model_normalize_colors(frag_model *model) {
+void frag_obj_normalize_colors(frag_obj *model) {
     float white = are_bytes(model->colors.items, model->colors.count) ? 255 : 1;
     for (size_t i = 0; i < model->colors.count; i++) {
         vec3 *c = &model->colors.items[i];

@@ -102,9 +102,6 @@ frag_status frag_raster_shade(const frag_raster *raster, const frag_tile *tile, 
     frag_box box = frag_box_meet(tile->box, raster->region);
     if (memcmp(&box, &tile->box, sizeof box) != 0)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "the tile lies outside the job's region");
-    if (raster->load_depth && !raster->depth.pixels && tile->format != FRAG_DEPTH32F)
-        return frag_fail(error, FRAG_ERROR_ARGUMENT,
-                         "the scene loads its depth, and the job has no image of depths");
     tile_context *c = create_context(raster, tile);
     if (!c) return frag_fail_memory(error);
     frag_status status = FRAG_OK;
