@@ -222,7 +222,7 @@ const frag_shader frag_model = {
     .shade[FRAG_ISA_PORTABLE] = shade,
     FRAG_PARAMS(
         {"mesh", "the model, with its MTL files beside it; else an icosahedron", FRAG_PARAM_MESH, 1,
-         offsetof(params, mesh), .role = FRAG_ROLE_NONE},
+         offsetof(params, mesh), .role = FRAG_ROLE_MODEL},
         FRAG_PARAM(scene.yaw, "degrees that the camera stands to the right", 0, 0, 30),
         FRAG_PARAM(scene.pitch, "degrees that it stands above", 0, 0, 20),
         FRAG_PARAM(scene.spin, "degrees a second added to the yaw", 0, 0, 0),

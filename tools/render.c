@@ -186,6 +186,7 @@ const command render_command = {
     "  -s WxH | input          size (the first clip's, or 1280x720), or the first image's\n"
     "  --region X,Y,W,H        only this part, from the top left\n"
     "  --aa N                  average N x N samples in each pixel (1)\n"
+    "  --msaa 4                smooth a mesh's edges with 4 samples, shading each pixel once\n"
     "  --motion-blur N         average N moments across half a frame's time (1)\n"
     "  -p NAME=VALUE           set a parameter or uniform; `softfrag list SHADER` shows them\n"
     "  -p NAME=VALUE@SECONDS   a keyframe\n"

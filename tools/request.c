@@ -34,6 +34,7 @@ frag_status request_parse(request *asked, request_kind kind, int argc, char **ar
         {"fps", read_number, .to = &job->fps, 1e-6, 1e6},
         {"first-frame", read_first_frame, .to = asked},
         {"overlap", read_number, .to = &asked->overlap, 1e-6, 1e9},
+        {"msaa", read_whole, .to = &job->msaa, 1, 4},
         {"motion-blur", read_whole, .to = &job->motion_blur, 1, FRAG_MAX_MOTION_BLUR},
         {"audio", read_text, .to = &opening->audio},
         {"aa", read_whole, .to = &job->aa, 1, FRAG_MAX_AA},

@@ -46,6 +46,7 @@ typedef enum frag_role {
     FRAG_ROLE_TIME_DELTA,
     FRAG_ROLE_FRAME_RATE,
     FRAG_ROLE_FRAME,
+    FRAG_ROLE_MODEL, /* a mesh that is read with its materials */
 } frag_role;
 
 /* One member of a shader's parameter struct. Defaults, checks, parsing and help come from it. */
@@ -139,7 +140,7 @@ enum frag_shader_flags {
     FRAG_SHADER_SRGB = 32,
     FRAG_SHADER_NO_HELPERS = 64,  /* it takes no derivatives, so `by_quads` needs no helper lanes */
     FRAG_SHADER_SETS_DEPTH = 128, /* in a scene, it gives its fragments a depth of its own */
-    FRAG_SHADER_SCENE = 256,      /* it rasterises, so it heeds a job's `msaa` and `attachments` */
+    FRAG_SHADER_SCENE = 256,      /* it rasterises, so it takes a job's `attachments` */
     FRAG_SHADER_PURE = 512, /* its pixels follow from its state and its textures' texels alone */
     /* It gets moving textures as they are, to hand on to shaders that it runs at other times. */
     FRAG_SHADER_FORWARDS = 1024,

@@ -44,7 +44,7 @@ typedef enum frag_persistence {
 /* Zero is the default of every field but the name. */
 typedef struct frag_target {
     const char *name;
-    frag_format format; /* any but FRAG_BGRA8 */
+    frag_format format; /* any but FRAG_BGRA8; FRAG_DEPTH32F starts as 1, whatever `clear` is */
     frag_persistence persistence;
     frag_vec4 clear;   /* it starts as this, and again when its size changes */
     int width, height; /* by default the frame's */
@@ -84,6 +84,11 @@ typedef struct frag_pass {
     bool (*runs)(const frag_graph_state *step,
                  void *user); /* optional: false leaves it out of a frame */
     void *user;
+
+    /* For a scene, as in frag_attachments: more targets of the size of `target`, which its inputs
+     * may not read. If `target` holds depths, only those are drawn. */
+    const char *depth, *outputs[FRAG_MAX_OUTPUTS - 1];
+    bool load_color, load_depth;
 } frag_pass;
 
 /* The graph copies all this, but not what it points to outside this header's structs.

@@ -58,7 +58,7 @@ typedef struct frag_program_options {
     /* A sound file for the samplers that a host keeps for sound, and a project's music inputs. */
     const char *audio;
     frag_parts parts;
-    int motion_blur; /* as in frag_job */
+    int motion_blur, msaa; /* as in frag_job */
 } frag_program_options;
 
 /* The hosts' names in turn from 0, then NULL. */
@@ -197,7 +197,7 @@ FRAG_API frag_status frag_program_sound(frag_program *program, double fps, const
  *     mesh=FILE             channel0..3=FILE kind0..3=2d|cube|3d|array
  *     media=FOLDER          stand_ins=1      precise=1       alpha=1            interpret=1
  *     aa=N                  fps=N            threads=N       isa=NAME           timeout=SECONDS
- *     host=NAME             opaque=1         audio=FILE      motion_blur=N
+ *     host=NAME             opaque=1         audio=FILE      motion_blur=N      msaa=4
  *
  * and, any number of times, define=NAME[=TEXT], include=FOLDER, set=NAME=TEXT and later=NAME. */
 FRAG_API frag_status frag_program_open_with(frag_program **program, const char *source,

@@ -54,7 +54,7 @@ typedef struct frag_job {
     /* A moving texture whose length is not known. If it ends, so does the run. */
     const struct frag_texture *until;
 
-    /* Only for a shader that is a scene. */
+    /* These two are for scenes. A shader with no edges of its own ignores the first. */
     int msaa; /* 4 finds coverage and depth at four samples of a pixel, and shades it once */
     frag_attachments attachments;
 } frag_job;

@@ -53,6 +53,8 @@ static frag_status add_input(frag_graph *graph, graph_pass *pass, const frag_pas
     if (!input->param) return FRAG_ERROR_ARGUMENT;
     if (given->target && !(input->target = find_target(graph, given->target, error)))
         return FRAG_ERROR_ARGUMENT;
+    if (input->target && frag_pass_attaches(pass, input->target))
+        return refuse(error, "it cannot read '%s' while it draws into it", given->target);
     pass->reads_own_target |= input->target && input->target == pass->target;
     return check_input(input, error);
 }
@@ -73,6 +75,38 @@ static frag_status aim_pass(const frag_graph *graph, graph_pass *pass, frag_erro
                                              : refuse(error, "%s takes no number", given->face);
 }
 
+static frag_status attach(const frag_graph *graph, graph_pass *pass, int place, const char *name,
+                          frag_error *error) {
+    graph_target *target = find_target(graph, name, error);
+    if (!target) return FRAG_ERROR_ARGUMENT;
+    if (target == pass->target || frag_pass_attaches(pass, target))
+        return refuse(error, "it draws into '%s' twice", name);
+    if (frag_holds_depths(target) != (place == 0))
+        return refuse(error, "'%s' must hold %s", name, place == 0 ? "depths" : "colours");
+    if (target->given.cube || target->given.persistence == FRAG_DOUBLE_BUFFERED)
+        return refuse(error, "'%s' is a cube or double-buffered, so it can only be a `target`",
+                      name);
+    pass->attached[place] = target;
+    return FRAG_OK;
+}
+
+static frag_status attach_all(const frag_graph *graph, graph_pass *pass, frag_error *error) {
+    const frag_pass *given = &pass->given;
+    const bool depth_only = pass->target && frag_holds_depths(pass->target);
+    bool attaches = false;
+    for (int place = 0; place < FRAG_MAX_OUTPUTS; place++) {
+        const char *name = place == 0 ? given->depth : given->outputs[place - 1];
+        if (name) FRAG_TRY(attach(graph, pass, place, name, error));
+        attaches |= name != NULL;
+    }
+    if (!attaches && !depth_only && !given->load_color && !given->load_depth) return FRAG_OK;
+    if (!(pass->shader->flags & FRAG_SHADER_SCENE))
+        return refuse(error, "only a scene can draw depths or several colours, or load them");
+    if (!pass->target || pass->target->given.cube || (depth_only && attaches))
+        return refuse(error, "to attach or load targets, it needs a 2D `target` of colours");
+    return FRAG_OK;
+}
+
 static frag_status add_pass(frag_graph *graph, graph_pass *pass, frag_error *error) {
     const frag_pass *given = &pass->given;
     pass->shader = given->program ? given->program->job.shader : given->shader;
@@ -82,6 +116,7 @@ static frag_status add_pass(frag_graph *graph, graph_pass *pass, frag_error *err
     if (given->input_count < 0 || (given->input_count && !given->inputs))
         return refuse(error, "its inputs are missing");
     FRAG_TRY(aim_pass(graph, pass, error));
+    FRAG_TRY(attach_all(graph, pass, error));
     pass->inputs = FRAG_ARENA_NEW(&graph->arena, graph_input, given->input_count);
     pass->views = FRAG_ARENA_NEW(&graph->arena, frag_texture, given->input_count);
     pass->params = FRAG_ARENA_NEW(&graph->arena, char, pass->shader->params_size);

@@ -47,6 +47,7 @@ typedef struct graph_pass {
     frag_pass given;
     const frag_shader *shader;
     graph_target *target;
+    graph_target *attached[FRAG_MAX_OUTPUTS]; /* its depth, and then its outputs by location */
     graph_input *inputs;
     int input_count;
     const frag_param *face;
@@ -84,8 +85,25 @@ struct frag_graph {
     void *params, *other_params; /* of that frame, and room for those of another */
 };
 
+static inline bool frag_holds_depths(const graph_target *target) {
+    return target->given.format == FRAG_DEPTH32F && !target->given.cube;
+}
+
+/* Whether a scene starts from what one of its targets holds. */
+static inline bool frag_pass_loads(const graph_pass *pass, const graph_target *target) {
+    return frag_holds_depths(target) ? pass->given.load_depth : pass->given.load_color;
+}
+
+/* Whether what its target held may still show afterwards. */
 static inline bool frag_pass_discards(const graph_pass *pass) {
-    return pass->shader->flags & FRAG_SHADER_DISCARDS;
+    return pass->shader->flags & FRAG_SHADER_DISCARDS ||
+           (pass->target && frag_pass_loads(pass, pass->target));
+}
+
+static inline bool frag_pass_attaches(const graph_pass *pass, const graph_target *target) {
+    for (int i = 0; i < FRAG_MAX_OUTPUTS; i++)
+        if (pass->attached[i] == target) return true;
+    return false;
 }
 
 /* schedule.c */

@@ -12,7 +12,7 @@ static bool need_target(const frag_graph *graph, const graph_pass *reader, graph
     target->needed = true;
     for (int back = 1; back <= reach; back++) {
         graph_pass *writer = &graph->passes[(at - back + count) % count];
-        if (writer->target != target) continue;
+        if (writer->target != target && !frag_pass_attaches(writer, target)) continue;
         int needed = reader->history;
         if (needed != GRAPH_ALL_FRAMES) needed += back > at;
         if (needed > count) needed = GRAPH_ALL_FRAMES;
@@ -28,7 +28,8 @@ static bool need_inputs(const frag_graph *graph, const graph_pass *pass) {
     for (const graph_input *input = pass->inputs; input < pass->inputs + pass->input_count;
          input++) {
         if (!input->target) continue;
-        input->target->mipmaps |= input->given.sampler.filter == FRAG_FILTER_TRILINEAR;
+        input->target->mipmaps |= input->given.sampler.filter == FRAG_FILTER_TRILINEAR &&
+                                  !frag_holds_depths(input->target);
         grew |= need_target(graph, pass, input->target);
     }
     if (!pass->target) return grew;
@@ -38,6 +39,12 @@ static bool need_inputs(const frag_graph *graph, const graph_pass *pass) {
     /* What it may leave undrawn shows the target as it was. */
     if (frag_pass_discards(pass) || pass->given.runs)
         grew |= need_target(graph, pass, pass->target);
+    for (int i = 0; i < FRAG_MAX_OUTPUTS; i++) {
+        graph_target *target = pass->attached[i];
+        if (target) target->needed = true;
+        if (target && (frag_pass_loads(pass, target) || pass->given.runs))
+            grew |= need_target(graph, pass, target);
+    }
     return grew;
 }
 

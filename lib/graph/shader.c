@@ -32,6 +32,12 @@ static const void *bind_last(const frag_graph *graph, const frag_setup *setup) {
     return state + params_at(last);
 }
 
+/* A scene that starts from its targets, or gives depths, cannot be shaded over its own result. */
+static bool can_shade_again(const graph_pass *last) {
+    return !last->given.load_color && !last->given.load_depth &&
+           !(last->target && frag_holds_depths(last->target));
+}
+
 static frag_status prepare_passes(frag_graph *graph, frag_setup *setup, frag_error *error) {
     const graph_pass *last = graph->last;
     FRAG_TRY(frag_shader_check(last->shader, setup->cpu.isa, error));
@@ -46,7 +52,8 @@ static frag_status prepare_passes(frag_graph *graph, frag_setup *setup, frag_err
         frame.time = (float)frag_frame_time(&job, &frame);
     }
     frag_pass_aim(last, bind_last(graph, setup), &job);
-    FRAG_TRY(frag_instance_prepare(&now->last, now + 1, &job, &frame, error));
+    if (can_shade_again(last))
+        FRAG_TRY(frag_instance_prepare(&now->last, now + 1, &job, &frame, error));
     setup->exclusive = now->last.exclusive || graph->has_targets;
     return FRAG_OK;
 }
@@ -84,6 +91,7 @@ static frag_status shade(const frag_tile *tile, frag_error *error) {
     const graph_pass *last = now->graph->last;
     if (last->target) {
         show(&last->target->texture, tile);
+        if (!can_shade_again(last)) return FRAG_OK;
         const bool on_time = now->graph->history == 0 || now->last.job.delay == 0;
         if (on_time && tile->sample.x == 0.5f && tile->sample.y == 0.5f) return FRAG_OK;
     }
@@ -95,7 +103,8 @@ void frag_graph_describe(frag_graph *graph) {
     const graph_pass *last = graph->last;
     frag_shader *shader = &graph->shader;
     shader->version = FRAG_SHADER_VERSION;
-    shader->flags = (last->shader->flags | FRAG_SHADER_FORWARDS) & ~(unsigned)FRAG_SHADER_PURE;
+    shader->flags = (last->shader->flags | FRAG_SHADER_FORWARDS) &
+                    ~(unsigned)(FRAG_SHADER_PURE | FRAG_SHADER_SCENE);
     if (last->target) shader->flags &= ~(unsigned)FRAG_SHADER_DISCARDS;
     if (graph->history == GRAPH_ALL_FRAMES) shader->flags |= FRAG_SHADER_STEPPED;
     shader->state_size = params_at(last) + last->shader->params_size;

@@ -8,6 +8,28 @@
 #include <math.h>
 #include <string.h>
 
+/* Renders into the image, and into whatever else the pass has attached. */
+static frag_status render(frag_graph *graph, const graph_pass *pass, frag_job job,
+                          const frag_image *image, frag_error *error) {
+    frag_image images[FRAG_MAX_OUTPUTS];
+    job.attachments = (frag_attachments){.load_color = pass->given.load_color,
+                                         .load_depth = pass->given.load_depth};
+    for (int i = 0; i < FRAG_MAX_OUTPUTS; i++) {
+        graph_target *target = pass->attached[i];
+        if (!target) continue;
+        if (frag_pass_loads(pass, target))
+            FRAG_TRY(frag_target_refresh(graph, target, job.cpu, error));
+        target->stale = target->blank = false, target->changed_at = ++graph->now;
+        images[i] = frag_texture_layer(&target->texture, 0);
+        *(i == 0 ? &job.attachments.depth : &job.attachments.colors[i - 1]) = &images[i];
+    }
+    FRAG_TRY(frag_render(&job, image, error));
+    for (int i = 0; i < FRAG_MAX_OUTPUTS; i++)
+        if (pass->attached[i])
+            FRAG_TRY(frag_texture_update(&pass->attached[i]->texture, job.cpu, error));
+    return FRAG_OK;
+}
+
 static frag_status draw(frag_graph *graph, graph_pass *pass, const frag_job *job,
                         frag_error *error) {
     graph_target *target = pass->target;
@@ -15,7 +37,7 @@ static frag_status draw(frag_graph *graph, graph_pass *pass, const frag_job *job
     FRAG_TRY(frag_pass_canvas(graph, pass, &canvas, error));
     frag_image image = frag_texture_layer(canvas, 0);
     FRAG_TRY(target->given.cube ? frag_draw_cube(job, pass->face, pass->params, canvas, error)
-                                : frag_render(job, &image, error));
+                                : render(graph, pass, *job, &image, error));
     frag_texture drawn = *canvas;
     *canvas = target->texture;
     target->texture = drawn;
@@ -66,7 +88,8 @@ static frag_job job_for(const frag_setup *setup) {
                       .height = frame->height,
                       .fps = frame->fps,
                       .cpu = setup->cpu,
-                      .cancel = setup->stop};
+                      .cancel = setup->stop,
+                      .msaa = setup->job->msaa};
 }
 
 static frag_status step_through(frag_graph *graph, const frag_setup *setup, int first,

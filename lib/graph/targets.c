@@ -43,12 +43,14 @@ static void fill(const frag_texture *texture, frag_vec4 color, frag_isa isa) {
     for (int layer = 0; layer < texture->shape.layers; layer++) {
         frag_image image = frag_texture_layer(texture, layer);
         frag_image corner = frag_image_view(&image, (frag_rect){0, 0, 1, 1});
-        frag_rows_convert(isa, &corner, &(frag_image){&color, 1, 1, .format = FRAG_RGBA32F});
+        const frag_format given = image.format == FRAG_DEPTH32F ? image.format : FRAG_RGBA32F;
+        frag_rows_convert(isa, &corner, &(frag_image){&color, 1, 1, .format = given});
         frag_rows_fill(isa, &image, image.pixels);
     }
 }
 
 static frag_vec4 clear_color(const graph_target *target) {
+    if (frag_holds_depths(target)) return (frag_vec4){.x = 1};
     return target->given.cube ? (frag_vec4){0} : target->given.clear;
 }
 

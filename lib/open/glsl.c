@@ -49,7 +49,7 @@ frag_status frag_open_glsl(frag_program *program, const frag_program_options *op
     const frag_shader *shader;
     FRAG_TRY(find_kinds(&asked.glsl, options, error));
     if (options->mesh_file)
-        FRAG_TRY(frag_load_mesh(program, options->mesh_file, true, &asked.mesh, error));
+        FRAG_TRY(frag_load_mesh(program, options->mesh_file, NULL, &asked.mesh, error));
     FRAG_TRY(frag_host_open(program, &asked, &shader, files, error));
     FRAG_TRY(frag_open_start(program, shader, options, error));
     /* In the channels' order, however they are named, which frag_program_image_file promises. */

@@ -325,15 +325,17 @@ static void free_mesh(void *mesh) {
     free(mesh);
 }
 
-frag_status frag_load_mesh(frag_program *program, const char *path, bool pinned,
+frag_status frag_load_mesh(frag_program *program, const char *path, const frag_param *param,
                            const frag_mesh **mesh, frag_error *error) {
     frag_mesh *loaded = malloc(sizeof *loaded);
     if (!loaded) return frag_fail_memory(error);
     frag_status status = frag_mesh_load(loaded, path, error);
+    if (status == FRAG_OK && param && param->role == FRAG_ROLE_MODEL)
+        status = frag_mesh_load_materials(loaded, path, program->job.cpu, error);
     if (status != FRAG_OK) {
-        free(loaded);
+        free_mesh(loaded);
         return status;
     }
     *mesh = loaded;
-    return frag_program_own(program, (frag_resource){loaded, free_mesh, .pinned = pinned}, error);
+    return frag_program_own(program, (frag_resource){loaded, free_mesh, .pinned = !param}, error);
 }

@@ -161,7 +161,7 @@ static frag_status set_text(frag_program *program, const char *name, const char 
     if (frag_param_is_numeric(param)) return frag_program_parse(program, param, text, error);
     if (frag_param_is_sampler(param)) return frag_load_sampler(program, param, text, error);
     const frag_mesh *mesh;
-    FRAG_TRY(frag_load_mesh(program, text, false, &mesh, error));
+    FRAG_TRY(frag_load_mesh(program, text, param, &mesh, error));
     frag_program_point(program, param, mesh);
     return FRAG_OK;
 }
@@ -196,7 +196,8 @@ static frag_status fill(frag_program *program, const frag_program_options *optio
                               .cpu = {options->threads, options->glsl.isa},
                               .timeout = options->glsl.timeout,
                               .cancel = options->glsl.cancel,
-                              .motion_blur = options->motion_blur};
+                              .motion_blur = options->motion_blur,
+                              .msaa = options->msaa};
     FRAG_TRY(frag_cpu_resolve(&(frag_cpu){options->threads, options->glsl.isa}, error));
     const char *const *files = NULL;
     if (options->audio) FRAG_TRY(frag_load_audio(program, options->audio, error));

@@ -31,7 +31,8 @@ frag_status frag_load_pinned_texture(frag_program *program, const char *text,
 frag_status frag_load_sampler(frag_program *program, const frag_param *sampler, const char *text,
                               frag_error *error);
 
-frag_status frag_load_mesh(frag_program *program, const char *path, bool pinned,
+/* A mesh that is for no parameter is pinned. */
+frag_status frag_load_mesh(frag_program *program, const char *path, const frag_param *param,
                            const frag_mesh **mesh, frag_error *error);
 
 /* Loads the program's `audio`. */

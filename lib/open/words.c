@@ -60,6 +60,7 @@ static const option known[] = {
     {PARSED,
      {"motion_blur", AT(motion_blur), .type = FRAG_PARAM_INT, .min = 1,
       .max = FRAG_MAX_MOTION_BLUR}},
+    {PARSED, {"msaa", AT(msaa), .type = FRAG_PARAM_INT, .min = 1, .max = 4}},
     {PARSED, {"threads", AT(threads), .type = FRAG_PARAM_INT, .max = FRAG_MAX_THREADS}},
     {PARSED, {"isa", AT(glsl.isa), CHOICE("best|portable|avx2|avx512|neon")}},
     {DOUBLE, {"fps", AT(fps)}},

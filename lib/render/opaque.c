@@ -19,6 +19,7 @@ static frag_status prepare(frag_setup *setup, frag_error *error) {
     /* The keyframes go along, as a graph applies them to the frames that it steps through. */
     frag_job job = frag_inner_job(setup, setup->job->shader->data, setup->job->params);
     job.key_count = setup->job->key_count;
+    job.attachments = setup->job->attachments;
     FRAG_TRY(frag_shader_check(job.shader, setup->cpu.isa, error));
     FRAG_TRY(frag_instance_prepare(&state->inner, state + 1, &job, setup->frame, error));
     setup->exclusive = state->inner.exclusive;
@@ -55,7 +56,7 @@ static frag_status shade(const frag_tile *tile, frag_error *error) {
     frag_tile own = frag_instance_tile(inner, *tile);
     FRAG_TRY(frag_tile_shade(inner->job.shader, &own, error));
     frag_image image = frag_tile_image(tile);
-    set_alpha(&image, tile->isa);
+    if (image.format != FRAG_DEPTH32F) set_alpha(&image, tile->isa);
     return FRAG_OK;
 }
 

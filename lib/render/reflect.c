@@ -39,6 +39,7 @@ static const char *const role_names[] = {
     [FRAG_ROLE_TIME_DELTA] = "time delta",
     [FRAG_ROLE_FRAME_RATE] = "frame rate",
     [FRAG_ROLE_FRAME] = "frame",
+    [FRAG_ROLE_MODEL] = "model",
 };
 
 int frag_param_rows(const frag_param *param) {

@@ -93,6 +93,10 @@ static frag_status render_first_frame(void *context, frag_error *error) {
 
 frag_status frag_render(const frag_job *job, const frag_image *image, frag_error *error) {
     FRAG_TRY(frag_image_check_layout(image, error));
+    if (job->attachments.load_color && image->linear && job->shader &&
+        job->shader->flags & FRAG_SHADER_SRGB)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT,
+                         "the shader gives display values, so it cannot draw over linear light");
     frag_job one = *job;
     if (image->format == FRAG_DEPTH32F)
         one.attachments = (frag_attachments){image, .load_depth = job->attachments.load_depth};

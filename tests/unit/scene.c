@@ -8,19 +8,6 @@
 
 static const frag_vec4 red = {1, 0, 0, 1}, green = {0, 1, 0, 1}, nothing = {0, 0, 0, 0};
 
-static bool is_near(frag_vec4 a, frag_vec4 b, float within) {
-    return fabsf(a.x - b.x) <= within && fabsf(a.y - b.y) <= within && fabsf(a.z - b.z) <= within &&
-           fabsf(a.w - b.w) <= within;
-}
-
-/* A front face over the whole viewport. */
-static frag_draw sheet(test_vertex v[3], float z, frag_vec4 color) {
-    v[0] = (test_vertex){{-1, -1, z, 1}, color};
-    v[1] = (test_vertex){{3, -1, z, 1}, color};
-    v[2] = (test_vertex){{-1, 3, z, 1}, color};
-    return draw_of(v, 3);
-}
-
 static bool gives(const frag_draw *draws, int count, frag_vec4 expected) {
     frag_image image =
         render_scene((frag_scene){draws, .draw_count = count}, (frag_job){.width = 1, .height = 1});

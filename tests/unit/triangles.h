@@ -6,6 +6,8 @@
 
 #include <softfrag/scene.h>
 
+#include <math.h>
+
 /* A draw's `user` is an array of these, and the colour is its four varyings. */
 typedef struct test_vertex {
     frag_vec4 position, color;
@@ -23,6 +25,19 @@ static inline frag_draw draw_of(const test_vertex *vertices, int count) {
                        .varying_count = 4,
                        .shader = &show_varyings,
                        .user = (void *)vertices};
+}
+
+static inline bool is_near(frag_vec4 a, frag_vec4 b, float within) {
+    return fabsf(a.x - b.x) <= within && fabsf(a.y - b.y) <= within && fabsf(a.z - b.z) <= within &&
+           fabsf(a.w - b.w) <= within;
+}
+
+/* A front face over the whole viewport. */
+static inline frag_draw sheet(test_vertex v[3], float z, frag_vec4 color) {
+    v[0] = (test_vertex){{-1, -1, z, 1}, color};
+    v[1] = (test_vertex){{3, -1, z, 1}, color};
+    v[2] = (test_vertex){{-1, 3, z, 1}, color};
+    return draw_of(v, 3);
 }
 
 /* Renders into floats, at the size of the job's region if it has one. */
