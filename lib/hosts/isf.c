@@ -204,6 +204,6 @@ static void declare_passes(host_build *b) {
 const frag_host frag_host_isf = {"isf",
                                  "ISF",
                                  recognizes,
-                                 .images.sampler = {FRAG_FILTER_BILINEAR, FRAG_WRAP_CLAMP},
+                                 .images.sampler = {FRAG_FILTER_BILINEAR, .wrap = FRAG_WRAP_CLAMP},
                                  .has_media = true,
                                  .declare_passes = declare_passes};

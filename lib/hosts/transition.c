@@ -106,9 +106,10 @@ static void declare_passes(host_build *b) {
     frag_host_add_picture(b);
 }
 
-const frag_host frag_host_transition = {"gl-transitions",
-                                        "gl-transitions",
-                                        recognizes,
-                                        prelude,
-                                        .images.sampler = {FRAG_FILTER_BILINEAR, FRAG_WRAP_CLAMP},
-                                        .declare_passes = declare_passes};
+const frag_host frag_host_transition = {
+    "gl-transitions",
+    "gl-transitions",
+    recognizes,
+    prelude,
+    .images.sampler = {FRAG_FILTER_BILINEAR, .wrap = FRAG_WRAP_CLAMP},
+    .declare_passes = declare_passes};
