@@ -18,6 +18,8 @@ def wrap(script: Script, path: Path) -> None:
     script.program("main", as_webgl(VERTEX, source))
     script.image("frame", script.size, "rgba8 nearest clamp")
     extent = script.size[0] / script.size[1], 1
+    if "mouse" in declared(source, "vec2"):
+        script.values["mouse"] = "0.5,0.5"
     # Any sampler reads unit 0, where the site binds the last frame.
     samplers = {name: "frame" for name in declared(source, "sampler2D")}
     for _, time in script.frames(stepped=any(mentions(source, name) > 1 for name in samplers)):

@@ -103,7 +103,8 @@ def wrap(script: Script, path: Path) -> None:
     for name in declared(source, "sampler2D"):
         if re.fullmatch(r"u_tex\d+|u_noise", name) and mentions(source, name) > 1:
             holes = bool(tests_for(source, r"PYRAMID_\d+"))
-            script.values[name] = str(script.photo(name, "rgba8 linear repeat", holes=holes))
+            photo = script.photo(name, "rgba8 linear repeat", holes=holes)
+            script.values[name] = f"{photo}:linear"
             constants[f"{name}Resolution"] = script.size
     buffers = add_passes(script, source, "BUFFER", "u_buffer")
     doubles = add_passes(script, source, "DOUBLE_BUFFER", "u_doubleBuffer")

@@ -196,7 +196,8 @@ def wrap(script: Script, path: Path) -> None:
     targets = make_targets(script, header, passes, uniforms)
     samplers = {name: name for name in script.images}
     for name, (width, height, _) in script.images.items():
-        uniforms |= {f"_{name}_imgSize": (width, height), f"_{name}_imgRect": (0, 0, 1, 1)}
+        # As for the rectangle textures that VDMX uses.
+        uniforms |= {f"_{name}_imgSize": (width, height), f"_{name}_imgRect": (0, 0, width, height)}
     vertex = path.with_suffix(".vs")
     add_program(script, "main", declare(inputs, list(samplers)),
                 read_text(vertex) if vertex.exists() else PLAIN_VERTEX, source)
