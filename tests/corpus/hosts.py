@@ -127,6 +127,11 @@ class Comparison:
         self.pictures = {each: [as_shown(self.cases[each], by) for by in ("llvmpipe", "softfrag")]
                          for each in self.wanted if not self.failures[each]}
         self.scores = {each: scores.score(*pair) for each, pair in self.pictures.items()}
+        self.differing = [each for each, score in self.scores.items() if not score.same]
+
+    def write_sheets(self, stem: Path, folders: list[Path]) -> None:
+        scores.write_sheets(stem, [(f"{each.name[-60:]} {self.scores[each].overall:.2f}",
+                                    *self.pictures[each]) for each in folders])
 
 
 def check(options: Options) -> bool:
@@ -181,13 +186,12 @@ def explain(options: Options) -> bool:
     """Sorts the cases that differ by cause, with contact sheets for each cause."""
     run = Comparison(options)
     causes = {folder: find_cause(Trials(options, run.cases[folder]), *run.pictures[folder])
-              for folder, score in run.scores.items() if not score.same}
+              for folder in run.differing}
     print_head()
     for cause, count in Counter(causes.values()).most_common():
         share(cause, count, len(causes))
-        scores.write_sheets(options.work / f"{options.name}-{cause.split()[0].lower()}",
-                            [(f"{each.name[-60:]} {run.scores[each].overall:.2f}",
-                              *run.pictures[each]) for each in causes if causes[each] == cause])
+        run.write_sheets(options.work / f"{options.name}-{cause.split()[0].lower()}",
+                         [each for each in causes if causes[each] == cause])
     return True
 
 

@@ -67,7 +67,8 @@ def write_unwritten(source: str) -> str:
     """Browsers zero a variable each time that its declaration is reached. Mesa does so once, and
     never for a struct. So this spells the zeros out, and has `out` parameters keep values."""
     source = re.sub(r"([(,]\s*)out\b", r"\1inout", COMMENT.sub(" ", source))
-    structs = {name: fields for name, fields in STRUCT.findall(source) if "[" not in fields}
+    structs = {name: fields for name, fields in STRUCT.findall(source)
+               if "[" not in fields and "#" not in fields}
     kinds = "|".join([NUMERIC_TYPES, *structs])
     declaration = rf"((?:(?<=[;{{}}])|\bfor\s*\()\s*({kinds})\s)([^;{{}}]*)(?=;)"
 

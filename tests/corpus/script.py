@@ -15,6 +15,7 @@ import media
 FPS = 60
 STILL_FRAME, LAST_STEPPED_FRAME = 600, 10
 BLACK, MAGENTA = (0, 0, 0), (255, 0, 255)
+HIGH_PRECISION = "precision highp int; precision highp sampler2D;\n"
 
 Value = float | Iterable[float]
 
@@ -63,7 +64,8 @@ def as_webgl(vertex: str, fragment: str) -> list[tuple[str, str]]:
     """GLSL ES 1.00, or else desktop GLSL: unlike Mesa, a browser lets a global start from a
     uniform."""
     fragment = re.sub(r"#version 100\b", "", fragment)
-    return [(f"#version {each}\n{vertex}", f"#version {each}\n{fragment}") for each in (100, 130)]
+    return [(f"#version {each}\n{vertex}", f"#version {each}\n{HIGH_PRECISION}{fragment}")
+            for each in (100, 130)]
 
 
 def numbers(value: Value) -> list[str]:
@@ -82,7 +84,7 @@ class Script:
     lines: list[str] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)
     images: dict[str, tuple[int, int, str]] = field(default_factory=dict)
-    discarding: set[str] = field(default_factory=set)
+    leaving_gaps: set[str] = field(default_factory=set)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -137,12 +139,12 @@ class Script:
             for extension, text in zip(("vert", "frag"), pair):
                 names.append(f"{name}-{index}.{extension}")
                 self.files[names[-1]] = text
-        if mentions(candidates[0][1], "discard"):
-            self.discarding.add(name)
+        if mentions(candidates[0][1], "discard") or mentions(candidates[0][0], "gl_Position") > 1:
+            self.leaving_gaps.add(name)
         self.lines.append(f"program {name} {' '.join(names)}")
 
     def draw(self, program: str, target: str, uniforms: dict[str, Value],
-             samplers: dict[str, str], blend: bool = False) -> None:
+             samplers: dict[str, str], option: str = "") -> None:
         """The target starts from zeros. A pass that reads it sees what it held before."""
         drawn = f"{target}'" if target in samplers.values() else target
         if drawn not in self.images:
@@ -151,9 +153,9 @@ class Script:
         self.lines.append(f"use {program}")
         self.lines += [f"set {name} {' '.join(numbers(value))}" for name, value in uniforms.items()]
         self.lines += [f"bind {sampler} {image}" for sampler, image in samplers.items()]
-        if blend or program in self.discarding:
+        if option == "blend" or program in self.leaving_gaps:
             self.clear(drawn)
-        self.lines.append(f"draw {drawn}{' blend' * blend}")
+        self.lines.append(f"draw {drawn} {option}".strip())
         if drawn != target:
             self.lines.append(f"swap {drawn} {target}")
 

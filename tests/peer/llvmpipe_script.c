@@ -167,13 +167,15 @@ static frag_status clear(llvmpipe_script *script, char **words, frag_error *erro
 
 static frag_status draw(llvmpipe_script *script, char **words, frag_error *error) {
     (void)error;
-    static const float corners[] = {-1, -1, 3, -1, -1, 3};
+    static const float triangle[] = {-1, -1, 3, -1, -1, 3}, quad[] = {-1, -1, 1, -1, -1, 1, 1, 1};
+    const char *option = words[1] ? words[1] : "";
+    const bool as_quad = strcmp(option, "quad") == 0;
     aim_at(script, words[0]);
-    (words[1] ? glEnable : glDisable)(GL_BLEND);
+    (strcmp(option, "blend") == 0 ? glEnable : glDisable)(GL_BLEND);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
-    glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, corners);
+    glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, as_quad ? quad : triangle);
     glEnableVertexAttribArray(0);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, as_quad ? 4 : 3);
     return FRAG_OK;
 }
 

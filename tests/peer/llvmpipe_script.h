@@ -7,7 +7,7 @@
  *     set UNIFORM NUMBER...
  *     bind SAMPLER IMAGE
  *     clear IMAGE RED GREEN BLUE ALPHA
- *     draw IMAGE [blend]                                a triangle over it, in attribute 0
+ *     draw IMAGE [blend|quad]                           covers it, with one triangle by default
  *     swap IMAGE IMAGE
  *     show IMAGE                                        ends a frame
  *

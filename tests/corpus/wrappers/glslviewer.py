@@ -120,10 +120,10 @@ def wrap(script: Script, path: Path) -> None:
         script.image("u_scene", script.size, "rgba8 linear repeat")
 
     def draw(program: str, target: str, uniforms: dict[str, Value] | None = None,
-             inputs: dict[str, str] | None = None, blend: bool = False) -> None:
+             inputs: dict[str, str] | None = None, option: str = "") -> None:
         size = script.images[target][:2]
         own = {"u_resolution": size, "u_pixel": 1 / np.array(size)} | (uniforms or {})
-        script.draw(program, target, constants | own, samplers | (inputs or {}), blend)
+        script.draw(program, target, constants | own, samplers | (inputs or {}), option)
 
     for frame, time in script.frames(stepped=bool(buffers or doubles)):
         constants |= {"u_time": time, "u_delta": 1 / FPS, "u_frame": frame,
@@ -139,9 +139,9 @@ def wrap(script: Script, path: Path) -> None:
                 draw("pyramid", target,
                      {"u_pyramidDepth": depth, "u_pyramidTotalDepth": len(steps) // 2,
                       "u_pyramidUpscaling": len(read) > 1},
-                     {f"u_pyramidTex{i}": image for i, image in enumerate(read)}, blend=True)
+                     {f"u_pyramidTex{i}": image for i, image in enumerate(read)}, option="blend")
         if postprocessing:
-            draw("main", "u_scene", blend=True)
+            draw("main", "u_scene", option="blend")
             draw("post", "frame", inputs={"u_scene": "u_scene"})
         else:
             draw("main", "frame")

@@ -197,7 +197,8 @@ def wrap(script: Script, path: Path) -> None:
     samplers = {name: name for name in script.images}
     for name, (width, height, _) in script.images.items():
         # As for the rectangle textures that VDMX uses.
-        uniforms |= {f"_{name}_imgSize": (width, height), f"_{name}_imgRect": (0, 0, width, height)}
+        uniforms[f"_{name}_imgRect"] = 0, 0, width, height
+        uniforms[f"_{name}_imgSize"] = width, height
     vertex = path.with_suffix(".vs")
     add_program(script, "main", declare(inputs, list(samplers)),
                 read_text(vertex) if vertex.exists() else PLAIN_VERTEX, source)
@@ -216,7 +217,7 @@ def wrap(script: Script, path: Path) -> None:
         for index, each in enumerate(passes):
             target = each.get("TARGET", "_frame")
             own = {"PASSINDEX": index, "RENDERSIZE": script.images[target][:2]}
-            script.draw("main", target, uniforms | own, samplers)
+            script.draw("main", target, uniforms | own, samplers, "quad" * vertex.exists())
         if stretched:
             script.draw("copy", "_frame", {}, {"_last": shown})
         script.show("_frame" if stretched else shown)

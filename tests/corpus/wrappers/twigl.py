@@ -4,7 +4,7 @@ tried in turn. --host-source is a checkout of twigl, for the functions of its ge
 import re
 from pathlib import Path
 
-from script import Script, full_precision, read_text, without_comments
+from script import HIGH_PRECISION, Script, full_precision, read_text, without_comments
 
 SUFFIXES = (".frag", ".glsl")
 
@@ -19,6 +19,7 @@ def modes(source: str, functions: str) -> list[tuple[str, str]]:
     for prelude, text in (("", source), (UNIFORMS, source),
                           (f"#define FC gl_FragCoord\n{UNIFORMS}{functions}\n", whole)):
         output = "out vec4 o;\n" if prelude else ""
+        prelude = HIGH_PRECISION + prelude
         found += [(VERTEX % ("100", "attribute"), f"#version 100\n{prelude}{text}"),
                   (VERTEX % ("300 es", "in"), f"#version 300 es\n{prelude}{output}{text}")]
     return found
