@@ -30,10 +30,9 @@ static bool add_sound(host_build *b) {
     if (parts == FRAG_ONLY_PICTURE) return false;
     frag_program *program = b->program;
     frag_synth *synth = calloc(1, sizeof *synth);
-    frag_host_check(b, synth ? frag_program_own(program,
-                                                (frag_resource){synth, free_synth, .pinned = true},
-                                                &b->error)
-                             : frag_fail_memory(&b->error));
+    if (!synth) frag_glsl_fail(b->context, FRAG_ERROR_MEMORY, (glsl_place){0}, "out of memory");
+    const frag_resource owned = {synth, free_synth, .pinned = true};
+    frag_host_check(b, frag_program_own(program, owned, &b->error));
     frag_host_check(b, frag_synth_compile(synth, b->glsl, b->options->threads, &b->error));
     program->synth = synth;
     program->own_sound = &synth->sound;
@@ -41,8 +40,14 @@ static bool add_sound(host_build *b) {
     return parts == FRAG_ONLY_SOUND;
 }
 
+/* A tenth of glslsandbox's shaders come from Shadertoy, with a main() that calls mainImage. */
+static bool is_for_shadertoy(const host_build *b) {
+    return defines_main_image(b) &&
+           !(frag_words_have(b->source.functions, "main") && frag_host_glslsandbox.recognizes(b));
+}
+
 /* The compiler knows Shadertoy's names, so a shader that is no project needs nothing more. */
-static const frag_host shadertoy = {"shadertoy", "Shadertoy", .recognizes = defines_main_image};
+static const frag_host shadertoy = {"shadertoy", "Shadertoy", .recognizes = is_for_shadertoy};
 static const frag_host plain = {"glsl", .title = "GLSL"};
 
 /* The first that recognizes a shader takes it. */

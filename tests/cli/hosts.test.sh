@@ -226,6 +226,13 @@ void main() { gl_FragColor = texture2D(backbuffer, gl_FragCoord.xy / resolution)
 END
     reds '51 102 102 204' a.glsl -s 2x1 --frames 2
     reds '102 204' a.glsl -s 2x1 --first-frame 1 --aa 2 --opaque
+    sed 's/backbuffer/bb/' a.glsl >renamed.glsl
+    reds '51 102 102 204' renamed.glsl -s 2x1 --frames 2
+    picture black.pgm 1 1 0
+    reds '51 102 51 102' renamed.glsl -s 2x1 --frames 2 --channel0 black.pgm
+    sed 's/main() { gl_FragColor/mainImage(out vec4 color, vec2 at) { color/' a.glsl >ported.glsl
+    echo 'void main() { mainImage(gl_FragColor, gl_FragCoord.xy); }' >>ported.glsl
+    reds '51 102 102 204' ported.glsl -s 2x1 --frames 2
 }
 
 test_each_of_twigls_geek_modes() {
