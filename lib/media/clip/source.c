@@ -12,7 +12,7 @@ void *frag_source_create(frag_source **source, size_t size, frag_inflow *in) {
     snprintf(made->name, sizeof made->name, "%s", in->name);
     made->in = *in;
     made->in.name = made->name;
-    made->length = made->reach = INFINITY;
+    made->length = made->reach = HUGE_VAL;
     *in = (frag_inflow){0};
     return made;
 }

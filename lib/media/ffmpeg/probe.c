@@ -186,20 +186,18 @@ static frag_status interpret(frag_probe *probe, frag_ffmpeg *run, frag_inflow *i
     return FRAG_OK;
 }
 
-/* `*missed` says that the last seconds had no picture, as when the sound is longer. */
+/* The file is opened twice, or ffmpeg would decode all that it lists. `*missed` says that the last
+ * seconds had no picture, as when the sound is longer. */
 static frag_status probe_once(frag_probe *probe, frag_inflow *in, bool whole, bool *missed,
                               frag_error *error) {
     frag_ffmpeg run;
     frag_ffmpeg_begin(&run, probe->name, in->stop, true);
     frag_ffmpeg_add(&run, "-copyts -threads 1");
     frag_ffmpeg_add_input(&run, probe->path, probe->container->demuxers);
-    if (!whole) {
-        frag_ffmpeg_add(&run, "-sseof -%d", LAST_SECONDS);
-        frag_ffmpeg_add_input(&run, probe->path, probe->container->demuxers);
-    }
-    frag_ffmpeg_add(&run, "-map 0:V:0? -map 0:a:0? -frames:v 1 -vf showinfo -c:a copy -f null -");
-    frag_ffmpeg_add(&run, "-map %d:V:0? -map %d:a:0? -c copy -copyinkf -f framecrc pipe:1", !whole,
-                    !whole);
+    if (!whole) frag_ffmpeg_add(&run, "-sseof -%d", LAST_SECONDS);
+    frag_ffmpeg_add_input(&run, probe->path, probe->container->demuxers);
+    frag_ffmpeg_add(&run, "-map 0:V:0? -map 0:a:0? -frames:v 1 -vf showinfo=checksum=0 -c:a copy");
+    frag_ffmpeg_add(&run, "-f null - -map 1:V:0? -map 1:a:0? -c copy -copyinkf -f framecrc pipe:1");
     packets lists[2] = {{.stream = -1}, {.stream = -1}};
     frag_status status = frag_ffmpeg_start(&run, NULL, error);
     if (status == FRAG_OK) read_packets(probe, &run, lists);

@@ -88,7 +88,7 @@ static frag_status decode(frag_image *image, frag_ffmpeg *run, frag_cursor in, b
                           frag_isa isa, frag_error *error) {
     frag_ffmpeg_add(run, "-xerror -f %s -frame_size %zu -max_pixels %d -protocol_whitelist pipe",
                     exr ? "exr_pipe" : "webp_pipe", frag_cursor_left(&in), FRAG_MAX_PIXELS);
-    frag_ffmpeg_add(run, "-i pipe:0 -frames:v 1 -vf showinfo -f rawvideo pipe:1");
+    frag_ffmpeg_add(run, "-i pipe:0 -frames:v 1 -vf showinfo=checksum=0 -f rawvideo pipe:1");
     FRAG_TRY(frag_ffmpeg_start(run, NULL, error));
     FRAG_TRY(frag_ffmpeg_feed(run, &(frag_piece){in.at, frag_cursor_left(&in)}, 1, error));
     frag_handle_close(&run->process.input);
