@@ -54,7 +54,7 @@ class Resource:
 
 
 def load_mesa() -> ctypes.CDLL:
-    """From the prefix in MESA, or else from the system. As in a browser, variables start at zero."""
+    """From the prefix in MESA, or else from the system. Variables start at zero."""
     os.environ.update(LIBGL_ALWAYS_SOFTWARE="true", GALLIUM_DRIVER="llvmpipe", LP_NUM_THREADS="0",
                       MESA_SHADER_CACHE_DISABLE="true", MESA_DEBUG="silent", glsl_zero_init="true",
                       MESA_GL_VERSION_OVERRIDE="4.6COMPAT", MESA_GLSL_VERSION_OVERRIDE="460")
@@ -179,7 +179,8 @@ class OpenGL:
             for face, layer in enumerate(texels):
                 self.TexImage2D(0x8515 + face if target == CUBE else target, 0, stored, width,
                                 height, 0, *given, layer)
-        linear, trilinear, min_filter, compare_mode, by_reference = 0x2601, 0x2703, 0x2801, 0x884C, 0x884E
+        linear, trilinear, min_filter = 0x2601, 0x2703, 0x2801
+        compare_mode, by_reference = 0x884C, 0x884E
         if shadow or target == RECTANGLE:
             self.TexParameteri(target, min_filter, linear)
             self.TexParameteri(target, compare_mode, by_reference * shadow)

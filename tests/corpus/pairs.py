@@ -35,15 +35,17 @@ VIEWS = ["view", "modelview", "mvp", "modelviewprojection", "viewproj", "viewpro
 Mesh = dict[str, np.ndarray]
 
 
-def torus() -> Mesh:
-    """It touches the unit sphere, so that the model matrix is the identity."""
-    v, u = (grid.ravel() for grid in np.mgrid[0:1:17j, 0:1:33j])
+def torus(flat: bool) -> Mesh:
+    """It touches the unit sphere, so that the model matrix is the identity. For a shader that drops
+    z, its front half alone is pressed flat, as two halves would fight over their depth."""
+    u, v = (grid.ravel() for grid in np.meshgrid(np.linspace(0, 1, 33), np.linspace(0, 1, 17)))
     around, across = 2 * np.pi * u, 2 * np.pi * v
     out = np.stack([np.cos(around), np.sin(around), 0 * u], axis=1)
     normal = out * np.cos(across)[:, None] + np.outer(np.sin(across), [0, 0, 1])
-    first = (33 * np.arange(16)[:, None] + np.arange(32)).reshape(-1, 1)
-    return {"position": 0.6 * out + 0.4 * normal, "normal": normal, "uv": np.stack([u, v], axis=1),
-            "color": 0.55 + 0.4 * normal, "triangles": first + [0, 1, 34, 0, 34, 33]}
+    first = (33 * np.arange(8 if flat else 16)[:, None] + np.arange(32)).reshape(-1, 1)
+    return {"position": (0.6 * out + 0.4 * normal) * [1, 1, not flat], "normal": normal,
+            "uv": np.stack([u, v], axis=1), "color": 0.55 + 0.4 * normal,
+            "triangles": first + [0, 1, 34, 0, 34, 33]}
 
 
 def quad() -> Mesh:
@@ -53,7 +55,8 @@ def quad() -> Mesh:
 
 
 def write_obj(path: Path, mesh: Mesh) -> None:
-    rows = [("v", np.c_[mesh["position"], mesh["color"]]), ("vt", mesh["uv"]), ("vn", mesh["normal"])]
+    rows = [("v", np.c_[mesh["position"], mesh["color"]]), ("vt", mesh["uv"]),
+            ("vn", mesh["normal"])]
     lines = [f"{key} {' '.join(f'{x:.7f}' for x in row)}" for key, table in rows for row in table]
     lines += ["f " + " ".join(f"{i}/{i}/{i}" for i in corners)
               for corners in mesh["triangles"].reshape(-1, 3) + 1]
@@ -72,8 +75,8 @@ def camera(on_mesh: bool, has_view: bool = True) -> dict[str, np.ndarray]:
         near, far = distance / 8, distance * 8
         projection = np.diag([focal * SIZE[1] / SIZE[0], focal, (far + near) / (near - far), 0])
         projection[2, 3], projection[3, 2] = 2 * far * near / (near - far), -1
-    return {"model": np.eye(4) if has_view else view, "view": view, "modelview": view, "normal": view,
-            "projection": projection, "proj": projection,
+    return {"model": np.eye(4) if has_view else view, "view": view, "modelview": view,
+            "normal": view, "projection": projection, "proj": projection,
             **dict.fromkeys(VIEWS[2:], projection @ view)}
 
 
@@ -89,7 +92,8 @@ def invented(name: str, kind: int, matrices: dict[str, np.ndarray]) -> np.ndarra
         return matrices["mvp" if "space" in last else guess][:rows, :columns].T.ravel()
     values = random.uniform(0.3, 1, rows).round(3)
     if rows > 2 and "pos" in last:
-        values = np.r_[values[:3] * (0.2 if re.search("inst|obj|^\\d*position$", last) else 3), 1][:rows]
+        reach = 0.2 if re.search(r"inst|obj|^\d*position$", last) else 3  # an offset, or a light
+        values = np.r_[values[:3] * reach, 1][:rows]
     return values
 
 
@@ -101,6 +105,7 @@ class Case:
     includes: list[str]
     vertex: Path | None = None
     options: list[str] = field(default_factory=list)
+    instances: list[str] = field(default_factory=list)  # of uniform blocks
     units: int = 0  # of textures, so far
 
     def command(self, program: Path, verb: str) -> list[str]:
@@ -112,19 +117,22 @@ class Case:
         self.options += ["-p", f"{name}={text}"]
 
 
+def run(*command: str | Path) -> str:
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    if done.returncode:
+        raise opengl.Refused(done.stdout + done.stderr)
+    return done.stdout
+
+
 def for_opengl(case: Case, path: Path, vulkan: bool) -> str:
-    def run(*command: str | Path) -> str:
-        done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
-        if done.returncode:
-            raise opengl.Refused(done.stdout + done.stderr)
-        return done.stdout
     if not vulkan:
-        return re.sub(r'#include "(.*)"', lambda found: for_opengl(case, path.parent / found[1], False),
+        return re.sub(r'#include "(.*)"',
+                      lambda found: for_opengl(case, path.parent / found[1], False),
                       read_text(path))
     binary, stage = case.folder / "stage.spv", "frag" if path == case.fragment else "vert"
     source = case.folder / f"stage.{stage}"  # with includes, which glslc has without asking
-    source.write_text(re.sub(r"#version.*", r"\g<0>\n#extension GL_GOOGLE_include_directive : enable",
-                             read_text(path), count=1))
+    directive = "#extension GL_GOOGLE_include_directive : enable"
+    source.write_text(re.sub("#version.*", rf"\g<0>\n{directive}", read_text(path), count=1))
     run("glslangValidator", "-V", "--target-env", "vulkan1.1", source, "-o", binary,
         *(f"-I{folder}" for folder in (path.parent, *case.includes)))
     text = run("spirv-cross", binary, "--version", "450", "--no-es", "--separate-shader-objects",
@@ -153,12 +161,13 @@ def bind_texture(gl: opengl.OpenGL, case: Case, sampler: opengl.Resource, index:
     kind = LAYERS.get(target)
     count, width, height = (6, 32, 32) if kind else (1, *SIZE)
     phases = np.random.default_rng(zlib.crc32(name.encode())).uniform(0, 6, (count, 1, 1, 4))
-    y, x = np.mgrid[0:2 * np.pi:height * 1j, 0:2 * np.pi:width * 1j][..., None]
+    x = np.linspace(0, 2 * np.pi, width)[:, None]
+    y = np.linspace(0, 2 * np.pi, height)[:, None, None]
     layers = (150 + 50 * np.sin(x * [1, 2, 3, 1] + phases) + 50 * np.cos(y * [3, 1, 2, 2] + phases)
               ).astype(np.uint8)[:, :1 if target == opengl.TEXTURE_1D else None]
     gl.bind(sampler, index, unit, layers)
     path = case.folder / f"texture{len(case.options)}.pam"
-    media.write_pam(path, np.concatenate(list(layers if kind == "cube" else layers[:, ::-1]), axis=1))
+    media.write_pam(path, np.hstack(list(layers if kind == "cube" else layers[:, ::-1])))
     case.give(name, f"{path}:{kind}" if kind else str(path))
 
 
@@ -171,8 +180,8 @@ def set_uniform(gl: opengl.OpenGL, case: Case, uniform: opengl.Resource, name: s
     _, rows, columns = opengl.NUMBERS[uniform.type]
     stem = stem_of(name)
     length = re.search(r"\[(\d+)\]", listed.get(name, ""))
-    if columns > 2 and rows == columns and stem in matrices and not length and name.count(".") < 2 \
-            and "[" not in name and ("." not in name or name.split(".")[0] in listed["blocks"].split()):
+    owner = name.rpartition(".")[0]
+    if rows == columns > 2 and stem in matrices and not length and owner in ["", *case.instances]:
         matrix = matrices[stem].copy()
         matrix[:3, 3] *= stem != "normal"
         gl.set(uniform, 0, matrix[:rows, :columns].T)
@@ -197,16 +206,18 @@ def feed_attribute(gl: opengl.OpenGL, case: Case, attribute: opengl.Resource, me
         data = np.c_[mesh[key], np.tile([0, 0, 0, 1][mesh[key].shape[1]:], (count, 1))][:, :rows]
     else:
         value = invented(attribute.name, attribute.type, camera(False))
-        data = np.tile(value if attribute.name in listed else [0, 0, 0, 1][:rows] * columns, (count, 1))
         if attribute.name in listed:
             case.give(attribute.name, value)
+        else:
+            value = np.array([0, 0, 0, 1][:rows] * columns)
+        data = np.tile(value, (count, 1))
     gl.feed(attribute, data)
 
 
 def varyings(source: str, storage: str) -> list[tuple[str, str, str]]:
     """The location or "", the type or block, and the name of each that is declared so."""
-    return re.findall(rf"(?:location *= *(\w+)[^;{{]*)?\b{storage}\s+(?:flat |\w+p )?(\w+)\s*(\w*)\s*[;{{[]",
-                      without_comments(source))
+    location, named = r"(?:location *= *(\w+)[^;{]*)?", r"(?:flat |\w+p )?(\w+)\s*(\w*)\s*[;{[]"
+    return re.findall(rf"{location}\b{storage}\s+{named}", without_comments(source))
 
 
 def fits(vertex: str, fragment: str) -> bool:
@@ -241,27 +252,40 @@ def link_nearest(gl: opengl.OpenGL, case: Case, vulkan: bool) -> tuple[list[int]
     raise reason
 
 
+def reads_view(uniforms: list[opengl.Resource], source: str) -> bool:
+    """False if the shaders project what their model matrix gives."""
+    uses = re.sub(r"\bmat4 \w+;", "", without_comments(source))
+    names = {stem_of(each.name) for each in uniforms
+             if re.search(rf"\b{re.escape(each.name.split('.')[-1])}\b", uses)}
+    return not names & {"projection", "proj"} or bool(names & set(VIEWS))
+
+
+def choose_mesh(case: Case, attributes: list[opengl.Resource], vertex: str, on_mesh: bool) -> Mesh:
+    flat = any("pos" in each.name.lower() and opengl.NUMBERS.get(each.type) == ("f", 2, 1)
+               for each in attributes)
+    mesh = torus(flat) if on_mesh else quad()
+    if on_mesh:
+        write_obj(case.folder / "torus.obj", mesh)
+        case.options += ["--mesh", str(case.folder / "torus.obj"), "-p", "scene.depth=lequal"]
+    corners = re.search(r"\bvec\d *\w* *\[(3|6)\]", without_comments(vertex))
+    if corners and all(each.location < 0 for each in attributes):
+        mesh["triangles"] = np.arange(int(corners[1]))  # its own, as its application would know
+    return mesh
+
+
 def draw_reference(case: Case, program: Path, vulkan: bool) -> Case:
     gl = opengl.OpenGL()
     programs, source = link_nearest(gl, case, vulkan)
+    vertex = read_text(Path(str(case.vertex)))
+    case.instances = re.findall(r"\buniform\s+\w+\s*{[^}]*}\s*(\w+)",
+                                vertex + read_text(case.fragment))
     uniforms = [each for linked in programs for each in gl.uniforms(linked)]
     on_mesh = any(opengl.NUMBERS.get(each.type) == ("f", 4, 4) for each in uniforms)
-    text = re.sub(r"\bmat4 \w+;", "", without_comments(source))  # only the matrices' uses
-    names = {stem_of(each.name) for each in uniforms
-             if re.search(rf"\b{re.escape(each.name.split('.')[-1])}\b", text)}
-    has_view = not names & {"projection", "proj"} or bool(names & set(VIEWS))
-    mesh, matrices = torus() if on_mesh else quad(), camera(on_mesh, has_view)
-    corners = re.search(r"\bvec\d *\w* *\[(3|6)\]", without_comments(read_text(Path(str(case.vertex)))))
-    if corners and all(each.location < 0 for each in gl.attributes(programs[0])):
-        mesh["triangles"] = np.arange(int(corners[1]))  # it has its own, as an application would know
-    if on_mesh:
-        write_obj(case.folder / "torus.obj", torus())
-        case.options += ["--mesh", str(case.folder / "torus.obj"), "-p", "scene.depth=lequal"]
+    mesh = choose_mesh(case, gl.attributes(programs[0]), vertex, on_mesh)
+    matrices = camera(on_mesh, reads_view(uniforms, source))
     listing = subprocess.run(case.command(program, "list"), capture_output=True, text=True,
                              errors="replace", check=False).stdout
     listed = dict(re.findall(r"^  (\S+?)=\S*\s+([\w\[\]]+)", listing, flags=re.M))
-    original = case.fragment.read_text(errors="replace") + Path(str(case.vertex)).read_text(errors="replace")
-    listed["blocks"] = " ".join(re.findall(r"\buniform\s+\w+\s*{[^}]*}\s*(\w+)", original))
     for uniform in uniforms:
         name = name_in_source(uniform.name, source, listed)
         if uniform.type in opengl.NUMBERS:

@@ -2,8 +2,9 @@
 
 A compiler test that piglit expects to pass must be accepted. Those that it expects to fail are only
 counted, as softfrag is not a validator. An execution test is drawn as it stands, a render for each
-draw, and must pass its probes as machine code and interpreted, with the same bytes. COUNT picks that
-many of each kind, by a fixed seed. With REASONS set, it says why tests need OpenGL itself.
+draw, and must pass its probes as machine code and interpreted, with the same bytes. COUNT picks
+that many of each kind, by a fixed seed, and cuts long ones short. With REASONS set, it says why
+tests need OpenGL itself.
 """
 import os
 import random
@@ -32,6 +33,7 @@ EXCUSED = {
     "preprocessor/disabled-*": "they are for a driver that lacks the extension",
     "*-inline-explosion.*": "its calls pass the limit on operations",
     "component-layout/vs-to-fs.*": "it passes the limit of 64 numbers in varyings",
+    "component-layout/interleaved.vert": "it passes the limit of 16 attributes",
     "layout-09.*": "its location cannot be linked, and is refused at once",
     "glsl-const-folding-01.*": "it calls a function that is never defined",
     "fs-underflow-*-compare-zero.*": "it expects denormals to be flushed",
@@ -106,7 +108,8 @@ def placed(vertex: str) -> str:
 
 def uniform_text(kind: str, words: list[str]) -> str:
     def real(word: str) -> str:
-        value = struct.unpack("f", struct.pack("I", int(word, 16)))[0] if "x" in word else float(word)
+        bits = "x" in word and struct.pack("I", int(word, 16))
+        value = struct.unpack("f", bits)[0] if bits else float(word)
         if not abs(value) < 3.5e38:
             raise NeedsOpenGL("a uniform that is not finite")
         return repr(value)
@@ -125,9 +128,10 @@ def parameters(scene: Scene) -> dict[str, str]:
     return dict(re.findall(r"^  (\S+?)=\S*\s+([\w\[\]]+)", listed.decode(), flags=re.M))
 
 
-def set_uniform(scene: Scene, known: dict[str, str], kind: str, name: str, words: list[str]) -> None:
+def set_uniform(scene: Scene, known: dict[str, str], kind: str, name: str,
+                words: list[str]) -> None:
     array, index = re.fullmatch(r"(.*?)(?:\[(\d+)\])?", name).groups()  # type: ignore[union-attr]
-    if "bool" in known.get(array, known.get(name, "")) or "bvec" in known.get(array, known.get(name, "")):
+    if re.match("bool|bvec", known.get(array, known.get(name, ""))):
         words = [str(int(float(word) != 0)) for word in words]
     if "sampler" in known.get(name, ""):
         scene.units[name] = int(words[0])
@@ -162,8 +166,8 @@ def make_texture(scene: Scene, words: list[str], line: str) -> None:
     texels = bytes(round(255 * level) for y in reversed(range(height)) for x in range(width)
                    for level in quarters[2 * (y >= height // 2) + (x >= width // 2)])
     name = f"unit{int(given[0])}.pam"
-    header = f"P7\nWIDTH {width}\nHEIGHT {height}\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\n"
-    Path(name).write_bytes(header.encode() + texels)
+    header = f"P7\nWIDTH {width}\nHEIGHT {height}\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\n"
+    Path(name).write_bytes(f"{header}ENDHDR\n".encode() + texels)
     scene.textures[int(given[0])] = name + ":nearest:clamp"
 
 
@@ -181,11 +185,13 @@ def draw(scene: Scene, known: dict[str, str], line: str) -> str:
             values[name] = scene.textures[scene.units.get(name, 0)]
         if scene.ortho and re.fullmatch("gl_(ModelView)?ProjectionMatrix", name):
             left, right, bottom, top = scene.ortho
-            values[name] = (f"{2 / (right - left)},0,0,0,0,{2 / (top - bottom)},0,0,0,0,-1,0,"
-                            f"{(right + left) / (left - right)},{(top + bottom) / (bottom - top)},0,1")
-    command = [scene.program, "render", "test.frag", "--vertex", "test.vert", "--threads", "1", "-s",
-               f"{scene.width}x{scene.height}", "--format", "pam", "--depth", "16", "-o", "-"]
-    command += [word for name, value in values.items() if value for word in ("-p", f"{name}={value}")]
+            across, up = right - left, top - bottom
+            values[name] = (f"{2 / across},0,0,0,0,{2 / up},0,0,0,0,-1,0,"
+                            f"{-(right + left) / across},{-(top + bottom) / up},0,1")
+    command = [scene.program, "render", "test.frag", "--vertex", "test.vert", "--threads", "1",
+               "-s", f"{scene.width}x{scene.height}", "--format", "pam", "--depth", "16", "-o", "-"]
+    for name, value in values.items():
+        command += ["-p", f"{name}={value}"] * bool(value)
     picture, message = run(*command)
     if not message and run(*command, "--interpret")[0] != picture:
         return "the interpreter differs"
@@ -225,7 +231,8 @@ def write_shaders(text: str) -> tuple[str, list[str]]:
     if data and (data[0] != "vertex/float/2" or len(data) != 9):
         raise NeedsOpenGL("vertex buffers")
     fixed = "void main() { gl_Position = ftransform(); gl_TexCoord[0] = gl_MultiTexCoord0; }"
-    vertex = PASSTHROUGH if "vertex shader passthrough" in names else sections.get("vertex shader", fixed)
+    vertex = sections.get("vertex shader",
+                          PASSTHROUGH if "vertex shader passthrough" in names else fixed)
     require = sections.get("require", "")
     Path("test.vert").write_text(placed(with_version(vertex, require).lstrip()))
     Path("test.frag").write_text(with_version(sections["fragment shader"], require))
@@ -233,11 +240,11 @@ def write_shaders(text: str) -> tuple[str, list[str]]:
     return require, [line for line in lines if line]
 
 
-def execute(program: str, path: Path) -> str:
+def execute(program: str, path: Path, short: bool) -> str:
     """A message if it fails."""
     require, lines = write_shaders(text := path.read_text())
     size = re.search(r"^SIZE (\d+) (\d+)", require, flags=re.M)
-    scene = Scene(program, *(map(int, size.groups()) if size else (250, 250)))
+    scene = Scene(program, int(size[1]), int(size[2])) if size else Scene(program, 250, 250)
     known, draws = parameters(scene), 0
     for first, name in re.findall(r"binding *= *(\d+)\) *uniform sampler\w+ (\w+)", text):
         elements = [each for each in known if each.split("[")[0] == name]
@@ -268,14 +275,13 @@ def execute(program: str, path: Path) -> str:
         elif re.match(r"texparameter \w+ (min|mag) nearest$|enable GL_CLIP_PLANE", line):
             pass
         elif re.match("draw rect|draw arrays GL_TRIANGLE_FAN 0 4", line):
-            if (draws := draws + 1) > MOST_DRAWS and lines[lines.index(line) + 1].startswith("probe"):
-                break
+            draws += 1
             message = draw(scene, known, line)
         elif re.match("(relative )?probe (all |rect )?rgb", line):
             message = probe(scene, line)
         else:
             raise NeedsOpenGL(" ".join(words[:2]))
-        if message:
+        if message or (short and draws >= MOST_DRAWS and "probe" in line):
             return message
     return ""
 
@@ -284,7 +290,9 @@ def compile_alone(program: str, path: Path) -> str:
     text = path.read_text(errors="replace")
     version = re.search(r"glsl_version: *(\d)\.(\d\d)", text)
     text = with_version(text, f"GLSL >= {version[1]}.{version[2]}" if version else "")
-    Path("test.glsl").write_text(text + "\nvoid main() {}\n" * (not re.search(r"\bmain\s*\(", text)))
+    if not re.search(r"\bmain\s*\(", text):
+        text += "\nvoid main() {}\n"
+    Path("test.glsl").write_text(text)
     Path("empty.glsl").write_text("void main() { gl_FragColor = vec4(0); }")
     files = ["empty.glsl", "--vertex", "test.glsl"] if path.suffix == ".vert" else ["test.glsl"]
     message = run(program, "port", *files, "-o", "-")[1]
@@ -292,11 +300,11 @@ def compile_alone(program: str, path: Path) -> str:
     return "" if re.search("nothing sets the|writes no colour|never defined", message) else message
 
 
-def judge(program: str, path: Path) -> tuple[str, str]:
+def judge(program: str, path: Path, short: bool) -> tuple[str, str]:
     """What became of a test, and a message if that is a failure."""
     if path.suffix == ".shader_test":
         try:
-            kind, message = "execution", execute(program, path)
+            kind, message = "execution", execute(program, path, short)
         except NeedsOpenGL as reason:
             return "execution, needs OpenGL" + f" ({reason})" * bool(os.getenv("REASONS")), ""
     else:
@@ -313,13 +321,14 @@ def main() -> int:
     paths = sorted(path for folder in FOLDERS for path in piglit.glob(f"{folder}/**/*")
                    if re.search("".join(sys.argv[4:]), str(path)))
     outcomes: Counter[str] = Counter()
+    short = count != "all"
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for suffixes in ((".frag", ".vert"), (".shader_test",)):
             tests = [path for path in paths if path.suffix in suffixes]
-            for path in tests if count == "all" else random.Random(1).sample(tests, int(count)):
+            for path in random.Random(1).sample(tests, int(count)) if short else tests:
                 excused = any(map(path.match, EXCUSED))
-                outcome, message = ("excused", "") if excused else judge(program, path)
+                outcome, message = ("excused", "") if excused else judge(program, path, short)
                 outcomes[outcome] += 1
                 if message:
                     print(f"{path.relative_to(piglit)}: {message.strip()}")

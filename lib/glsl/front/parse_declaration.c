@@ -32,9 +32,25 @@ glsl_storage frag_glsl_storage(const glsl_parser *p, const glsl_qualifiers *qual
     return glsl_is(said, "out") ? GLSL_OUTPUT : GLSL_INPUT;
 }
 
-/* The name comes into sight only after its initializer. NULL if it was declared before. */
-static glsl_variable *parse_variable(glsl_parser *p, const glsl_qualifiers *qualifiers,
-                                     const glsl_type *type) {
+/* An array that was first declared with no size has been in use since, so this is an assignment. */
+static glsl_statement *initialize_late(glsl_parser *p, glsl_variable *array,
+                                       glsl_expression *value) {
+    if (array->storage == GLSL_LOCAL) {
+        glsl_statement *statement = frag_glsl_statement(p, GLSL_EVALUATE, value->at);
+        statement->expression = frag_glsl_check_assign(
+            p, value->at, frag_glsl_check_variable(p, array->at, array), value);
+        return statement;
+    }
+    if (!value->constant || array->constant)
+        REFUSE(p, value->at, "'%s' is declared earlier, so it cannot have this initializer",
+               array->name);
+    frag_glsl_initialize(p, array, value);
+    return NULL;
+}
+
+/* The name comes into sight only after its initializer. NULL if there is nothing to run. */
+static glsl_statement *parse_variable(glsl_parser *p, const glsl_qualifiers *qualifiers,
+                                      const glsl_type *type) {
     const glsl_token *name = frag_glsl_expect_name(p);
     type = frag_glsl_parse_brackets(p, type);
     glsl_expression *value = glsl_accept(p, "=") ? frag_glsl_parse_initializer(p, type) : NULL;
@@ -47,13 +63,13 @@ static glsl_variable *parse_variable(glsl_parser *p, const glsl_qualifiers *qual
         frag_glsl_new_variable(p, name, type, frag_glsl_storage(p, qualifiers));
     frag_glsl_qualify(p, variable, qualifiers);
     if (!value && frag_glsl_supplied_variable(p, variable)) return NULL;
-    const bool is_new = frag_glsl_declare_variable(p, variable) == variable;
-    if (value && !is_new)
-        REFUSE(p, value->at, "'%s' is declared earlier, so it cannot have an initializer here",
-               variable->name);
+    glsl_variable *declared = frag_glsl_declare_variable(p, variable);
+    if (declared != variable) return value ? initialize_late(p, declared, value) : NULL;
     if (value) frag_glsl_initialize(p, variable, value);
     frag_glsl_check_interface(p, variable);
-    return is_new ? variable : NULL;
+    glsl_statement *statement = frag_glsl_statement(p, GLSL_DECLARE, name->at);
+    statement->variable = variable;
+    return statement;
 }
 
 /* invariant gl_Position; */
@@ -87,11 +103,8 @@ static glsl_statement *parse_variables(glsl_parser *p, const glsl_qualifiers *qu
     if (glsl_is(p->token, ";")) return NULL;
     glsl_accept(p, ","); /* the grammar allows `float, x;` */
     do {
-        glsl_variable *variable = parse_variable(p, qualifiers, type);
-        if (!variable) continue;
-        *last = frag_glsl_statement(p, GLSL_DECLARE, variable->at);
-        (*last)->variable = variable;
-        last = &(*last)->next;
+        *last = parse_variable(p, qualifiers, type);
+        if (*last) last = &(*last)->next;
     } while (glsl_accept(p, ","));
     return first;
 }

@@ -97,7 +97,7 @@ static void parse_if(glsl_parser *p, glsl_statement *node) {
 static glsl_statement *declared_condition(glsl_parser *p, const char *closing) {
     glsl_place at = p->token->at;
     glsl_statement *declared = frag_glsl_parse_declaration(p, closing);
-    if (!declared || declared->next || !declared->variable->initializer)
+    if (!declared || declared->next || !declared->variable || !declared->variable->initializer)
         REFUSE(p, at, "a condition may declare only one bool, with its value");
     glsl_statement *test = declared->next = frag_glsl_statement(p, GLSL_IF, at);
     test->expression = frag_glsl_node(p, GLSL_VARIABLE, declared->variable->type, at, 0, NULL);

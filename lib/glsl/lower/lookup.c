@@ -187,7 +187,7 @@ static void gather(lowering *l, const glsl_expression *call, const operand *x, s
     if (channel < 0 || channel > 3)
         GLSL_ERROR(l->context, call->operands[after]->at, "the component must be from 0 to 3");
     for (int i = 0; i < 4; i++) {
-        ir_node *at[4], *texel[4];
+        ir_node *at[4] = {0}, *texel[4] = {0};
         scalars offset = offsets ? x[after - 1].value : NULL;
         bool each = call->builtin == GLSL_FN_textureGatherOffsets;
         locate_corner(l, x, each ? 3 : i, each ? offset + 2 * i : offset, at);
@@ -206,7 +206,7 @@ static void query_level(lowering *l, const operand *x, scalars result) {
     const on_face face = cube ? find_face(l, x[1].value) : (on_face){0};
     ir_node *longest = FLOAT(0);
     for (ir_op along = IR_DFDX; along <= IR_DFDY; along++) {
-        ir_node *step[3];
+        ir_node *step[3] = {0};
         int axes = x[0].type->axes;
         for (int i = 0; i < axes; i++)
             step[i] =
@@ -230,9 +230,9 @@ static void query_level(lowering *l, const operand *x, scalars result) {
 /* Where pixels may choose different samplers, each is read and the pixels choose a result. */
 static void read_both(lowering *l, const glsl_expression *call, const operand *x, scalars result) {
     const ir_node *choice = *x[0].value;
-    operand given[5] = {0};
+    operand *given = GLSL_NEW(l->context, operand, call->count);
     for (int i = 0; i < call->count; i++) given[i] = x[i];
-    ir_node *other[4];
+    ir_node *other[4] = {0};
     frag_lower_enter(l, call->at);
     given[0].value = &choice->operands[2];
     frag_lower_lookup(l, call, given, other);
