@@ -22,7 +22,7 @@ fi
 
 ./consumer
 ./command render starfield -s 64x64 -o expected.png
-cmp starfield.png expected.png
+./command compare starfield.png expected.png >/dev/null
 
 # Each compilation as its source, its lane options and its strict options, one a line.
 summarise() {

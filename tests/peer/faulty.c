@@ -1,18 +1,32 @@
 /* Linked into a copy of the command with --wrap. FAULT=N makes the Nth allocation, write, rename or
  * thread fail, and creates the file FAULT_NOTE to say that it came to that. */
 #include <errno.h>
+#include <execinfo.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
+/* A loop's later iterations meet the same error path as its first, so only the first few calls
+ * through each chain of callers count. There are enough for every face of a cube. */
+static bool is_routine(void) {
+    enum { COUNTED = 6, DEEPEST = 32, SLOTS = 1 << 20 };
+    static atomic_int seen[SLOTS];
+    void *callers[DEEPEST];
+    uint64_t hash = 0;
+    for (int i = backtrace(callers, DEEPEST); i-- > 0;)
+        hash = (hash ^ (uintptr_t)callers[i] ^ hash >> 29) * 0x9e3779b97f4a7c15U;
+    return ++seen[(hash >> 32) % SLOTS] > COUNTED;
+}
+
 static bool fails(int cause) {
     static atomic_long calls;
     const char *fault = getenv("FAULT"), *note = getenv("FAULT_NOTE");
-    if (!fault || !note || ++calls != strtol(fault, NULL, 10)) return false;
+    if (!fault || !note || is_routine() || ++calls != strtol(fault, NULL, 10)) return false;
     close(open(note, O_WRONLY | O_CREAT, 0600));
     errno = cause;
     return true;

@@ -72,7 +72,8 @@ test_programs_link_either_library() {
     $WINDOWS_CC -I"$ROOT/include" "$ROOT/tests/peer/consumer/consumer.c" "$built/libsoftfrag.a" -o static.exe
     for program in msvc dll static; do
         wine $program.exe
-        cmp starfield.png expected.png && rm starfield.png
+        "$REFERENCE" compare starfield.png expected.png
+        rm starfield.png
     done
     objdump=$($WINDOWS_CC -print-prog-name=objdump)
     "$objdump" -p dll.exe | grep -q 'DLL Name: softfrag'
