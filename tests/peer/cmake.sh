@@ -26,7 +26,7 @@ fi
 
 # Each compilation as its source, its lane options and its strict options, one a line.
 summarise() {
-    grep -e ' -c .*[ /]\(lib\|effects\|tools\)/.*\.c' | awk '{
+    grep -e ' -c\>.*[ /]\(lib\|effects\|tools\)/.*\.c' | awk '{
         lanes = strict = ""
         for (i = 1; i <= NF; i++) {
             if ($i ~ /^-DFRAG_UNIT/) unit = $i
@@ -41,5 +41,6 @@ summarise() {
 source=$(ls -d "the source" _deps/softfrag-src 2>/dev/null || :)
 MAKEFLAGS= make -n -C "$source" V=1 BUILD=dry dry/softfrag | summarise >by-make
 grep '"command"' compile_commands.json | grep -v consumer.c | summarise >by-cmake
-[ -s by-make ] && diff by-make by-cmake
+[ -s by-make ]
+diff by-make by-cmake
 echo "CMake built $(wc -l <by-cmake) objects from a $from source, as make does"
