@@ -15,6 +15,7 @@
 #include <softfrag/files.h>
 #include <softfrag/glsl.h>
 #include <softfrag/graph.h>
+#include <softfrag/inspect.h>
 #include <softfrag/mesh.h>
 #include <softfrag/noise.h>
 #include <softfrag/program.h>

@@ -17,7 +17,7 @@ typedef struct command {
 } command;
 
 extern const command list_command, render_command, compare_command, convert_command, port_command,
-    test_command, view_command;
+    test_command, view_command, inspect_command, profile_command;
 
 /* Prints the message to standard error if `status` is a failure, and returns the exit status. */
 int report(frag_status status, const frag_error *error);

@@ -14,8 +14,8 @@
 #endif
 
 static const command *const commands[] = {
-    &list_command, &render_command,  &view_command, &compare_command,
-    &test_command, &convert_command, &port_command,
+    &list_command,    &render_command, &view_command,    &compare_command, &test_command,
+    &convert_command, &port_command,   &inspect_command, &profile_command,
 };
 
 int report(frag_status status, const frag_error *error) {

@@ -42,8 +42,7 @@ frag_status read_number(const option_rule *rule, const char *typed, const char *
                      rule->low, rule->high, value);
 }
 
-/* Reads `count` whole numbers with one of `separators` between each two. */
-static bool read_ints(const char *text, const char *separators, int count, int *values) {
+bool read_ints(const char *text, const char *separators, int count, int *values) {
     for (int i = 0; i < count; i++) {
         char *end;
         long long value = strtoll(text, &end, 10);

@@ -55,6 +55,9 @@ option_reader read_depth;  /* int */
     {"max-pixels", read_whole, .to = &(allowed).pixels, 0, FRAG_MAX_PIXELS}
 /* clang-format on */
 
+/* Reads `count` whole numbers with one of `separators` between each two. */
+bool read_ints(const char *text, const char *separators, int count, int *values);
+
 typedef struct syntax {
     const option_rule *tables[3]; /* each ends with {0}; any may be NULL */
     int least, most;              /* operands */

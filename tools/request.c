@@ -23,8 +23,8 @@ static frag_status read_first_frame(const option_rule *rule, const char *typed, 
                       value, error);
 }
 
-frag_status request_parse(request *asked, request_kind kind, int argc, char **argv,
-                          frag_error *error) {
+static frag_status parse(request *asked, request_kind kind, const option_rule *own, int argc,
+                         char **argv, frag_error *error) {
     *asked = (request){0};
     frag_job *job = &asked->job;
     frag_program_options *opening = &asked->opening;
@@ -71,12 +71,22 @@ frag_status request_parse(request *asked, request_kind kind, int argc, char **ar
     syntax rules = {{shader}, 1, 1, "an effect's name or a shader file"};
     if (kind != REQUEST_SHADER) {
         rules.tables[1] = picture;
-        rules.tables[2] = kind == REQUEST_GOLDEN ? golden : output;
+        rules.tables[2] = own ? own : kind == REQUEST_GOLDEN ? golden : output;
     }
     FRAG_TRY(parse_arguments(argc, argv, &rules, &asked->shader, error));
     if (asked->duration > 0 && job->frames)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "give either --frames or --duration");
     return FRAG_OK;
+}
+
+frag_status request_parse(request *asked, request_kind kind, int argc, char **argv,
+                          frag_error *error) {
+    return parse(asked, kind, NULL, argc, argv, error);
+}
+
+frag_status request_parse_with(request *asked, const option_rule *own, int argc, char **argv,
+                               frag_error *error) {
+    return parse(asked, REQUEST_RENDER, own, argc, argv, error);
 }
 
 unsigned request_traits(const request *asked) {

@@ -28,6 +28,11 @@ typedef enum request_kind { REQUEST_SHADER, REQUEST_GOLDEN, REQUEST_RENDER } req
 /* argv[0] is the command's name. Call request_free after this, also if it fails. */
 frag_status request_parse(request *asked, request_kind kind, int argc, char **argv,
                           frag_error *error);
+
+/* The same for the shader, the time and the picture, with a command's own options. */
+frag_status request_parse_with(request *asked, const option_rule *own, int argc, char **argv,
+                               frag_error *error);
+
 /* The traits of the output's format; 0 if there is no output, or no such format. */
 unsigned request_traits(const request *asked);
 

@@ -37,9 +37,10 @@ typedef struct frag_glsl {
     double timeout;                                 /* in seconds, for compiling or porting */
     frag_stop cancel;
 
-    /* These two are for frag_glsl_compile. */
-    frag_isa isa;   /* the only one that the shader will run on */
-    bool interpret; /* make no machine code: slower, with the same pixels */
+    /* These three are for frag_glsl_compile. */
+    frag_isa isa;                     /* the only one that the shader will run on */
+    bool interpret;                   /* make no machine code: slower, with the same pixels */
+    struct frag_inspector *inspector; /* see <softfrag/inspect.h> */
 
     /* What a host adds, for compiling and for porting. A prelude is GLSL, with no directives, that
      * the shader can use. A uniform or an input that the shader declares is the prelude's variable

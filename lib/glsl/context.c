@@ -19,8 +19,8 @@ enum { LARGEST_SHARED = 0 };
 enum { LARGEST_SHARED = BLOCK_SIZE / 4 };
 #endif
 
-typedef struct block {
-    struct block *previous;
+typedef struct glsl_block {
+    struct glsl_block *previous;
     void *adopted;
     size_t size, used;
     max_align_t data[];
@@ -51,13 +51,27 @@ frag_status frag_glsl_run(void (*work)(glsl_context *context, void *argument), v
     attempt(&context, work, argument);
     frag_floats_leave(&host_floats);
 
-    while (context.newest) {
-        block *previous = context.newest->previous;
-        free(context.newest->adopted);
-        free(context.newest);
-        context.newest = previous;
-    }
+    frag_glsl_release(&context.newest);
     return context.status;
+}
+
+void frag_glsl_detach(glsl_context *context, glsl_memory *chain) {
+    while (context->newest) {
+        block *moved = context->newest;
+        context->newest = moved->previous;
+        moved->previous = *chain;
+        *chain = moved;
+    }
+    context->open = NULL;
+}
+
+void frag_glsl_release(glsl_memory *chain) {
+    while (*chain) {
+        block *previous = (*chain)->previous;
+        free((*chain)->adopted);
+        free(*chain);
+        *chain = previous;
+    }
 }
 
 void frag_glsl_limit_time(glsl_context *context, double seconds, frag_stop cancel) {

@@ -14,7 +14,11 @@ typedef struct glsl_context glsl_context;
 typedef struct glsl_source {
     const char *name, *text;
     size_t size;
+    bool supplied; /* by the compiler or a host, and not by the user */
 } glsl_source;
+
+/* The name of the one that a host supplies for a mesh. */
+#define GLSL_HOSTS_VERTEX_SHADER "the default vertex shader"
 
 /* A place in the user's text. Code from a macro has the place where the macro was used. */
 typedef struct glsl_place {
@@ -65,6 +69,12 @@ void frag_glsl_rewind(glsl_context *context, void *mark);
 
 /* Takes over memory from malloc, to free it with the rest. */
 void frag_glsl_adopt(glsl_context *context, void *memory, size_t size);
+
+/* Moves all that has been allocated so far to a chain, which starts as NULL, to outlive the
+ * context. The second function frees a chain, and leaves it NULL. */
+typedef struct glsl_block *glsl_memory;
+void frag_glsl_detach(glsl_context *context, glsl_memory *chain);
+void frag_glsl_release(glsl_memory *chain);
 
 /* A growing array, empty when zeroed. Its items move as it grows. */
 #define GLSL_LIST(type)      \

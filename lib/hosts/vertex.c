@@ -38,7 +38,7 @@ frag_glsl_source frag_host_usual_vertex_shader(const host_build *b) {
         count++;
     }
     return (frag_glsl_source){
-        "the default vertex shader",
+        GLSL_HOSTS_VERTEX_SHADER,
         .text = HOST_TEXT(b,
                           "in vec3 aPosition, aNormal;\nin vec2 aTexCoord;\nin vec4 aColor;\n"
                           "uniform mat4 modelMatrix, viewProjectionMatrix;\n%s"

@@ -16,7 +16,7 @@ static void parse_and_keep_roles(glsl_context *context, void *input) {
 }
 
 static frag_status parse(const char *text) {
-    glsl_source source = {"a.glsl", text, strlen(text)};
+    glsl_source source = {"a.glsl", text, .size = strlen(text)};
     return frag_glsl_run(parse_and_keep_roles, &(glsl_input){&source, .piece_count = 1},
                          &test_error);
 }
@@ -126,7 +126,8 @@ TEST(errors_show_the_line_and_a_caret) {
 }
 
 TEST(errors_name_the_piece) {
-    glsl_source pieces[] = {{"Common", "\n\nint x; // no end", 18}, {"Image", "\nint x;", 7}};
+    glsl_source pieces[] = {{"Common", "\n\nint x; // no end", .size = 18},
+                            {"Image", "\nint x;", .size = 7}};
     CHECK_FAILS(
         frag_glsl_run(parse_and_keep_roles, &(glsl_input){pieces, .piece_count = 2}, &test_error),
         FRAG_ERROR_DATA, "Image:2:5: 'x' is already declared");

@@ -19,7 +19,7 @@ static void spell(glsl_context *context, void *input) {
 }
 
 static frag_status preprocess_with(const char *text, glsl_input input) {
-    glsl_source source = {"a.glsl", text, strlen(text)};
+    glsl_source source = {"a.glsl", text, .size = strlen(text)};
     input.pieces = &source;
     input.piece_count = 1;
     return frag_glsl_run(spell, &input, &test_error);
@@ -40,7 +40,7 @@ TEST(tokens_are_as_long_as_they_can_be) {
 TEST(files_read_alike_however_they_were_saved) {
     CHECK_GIVES("\xef\xbb\xbf#define A \\\r\n 1\r\nA\r\n#define B 2\rB", "1 2");
     CHECK_GIVES("fl\\\noat\xc2\xa0x // \xe2\x86\x92 \\\n hidden\n;", "float x ;");
-    glsl_source counted = {"a.glsl", "with its end", sizeof "with its end"};
+    glsl_source counted = {"a.glsl", "with its end", .size = sizeof "with its end"};
     CHECK_OK(frag_glsl_run(spell, &(glsl_input){&counted, .piece_count = 1}, &test_error));
     CHECK_SPELLED("with its end");
     CHECK_REFUSED("\xff\xfev", "UTF-16");

@@ -48,7 +48,7 @@ glsl_source frag_glsl_read(glsl_context *context, glsl_place at, const char *pat
     frag_status status = frag_text_read(path, GLSL_MAX_SOURCE, &contents, &error);
     if (status != FRAG_OK) frag_glsl_fail(context, status, at, "%s", error.message);
     frag_glsl_adopt(context, contents.data, contents.size);
-    return (glsl_source){path, contents.data, contents.size};
+    return (glsl_source){path, contents.data, .size = contents.size};
 }
 
 static const glsl_source *read_source(glsl_preprocessor *pp, glsl_place at, const char *path) {

@@ -162,7 +162,7 @@ static void expand_argument(glsl_preprocessor *pp, glsl_place at, argument *of) 
 
 static void paste(glsl_preprocessor *pp, glsl_token *left, const glsl_token *right) {
     const char *text = frag_glsl_format(pp->context, "%s%s", left->word->text, right->word->text);
-    glsl_source joined = {"##", text, strlen(text)};
+    glsl_source joined = {"##", text, .size = strlen(text)};
     count_work(pp, left->at, (int)joined.size);
     glsl_lexer lexer = {pp->words, .at.source = &joined};
     bool lexes = joined.size <= GLSL_MAX_NAME && strcmp(text, "/*") != 0;

@@ -72,7 +72,7 @@ void frag_glsl_parse_globals(glsl_parser *p, const glsl_token *tokens) {
 
 const glsl_token *frag_glsl_lex_built_in(glsl_parser *p, const char *text) {
     glsl_source *source = GLSL_NEW(p->context, glsl_source, 1);
-    *source = (glsl_source){"<built-in>", text, strlen(text)};
+    *source = (glsl_source){"<built-in>", text, strlen(text), .supplied = true};
     glsl_lexer lexer = frag_glsl_lexer(p->words, source);
     glsl_tokens tokens = {0};
     do GLSL_PUSH(p->context, tokens, frag_glsl_lex(&lexer));

@@ -39,7 +39,7 @@ void frag_glsl_define_text(glsl_preprocessor *pp, const char *definition,
     const char *text = frag_glsl_format(pp->context, "%.*s %s", length, definition,
                                         definition[length] ? definition + length + 1 : "1");
     glsl_source *source = GLSL_NEW(pp->context, glsl_source, 1);
-    *source = (glsl_source){"-D", text, strlen(text)};
+    *source = (glsl_source){"-D", text, .size = strlen(text)};
     glsl_lexer lexer = frag_glsl_lexer(pp->words, source);
     frag_glsl_define(pp, lexer.at, rest_of_line(pp, &lexer), origin);
 }
@@ -198,7 +198,8 @@ static void read_directive(glsl_preprocessor *pp) {
 static bool add_caller(glsl_preprocessor *pp) {
     static const char text[] = "void " GLSL_MACRO_CALLER "(out vec4 color_, vec2 coord_) {"
                                "    mainImage(color_, coord_); }";
-    static const glsl_source caller = {"<the call of mainImage>", text, sizeof text - 1};
+    static const glsl_source caller = {"<the call of mainImage>", text, sizeof text - 1,
+                                       .supplied = true};
     const glsl_macro *macro = word_for(pp, "mainImage")->macro;
     if (!macro || macro->parameters.count != 2 || current_file(pp)->at.source == &caller ||
         (macro->used && frag_glsl_mentions(pp->result->tokens, "mainImage")))

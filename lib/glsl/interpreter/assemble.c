@@ -49,7 +49,7 @@ static void free_if_last(assembler *a, int number, int position) {
  * be either. Other steps that are wide take vectors. */
 static bool needs_vector(const lir_instruction *in, int operand, unsigned form) {
     ir_family family = ir_family_of(in->op);
-    if (family == IR_STRUCTURAL) return in->op == IR_STORE && operand > 0;
+    if (family == IR_STRUCTURAL) return in->op == IR_PROBE || (in->op == IR_STORE && operand > 0);
     return family > IR_COMPOSITE || (operand == 0 && form == BYTECODE_SCALAR);
 }
 

@@ -33,6 +33,13 @@ typedef struct bytecode {
     size_t cells_at, vectors_at, arrays_at, scratch_size;
 } bytecode;
 
+/* The run of code with probes is the start of one of these. `probe` gets a word and a mask for each
+ * of BYTECODE_LANES; a NULL mask stands for all. */
+typedef struct probed_run {
+    frag_ported_run run;
+    void (*probe)(struct probed_run *run, int site, const uint32_t *words, const uint32_t *mask);
+} probed_run;
+
 /* For the functions from `first` up to `end`. */
 bytecode frag_bytecode_assemble(glsl_context *context, const lir_program *program, int first,
                                 int end);

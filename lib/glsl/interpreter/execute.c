@@ -112,6 +112,12 @@ LANE_FN void store(const machine *m, const bytecode_step *step, int v) {
         FRAG_(store_each)(array, index, x, mask);
 }
 
+LANE_FN void probe(const machine *m, const bytecode_step *step) {
+    probed_run *run = (probed_run *)m->run;
+    run->probe(run, step->place, (const uint32_t *)wide_at(m, step->operands[0]),
+               step->code & 2 ? NULL : (const uint32_t *)wide_at(m, step->operands[1]));
+}
+
 /* The steps that are neither arithmetic nor control flow. */
 static __attribute__((noinline)) void move_data(const machine *given, const bytecode_step *at) {
     const machine own = *given, *m = &own;
@@ -138,6 +144,7 @@ static __attribute__((noinline)) void move_data(const machine *given, const byte
         EACH(memset(m->arrays + v * m->array_size + place, 0, step->value * sizeof(vuint)));
     case IR_ARGUMENT: EACH(m->cells[v * row + place] = operand(m, step, 0, v));
     case IR_PART: EACH(give(m, step, v, m->cells[v * row + place]));
+    case IR_PROBE: probe(m, step); break;
     case IR_APPLY:
         m->library->apply((ir_op)step->value, m->cells, m->cells, m->cells + 1, count, FRAG_CELLS);
         break;

@@ -13,6 +13,7 @@ static ir_node *add_node(ir_module *module, const ir_node *model) {
     *node = *model;
     node->id = module->nodes.count;
     node->born = module->block_count;
+    node->at = module->at;
     node->operands = GLSL_NEW(module->context, ir_node *, model->count + 1); /* room for a mask */
     for (int i = 0; i < model->count; i++) {
         ir_node *operand = node->operands[i] = model->operands[i];

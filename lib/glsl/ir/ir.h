@@ -52,7 +52,9 @@ struct ir_node {
         int length;
         ir_memory *memory;
     };
-    const char *name;   /* the author's, or NULL */
+    const char *name; /* the author's, or NULL */
+    const glsl_place
+        *at;            /* in a module with probes: the user's line that first needed it, or NULL */
     ir_block *early;    /* the first block that can have it, or NULL if the frame can */
     ir_node *same_hash; /* the next in its bucket */
     int born;           /* how many blocks there were when it was made */
@@ -132,9 +134,11 @@ typedef struct ir_module {
     ir_blocks blocks;                   /* of all those, in the same order */
     GLSL_LIST(ir_memory *) memories;
     int memory_size;
-    ir_function *filler; /* of the tables, or NULL; it follows the per-frame work */
-    int vectors;         /* whose work is interleaved */
-    ir_nodes frame;      /* the per-frame work, and the tables of constants */
+    ir_function *filler;      /* of the tables, or NULL; it follows the per-frame work */
+    int vectors;              /* whose work is interleaved */
+    ir_nodes frame;           /* the per-frame work, and the tables of constants */
+    struct ir_probes *probes; /* or NULL: see probes.h */
+    const glsl_place *at;     /* for new nodes */
 } ir_module;
 
 /* ir.c */

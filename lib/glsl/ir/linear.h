@@ -19,7 +19,8 @@
  *     LOAD         r = arrays[place + a], where the arrays have a word for each lane
  *     STORE        arrays[place + a] = b, in the lanes of c if there is one
  *     CLEAR        zeroes `value` entries of the arrays, from `place`
- *     ARGUMENT     cell `place` = a, where each vector has a row of `value` cells
+ *     PROBE        shows a to site `place`, in the lanes of b if there is one; only ever
+ * interpreted ARGUMENT     cell `place` = a, where each vector has a row of `value` cells
  *     TEXTURE...   looks up the cells' coordinates with the sampler a; `value` is its detail
  *     APPLY        cell 0 = the operation `value` on the cells
  *     PART         r = cell `place`, with rows as for ARGUMENT

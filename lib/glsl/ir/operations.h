@@ -137,6 +137,7 @@ typedef enum ir_type { IR_NONE, IR_FLOAT, IR_INT, IR_BOOL, IR_SAMPLER } ir_type;
     X(LOAD,          8,   NONE) /* memory[index + value] */ \
     X(STORE,         8,   NONE) /* memory[index + value] = second operand; `mask` adds a third */ \
     X(FILL,          0,   NONE) /* storage[index] = third operand */ \
+    X(PROBE,         20,  NONE) /* shows its operand to site `value`; `mask` adds a second */ \
     X(CLEAR,         20,  NONE) /* zeroes `memory` */
 
 /* No node has these: linear.h describes the first lines, and codegen/machine.h the last two. */

@@ -1,5 +1,5 @@
 /* Lowers the built-in functions that work a component at a time, and hands on the rest. */
-#include "glsl/lower/lower.h"
+#include "glsl/lower/probe.h"
 
 /* Those that are one operation on floats, plus one so that 0 means none. */
 static const uint8_t direct[GLSL_BUILTIN_COUNT] = {
@@ -159,9 +159,11 @@ static void lower_with_outputs(lowering *l, const glsl_expression *call, const o
         for (int k = 0; k < outputs; k++) values[k * type->size + i] = results[1 + k];
     }
     if (call->builtin == GLSL_FN_frexp) type = frag_glsl_type(GLSL_INT, type->size, 1);
-    for (int k = 0; k < outputs; k++)
+    for (int k = 0; k < outputs; k++) {
         frag_lower_write_back(l, places[inputs + k],
                               (operand){type, values + k * type->size, false});
+        frag_probe_write(l, call->operands[inputs + k], places[inputs + k]);
+    }
 }
 
 scalars frag_lower_builtin(lowering *l, const glsl_expression *call) {
@@ -182,5 +184,6 @@ scalars frag_lower_builtin(lowering *l, const glsl_expression *call) {
              !frag_lower_packing(l, builtin, arguments[0].value, result))
         for (int i = 0; i < call->type->size; i++)
             result[i] = scalar_builtin(l, call, arguments, i);
+    frag_probe_builtin(l, call, arguments, result);
     return result;
 }

@@ -1,6 +1,6 @@
 /* Lowers calls. Most are inlined. A large function with several callers stays a function, to keep
  * the code small: the globals that it uses become more parameters and results. */
-#include "glsl/lower/lower.h"
+#include "glsl/lower/probe.h"
 
 enum {
     RECENT_CALLS = 8,     /* that a new one is compared with */
@@ -19,8 +19,11 @@ typedef struct instance {
 } instance;
 
 scalars frag_lower_inline(lowering *l, const glsl_function *function, scalars *arguments) {
-    for (int i = 0; i < function->parameters.count; i++)
-        frag_lower_declare(l, function->parameters.items[i], arguments[i]);
+    for (int i = 0; i < function->parameters.count; i++) {
+        const glsl_variable *parameter = function->parameters.items[i];
+        frag_lower_declare(l, parameter, arguments[i]);
+        if (parameter->in) frag_probe_variable(l, parameter);
+    }
 
     /* A hash turns on its last bits, which authors see unfused at least as often as fused. */
     activation outer = l->in;
@@ -151,7 +154,7 @@ static instance *find_instance(lowering *l, const glsl_function *function, const
     }
     made->function = lower_function(l, function, inputs, made->fixed);
     GLSL_PUSH(l->context, facts->instances, made);
-    made->pure = true;
+    made->pure = !l->module->probes || ir_is_probing(l->module, PROBE_BLOCKS);
     for (int i = 0; i < facts->body.used.count; i++)
         made->pure = made->pure && passed(l, facts->body.used.items[i]);
     return made;
@@ -277,10 +280,13 @@ scalars frag_lower_call(lowering *l, const glsl_expression *call) {
         binding *parameter = &l->bindings[parameters[i]->id];
         parameter->fixed = parameter->in_exponent && frag_survey_is_fixed(l, call->operands[i]);
     }
+    const int site = frag_probe_call(l, call->function);
     scalars result = call_or_inline(l, call->function, arguments);
-    for (int i = 0; i < call->count; i++)
-        if (parameters[i]->out)
-            frag_lower_write_back(l, places[i],
-                                  (operand){parameters[i]->type, arguments[i], false});
+    frag_probe_passage(l, site, PASSAGE_END);
+    for (int i = 0; i < call->count; i++) {
+        if (!parameters[i]->out) continue;
+        frag_lower_write_back(l, places[i], (operand){parameters[i]->type, arguments[i], false});
+        frag_probe_write(l, call->operands[i], places[i]);
+    }
     return result;
 }

@@ -1,5 +1,5 @@
 /* Lowers a whole stage: its globals, its main function, and the rows of a batch that it writes. */
-#include "glsl/lower/lower.h"
+#include "glsl/lower/probe.h"
 
 #include <softfrag/lanes/batch.h>
 
@@ -34,6 +34,7 @@ static void initialize_globals(lowering *l, const glsl_program *program) {
             continue;
         frag_lower_write(l, frag_lower_whole(l, global),
                          frag_lower_expression(l, global->initializer));
+        frag_probe_variable(l, global);
     }
 }
 
@@ -48,6 +49,7 @@ static scalars run_main(lowering *l, const glsl_program *program) {
     label end;
     l->on_discard = &end;
     frag_lower_open_scope(l, &end);
+    frag_probe_inputs(l, program);
     initialize_globals(l, program);
     scalars arguments[4] = {0};
     if (program->entry != GLSL_MAIN) arguments[1] = frag_lower_coord(l);

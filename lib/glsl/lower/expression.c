@@ -1,5 +1,5 @@
 /* Lowers expressions. */
-#include "glsl/lower/lower.h"
+#include "glsl/lower/probe.h"
 
 enum {
     MAX_RECURSION = GLSL_MAX_HEIGHT + 2 * GLSL_MAX_NESTING,
@@ -18,6 +18,12 @@ void frag_lower_enter(lowering *l, glsl_place at) {
                    MAX_RECURSION);
     l->at = at;
     frag_lower_spend(l, 4);
+    if (l->module->probes) frag_probe_enter(l, at);
+}
+
+void frag_lower_leave(lowering *l) {
+    if (l->module->probes) l->module->at = l->module->probes->outer.items[l->recursion];
+    l->recursion--;
 }
 
 /* Negative numbers wrap, as they would by way of an int. */
@@ -59,6 +65,7 @@ static scalars lower_unary(lowering *l, const glsl_expression *e) {
     operand a = lower_operand(l, e->operands[0]);
     scalars result = frag_lower_scalars(l, e->type->size);
     for (int i = 0; i < e->type->size; i++) result[i] = unary_scalar(l, e, a, i);
+    if (e->kind == GLSL_CONVERT) frag_probe_conversion(l, e->type, a, result);
     return result;
 }
 
@@ -135,13 +142,22 @@ static ir_node *fuse(lowering *l, bool subtract, const term *left, const term *r
     return OP3(FMA, a, b, term_scalar(l, left, i));
 }
 
+static void probe_terms(lowering *l, const glsl_expression *e, const term *left, const term *right,
+                        scalars result) {
+    const int first = left->b.type ? 2 : 1;
+    operand x[4] = {left->a, left->b};
+    x[first] = right->a, x[first + 1] = right->b;
+    frag_probe_operator(l, e, x, first, right->b.type ? 2 : 1, result);
+}
+
 /* Fusing follows the text, so an expression gives one result wherever it is inlined or folded. */
 static scalars combine(lowering *l, const glsl_expression *e, const term *left, const term *right) {
-    if (!left->b.type && !right->b.type)
-        return frag_lower_binary(l, e->op, e->type, left->a, right->a);
-    scalars result = frag_lower_scalars(l, e->type->size);
-    for (int i = 0; i < e->type->size; i++)
+    const bool fused = left->b.type || right->b.type;
+    scalars result = fused ? frag_lower_scalars(l, e->type->size)
+                           : frag_lower_binary(l, e->op, e->type, left->a, right->a);
+    for (int i = 0; fused && i < e->type->size; i++)
         result[i] = fuse(l, e->op == GLSL_SUBTRACT, left, right, i);
+    if (l->module->probes) probe_terms(l, e, left, right, result);
     return result;
 }
 
@@ -157,6 +173,7 @@ static scalars lower_assignment(lowering *l, const glsl_expression *e) {
     if (e->kind == GLSL_ASSIGN) {
         scalars value = frag_lower_expression(l, e->operands[1]);
         frag_lower_write(l, target, value);
+        frag_probe_write(l, e->operands[0], target);
         return value;
     }
     /* As in GPUs' compilers, `x += f()` adds to what f leaves in x. */
@@ -164,6 +181,7 @@ static scalars lower_assignment(lowering *l, const glsl_expression *e) {
     term left = {.a = {target.type, frag_lower_read(l, target), false}};
     scalars value = combine(l, e, &left, &right);
     frag_lower_write(l, target, value);
+    frag_probe_write(l, e->operands[0], target);
     return e->kind == GLSL_POSTFIX ? left.a.value : value;
 }
 

@@ -1,5 +1,5 @@
 /* Lowers loops. Short ones are unrolled, and the branches that leave the rest are moved out. */
-#include "glsl/lower/lower.h"
+#include "glsl/lower/probe.h"
 
 enum {
     UNROLLED_WEIGHT = 130,   /* that the copies of a loop's body may come to */
@@ -32,6 +32,7 @@ static void break_unless(lowering *l, const glsl_expression *test) {
 static void lower_iteration(lowering *l, const glsl_statement *loop) {
     if (loop->kind == GLSL_LOOP) break_unless(l, loop->expression);
     if (l->unreachable) return;
+    frag_probe_passage(l, l->in.loop_site, PASSAGE_ITERATION);
     label next;
     l->in.on_continue = &next;
     frag_lower_open_scope(l, &next);
@@ -146,6 +147,7 @@ void frag_lower_loop(lowering *l, const glsl_statement *s) {
     label end;
     l->in.on_break = &end;
     l->in.way_count = 0;
+    l->in.loop_site = frag_probe_loop(l, s);
     frag_lower_open_scope(l, &end);
     if (should_unroll(l, &whole, iterations)) {
         l->copies *= iterations;
@@ -155,5 +157,6 @@ void frag_lower_loop(lowering *l, const glsl_statement *s) {
         lower_rolled(l, s, &whole, iterations);
     }
     frag_lower_close_scope(l, &end);
+    frag_probe_passage(l, l->in.loop_site, PASSAGE_END);
     l->in = outer;
 }

@@ -73,6 +73,7 @@ typedef struct activation {
     binding *result;
     struct way_out *ways_out; /* of the innermost loop */
     int way_count;
+    int loop_site; /* its probes', or -1 */
     bool fuse;
 } activation;
 
@@ -244,7 +245,7 @@ ir_node *frag_lower_convert(lowering *l, ir_node *x, glsl_base from, glsl_base t
 /* These count against the limits on time and, until frag_lower_leave, on depth. */
 void frag_lower_spend(lowering *l, long work);
 void frag_lower_enter(lowering *l, glsl_place at);
-static inline void frag_lower_leave(lowering *l) { l->recursion--; }
+void frag_lower_leave(lowering *l);
 
 /* arithmetic.c */
 

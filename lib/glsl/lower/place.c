@@ -1,5 +1,5 @@
 /* Reads and writes parts of variables. Every computed index is clamped to its array. */
-#include "glsl/lower/lower.h"
+#include "glsl/lower/probe.h"
 
 #include <string.h>
 
@@ -41,7 +41,9 @@ static void index_value(lowering *l, place *p, ir_node *index, int length, int s
 static void apply_index(lowering *l, place *p, const glsl_expression *e) {
     int stride = e->type->size, length = p->type->size / stride;
     const glsl_expression *by = e->operands[1];
-    ir_node *index = bounded(l, frag_lower_expression(l, by)[0], by->type->base, length);
+    scalars given = frag_lower_expression(l, by);
+    frag_probe_index(l, (operand){by->type, given, false}, length);
+    ir_node *index = bounded(l, *given, by->type->base, length);
     if (ir_is_constant(index))
         p->first = offset_of(p, index->value.i * stride);
     else

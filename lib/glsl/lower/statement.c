@@ -1,8 +1,9 @@
 /* Lowers statements. */
-#include "glsl/lower/lower.h"
+#include "glsl/lower/probe.h"
 
 static void lower_if(lowering *l, const glsl_statement *s) {
     ir_node *condition = frag_lower_scalar(l, s->expression);
+    frag_probe_statement(l, s, &condition);
     if (ir_is_constant(condition)) {
         frag_lower_branch(l, condition->value.u ? s->body : s->otherwise);
         return;
@@ -43,6 +44,7 @@ static bool lower_case(lowering *l, const glsl_statement *s, ir_node *runs) {
         } else if (s->variable->initializer) {
             frag_lower_write(l, frag_lower_whole(l, s->variable),
                              frag_lower_expression(l, s->variable->initializer));
+            frag_probe_variable(l, s->variable);
         }
     }
     bool falls = !l->unreachable;
@@ -54,6 +56,7 @@ static bool lower_case(lowering *l, const glsl_statement *s, ir_node *runs) {
 /* A switch is a row of ifs. Its own variables outlive the case that declares them. */
 static void lower_switch(lowering *l, const glsl_statement *s) {
     ir_node *chooser = frag_lower_scalar(l, s->expression), *runs = BOOL(false);
+    frag_probe_statement(l, s, &chooser);
     label end, *outer = l->in.on_break;
     l->in.on_break = &end;
     frag_lower_open_scope(l, &end);
@@ -79,6 +82,7 @@ static void lower_statement(lowering *l, const glsl_statement *s) {
     case GLSL_DECLARE:
         frag_lower_declare(l, s->variable,
                            initializer ? frag_lower_expression(l, initializer) : NULL);
+        if (initializer) frag_probe_variable(l, s->variable);
         break;
     case GLSL_EVALUATE: frag_lower_expression(l, s->expression); break;
     case GLSL_IF: lower_if(l, s); break;
@@ -88,11 +92,14 @@ static void lower_statement(lowering *l, const glsl_statement *s) {
     case GLSL_BREAK: frag_lower_jump(l, l->in.on_break); break;
     case GLSL_CONTINUE: frag_lower_jump(l, l->in.on_continue); break;
     case GLSL_RETURN:
-        if (s->expression)
+        if (s->expression) {
             frag_lower_assign(l, l->in.result, frag_lower_expression(l, s->expression));
+            frag_probe_statement(l, s, l->in.result->value);
+        }
         frag_lower_jump(l, l->in.on_return);
         break;
     case GLSL_DISCARD:
+        frag_probe_statement(l, s, NULL);
         frag_lower_assign(l, l->kept, frag_lower_zero(l, l->kept->type));
         frag_lower_jump(l, l->on_discard);
         break;

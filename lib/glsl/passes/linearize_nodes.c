@@ -139,6 +139,10 @@ static void emit_node(linearizer *l, const ir_node *node) {
         EMIT(STORE, .operands = {operand(l, node, 0), operand(l, node, 1), operand(l, node, 2)},
              .place = node->memory->start + node->value.i, .wide = true);
         break;
+    case IR_PROBE:
+        EMIT(PROBE, .operands = {operand(l, node, 0), operand(l, node, 1)}, .place = node->value.i,
+             .wide = true);
+        break;
     case IR_CLEAR:
         EMIT(CLEAR, .place = node->memory->start, .value = (uint32_t)node->memory->size,
              .wide = true);

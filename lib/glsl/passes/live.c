@@ -1,5 +1,5 @@
-/* Finds the nodes, blocks and functions that an entry's results depend on. Stores count as needed,
- * and so do loops that might not end, as those must be reported. */
+/* Finds the nodes, blocks and functions that an entry's results depend on. Stores and probes count
+ * as needed, and so do loops that might not end, as those must be reported. */
 #include "glsl/passes/passes.h"
 
 typedef struct marker {
@@ -22,7 +22,7 @@ static void need_block(marker *m, ir_block *block) {
 
 static bool has_effects(const ir_node *node) {
     return node->op == IR_STORE || node->op == IR_CLEAR || node->op == IR_FILL ||
-           (node->op == IR_CALL && node->function->effects);
+           node->op == IR_PROBE || (node->op == IR_CALL && node->function->effects);
 }
 
 /* With no marker, this only tells whether there are any. */

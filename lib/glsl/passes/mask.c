@@ -99,7 +99,7 @@ void frag_ir_add_masks(ir_module *module) {
     /* A value is right in every lane that ran the first block that could have had it. */
     for (int n = 0; n < module->nodes.count; n++) {
         ir_node *node = module->nodes.items[n];
-        if (node->live && (node->op == IR_STORE || node->op == IR_IN_QUAD))
+        if (node->live && (node->op == IR_STORE || node->op == IR_PROBE || node->op == IR_IN_QUAD))
             add_operand(node, node->early->mask);
     }
     for (int n = 0; n < module->nodes.count; n++) {

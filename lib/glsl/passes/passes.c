@@ -1,5 +1,7 @@
 #include "glsl/passes/passes.h"
 
+#include "glsl/ir/probes.h"
+
 lir_program *frag_ir_run_passes(ir_shader *shader, const ir_target *target) {
     ir_module *module = &shader->module;
     frag_ir_find_live(module);
@@ -10,6 +12,7 @@ lir_program *frag_ir_run_passes(ir_shader *shader, const ir_target *target) {
     /* Masks and the plan depend on what the blocks cost, and then make more nodes to place. */
     frag_ir_schedule(module);
     frag_ir_add_masks(module);
+    if (ir_is_probing(module, PROBE_BLOCKS)) frag_ir_tally(module);
     frag_ir_plan(module, target);
     frag_ir_find_live(module);
     frag_ir_canonicalize_nans(module);

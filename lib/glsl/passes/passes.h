@@ -4,6 +4,7 @@
  *     diverge    finds what differs between pixels, and where their paths part
  *     tabulate   moves the work that only a loop's iteration decides into tables
  *     mask       gives each block the mask of the lanes that run it
+ *     tally      for a profile alone, gives each block a probe
  *     plan       chooses how many vectors to interleave, and which math to inline
  *     nans       makes a NaN canonical wherever its bits could be seen
  *     combine    rewrites pairs of nodes as one, and division by a constant as multiplication
@@ -31,6 +32,7 @@ void frag_ir_find_live(ir_module *module); /* may be run again, as may frag_ir_s
 void frag_ir_find_divergence(ir_module *module);
 void frag_ir_tabulate(ir_module *module);
 void frag_ir_add_masks(ir_module *module);
+void frag_ir_tally(ir_module *module);
 void frag_ir_plan(ir_module *module, const ir_target *target);
 void frag_ir_canonicalize_nans(ir_module *module);
 void frag_ir_combine(ir_module *module, const ir_target *target, int first_node);

@@ -75,7 +75,7 @@ static void choose_calls(const ir_module *module, const census *found, long budg
 
 void frag_ir_plan(ir_module *module, const ir_target *target) {
     census found = take_census(module);
-    if (found.values + found.cells > MAX_VALUES)
+    if (found.values + found.cells > MAX_VALUES && !module->probes)
         GLSL_LIMIT(module->context, (glsl_place){0},
                    "the shader is too large: it has more than %d operations and array elements",
                    MAX_VALUES);

@@ -4,6 +4,7 @@
 
 #include "core/cpu.h"
 #include "core/util.h"
+#include "glsl/inspect/pass.h"
 #include "system/memory.h"
 
 #include <stdlib.h>
@@ -108,10 +109,13 @@ static void interpret(const compilation *c, const glsl_request *request) {
 static void compile(glsl_context *context, void *argument) {
     compilation *c = argument;
     c->context = context;
-    glsl_request request = frag_glsl_request(context, c->glsl);
+    const glsl_request request = c->glsl->inspector
+                                     ? frag_inspect_read(context, c->glsl, c->compiled)
+                                     : frag_glsl_request(context, c->glsl);
     const machine_target *target = c->glsl->interpret ? NULL : frag_machine_for(c->compiled->isa);
     if (!target || !generate(c, &request, target)) interpret(c, &request);
     c->compiled->shader.name = keep_text(c, request.name);
+    if (c->glsl->inspector) frag_inspect_attach(c->compiled, c->glsl->inspector);
 }
 
 frag_status frag_glsl_compile(const frag_shader **shader, const frag_glsl *glsl,
@@ -133,6 +137,8 @@ frag_status frag_glsl_compile(const frag_shader **shader, const frag_glsl *glsl,
 void frag_glsl_free(const frag_shader *shader) {
     compiled_shader *compiled = (compiled_shader *)shader;
     if (!compiled) return;
+    if (compiled->inspected) frag_inspect_detach(compiled->inspected);
+    frag_glsl_release(&compiled->tree);
     frag_pages_free(compiled->executable, compiled->machine.size);
     for (int i = 0; i < COMPILED_SPARES; i++) frag_aligned_free(compiled->spares[i]);
     while (compiled->owned) {

@@ -17,6 +17,8 @@ typedef struct compiled_shader {
     const struct glsl_library *library;
     struct owned_block *owned; /* all else that it has from malloc */
     const char *const *loops;
+    struct inspect_pass *inspected; /* if it was compiled for an inspector */
+    glsl_memory tree;               /* which holds that, and the parsed text */
 
     bytecode per_frame;
     const uint32_t *tables; /* for the state, after its `frame_words` */

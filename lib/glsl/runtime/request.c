@@ -15,7 +15,9 @@ glsl_source frag_glsl_load(glsl_context *context, const frag_glsl_source *source
                            glsl_strings *folders) {
     if (source->text)
         return (glsl_source){source->name ? source->name : "shader", source->text,
-                             source->size ? source->size : strlen(source->text)};
+                             source->size ? source->size : strlen(source->text),
+                             .supplied = source->name &&
+                                         strcmp(source->name, GLSL_HOSTS_VERTEX_SHADER) == 0};
     allow_folder_of(context, source->name, folders);
     return frag_glsl_read(context, (glsl_place){0}, source->name);
 }
@@ -35,7 +37,8 @@ static glsl_input input_for(glsl_context *context, const frag_glsl *glsl, glsl_s
     if (input.has_epilogue) {
         const char *name =
             frag_glsl_format(context, "after %s", pieces[input.piece_count - 1].name);
-        pieces[input.piece_count++] = (glsl_source){name, glsl->epilogue, strlen(glsl->epilogue)};
+        pieces[input.piece_count++] =
+            (glsl_source){name, glsl->epilogue, strlen(glsl->epilogue), .supplied = true};
     }
 
     for (const char *const *folder = glsl->folders; folder && *folder; folder++) {
@@ -72,7 +75,7 @@ glsl_request frag_glsl_request(glsl_context *context, const frag_glsl *glsl) {
     frag_glsl_blame(context, main_piece);
     frag_glsl_limit_time(context, glsl->timeout, glsl->cancel);
 
-    glsl_request request = {glsl, main_piece->name, {0}};
+    glsl_request request = {glsl, .name = main_piece->name};
     for (int stage = 0; stage < stages; stage++)
         request.programs[stage] =
             frag_glsl_parse(frag_glsl_preprocess(context, &inputs[stage]), &inputs[stage]);
@@ -84,7 +87,7 @@ glsl_request frag_glsl_request(glsl_context *context, const frag_glsl *glsl) {
 const lir_program *frag_glsl_translate(glsl_context *context, const glsl_request *request,
                                        const ir_target *target) {
     ir_shader shader = {
-        .module.context = context,
+        .module = {context, .probes = request->probes},
         .options = {request->glsl->precise, request->glsl->alpha, request->glsl->opaque}};
     frag_lower_shader(&shader, request->programs[GLSL_FRAGMENT_STAGE],
                       request->programs[GLSL_VERTEX_STAGE]);

@@ -11,6 +11,7 @@ typedef struct glsl_request {
     const frag_glsl *glsl;
     const char *name;                /* of the fragment shader's file */
     const glsl_program *programs[2]; /* by glsl_stage; the vertex shader may be NULL */
+    struct ir_probes *probes;        /* to put in, or NULL */
 } glsl_request;
 
 glsl_request frag_glsl_request(glsl_context *context, const frag_glsl *glsl);

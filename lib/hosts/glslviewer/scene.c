@@ -27,6 +27,7 @@ static void add_g_buffer(host_build *b, frag_target target, frag_sampler sampler
     if (!frag_source_declares(&b->source, target.name) || frag_host_is_set(b, target.name)) return;
     frag_glsl glsl = frag_viewer_glsl(b, view, NULL);
     glsl.common = (frag_glsl_source){0};
+    glsl.inspector = NULL;
     glsl.source = (frag_glsl_source){target.name, .text = text};
     target.persistence = FRAG_PERSISTENT;
     frag_host_add_target(b, target, sampler);
@@ -49,11 +50,10 @@ static void describe_camera(host_build *b) {
 void frag_viewer_add_scene(host_build *b, const char *target) {
     static const char nothing[] = "void main() { gl_FragColor = vec4(0); }";
     if (!b->has_vertex) {
-        b->glsl.vertex =
-            (frag_glsl_source){"the default vertex shader", .text = usual_vertex_shader};
+        b->glsl.vertex = (frag_glsl_source){GLSL_HOSTS_VERTEX_SHADER, .text = usual_vertex_shader};
         frag_source_scan(b->context, &b->vertex,
                          (glsl_source){b->glsl.vertex.name, usual_vertex_shader,
-                                       sizeof usual_vertex_shader - 1});
+                                       .size = sizeof usual_vertex_shader - 1});
     }
     describe_camera(b);
     add_g_buffer(

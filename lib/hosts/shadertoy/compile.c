@@ -2,8 +2,12 @@
 #include "hosts/shadertoy/project.h"
 
 #include "core/threads.h"
+#include "glsl/inspect/pass.h"
+#include "system/path.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct compilation {
     frag_project *project;
@@ -63,6 +67,17 @@ static frag_glsl glsl_of(const compilation *job, const toy_pass *pass) {
     return glsl;
 }
 
+/* A pass in a file is called by the file's name, less its extension. */
+static void name_for_inspector(const compilation *job, const toy_pass *pass,
+                               const frag_shader *shader) {
+    char name[64];
+    const bool in_file = job->project->description.from_files;
+    snprintf(name, sizeof name, "%s", in_file ? frag_base_name(pass->code.name) : pass->code.name);
+    char *dot = in_file ? strrchr(name, '.') : NULL;
+    if (dot) *dot = '\0';
+    frag_inspect_name(job->base.inspector, shader, pass->role == TOY_IMAGE ? NULL : name);
+}
+
 static frag_status compile_pass(void *context, int index, int worker, frag_error *error) {
     (void)worker;
     const compilation *job = context;
@@ -71,6 +86,7 @@ static frag_status compile_pass(void *context, int index, int worker, frag_error
     if (!stage->is_read || !pass->code.text) return FRAG_OK;
     const frag_glsl glsl = glsl_of(job, pass);
     FRAG_TRY(frag_glsl_compile(&stage->shader, &glsl, error));
+    name_for_inspector(job, pass, stage->shader);
     find_channels(stage, pass);
     return FRAG_OK;
 }
