@@ -63,11 +63,11 @@ typedef struct frag_pass_input {
     const frag_texture *texture; /* must outlive the graph */
     frag_sampler sampler;        /* in place of the texture's own */
     bool constant;               /* the texture never changes, so the pass may be skipped */
+    bool optional; /* it stays a parameter of the graph, and reads this input until it is set */
 
     /* One of the graph's `params`. While that is set, its texture is read instead, and its sampler
      * too unless that is all zeros. */
     const char *replaced_by;
-    bool optional; /* it stays a parameter of the graph, and reads this input until it is set */
 
     double value; /* for a parameter that holds numbers */
 } frag_pass_input;

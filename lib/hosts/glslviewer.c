@@ -19,6 +19,18 @@ static bool recognizes(const host_build *b) {
                              !frag_source_mentions(&b->source, "mainImage"));
 }
 
+/* These mean something only to a pyramid's or a flood's own passes, so they are no parameters. */
+static void hide_algorithms_uniforms(const host_build *b) {
+    static const char *const names[] = {
+        "u_pyramidTex0",  "u_pyramidTex1",       "u_pyramidUpscaling",
+        "u_pyramidDepth", "u_pyramidTotalDepth", "u_floodSrc",
+        "u_floodIndex",   "u_floodTotal",        NULL};
+    for (int i = 0; i < b->passes.count; i++)
+        for (const char *const *name = names; *name; name++)
+            if (!frag_host_is_set(b, *name))
+                frag_host_add_input(b, &b->passes.items[i], (frag_pass_input){.name = *name});
+}
+
 static void declare_passes(host_build *b) {
     b->glsl.include_once |=
         b->options->host || is_certain(b) || frag_source_mentions(&b->source, "lygia");
@@ -36,6 +48,7 @@ static void declare_passes(host_build *b) {
         frag_host_add_pass(
             b, frag_host_compile(b, frag_viewer_glsl(b, VIEWER_FLAT, "POSTPROCESSING"), NULL),
             NULL);
+    hide_algorithms_uniforms(b);
 }
 
 const frag_host frag_host_glslviewer = {"glslviewer", "glslViewer", recognizes,

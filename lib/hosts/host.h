@@ -108,7 +108,7 @@ void frag_host_add_target(host_build *build, frag_target target, frag_sampler sa
 /* `target` may be NULL. The result holds until the next pass is added. */
 host_pass *frag_host_add_pass(host_build *build, const frag_shader *shader, const char *target);
 
-/* Does nothing if the pass's shader has no such parameter. */
+/* Does nothing if the pass's shader has no such parameter, or it has an input already. */
 void frag_host_add_input(const host_build *build, host_pass *pass, frag_pass_input input);
 
 /* Adds the shader as the last pass. */

@@ -124,16 +124,10 @@ static void declare_passes(host_build *b) {
     (host->declare_passes ? host->declare_passes : frag_host_add_picture)(b);
 }
 
-static bool has_input(const host_pass *pass, const char *name) {
-    for (int i = 0; i < pass->inputs.count; i++)
-        if (strcmp(pass->inputs.items[i].name, name) == 0) return true;
-    return false;
-}
-
 static frag_pass wired(const host_build *b, host_pass *pass) {
     for (const host_target *t = b->targets.items; t < b->targets.items + b->targets.count; t++) {
         const char *name = t->target.name;
-        if (!has_input(pass, name) && !frag_host_is_set(b, name))
+        if (!frag_host_is_set(b, name))
             frag_host_add_input(b, pass, (frag_pass_input){name, name, .sampler = t->sampler});
     }
     pass->pass.inputs = pass->inputs.items;

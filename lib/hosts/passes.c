@@ -122,6 +122,8 @@ host_pass *frag_host_add_pass(host_build *b, const frag_shader *shader, const ch
 void frag_host_add_input(const host_build *b, host_pass *pass, frag_pass_input input) {
     const frag_param *param = frag_param_find(pass->pass.shader, input.name, NULL);
     if (!param || (input.target && param->type != FRAG_PARAM_TEXTURE)) return;
+    for (int i = 0; i < pass->inputs.count; i++)
+        if (strcmp(pass->inputs.items[i].name, input.name) == 0) return;
     if (param->unused) input.target = NULL;
     GLSL_PUSH(b->context, pass->inputs, input);
 }

@@ -151,7 +151,7 @@ END
 
 test_a_pyramid_fills_holes_and_a_flood_finds_the_nearest_seed() {
     cat >a.frag <<'END'
-uniform sampler2D u_pyramid0, u_flood0;
+uniform sampler2D u_pyramid0, u_pyramidTex0, u_flood0;
 varying vec2 v_texcoord;
 void main() {
     bool seed = ivec2(gl_FragCoord) == ivec2(2, 5);
@@ -165,6 +165,7 @@ void main() {
 }
 END
     gives '102 25 55 255' a.frag -s 16x16 --region 12,3,1,1
+    says 'It has no parameters' list a.frag
 }
 
 test_postprocessing_reads_the_scene() {
@@ -192,6 +193,31 @@ END
     gives '0 0 0 0' a.frag --mesh a.obj -s 9x3 --region 0,1,1,1
     echo 'in vec3 vNormal; out vec4 color; void main() { color = vec4(vNormal, 1); }' >b.frag
     gives '0 0 255 255' b.frag --mesh a.obj -s 1x1
+}
+
+test_a_mesh_stands_on_a_floor_before_a_background_and_casts_a_shadow() {
+    square
+    cat >a.frag <<'END'
+uniform sampler2D u_lightShadowMap;
+varying vec4 v_lightCoord;
+void main() {
+#if defined(BACKGROUND)
+    gl_FragColor = vec4(0.2, 0, 0, 1);
+#elif defined(FLOOR)
+    bool shadowed = texture2D(u_lightShadowMap, v_lightCoord.xy).r < v_lightCoord.z - 0.01;
+    gl_FragColor = vec4(shadowed ? 0.4 : 0.6, 0, 0, 1);
+#else
+    gl_FragColor = vec4(1, 0, 0, 1);
+#endif
+}
+END
+    from_the_top() {
+        softfrag render a.frag --mesh a.obj -s 64x64 --region 32,0,1,64 "$@" -o column.rgb
+        od -An -v -tu1 -w3 column.rgb | awk '{ print $1 }' | uniq | xargs
+    }
+    [ "$(from_the_top -p scene.zoom=0.5)" = '51 255 153' ] || fail "$(from_the_top -p scene.zoom=0.5)"
+    set -- -p scene.zoom=0.3 -p scene.yaw=180
+    [ "$(from_the_top "$@")" = '51 255 102 153' ] || fail "$(from_the_top "$@")"
 }
 
 test_bonzomatic_is_opaque_and_reads_its_last_frame_and_srgb() {
