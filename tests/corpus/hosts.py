@@ -23,7 +23,7 @@ HOSTS = {"isf": isf, "transitions": transitions, "glslviewer": glslviewer,
          "bonzomatic": bonzomatic, "glslsandbox": glslsandbox, "twigl": twigl}
 SEED = 1
 LLVMPIPE_SECONDS = 15
-TIMED_SIZE, TIMED_FRAMES = (1920, 1080), 6
+TIMED_SIZE, TIMED_FRAMES = (1920, 1080), 4
 # Other drivers allow these, and shaders rely on it.
 LENIENCE = dict.fromkeys(["allow_glsl_extension_directive_midshader",
                           "allow_glsl_builtin_const_expression"], "true")

@@ -1,7 +1,6 @@
 /* Real ISF filters and transitions at 1080p, where sampling is most of the work. A frame's cost may
  * depend on those before it, so both sides step through the same ones. */
 #include <limits.h>
-#include <math.h>
 #include <softfrag/program.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +12,7 @@
 #include "tests/peer/llvmpipe_script.h"
 
 /* These three are as in tests/corpus/hosts.py. */
-enum { WIDTH = 1920, HEIGHT = 1080, FRAMES = 6 };
+enum { WIDTH = 1920, HEIGHT = 1080, FRAMES = 4 };
 enum { MAX_LINES = 64, FILE_LIMIT = 1 << 20 };
 
 typedef struct survey {
@@ -42,15 +41,16 @@ static void step_peer(void *user) {
     BENCH_TRY(llvmpipe_script_frame(&run->script, &error));
 }
 
-/* Each side's quickest frame after the first, in which llvmpipe compiles. */
+/* Frame 0 warms up, and llvmpipe has drawn it. */
 static void time_frames(survey *run, const char *name) {
-    double peer = INFINITY, ours = INFINITY;
-    BENCH_TRY(frag_render(&run->ours.job, &run->ours.image, &error));
-    for (int frame = 1; frame < FRAMES; frame++) {
+    double peer_ms[FRAMES], our_ms[FRAMES];
+    for (int frame = 0; frame < FRAMES; frame++) {
         run->ours.job.first_frame = frame;
-        peer = fmin(peer, bench_once((bench_side){step_peer, run}));
-        ours = fmin(ours, bench_once(our_frame_side(&run->ours)));
+        if (frame) peer_ms[frame] = bench_once((bench_side){step_peer, run});
+        our_ms[frame] = bench_once(our_frame_side(&run->ours));
     }
+    const double peer = bench_quantile(peer_ms + 1, FRAMES - 1, 0.5);
+    const double ours = bench_quantile(our_ms + 1, FRAMES - 1, 0.5);
     bench_row(&run->table, name, peer, ours, NULL);
     run->ratios[run->count++] = peer / ours;
 }
