@@ -9,6 +9,9 @@
 
 #include <softfrag/lanes.h>
 
+#include <softfrag/lanes/quads.h>
+
+#include "raster/records.h"
 #include "raster/screen.h"
 
 typedef struct binner {

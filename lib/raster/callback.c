@@ -78,7 +78,7 @@ LANE_ENTRY(frag_status, call_for_quads, const frag_quads *quads, frag_error *err
         call_for_run(quads->tile, &r, quads->rows + i, colors + i);
     }
     for (int i = 0; i < quads->count; i += FRAG_LANES) {
-        vec4 color = load_pixels(FRAG_RGBA32F, colors + i);
+        vec4 color = load_records(colors + i, 4, NULL);
         FRAG_(store_in_batch)(quads->rows + i, 0, color, lanes_int(-1));
     }
     return FRAG_OK;

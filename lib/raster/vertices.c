@@ -10,6 +10,7 @@
 
 #include <softfrag/lanes.h>
 
+#include <softfrag/lanes/operations.h>
 #include <softfrag/lanes/quads.h>
 
 #include "raster/records.h"
@@ -21,37 +22,44 @@
 typedef struct vertex_batch {
     _Alignas(FRAG_CACHE_LINE) float inputs[INPUT_ROWS * FRAG_BATCH_STRIDE];
     float outputs[OUTPUT_ROWS * FRAG_BATCH_STRIDE];
-    uint32_t vertex_ids[FRAG_BATCH_SIZE], instance_ids[FRAG_BATCH_SIZE];
+    uint32_t vertex_ids[FRAG_BATCH_STRIDE], instance_ids[FRAG_BATCH_STRIDE];
     uint32_t first; /* in the layer */
-    int count, padded;
+    int count, filled; /* the second in whole vectors */
 } vertex_batch;
 
-/* `start` counts through all of the part's instances. Columns past the last vertex repeat it, so
- * that a shader sees only real vertices. */
+/* `start` counts through all of the part's instances. Lanes past the last vertex repeat it, so that
+ * a shader sees only real vertices. */
 static void number_vertices(vertex_batch *batch, const frag_geometry *g, uint32_t start) {
     uint32_t vertex = start % g->vertex_count, instance = start / g->vertex_count;
-    for (int i = 0; i < batch->count; instance++, vertex = 0) {
-        const int end = frag_int_min(batch->count, i + (int)(g->vertex_count - vertex));
-        for (; i < end; i++, vertex++) {
-            batch->vertex_ids[i] = g->ids ? g->ids[vertex] : g->first_id + vertex;
-            batch->instance_ids[i] = instance;
+    for (int at = 0, end; at < batch->count; at = end, instance++, vertex = 0) {
+        end = frag_int_min(batch->count, at + (int)(g->vertex_count - vertex));
+        for (int i = 0; at + i < (end == batch->count ? batch->filled : end); i += FRAG_LANES) {
+            const vint step = i + lane_index(), last = lanes_int(end - 1 - at);
+            store_lanes(batch->vertex_ids + at + i, g->first_id + vertex + (vuint)select_int(step < last, step, last));
+            store_lanes(batch->instance_ids + at + i, lanes_uint(instance));
         }
     }
-    for (int i = batch->count; i < batch->padded; i++) {
-        batch->vertex_ids[i] = batch->vertex_ids[batch->count - 1];
-        batch->instance_ids[i] = batch->instance_ids[batch->count - 1];
-    }
+    for (int i = 0; g->ids && i < batch->filled; i++) batch->vertex_ids[i] = g->ids[batch->vertex_ids[i]];
 }
 
-/* `size` is a constant. Components that the attribute lacks come from 0, 0, 0, 1. */
-LANE_FN void gather_rows(float *rows, const float *values, size_t stride, int size,
-                         const uint32_t *ids, int count) {
-    frag_vec4 records[FRAG_BATCH_SIZE];
-#pragma GCC unroll 4
-    for (int i = 0; i < count; i++)
-        memcpy(records + i, values + ids[i] * stride, (size_t)size * sizeof *values);
-    for (int i = 0; i < count; i += FRAG_LANES) {
-        vec4 v = load_pixels(FRAG_RGBA32F, records + i);
+/* Four floats are read for each vertex, whatever the attribute's size. Near the array's end that
+ * could pass it, so those vertices are copied first. */
+LANE_FN vec4 gather_vectors(const float *values, size_t stride, int size, const uint32_t *ids,
+                            uint32_t safe_count) {
+    if (all(load_lanes(ids) < safe_count)) return load_records(values, stride, ids);
+    float copies[FRAG_LANES][4] = {{0}};
+    for (int c = 0; c < size; c++)
+#pragma GCC unroll 16
+        for (int i = 0; i < FRAG_LANES; i++) copies[i][c] = values[ids[i] * stride + (size_t)c];
+    return load_records(copies, 4, NULL);
+}
+
+/* Components that the attribute lacks come from 0, 0, 0, 1. `total` is how many values it has. */
+static void gather_rows(const vertex_batch *batch, float *rows, const float *values, size_t stride,
+                        int size, const uint32_t *ids, uint32_t total) {
+    const uint32_t unsafe = size == 4 ? 0 : stride == 0 ? total : stride + (size_t)size >= 4 ? 1 : 3;
+    for (int i = 0; i < batch->count; i += FRAG_LANES) {
+        const vec4 v = gather_vectors(values, stride, size, ids + i, total > unsafe ? total - unsafe : 0);
         store_row(rows + i, 0, v.x);
         store_row(rows + i, 1, size > 1 ? v.y : lanes(0));
         store_row(rows + i, 2, size > 2 ? v.z : lanes(0));
@@ -60,26 +68,29 @@ LANE_FN void gather_rows(float *rows, const float *values, size_t stride, int si
 }
 
 /* Fills four rows for each column of the attribute, and returns the next row. */
-static float *fetch_attribute(const vertex_batch *batch, const frag_attribute *from, int columns,
-                              float *rows) {
-    uint32_t divided[FRAG_BATCH_SIZE];
+static float *fetch_attribute(const vertex_batch *batch, const frag_geometry *g,
+                              const frag_attribute *from, int columns, float *rows) {
+    uint32_t divided[FRAG_BATCH_SIZE], total = from->divisor ? g->instance_count : g->id_count;
     const uint32_t *ids = from->divisor ? batch->instance_ids : batch->vertex_ids;
     if (from->divisor > 1) {
-        for (int i = 0; i < batch->padded; i++) divided[i] = ids[i] / (uint32_t)from->divisor;
-        ids = divided;
+        const uint32_t divisor = (uint32_t)from->divisor;
+        for (int i = 0; i < batch->filled; i += FRAG_LANES)
+            store_lanes(divided + i, FRAG_(unsigned_quotient)(load_lanes(ids + i), lanes_uint(divisor)));
+        ids = divided, total = (total - 1) / divisor + 1;
     }
-    const size_t stride = (size_t)from->stride;
     const int size = from->size / columns;
-    for (const float *values = from->values; columns--; values += size) {
-        switch (size) {
-        case 1: gather_rows(rows, values, stride, 1, ids, batch->padded); break;
-        case 2: gather_rows(rows, values, stride, 2, ids, batch->padded); break;
-        case 3: gather_rows(rows, values, stride, 3, ids, batch->padded); break;
-        default: gather_rows(rows, values, stride, 4, ids, batch->padded);
-        }
-        rows += 4 * FRAG_BATCH_STRIDE;
-    }
+    for (int column = 0; column < columns; column++, rows += 4 * FRAG_BATCH_STRIDE)
+        gather_rows(batch, rows, from->values + column * size, (size_t)from->stride, size, ids, total);
     return rows;
+}
+
+/* A shader may run on to a whole step, and there it sees its last vector again. */
+static void pad_inputs(vertex_batch *batch, const float *end) {
+    const int padded = (int)frag_round_up((size_t)batch->count, FRAG_BATCH_STEP);
+    for (float *row = batch->inputs; batch->filled < padded && row < end; row += FRAG_BATCH_STRIDE) {
+        const vuint last = load_lanes(row + batch->filled - FRAG_LANES);
+        for (int i = batch->filled; i < padded; i += FRAG_LANES) store_lanes(row + i, last);
+    }
 }
 
 LANE_FN vint outcode(vec4 clip) {
@@ -125,14 +136,15 @@ static void store_varyings(const frag_part *part, vertex_batch *batch) {
 static frag_status run_shader(const frag_part *part, const frag_attribute *attributes,
                               const frag_tile *tile, vertex_batch *batch, frag_error *error) {
     const frag_pipeline *pipeline = &part->layer->pipeline;
-    for (int i = 0; i < batch->padded; i += FRAG_LANES) {
+    for (int i = 0; i < batch->filled; i += FRAG_LANES) {
         store_row(batch->inputs + i, FRAG_ROW_VERTEX_ID, load_lanes(batch->vertex_ids + i));
         store_row(batch->inputs + i, FRAG_ROW_INSTANCE_ID, load_lanes(batch->instance_ids + i));
     }
     float *rows = batch->inputs + FRAG_ROW_ATTRIBUTES * FRAG_BATCH_STRIDE;
     for (int a = 0; a < pipeline->stage->input_count; a++)
-        rows = fetch_attribute(batch, attributes + a,
+        rows = fetch_attribute(batch, &part->geometry, attributes + a,
                                frag_int_max(pipeline->stage->inputs[a].columns, 1), rows);
+    pad_inputs(batch, rows);
     const frag_vertices vertices = {tile, batch->count, batch->inputs, batch->outputs};
     FRAG_TRY(pipeline->link.place(&vertices, error));
     store_varyings(part, batch);
@@ -170,7 +182,7 @@ static frag_status place_part(const frag_raster *raster, const frag_part *part, 
     for (; start < end; start += FRAG_BATCH_SIZE) {
         batch->first = part->first_vertex + start;
         batch->count = frag_int_min(FRAG_BATCH_SIZE, (int)(end - start));
-        batch->padded = (int)frag_round_up((size_t)batch->count, FRAG_BATCH_STEP);
+        batch->filled = (int)frag_round_up((size_t)batch->count, FRAG_LANES);
         number_vertices(batch, &part->geometry, start);
         if (layer->pipeline.stage)
             FRAG_TRY(run_shader(part, attributes, &tile, batch, error));

@@ -89,15 +89,3 @@ LANE_FN covered_block retest(tile_context *c, frag_tests tests, covered_block p,
     return c->samples == 1 ? retest_samples(c, tests, p, keep, own_depths, 1)
                            : retest_samples(c, tests, p, keep, own_depths, FRAG_MAX_SAMPLES);
 }
-
-/* Every queued primitive has written its depth by now. Without blending, a fragment is visible only
- * if the depth buffer still holds its depth, so the rest need no shading. */
-static __attribute__((noinline)) void drop_occluded(tile_context *c) {
-    const frag_tests equal = {FRAG_IF_EQUAL, .clamps_depth = c->pipeline->early.clamps_depth};
-    covered_block *kept = c->queue;
-    for (const covered_block *p = c->queue, *end = p + c->queued; p < end; p++) {
-        *kept = retest(c, equal, *p, lanes_int(-1), NULL);
-        kept += kept->coverage != 0;
-    }
-    c->queued = (int)(kept - c->queue);
-}

@@ -50,13 +50,13 @@ LANE_FN void rectangle_edges(half_plane edges[4], const screen_primitive *l, flo
 /* Along a line's major axis, the first pixel whose diamond it has not left by the time that it
  * reaches x, y. OpenGL breaks ties as if the line lay a little to the left, and less so lower. */
 LANE_FN vint next_diamond(vint x, vint y, vmask steep, vmask backwards, int bits) {
-    const int half = 1 << (bits - 1), center = -(1 << bits);
+    const int32_t one = 1 << bits, half = one / 2, center = -one;
     const vint center_x = (x + half - 1) & center, center_y = (y + half - 1) & center;
     const vint dx = x - center_x, dy = y - center_y;
     const vmask inside = int_abs(dx) + int_abs(dy) + (dx > 0) < half;
     const vmask past = (select_int(steep, dy, dx) > 0) ^ backwards;
     return select_int(steep, center_y, center_x) +
-           negated_where(backwards, past & ~inside & 1 << bits);
+           negated_where(backwards, past & ~inside & one);
 }
 
 /* The diamond-exit rule. A line that is wider than it is tall crosses one diamond in each column,

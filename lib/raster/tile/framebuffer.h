@@ -142,11 +142,28 @@ static void resolve_samples(tile_context *c, int output, int block) {
     *first = select4(agree, *first, mean);
 }
 
+/* The usual case, with nothing to decide for each block. */
+static void store_whole_rgba8(const frag_tile *target, const vec4 *colors) {
+    const frag_tile rows = {.pixels = target->pixels, .stride = target->stride};
+    for (int y = 0; y < FRAG_STRIP_HEIGHT; y += BLOCK_HEIGHT)
+#pragma GCC unroll 4
+        for (int x = 0; x < FRAG_COLUMN_WIDTH; x += BLOCK_WIDTH) {
+            const vfloat words = between_rows_and_quads(as_float(pack_rgba8(*colors++)));
+            FRAG_(store_rows)(&rows, x, y, true, 4, &words, WHOLE_BLOCK);
+        }
+}
+
+LANE_FN bool is_whole_tile(frag_box box) { return (box.x1 - box.x0) * (box.y1 - box.y0) == TILE_PIXELS; }
+
 static void store_color(tile_context *c, int output) {
     for (int block = 0; c->samples > 1 && block < BLOCK_COUNT; block++)
         if (c->expanded[block]) resolve_samples(c, output, block);
     const frag_tile target = frag_tile_part(&c->targets.colors[output], c->box);
     const vec4 *colors = colors_of(c, output, 0, 0);
+    if (target.format == FRAG_RGBA8 && is_whole_tile(target.box)) {
+        store_whole_rgba8(&target, colors);
+        return;
+    }
     for (int y = target.box.y0 & -BLOCK_HEIGHT; y < target.box.y1; y += BLOCK_HEIGHT)
         for (int x = target.box.x0 & -BLOCK_WIDTH; x < target.box.x1; x += BLOCK_WIDTH)
             store_block(&target, x, y, FRAG_SHADER_QUADS, colors[block_at(x, y)], lanes_int(-1));
@@ -156,7 +173,7 @@ static void store_color(tile_context *c, int output) {
 static void store_depth(tile_context *c) {
     const frag_tile target = frag_tile_part(&c->targets.depth, c->box);
     const frag_box box = target.box;
-    const bool whole = (box.x1 - box.x0) * (box.y1 - box.y0) == TILE_PIXELS;
+    const bool whole = is_whole_tile(box);
     for (int y = box.y0 & -BLOCK_HEIGHT; y < box.y1; y += BLOCK_HEIGHT)
         for (int x = box.x0 & -BLOCK_WIDTH; x < box.x1; x += BLOCK_WIDTH) {
             const vfloat rows = between_rows_and_quads(*depths_of(c, 0, block_at(x, y)));

@@ -1,29 +1,16 @@
 /* Coverage by half-space edge functions, and the early tests. */
 
+#define SMALL_BOX 6 /* blocks; up to this, testing them all is quicker than choosing */
+
 /* What the loops are compiled for. Callers give constants, as far as they can. */
 typedef struct raster_mode {
     int edges, samples;
     frag_tests tests;
 } raster_mode;
 
-LANE_FN vint edge_over_block(const edge_function *e, int i) {
-    return e->value[i] + e->step_x[i] * lane_x(true) + e->step_y[i] * lane_y(true);
-}
-
-/* Coarse rasterisation splits the tile's width into one cell for each lane. This is the edge
- * function's maximum in each cell of the box's lowest row of blocks. */
-#define CELL_WIDTH (FRAG_COLUMN_WIDTH / FRAG_LANES)
-
-LANE_FN vint edge_max_in_cells(const edge_function *e, int i, vint left) {
-    int max_gain = frag_int_max(e->step_x[i], 0) * (CELL_WIDTH - 1) +
-                   frag_int_max(e->step_y[i], 0) * (BLOCK_HEIGHT - 1);
-    return e->value[i] + max_gain + e->step_x[i] * left;
-}
-
-/* Trims a row of blocks to the cells that no edge rejects, which have a bit in `cells`. */
-LANE_FN void trim_row(const tile_context *c, unsigned cells, int *x0, int *x1) {
-    *x0 = frag_int_max(*x0, c->x + __builtin_ctz(cells | 1U << FRAG_LANES) * CELL_WIDTH);
-    *x1 = frag_int_min(*x1, c->x + (31 - __builtin_clz(2 * cells + 1)) * CELL_WIDTH);
+/* How an edge function changes from a block's first pixel to each of its lanes. */
+LANE_FN vint edge_across_block(const edge_function *e, int i) {
+    return e->step_x[i] * lane_x(true) + e->step_y[i] * lane_y(true);
 }
 
 /* Trivial accept: no edge function is negative at its worst sample in the tile. */
@@ -43,10 +30,9 @@ LANE_FN bool covers_tile(const edge_table *b, int i, raster_mode mode) {
 /* Tests the block at x, y against the edges, whose functions are `values`, and then against the
  * buffers. Returns the new end of the queue: a block with no coverage is overwritten by the next.
  */
-LANE_FN covered_block *test_block(tile_context *c, const edge_table *b, int i, depth_plane plane,
-                                  int x, int y, const vint *values, raster_mode mode,
+LANE_FN covered_block *test_block(tile_context *c, const edge_table *b, int i, depth_plane plane, int block, int x, int y, const vint *values, raster_mode mode,
                                   covered_block *end) {
-    const int primitive = c->primitive_count + i, block = block_at(x, y);
+    const int primitive = c->primitive_count + i;
     const vint xs = x + lane_x(true), ys = y + lane_y(true);
     vint scissor_signs = lanes_int(0);
     if (__builtin_expect(c->partial_blocks, 0))
@@ -70,37 +56,85 @@ LANE_FN covered_block *test_block(tile_context *c, const edge_table *b, int i, d
     return end + (mask != 0);
 }
 
-/* Walks the bounding box. A `wide` one is trimmed row by row. */
-LANE_FN void rasterize_box(tile_context *c, const edge_table *b, int i, raster_mode mode,
-                           bool wide) {
+/* Tests every block of a small bounding box. */
+LANE_FN void rasterize_box(tile_context *c, const edge_table *b, int i, raster_mode mode) {
     const depth_plane plane = depth_plane_of(c, c->primitive_count + i);
     const edge_function *e = b->edges;
-    vint row[MAX_EDGES], cells[MAX_EDGES], values[MAX_EDGES];
+    vint row[MAX_EDGES], values[MAX_EDGES];
 #pragma GCC unroll 4
-    for (int k = 0; k < mode.edges; k++) {
-        row[k] = edge_over_block(e + k, i);
-        if (wide)
-            cells[k] = edge_max_in_cells(e + k, i, c->x - b->x0[i] + lane_index() * CELL_WIDTH);
-    }
+    for (int k = 0; k < mode.edges; k++) row[k] = e[k].value[i] + edge_across_block(e + k, i);
     covered_block *next = c->queue + c->queued;
     for (int y = b->y0[i]; y < b->y1[i]; y += BLOCK_HEIGHT) {
-        int x = b->x0[i], end = b->x1[i];
-        if (wide) {
-            vint signs = lanes_int(0);
 #pragma GCC unroll 4
-            for (int k = 0; k < mode.edges; k++)
-                signs |= cells[k], cells[k] += e[k].step_y[i] * BLOCK_HEIGHT;
-            trim_row(c, mask_bits(signs >= 0), &x, &end);
-        }
-#pragma GCC unroll 4
-        for (int k = 0; k < mode.edges; k++) {
-            values[k] = row[k] + e[k].step_x[i] * (x - b->x0[i]);
-            row[k] += e[k].step_y[i] * BLOCK_HEIGHT;
-        }
-        for (; x < end; x += BLOCK_WIDTH) {
-            next = test_block(c, b, i, plane, x, y, values, mode, next);
+        for (int k = 0; k < mode.edges; k++) values[k] = row[k], row[k] += e[k].step_y[i] * BLOCK_HEIGHT;
+        for (int x = b->x0[i]; x < b->x1[i]; x += BLOCK_WIDTH) {
+            next = test_block(c, b, i, plane, block_at(x, y), x, y, values, mode, next);
 #pragma GCC unroll 4
             for (int k = 0; k < mode.edges; k++) values[k] += e[k].step_x[i] * BLOCK_WIDTH;
+        }
+    }
+    c->queued = (int)(next - c->queue);
+}
+
+/* Coarse rasterisation takes a band of 64 blocks at a time, with one block in each lane. */
+#define BAND_ROWS (64 / BLOCKS_ACROSS)
+#define BAND_HEIGHT (BAND_ROWS * BLOCK_HEIGHT)
+#define IN_EACH_ROW (UINT64_MAX / (((uint64_t)1 << BLOCKS_ACROSS) - 1))
+
+/* A bit for each block of the band at height y that is in the bounding box. */
+LANE_FN uint64_t blocks_in_box(const tile_context *c, const edge_table *b, int i, int y) {
+    const int left = (b->x0[i] - c->x) / BLOCK_WIDTH, right = frag_div_up(b->x1[i] - c->x, BLOCK_WIDTH);
+    const int below = frag_int_max(b->y0[i] - y, 0) / BLOCK_HEIGHT;
+    const int above = frag_int_max(y + BAND_HEIGHT - b->y1[i], 0) / BLOCK_HEIGHT;
+    return (((uint64_t)1 << right) - ((uint64_t)1 << left)) * IN_EACH_ROW &
+           UINT64_MAX << below * BLOCKS_ACROSS & UINT64_MAX >> above * BLOCKS_ACROSS;
+}
+
+/* Finds each edge function's maximum in each block of the band. Returns a bit for each block that no
+ * edge rejects. */
+LANE_FN uint64_t blocks_in_edges(const tile_context *c, const edge_table *b, int i, int y, int edges,
+                                 const int *max_gain, int32_t maxima[MAX_EDGES][64]) {
+    vint signs[64 / FRAG_LANES] = {0};
+#pragma GCC unroll 4
+    for (int k = 0; k < edges; k++) {
+        const int step_x = b->edges[k].step_x[i], step_y = b->edges[k].step_y[i];
+        vint row = b->edges[k].value[i] + max_gain[k] + step_y * (y - b->y0[i]) +
+                   step_x * (c->x - b->x0[i] + lane_index() * BLOCK_WIDTH);
+#pragma GCC unroll 16
+        for (int at = 0; at < 64; at += FRAG_LANES) {
+            if (at > 0 && at % BLOCKS_ACROSS == 0) row += step_y * BLOCK_HEIGHT;
+            const vint value = row + step_x * (at % BLOCKS_ACROSS * BLOCK_WIDTH);
+            store_lanes(maxima[k] + at, (vuint)value);
+            signs[at / FRAG_LANES] |= value;
+        }
+    }
+    uint64_t rejected = 0;
+#pragma GCC unroll 16
+    for (int at = 0; at < 64; at += FRAG_LANES) rejected |= (uint64_t)mask_bits(signs[at / FRAG_LANES] < 0) << at;
+    return ~rejected;
+}
+
+/* Tests only the blocks that the coarse step leaves. They make one loop, as a loop for each row would
+ * end in a mispredicted branch. */
+LANE_FN void rasterize_coarsely(tile_context *c, const edge_table *b, int i, raster_mode mode) {
+    const depth_plane plane = depth_plane_of(c, c->primitive_count + i);
+    int max_gain[MAX_EDGES];
+    vint from_maximum[MAX_EDGES], values[MAX_EDGES];
+#pragma GCC unroll 4
+    for (int k = 0; k < mode.edges; k++) {
+        max_gain[k] = frag_int_max(b->edges[k].step_x[i], 0) * (BLOCK_WIDTH - 1) +
+                      frag_int_max(b->edges[k].step_y[i], 0) * (BLOCK_HEIGHT - 1);
+        from_maximum[k] = edge_across_block(b->edges + k, i) - max_gain[k];
+    }
+    covered_block *next = c->queue + c->queued;
+    for (int y = b->y0[i] & -BAND_HEIGHT; y < b->y1[i]; y += BAND_HEIGHT) {
+        int32_t maxima[MAX_EDGES][64];
+        uint64_t left = blocks_in_box(c, b, i, y) & blocks_in_edges(c, b, i, y, mode.edges, max_gain, maxima);
+        for (; left; left &= left - 1) {
+            const int at = __builtin_ctzll(left), block = block_at(0, y) + at;
+#pragma GCC unroll 4
+            for (int k = 0; k < mode.edges; k++) values[k] = maxima[k][at] + from_maximum[k];
+            next = test_block(c, b, i, plane, block, block_x(c, block), block_y(c, block), values, mode, next);
         }
     }
     c->queued = (int)(next - c->queue);
@@ -112,7 +146,7 @@ LANE_FN void rasterize_whole_tile(tile_context *c, int i, raster_mode mode) {
     mode.edges = 0;
     for (int block = 0; block < BLOCK_COUNT; block++)
         next =
-            test_block(c, NULL, i, plane, block_x(c, block), block_y(c, block), NULL, mode, next);
+            test_block(c, NULL, i, plane, block, block_x(c, block), block_y(c, block), NULL, mode, next);
     c->queued = (int)(next - c->queue);
 }
 
@@ -122,12 +156,12 @@ LANE_FN uint64_t rasterize_as(tile_context *c, const edge_table *b, uint64_t can
                               raster_mode mode) {
     for (; candidates && c->queued <= MAX_QUEUED - BLOCK_COUNT; candidates &= candidates - 1) {
         const int i = __builtin_ctzll(candidates);
-        if (b->x1[i] - b->x0[i] <= 16)
-            rasterize_box(c, b, i, mode, false);
+        if ((b->x1[i] - b->x0[i]) * (b->y1[i] - b->y0[i]) <= SMALL_BOX * FRAG_LANES)
+            rasterize_box(c, b, i, mode);
         else if (covers_tile(b, i, mode))
             rasterize_whole_tile(c, i, mode);
         else
-            rasterize_box(c, b, i, mode, true);
+            rasterize_coarsely(c, b, i, mode);
     }
     return candidates;
 }
@@ -138,6 +172,8 @@ LANE_FN uint64_t rasterize_as(tile_context *c, const edge_table *b, uint64_t can
         return rasterize_as(c, b, candidates, (raster_mode){edges, samples, __VA_ARGS__}); \
     }
 RASTERIZER(rasterize_solid, 3, 1, {FRAG_IF_LESS, .writes_depth = true})
+RASTERIZER(rasterize_offset, 3, 1, {FRAG_IF_LESS, .writes_depth = true, .clamps_depth = true})
+RASTERIZER(rasterize_solid_quadrilaterals, 4, 1, {FRAG_IF_LESS, .writes_depth = true, .clamps_depth = true})
 RASTERIZER(rasterize_untested, 3, 1, {.depth = FRAG_ALWAYS})
 RASTERIZER(rasterize_triangles, 3, 1, c->pipeline->early)
 RASTERIZER(rasterize_quadrilaterals, 4, 1, c->pipeline->early)
@@ -150,9 +186,9 @@ LANE_FN uint64_t rasterize(tile_context *c, const edge_table *b, uint64_t candid
     const bool triangles = c->pipeline->shape == FRAG_SHAPE_TRIANGLE;
     if (c->samples > 1)
         return (triangles ? multisample_triangles : multisample_quadrilaterals)(c, b, candidates);
-    if (!triangles) return rasterize_quadrilaterals(c, b, candidates);
-    if (t.depth == FRAG_IF_LESS && t.writes_depth && !t.stencil && !t.clamps_depth)
-        return rasterize_solid(c, b, candidates);
+    const bool solid = t.depth == FRAG_IF_LESS && t.writes_depth && !t.stencil;
+    if (!triangles) return (solid ? rasterize_solid_quadrilaterals : rasterize_quadrilaterals)(c, b, candidates);
+    if (solid) return (t.clamps_depth ? rasterize_offset : rasterize_solid)(c, b, candidates);
     if (t.depth == FRAG_ALWAYS && !t.writes_depth && !t.stencil)
         return rasterize_untested(c, b, candidates);
     return rasterize_triangles(c, b, candidates);

@@ -176,10 +176,10 @@ static frag_status shade_as_rectangle(tile_context *c, const frag_instance *shad
 }
 
 /* Shades each run of blocks whose draws share their parameters. */
-static frag_status shade_queue(tile_context *c, frag_error *error) {
+static frag_status shade_queue(tile_context *c, covered_block *first, frag_error *error) {
     const frag_instance *const *shaders = c->planes.shaders;
     covered_block *const end = c->queue + c->queued;
-    for (covered_block *run = c->queue, *next = end; run < end; run = next) {
+    for (covered_block *run = first, *next = end; run < end; run = next) {
         const frag_instance *shader = c->layer->parts->shader;
         if (c->layer->mixes_shaders)
             for (shader = shaders[run->primitive], next = run + 1;
@@ -191,13 +191,31 @@ static frag_status shade_queue(tile_context *c, frag_error *error) {
     return FRAG_OK;
 }
 
+/* Without blending or discarding, a fragment that passed its tests hides all that were queued for
+ * its samples before it. So the queue is read backwards, and what is left moves to its end. */
+LANE_FN covered_block *drop_occluded(tile_context *c, int samples) {
+    sample_mask hidden[BLOCK_COUNT] = {0};
+    covered_block *kept = c->queue + c->queued;
+    for (int i = c->queued; i-- > 0;) {
+ const covered_block *p = c->queue + i;
+        const sample_mask covered = samples_of(c, *p, samples), visible = covered & ~hidden[p->block];
+        hidden[p->block] |= covered;
+        kept[-1] = with_samples(c, *p, visible, samples);
+        kept -= visible != 0;
+    }
+    return kept;
+}
+
 /* With no colour to write and no late tests, the early ones have done all that there is to do. */
 static frag_status flush_queue(tile_context *c, frag_error *error) {
     const frag_pipeline *pipeline = c->pipeline;
     if (c->writes_color && (pipeline->blend || !writes_plainly(c)))
         FRAG_TRY(apply_background(c, error));
-    if (c->writes_color && !pipeline->blend && pipeline->early.writes_depth) drop_occluded(c);
-    if (c->writes_color || pipeline->tests_late) FRAG_TRY(shade_queue(c, error));
+    const bool overwrites = !pipeline->blend && !pipeline->tests_late && !(pipeline->link.flags & FRAG_SHADER_DISCARDS);
+    covered_block *first = c->queue;
+    if (c->writes_color && overwrites )
+        first = c->samples == 1 ? drop_occluded(c, 1) : drop_occluded(c, FRAG_MAX_SAMPLES);
+    if (c->writes_color || pipeline->tests_late) FRAG_TRY(shade_queue(c, first, error));
     c->queued = 0;
     return frag_stopped(c->for_shader.stop) ? FRAG_ERROR_CANCELLED : FRAG_OK;
 }
