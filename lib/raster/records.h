@@ -19,18 +19,21 @@ LANE_FN vec4 transpose_quads(vec4 v) {
 
 typedef float four_words __attribute__((vector_size(16), aligned(4), may_alias));
 
-#define RECORD_IN(quad) \
-    (*(const four_words *)(words + (numbers ? numbers[4 * (quad) + lane] : 4 * (quad) + lane) * stride))
+#define RECORD_IN(quad)            \
+    (*(const four_words *)(words + \
+                           (numbers ? numbers[4 * (quad) + lane] : 4 * (quad) + lane) * stride))
 
-LANE_FN vfloat load_in_each_quad(const float *words, size_t stride, const uint32_t *numbers, uint32_t lane) {
+LANE_FN vfloat load_in_each_quad(const float *words, size_t stride, const uint32_t *numbers,
+                                 uint32_t lane) {
     return join_quads(FRAG_EACH_QUAD(RECORD_IN));
 }
 
 /* Reads four words for each lane, from records that are `stride` words apart: those with these
  * numbers, or the first ones if that is NULL. */
 LANE_FN vec4 load_records(const void *from, size_t stride, const uint32_t *numbers) {
-    return transpose_quads((vec4){load_in_each_quad(from, stride, numbers, 0), load_in_each_quad(from, stride, numbers, 1),
-                                  load_in_each_quad(from, stride, numbers, 2), load_in_each_quad(from, stride, numbers, 3)});
+    return transpose_quads((vec4){
+        load_in_each_quad(from, stride, numbers, 0), load_in_each_quad(from, stride, numbers, 1),
+        load_in_each_quad(from, stride, numbers, 2), load_in_each_quad(from, stride, numbers, 3)});
 }
 
 /* Writes each lane's four words together, `stride` words after those of the lane before. */
@@ -41,6 +44,7 @@ LANE_FN void store_records(void *to, size_t stride, vec4 words) {
     for (size_t i = 0; i < FRAG_LANES; i++) {
         const vfloat r = records[i % 4];
         const size_t at = i & ~(size_t)3;
-        *(four_words *)((float *)to + i * stride) = (four_words){r[at], r[at + 1], r[at + 2], r[at + 3]};
+        *(four_words *)((float *)to + i * stride) =
+            (four_words){r[at], r[at + 1], r[at + 2], r[at + 3]};
     }
 }

@@ -17,8 +17,7 @@ LANE_FN screen_primitive load_primitives(const frag_pipeline *pipeline, frag_sha
     screen_primitive p;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        vec4 words =
-            load_records(corners->at[frag_int_min(i, (int)shape - 1)] + start, 4, NULL);
+        vec4 words = load_records(corners->at[frag_int_min(i, (int)shape - 1)] + start, 4, NULL);
         p.x[i] = (vint)words.x, p.y[i] = (vint)words.y, p.z[i] = words.z, p.inverse_w[i] = words.w;
     }
     p.reach = lanes_int(0);

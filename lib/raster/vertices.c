@@ -23,7 +23,7 @@ typedef struct vertex_batch {
     _Alignas(FRAG_CACHE_LINE) float inputs[INPUT_ROWS * FRAG_BATCH_STRIDE];
     float outputs[OUTPUT_ROWS * FRAG_BATCH_STRIDE];
     uint32_t vertex_ids[FRAG_BATCH_STRIDE], instance_ids[FRAG_BATCH_STRIDE];
-    uint32_t first; /* in the layer */
+    uint32_t first;    /* in the layer */
     int count, filled; /* the second in whole vectors */
 } vertex_batch;
 
@@ -35,11 +35,13 @@ static void number_vertices(vertex_batch *batch, const frag_geometry *g, uint32_
         end = frag_int_min(batch->count, at + (int)(g->vertex_count - vertex));
         for (int i = 0; at + i < (end == batch->count ? batch->filled : end); i += FRAG_LANES) {
             const vint step = i + lane_index(), last = lanes_int(end - 1 - at);
-            store_lanes(batch->vertex_ids + at + i, g->first_id + vertex + (vuint)select_int(step < last, step, last));
+            store_lanes(batch->vertex_ids + at + i,
+                        g->first_id + vertex + (vuint)select_int(step < last, step, last));
             store_lanes(batch->instance_ids + at + i, lanes_uint(instance));
         }
     }
-    for (int i = 0; g->ids && i < batch->filled; i++) batch->vertex_ids[i] = g->ids[batch->vertex_ids[i]];
+    for (int i = 0; g->ids && i < batch->filled; i++)
+        batch->vertex_ids[i] = g->ids[batch->vertex_ids[i]];
 }
 
 /* Four floats are read for each vertex, whatever the attribute's size. Near the array's end that
@@ -57,9 +59,13 @@ LANE_FN vec4 gather_vectors(const float *values, size_t stride, int size, const 
 /* Components that the attribute lacks come from 0, 0, 0, 1. `total` is how many values it has. */
 static void gather_rows(const vertex_batch *batch, float *rows, const float *values, size_t stride,
                         int size, const uint32_t *ids, uint32_t total) {
-    const uint32_t unsafe = size == 4 ? 0 : stride == 0 ? total : stride + (size_t)size >= 4 ? 1 : 3;
+    const uint32_t unsafe = size == 4                    ? 0
+                            : stride == 0                ? total
+                            : stride + (size_t)size >= 4 ? 1
+                                                         : 3;
     for (int i = 0; i < batch->count; i += FRAG_LANES) {
-        const vec4 v = gather_vectors(values, stride, size, ids + i, total > unsafe ? total - unsafe : 0);
+        const vec4 v =
+            gather_vectors(values, stride, size, ids + i, total > unsafe ? total - unsafe : 0);
         store_row(rows + i, 0, v.x);
         store_row(rows + i, 1, size > 1 ? v.y : lanes(0));
         store_row(rows + i, 2, size > 2 ? v.z : lanes(0));
@@ -75,19 +81,22 @@ static float *fetch_attribute(const vertex_batch *batch, const frag_geometry *g,
     if (from->divisor > 1) {
         const uint32_t divisor = (uint32_t)from->divisor;
         for (int i = 0; i < batch->filled; i += FRAG_LANES)
-            store_lanes(divided + i, FRAG_(unsigned_quotient)(load_lanes(ids + i), lanes_uint(divisor)));
+            store_lanes(divided + i,
+                        FRAG_(unsigned_quotient)(load_lanes(ids + i), lanes_uint(divisor)));
         ids = divided, total = (total - 1) / divisor + 1;
     }
     const int size = from->size / columns;
     for (int column = 0; column < columns; column++, rows += 4 * FRAG_BATCH_STRIDE)
-        gather_rows(batch, rows, from->values + column * size, (size_t)from->stride, size, ids, total);
+        gather_rows(batch, rows, from->values + column * size, (size_t)from->stride, size, ids,
+                    total);
     return rows;
 }
 
 /* A shader may run on to a whole step, and there it sees its last vector again. */
 static void pad_inputs(vertex_batch *batch, const float *end) {
     const int padded = (int)frag_round_up((size_t)batch->count, FRAG_BATCH_STEP);
-    for (float *row = batch->inputs; batch->filled < padded && row < end; row += FRAG_BATCH_STRIDE) {
+    for (float *row = batch->inputs; batch->filled < padded && row < end;
+         row += FRAG_BATCH_STRIDE) {
         const vuint last = load_lanes(row + batch->filled - FRAG_LANES);
         for (int i = batch->filled; i < padded; i += FRAG_LANES) store_lanes(row + i, last);
     }

@@ -30,8 +30,8 @@ LANE_FN vfloat filter_comparisons(frag_format format, frag_comparison test, cons
     return rows[0] + (rows[1] - rows[0]) * share_of(at->y);
 }
 
-/* A shadow map is large and has no mipmaps, so most of its cost is cache misses. A scene is drawn in
- * tiles from left to right, and the first quad's step tells what the next tile will read. */
+/* A shadow map is large and has no mipmaps, so most of its cost is cache misses. A scene is drawn
+ * in tiles from left to right, and the first quad's step tells what the next tile will read. */
 LANE_FN void prefetch_next_tile(const frag_texture_level *level, const taps *at) {
     enum { AHEAD = 64 };
     const ptrdiff_t x = (at->x[0] + (ptrdiff_t)(at->x[1] - at->x[0]) * AHEAD) >> FRAG_SUBTEXEL_BITS;
@@ -56,7 +56,8 @@ LANE_FN void sample_shadow(addressing how, const frag_texture *texture, vec4 *io
     footprint at[FRAG_MAX_LOOKUPS];
     FOR_EACH_LOOKUP {
         locate_linear(at + i, how, level, io + i);
-        if (how.format == FRAG_DEPTH32F && how.kind == FRAG_TEXTURE_2D) prefetch_next_tile(texture->levels, at[i].layers);
+        if (how.format == FRAG_DEPTH32F && how.kind == FRAG_TEXTURE_2D)
+            prefetch_next_tile(texture->levels, at[i].layers);
     }
     FOR_EACH_LOOKUP
         io[i].x = filter_comparisons(how.format, test, texels, at[i].layers, io[i].w);

@@ -109,3 +109,28 @@ test_mistakes_in_a_scene_name_their_cure() {
     echo 'void main() { gl_Position = vec4(0); }' >a.vert
     refuses 'a.frag:1' render a.frag --vertex a.vert -o a.png
 }
+
+test_a_mesh_is_drawn_as_edges_vertices_or_instances() {
+    printf 'v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n' >square.obj
+    echo 'in vec4 position; in mat2 turn; void main() {
+        gl_Position = vec4(turn * position.xy * (0.7 - 0.5 * float(gl_InstanceID)), 0, 1); }' >a.vert
+    echo 'void main() { gl_FragColor = vec4(1); }' >a.frag
+    covered() {
+        pixels a.frag --vertex a.vert --mesh square.obj -s 10x10 "$@" | tr ' ' '\n' |
+            awk 'NR % 4 == 0 { sum += $1 } END { printf "%.0f", sum / 255 }'
+    }
+    [ "$(covered -p scene.draw=lines)" = 28 ]
+    [ "$(covered -p scene.draw=points -p scene.point_size=2)" = 16 ]
+    [ "$(covered -p scene.draw=points -p scene.instances=2)" = 8 ]
+    [ "$(covered --msaa 4)" = 49 ]
+    [ "$(covered --msaa 4 -p turn=0.5,0,0,1)" = 25 ]
+    refuses 'msaa must be 1 or 4' render model --msaa 2 -o a.png
+}
+
+test_a_model_is_drawn_without_what_is_missing() {
+    cp "$ROOT"/docs/triangles/lantern.* .
+    says "its map 'grain.ppm' is not in the model's folder" render model -p mesh=lantern.obj -s 32x32 -o a.png
+    rm lantern.mtl
+    says "library 'lantern.mtl' is not in its folder" render model -p mesh=lantern.obj -s 32x32 -o b.png
+    [ -s b.png ] && [ "$(cksum <a.png)" != "$(cksum <b.png)" ]
+}

@@ -15,7 +15,13 @@ static bool is_whole(const frag_mesh *mesh) {
             !(fabsf(n.x * n.x + n.y * n.y + n.z * n.z - 1) < 1e-5f))
             return false;
     }
-    return mesh->triangle_count > 0;
+    int grouped = 0;
+    for (const frag_group *g = mesh->groups; g < mesh->groups + mesh->group_count; g++) {
+        if (g->first_triangle != grouped || g->first_vertex + g->vertex_count > mesh->vertex_count)
+            return false;
+        grouped += g->triangle_count;
+    }
+    return mesh->triangle_count > 0 && grouped == mesh->triangle_count;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

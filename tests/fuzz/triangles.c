@@ -32,14 +32,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                       .varying_count = 2,
                       .callback = paint,
                       .user = vertices,
-                      .depth = (frag_depth)(data[0] % 3),
-                      .blend = (frag_blend)(data[1] % 3)};
+                      .depth = (frag_depth)(data[0] % 9),
+                      .blend = (frag_blend)(data[1] % 3),
+                      .primitive = (frag_primitive)(data[1] / 3 % 7),
+                      .point_size = data[0] / 9.0f,
+                      .line_width = data[0] / 9.0f};
     frag_scene scene = {&draw, .draw_count = 1};
     frag_shader shader = frag_scene_shader(&scene);
     int width = SIDE << data[2] % 14, height = SIDE << data[3] % 14;
     frag_job job = {.shader = &shader,
                     .width = width,
                     .height = height,
+                    .msaa = data[2] & 128 ? 4 : 1,
                     .region = {(width - SIDE) / 2, (height - SIDE) / 2, SIDE, SIDE}};
     uint32_t pixels[2][4 * SIDE * SIDE];
     for (int i = 0; i < 2; i++) {

@@ -212,6 +212,40 @@ static frag_draw random_draw(test_vertex *vertices, int triangles, float largest
     return draw;
 }
 
+static frag_stencil random_stencil(void) {
+    return (frag_stencil){(frag_comparison)random_int(0, 7),
+                          (unsigned)random_int(0, 3),
+                          (frag_stencil_op)random_int(0, 7),
+                          (frag_stencil_op)random_int(0, 7),
+                          (frag_stencil_op)random_int(0, 7),
+                          random_bits(),
+                          random_bits()};
+}
+
+static frag_blend_function random_function(void) {
+    return (frag_blend_function){(frag_factor)random_int(0, 14), (frag_factor)random_int(0, 14),
+                                 (frag_equation)random_int(0, 4)};
+}
+
+/* Each part of the state is set in one draw of three. */
+static frag_draw with_random_state(frag_draw draw) {
+    if (!random_int(0, 2)) draw.depth = (frag_depth)random_int(0, 7);
+    if (!random_int(0, 2)) draw.polygon_offset = (frag_polygon_offset){random_float(-2, 2), 1000};
+    if (!random_int(0, 2)) draw.keep_channels = (unsigned)random_int(0, 15);
+    if (!random_int(0, 2))
+        draw.scissor = (frag_rect){random_int(-9, 40), random_int(-9, 9), 77, 33};
+    if (!random_int(0, 2))
+        draw.stencil = random_stencil(), draw.back_stencil = random_stencil(),
+        draw.two_sided_stencil = true;
+    if (!random_int(0, 2))
+        draw.blend = FRAG_BLEND_FACTORS,
+        draw.blending =
+            (frag_blending){random_function(), random_function(), {0.2f, 0.4f, 0.6f, 0.8f}};
+    draw.primitive = (frag_primitive)random_int(FRAG_TRIANGLES, FRAG_POINTS);
+    draw.point_size = random_float(0, 5), draw.line_width = random_float(0, 4);
+    return draw;
+}
+
 static void check_part_of(const frag_image *whole, frag_scene scene, frag_job job) {
     frag_image part = render_scene_as(scene, job, whole->linear);
     frag_image expected = frag_image_view(whole, job.region);
@@ -224,9 +258,10 @@ static void check_part_of(const frag_image *whole, frag_scene scene, frag_job jo
 
 TEST(pixels_do_not_depend_on_instruction_set_threads_or_region) {
     static test_vertex small[3 * 9000], large[2][3 * 60];
-    for (int i = 0; i < 18; i++) {
+    for (int i = 0; i < 30; i++) {
         frag_draw draws[] = {random_draw(large[0], 60, 2), random_draw(small, 9000, 0.3f),
                              random_draw(large[1], 60, 2)};
+        for (int k = 0; k < 3 && i >= 12; k++) draws[k] = with_random_state(draws[k]);
         frag_scene scene = {draws,
                             3,
                             {0.1f, 0.2f, 0.3f, 0.4f},
@@ -234,6 +269,7 @@ TEST(pixels_do_not_depend_on_instruction_set_threads_or_region) {
         frag_job job = {.width = random_int(70, 150),
                         .height = random_int(40, 70),
                         .aa = i % 4 ? 1 : 2,
+                        .msaa = i % 5 < 2 ? 4 : 1,
                         .cpu = {1, FRAG_ISA_PORTABLE}};
         frag_image whole = render_scene_as(scene, job, i % 3 == 1);
         for (frag_isa isa = FRAG_ISA_PORTABLE; isa < FRAG_ISA_COUNT; isa++) {
@@ -255,11 +291,17 @@ TEST(one_draw_is_the_same_as_a_draw_for_each_triangle) {
     static frag_draw singles[COUNT];
     for (int round = 0; round < 12; round++) {
         frag_draw all = random_draw(vertices, COUNT, 1);
+        if (round >= 6) all = with_random_state(all);
+        all.primitive = round % 3 ? FRAG_TRIANGLES : FRAG_POINTS;
         for (int i = 0; i < COUNT; i++) {
             singles[i] = all;
+            /* Neither changes the picture, but they end a run of shared parameters, and a layer. */
+            singles[i].params = &singles[i / 7],
+            singles[i].back_stencil.ignore_bits ^= (unsigned)(i / 99 % 2) << 8;
             singles[i].user = vertices + 3 * i, singles[i].vertex_count = 3;
         }
-        frag_job job = {.width = 70, .height = 20, .region = {0, 0, 70, 20}};
+        frag_job job = {
+            .width = 70, .height = 20, .region = {0, 0, 70, 20}, .msaa = round % 4 ? 1 : 4};
         frag_image whole = render_scene_as((frag_scene){&all, .draw_count = 1}, job, round % 2);
         check_part_of(&whole, (frag_scene){singles, .draw_count = COUNT}, job);
         frag_image_free(&whole);

@@ -55,8 +55,7 @@ LANE_FN vint next_diamond(vint x, vint y, vmask steep, vmask backwards, int bits
     const vint dx = x - center_x, dy = y - center_y;
     const vmask inside = int_abs(dx) + int_abs(dy) + (dx > 0) < half;
     const vmask past = (select_int(steep, dy, dx) > 0) ^ backwards;
-    return select_int(steep, center_y, center_x) +
-           negated_where(backwards, past & ~inside & one);
+    return select_int(steep, center_y, center_x) + negated_where(backwards, past & ~inside & one);
 }
 
 /* The diamond-exit rule. A line that is wider than it is tall crosses one diamond in each column,

@@ -153,7 +153,9 @@ static void store_whole_rgba8(const frag_tile *target, const vec4 *colors) {
         }
 }
 
-LANE_FN bool is_whole_tile(frag_box box) { return (box.x1 - box.x0) * (box.y1 - box.y0) == TILE_PIXELS; }
+LANE_FN bool is_whole_tile(frag_box box) {
+    return (box.x1 - box.x0) * (box.y1 - box.y0) == TILE_PIXELS;
+}
 
 static void store_color(tile_context *c, int output) {
     for (int block = 0; c->samples > 1 && block < BLOCK_COUNT; block++)

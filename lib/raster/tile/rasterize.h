@@ -30,7 +30,8 @@ LANE_FN bool covers_tile(const edge_table *b, int i, raster_mode mode) {
 /* Tests the block at x, y against the edges, whose functions are `values`, and then against the
  * buffers. Returns the new end of the queue: a block with no coverage is overwritten by the next.
  */
-LANE_FN covered_block *test_block(tile_context *c, const edge_table *b, int i, depth_plane plane, int block, int x, int y, const vint *values, raster_mode mode,
+LANE_FN covered_block *test_block(tile_context *c, const edge_table *b, int i, depth_plane plane,
+                                  int block, int x, int y, const vint *values, raster_mode mode,
                                   covered_block *end) {
     const int primitive = c->primitive_count + i;
     const vint xs = x + lane_x(true), ys = y + lane_y(true);
@@ -66,7 +67,8 @@ LANE_FN void rasterize_box(tile_context *c, const edge_table *b, int i, raster_m
     covered_block *next = c->queue + c->queued;
     for (int y = b->y0[i]; y < b->y1[i]; y += BLOCK_HEIGHT) {
 #pragma GCC unroll 4
-        for (int k = 0; k < mode.edges; k++) values[k] = row[k], row[k] += e[k].step_y[i] * BLOCK_HEIGHT;
+        for (int k = 0; k < mode.edges; k++)
+            values[k] = row[k], row[k] += e[k].step_y[i] * BLOCK_HEIGHT;
         for (int x = b->x0[i]; x < b->x1[i]; x += BLOCK_WIDTH) {
             next = test_block(c, b, i, plane, block_at(x, y), x, y, values, mode, next);
 #pragma GCC unroll 4
@@ -83,17 +85,18 @@ LANE_FN void rasterize_box(tile_context *c, const edge_table *b, int i, raster_m
 
 /* A bit for each block of the band at height y that is in the bounding box. */
 LANE_FN uint64_t blocks_in_box(const tile_context *c, const edge_table *b, int i, int y) {
-    const int left = (b->x0[i] - c->x) / BLOCK_WIDTH, right = frag_div_up(b->x1[i] - c->x, BLOCK_WIDTH);
+    const int left = (b->x0[i] - c->x) / BLOCK_WIDTH,
+              right = frag_div_up(b->x1[i] - c->x, BLOCK_WIDTH);
     const int below = frag_int_max(b->y0[i] - y, 0) / BLOCK_HEIGHT;
     const int above = frag_int_max(y + BAND_HEIGHT - b->y1[i], 0) / BLOCK_HEIGHT;
     return (((uint64_t)1 << right) - ((uint64_t)1 << left)) * IN_EACH_ROW &
            UINT64_MAX << below * BLOCKS_ACROSS & UINT64_MAX >> above * BLOCKS_ACROSS;
 }
 
-/* Finds each edge function's maximum in each block of the band. Returns a bit for each block that no
- * edge rejects. */
-LANE_FN uint64_t blocks_in_edges(const tile_context *c, const edge_table *b, int i, int y, int edges,
-                                 const int *max_gain, int32_t maxima[MAX_EDGES][64]) {
+/* Finds each edge function's maximum in each block of the band. Returns a bit for each block that
+ * no edge rejects. */
+LANE_FN uint64_t blocks_in_edges(const tile_context *c, const edge_table *b, int i, int y,
+                                 int edges, const int *max_gain, int32_t maxima[MAX_EDGES][64]) {
     vint signs[64 / FRAG_LANES] = {0};
 #pragma GCC unroll 4
     for (int k = 0; k < edges; k++) {
@@ -110,12 +113,13 @@ LANE_FN uint64_t blocks_in_edges(const tile_context *c, const edge_table *b, int
     }
     uint64_t rejected = 0;
 #pragma GCC unroll 16
-    for (int at = 0; at < 64; at += FRAG_LANES) rejected |= (uint64_t)mask_bits(signs[at / FRAG_LANES] < 0) << at;
+    for (int at = 0; at < 64; at += FRAG_LANES)
+        rejected |= (uint64_t)mask_bits(signs[at / FRAG_LANES] < 0) << at;
     return ~rejected;
 }
 
-/* Tests only the blocks that the coarse step leaves. They make one loop, as a loop for each row would
- * end in a mispredicted branch. */
+/* Tests only the blocks that the coarse step leaves. They make one loop, as a loop for each row
+ * would end in a mispredicted branch. */
 LANE_FN void rasterize_coarsely(tile_context *c, const edge_table *b, int i, raster_mode mode) {
     const depth_plane plane = depth_plane_of(c, c->primitive_count + i);
     int max_gain[MAX_EDGES];
@@ -129,12 +133,14 @@ LANE_FN void rasterize_coarsely(tile_context *c, const edge_table *b, int i, ras
     covered_block *next = c->queue + c->queued;
     for (int y = b->y0[i] & -BAND_HEIGHT; y < b->y1[i]; y += BAND_HEIGHT) {
         int32_t maxima[MAX_EDGES][64];
-        uint64_t left = blocks_in_box(c, b, i, y) & blocks_in_edges(c, b, i, y, mode.edges, max_gain, maxima);
+        uint64_t left =
+            blocks_in_box(c, b, i, y) & blocks_in_edges(c, b, i, y, mode.edges, max_gain, maxima);
         for (; left; left &= left - 1) {
             const int at = __builtin_ctzll(left), block = block_at(0, y) + at;
 #pragma GCC unroll 4
             for (int k = 0; k < mode.edges; k++) values[k] = maxima[k][at] + from_maximum[k];
-            next = test_block(c, b, i, plane, block, block_x(c, block), block_y(c, block), values, mode, next);
+            next = test_block(c, b, i, plane, block, block_x(c, block), block_y(c, block), values,
+                              mode, next);
         }
     }
     c->queued = (int)(next - c->queue);
@@ -145,8 +151,8 @@ LANE_FN void rasterize_whole_tile(tile_context *c, int i, raster_mode mode) {
     covered_block *next = c->queue + c->queued;
     mode.edges = 0;
     for (int block = 0; block < BLOCK_COUNT; block++)
-        next =
-            test_block(c, NULL, i, plane, block, block_x(c, block), block_y(c, block), NULL, mode, next);
+        next = test_block(c, NULL, i, plane, block, block_x(c, block), block_y(c, block), NULL,
+                          mode, next);
     c->queued = (int)(next - c->queue);
 }
 
@@ -173,7 +179,8 @@ LANE_FN uint64_t rasterize_as(tile_context *c, const edge_table *b, uint64_t can
     }
 RASTERIZER(rasterize_solid, 3, 1, {FRAG_IF_LESS, .writes_depth = true})
 RASTERIZER(rasterize_offset, 3, 1, {FRAG_IF_LESS, .writes_depth = true, .clamps_depth = true})
-RASTERIZER(rasterize_solid_quadrilaterals, 4, 1, {FRAG_IF_LESS, .writes_depth = true, .clamps_depth = true})
+RASTERIZER(rasterize_solid_quadrilaterals, 4, 1,
+           {FRAG_IF_LESS, .writes_depth = true, .clamps_depth = true})
 RASTERIZER(rasterize_untested, 3, 1, {.depth = FRAG_ALWAYS})
 RASTERIZER(rasterize_triangles, 3, 1, c->pipeline->early)
 RASTERIZER(rasterize_quadrilaterals, 4, 1, c->pipeline->early)
@@ -187,7 +194,9 @@ LANE_FN uint64_t rasterize(tile_context *c, const edge_table *b, uint64_t candid
     if (c->samples > 1)
         return (triangles ? multisample_triangles : multisample_quadrilaterals)(c, b, candidates);
     const bool solid = t.depth == FRAG_IF_LESS && t.writes_depth && !t.stencil;
-    if (!triangles) return (solid ? rasterize_solid_quadrilaterals : rasterize_quadrilaterals)(c, b, candidates);
+    if (!triangles)
+        return (solid ? rasterize_solid_quadrilaterals : rasterize_quadrilaterals)(c, b,
+                                                                                   candidates);
     if (solid) return (t.clamps_depth ? rasterize_offset : rasterize_solid)(c, b, candidates);
     if (t.depth == FRAG_ALWAYS && !t.writes_depth && !t.stencil)
         return rasterize_untested(c, b, candidates);

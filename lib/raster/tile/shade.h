@@ -197,8 +197,9 @@ LANE_FN covered_block *drop_occluded(tile_context *c, int samples) {
     sample_mask hidden[BLOCK_COUNT] = {0};
     covered_block *kept = c->queue + c->queued;
     for (int i = c->queued; i-- > 0;) {
- const covered_block *p = c->queue + i;
-        const sample_mask covered = samples_of(c, *p, samples), visible = covered & ~hidden[p->block];
+        const covered_block *p = c->queue + i;
+        const sample_mask covered = samples_of(c, *p, samples),
+                          visible = covered & ~hidden[p->block];
         hidden[p->block] |= covered;
         kept[-1] = with_samples(c, *p, visible, samples);
         kept -= visible != 0;
@@ -211,9 +212,10 @@ static frag_status flush_queue(tile_context *c, frag_error *error) {
     const frag_pipeline *pipeline = c->pipeline;
     if (c->writes_color && (pipeline->blend || !writes_plainly(c)))
         FRAG_TRY(apply_background(c, error));
-    const bool overwrites = !pipeline->blend && !pipeline->tests_late && !(pipeline->link.flags & FRAG_SHADER_DISCARDS);
+    const bool overwrites =
+        !pipeline->blend && !pipeline->tests_late && !(pipeline->link.flags & FRAG_SHADER_DISCARDS);
     covered_block *first = c->queue;
-    if (c->writes_color && overwrites )
+    if (c->writes_color && overwrites)
         first = c->samples == 1 ? drop_occluded(c, 1) : drop_occluded(c, FRAG_MAX_SAMPLES);
     if (c->writes_color || pipeline->tests_late) FRAG_TRY(shade_queue(c, first, error));
     c->queued = 0;

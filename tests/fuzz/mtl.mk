@@ -1,0 +1,1 @@
+FUZZ_SEEDS_mtl := docs/triangles/lantern.mtl
