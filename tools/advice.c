@@ -26,7 +26,7 @@ static void word_hint(frag_error *line, const frag_error *error) {
         [FRAG_HINT_CHANNEL_KIND] = "give --channel0 sky.png:cube, or layers.png:3d",
         [FRAG_HINT_AS_IMAGE] =
             "a shader takes images with --channel0 or -p; see also `softfrag convert`",
-        [FRAG_HINT_AS_MESH] = "draw a model with --mesh, or with `skybox -p mesh=FILE`",
+        [FRAG_HINT_AS_MESH] = "draw a model with --mesh, or with `model -p mesh=FILE`",
     };
     switch (error->hint) {
     case FRAG_HINT_PARAMS:

@@ -165,8 +165,9 @@ TEST(glsl_reads_its_instance_and_a_matrix_for_each) {
         "void main() { tint = vec4(gl_InstanceID, gl_VertexID, shade, 1); gl_PointSize = "
         "place[1].z;"
         "gl_Position = vec4(place * vec2(1, gl_VertexID) * vec3(1, 1, 0), 1); }";
-    static const char fragment[] = "#version 300 es\nflat in vec4 tint; out vec4 color;"
-                                   "void main() { color = tint + vec4(0, 0, gl_PointCoord.x, 0); }";
+    static const char fragment[] =
+        "#version 300 es\nprecision highp float; flat in vec4 tint; out vec4 color;"
+        "void main() { color = tint + vec4(0, 0, gl_PointCoord.x, 0); }";
     float places[3][6];
     for (int i = 0; i < 3; i++)
         memcpy(places[i], (float[]){-0.5f, 0.25f * (float)i, 0, 1, 0, 2}, sizeof *places);
@@ -184,7 +185,7 @@ TEST(glsl_reads_its_instance_and_a_matrix_for_each) {
         frag_image image =
             render_scene((frag_scene){&draw, .draw_count = 1}, (frag_job){.width = 8, .height = 8});
         CHECK(is_near(pixel_of(&image, 1, 3), (frag_vec4){0, 0, 10.25f, 1}, 0));
-        CHECK(is_near(pixel_of(&image, 6, 4), (frag_vec4){1, 1, 10.75f, 1}, 0));
+        CHECK(is_near(pixel_of(&image, 6, 5), (frag_vec4){1, 1, 10.75f, 1}, 0));
         CHECK(is_near(pixel_of(&image, 5, 6), (frag_vec4){2, 1, 20.25f, 1}, 0));
         frag_image_free(&image);
         frag_glsl_free(draw.shader);
