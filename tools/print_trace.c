@@ -77,6 +77,9 @@ void print_trace(const frag_trace *trace, const frag_trace_options *options) {
     if (!count)
         printf("%s did not run for this %s\n", trace->pass,
                options->of_vertex ? "vertex" : "pixel");
+    if (trace->unloaded)
+        printf("%s reads as black here: no result depends on it, so it is not loaded\n",
+               trace->unloaded);
     print_origin("infinity", trace->first_infinity);
     print_origin("NaN", trace->first_nan);
     const uint8_t *bytes = trace->rgba8;
@@ -157,6 +160,8 @@ void print_json_trace(const frag_trace *trace) {
     print_json_step(trace->first_nan);
     fputs(",\n \"first_infinity\": ", stdout);
     print_json_step(trace->first_infinity);
+    fputs(",\n \"unloaded\": ", stdout);
+    print_json_text(trace->unloaded);
     fputs(",\n \"color\": ", stdout);
     print_json_value(&trace->color);
     const uint8_t *b = trace->rgba8;

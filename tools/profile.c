@@ -1,5 +1,6 @@
 #include "command.h"
 #include "inquiry.h"
+#include "outputs.h"
 #include "picture.h"
 #include "safeguards.h"
 
@@ -96,8 +97,11 @@ static frag_status check_output(const profiling *p, frag_error *error) {
 
 static frag_status save_heat(const profiling *p, const frag_profile *profile, frag_error *error) {
     frag_image image;
+    picture_options options = {.writing = p->inquiry.asked.writing};
+    options.writing.cpu = p->inquiry.job.cpu;
     FRAG_TRY(frag_profile_paint(&image, profile, error));
-    const frag_status status = save_picture(&image, p->output, p->inquiry.job.cpu, error);
+    const frag_status status =
+        close_outputs(write_picture(&image, p->output, options, error), error);
     frag_image_free(&image);
     return status;
 }

@@ -54,6 +54,7 @@ typedef enum frag_hazard {
     FRAG_HAZARD_CONVERSION, /* of a float that the integer cannot hold */
     FRAG_HAZARD_REMAINDER,  /* % with a negative operand */
     FRAG_HAZARD_SHIFT,
+    FRAG_HAZARD_UNSET, /* arithmetic on a variable that has no value yet */
 } frag_hazard;
 
 /* One word, such as "division". */
@@ -124,6 +125,9 @@ typedef struct frag_trace {
     int invocation_count;
     const frag_trace_step *first_nan, *first_infinity; /* or NULL; the lists do not narrow these */
     const char *endless; /* NULL, or the message for a loop that never ended */
+    /* NULL, or a sampler that reads as black here, as no result depends on it and so nothing has
+     * loaded its texture. */
+    const char *unloaded;
 
     /* If the pass draws the picture: the pixel as frag_render_frames gives it, in two formats. */
     bool has_color;

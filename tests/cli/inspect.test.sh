@@ -105,6 +105,12 @@ END
     says 'image did not run for this pixel' inspect "$@" --pixel 0,0
 }
 
+test_a_texture_that_is_not_loaded_is_named() {
+    echo '/*{"PASSES": [{"TARGET": "first"}, {}]}*/
+        void main() { vec4 t = texture(first, vec2(0)); gl_FragColor = vec4(1); }' >idle.fs
+    says 'first reads as black here' inspect idle.fs -s 2x2 --pixel 0,0
+}
+
 test_an_endless_loop_is_shown() {
     echo 'void mainImage(out vec4 o, vec2 p) { while (p.x > 0.) o.x += 1.; }' >stuck.glsl
     refuses 'has not ended' inspect stuck.glsl -s 1x1 --pixel 0,0

@@ -1,8 +1,9 @@
 # make corpus CORPUS=folder   compares softfrag with llvmpipe on a sample of Shadertoy's JSON files
 # make corpus-hosts RUN="check HOST folder"   does so on the files of another host
 # make corpus-pairs RUN="folder"   does so on pairs of desktop or Vulkan shaders
+# make corpus-inspect CORPUS=folder RUN="colors shaders"   checks inspect and profile
 #
-# RUN is the command and options for corpus.py, hosts.py or pairs.py.
+# RUN is the command and options for corpus.py, hosts.py, pairs.py or inspection.py.
 # docs/conformance.md has the details.
 
 PYTHON ?= python3
@@ -17,7 +18,7 @@ $(CORPUS_REFERENCE): $(call objects,tests/corpus/reference.c tests/peer/llvmpipe
 	@mkdir -p $(@D)
 	$(LINK) $^ $(LLVMPIPE_LIBS) $(LIBS) -o $@
 
-.PHONY: corpus corpus-hosts corpus-pairs
+.PHONY: corpus corpus-hosts corpus-pairs corpus-inspect
 corpus: $(PROGRAM) $(CORPUS_REFERENCE)
 	$(if $(CORPUS),,$(error set CORPUS to a folder of Shadertoy's JSON files))
 	@$(CORPUS_TOOL) $(RUN)
@@ -27,6 +28,10 @@ corpus-hosts: $(PROGRAM) $(CORPUS_REFERENCE)
 
 corpus-pairs: $(PROGRAM)
 	@$(PYTHON) -B tests/corpus/pairs.py --program $(PROGRAM) --work $(CORPUS_WORK) $(RUN)
+
+corpus-inspect: $(PROGRAM)
+	@$(PYTHON) -B tests/corpus/inspection.py --corpus $(CORPUS) --build $(BUILD) \
+	    --work $(CORPUS_WORK) $(RUN)
 
 # With CORPUS, the benchmark also times a sample of each kind.
 ifdef CORPUS

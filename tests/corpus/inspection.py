@@ -48,6 +48,13 @@ def floats(value: dict) -> list[bytes]:
     return [struct.pack("<f", float(each)) for each in value["numbers"][:3]]
 
 
+def stored(value: dict) -> list[bytes]:
+    """The same after a target of 8 bits, as some hosts draw into."""
+    levels = [round(255 * min(float(each), 1)) if float(each) > 0 else 0
+              for each in value["numbers"]]
+    return floats({"numbers": [level / 255 for level in levels]})
+
+
 def rendered(shader: Shader, size: list[str], x: int, y: int) -> tuple[list[int], list[bytes]]:
     """A pixel of the whole frame, as bytes and as floats. Raises ValueError if it is not drawn."""
     plain, precise = (shader.run("render", *size, "-o", "-", "--format", name)
@@ -80,7 +87,7 @@ def examine(shader: Shader) -> str:
     if trace["rgba8"] != rgba8 or floats(trace["color"]) != color:
         return "the colour differs"
     results = [run["result"] for run in trace["runs"]]
-    if len(results) == 1 and results[0] and floats(results[0]) != color:
+    if len(results) == 1 and results[0] and color not in (floats(results[0]), stored(results[0])):
         return "the colour is render's, but the trace ends in another"
     return "the colour is render's, and the trace ends in it"
 

@@ -93,7 +93,7 @@ TEST(a_loop_keeps_its_ends_for_any_length) {
 }
 
 TEST(the_iteration_that_makes_a_nan_is_kept) {
-    subject s = open_subject(IMAGE("for (float i = 0.; i < 100.; i++)\n"
+    subject s = open_subject(IMAGE("o = vec4(0); for (float i = 0.; i < 100.; i++)\n"
                                    "    o.x += sqrt(49.5 - i) * 0.5;"),
                              1, 1);
     const frag_trace *trace = trace_of(&s, (frag_trace_options){.lines = LIST("3")});
@@ -161,6 +161,23 @@ TEST(each_hazard_is_found_in_the_pixels_that_meet_it) {
                    "%s: %s in %d from %d", cases[i].expression, f->what, (int)f->count, f->x);
         close_subject(s);
     }
+}
+
+TEST(arithmetic_on_an_unset_variable_is_found) {
+    subject s = open_subject("void fill(inout vec2 v, out float w) { v.x = 1.; w = 2.; }\n" IMAGE(
+                                 "vec2 v; float w, sum; fill(v, w); o.xy = v * w;\n"
+                                 "if (p.x < 3.) sum = o.y;\n"
+                                 "o.x += 2. * sum;\n"
+                                 "for (int i = 0; i < 3; i++) { vec2 q; q.x = 1.; o.x += q.x; }\n"
+                                 "o.zw = sin(o.yz);"),
+                             5, 1);
+    const frag_findings *found;
+    CHECK_OK(frag_inspect_frame(&found, s.inspector, &s.job, NULL, &test_error));
+    const frag_finding *f = found->items;
+    CHECK(found->count == 2 && f[0].hazard == FRAG_HAZARD_UNSET);
+    CHECK(f[0].line.number == 5 && f[0].count == 2 && f[0].x == 3);
+    CHECK(f[1].line.number == 7 && f[1].count == 5);
+    close_subject(s);
 }
 
 static const char wandering[] =

@@ -27,10 +27,10 @@ typedef struct scanner {
 } scanner;
 
 const char *frag_hazard_name(frag_hazard hazard) {
-    static const char *const names[] = {"nan",    "infinity",   "division",  "pow",
-                                        "domain", "normalize",  "edges",     "index",
-                                        "texel",  "conversion", "remainder", "shift"};
-    return (unsigned)hazard <= FRAG_HAZARD_SHIFT ? names[hazard] : "unknown";
+    static const char *const names[] = {"nan",       "infinity", "division", "pow",   "domain",
+                                        "normalize", "edges",    "index",    "texel", "conversion",
+                                        "remainder", "shift",    "unset"};
+    return (unsigned)hazard <= FRAG_HAZARD_UNSET ? names[hazard] : "unknown";
 }
 
 static void set_up(glsl_context *context, inspect_twin *twin) {

@@ -3,6 +3,7 @@
 
 #include "core/util.h"
 #include "glsl/text.h"
+#include "render/params.h"
 #include "system/memory.h"
 
 #include <softfrag/text.h>
@@ -149,12 +150,25 @@ static invocation *add_invocation(tracer *t, const inspect_batch *batch) {
     return &t->invocations[t->invocation_count++];
 }
 
+/* A sampler that only the twin reads, and that has no texture. */
+static const char *find_unloaded(const inspect_batch *batch) {
+    const frag_shader *twin = &batch->twin->program->descriptor;
+    for (const frag_param *p = twin->params; p < twin->params + twin->param_count; p++) {
+        if (!frag_param_is_sampler(p) || p->unused) continue;
+        const frag_param *plain = frag_param_find(&batch->twin->pass->plain, p->name, NULL);
+        if ((!plain || plain->unused) && !*frag_param_pointer(p, (void *)batch->tile->params))
+            return p->name;
+    }
+    return NULL;
+}
+
 static frag_status follow(tracer *t, const inspect_batch *batch, int lane, frag_error *error) {
     invocation *run = add_invocation(t, batch);
     if (!run) return FRAG_OK;
     inspect_batch *alone = frag_aligned_alloc(_Alignof(inspect_batch), sizeof *alone);
     if (!alone) return frag_fail_memory(error);
     isolate(alone, batch, lane);
+    t->trace.unloaded = find_unloaded(batch);
     t->lane = lane % 4;
     frag_error failure = {0};
     const frag_status status = frag_batch_run(alone, &failure);

@@ -77,6 +77,10 @@ static inline bool ir_is_probing(const ir_module *module, ir_probing probing) {
     return module->probes && module->probes->probing == probing;
 }
 
+static inline bool ir_seeks_hazards(const ir_module *module) {
+    return ir_is_probing(module, PROBE_STEPS) || ir_is_probing(module, PROBE_HAZARDS);
+}
+
 /* Gives the site's number. */
 static inline int ir_add_site(const ir_module *module, ir_site site) {
     GLSL_PUSH(module->context, module->probes->sites, site);

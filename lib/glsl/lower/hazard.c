@@ -13,8 +13,7 @@ typedef struct operation {
 } operation;
 
 static bool seeks_hazards(const lowering *l) {
-    return (ir_is_probing(l->module, PROBE_STEPS) || ir_is_probing(l->module, PROBE_HAZARDS)) &&
-           l->module->at && !l->unreachable;
+    return ir_seeks_hazards(l->module) && l->module->at && !l->unreachable;
 }
 
 static bool is_never(const ir_node *test) { return ir_is_constant(test) && !test->value.u; }
@@ -44,6 +43,11 @@ static void report(lowering *l, operation *o, ir_node *test, frag_hazard hazard,
     frag_probe_site(l, site, o->x, o->result.value);
     close_guard(l, &g);
     o->explained = o->explained ? OP2(OR, o->explained, test) : test;
+}
+
+void frag_probe_hazard(lowering *l, ir_node *test, frag_hazard hazard, const char *name,
+                       const char *form) {
+    report(l, &(operation){.form = form}, test, hazard, name);
 }
 
 /* ---- Values that are not finite ---- */
@@ -114,7 +118,8 @@ static ir_node *is_outside(lowering *l, ir_node *x, float below, float above) {
     return OP1(NOT, OP2(AND, OP2(LT, FLOAT(below), x), OP2(LT, x, FLOAT(above))));
 }
 
-static ir_node *meets(lowering *l, condition test, ir_node *a, ir_node *b, ir_node *c) {
+static ir_node *meets(lowering *l, condition test, glsl_base base, ir_node *a, ir_node *b,
+                      ir_node *c) {
     switch (test) {
     case NEGATIVE: return OP2(LT, a, FLOAT(0));
     case NOT_POSITIVE: return OP2(LE, a, FLOAT(0));
@@ -125,7 +130,7 @@ static ir_node *meets(lowering *l, condition test, ir_node *a, ir_node *b, ir_no
     case ZERO_POWER: return OP2(AND, is_zero(l, a), OP2(LE, b, FLOAT(0)));
     case ZERO_DIVISOR: return is_zero(l, b);
     case EDGES_NOT_RISING: return OP2(LE, b, a);
-    case LIMITS_CROSSED: return OP2(LT, c, b);
+    case LIMITS_CROSSED: return frag_lower_operator(l, GLSL_LESS, base, c, b);
     case EITHER_NEGATIVE: return OP2(ILT, OP2(IOR, a, b), INT(0));
     case LONG_SHIFT: return OP2(ULT, INT(31), b);
     case NO_INT: return is_outside(l, a, -0x1.000002p31f, 0x1p31f);
@@ -138,8 +143,8 @@ static void check(lowering *l, operation *o, condition test, frag_hazard hazard,
     ir_node *any = BOOL(false);
     for (int i = 0; i < o->result.type->size; i++)
         any = OP2(OR, any,
-                  meets(l, test, component(o->x[0], i), component(o->x[o->count > 1], i),
-                        component(o->x[o->count - 1], i)));
+                  meets(l, test, o->x->type->base, component(o->x[0], i),
+                        component(o->x[o->count > 1], i), component(o->x[o->count - 1], i)));
     report(l, o, any, hazard, name);
 }
 
@@ -193,18 +198,11 @@ void frag_probe_builtin(lowering *l, const glsl_expression *call, const operand 
     operation o = {frag_glsl_format(l->context, "%s(%.*s)", frag_glsl_builtin_name(builtin),
                                     3 * count - 2, "$, $, $, $, $, $"),
                    x, count, .result = {call->type, result}};
-    const bool has_rules = x->type->base == GLSL_FLOAT && (builtin != GLSL_FN_atan || count == 2);
+    for (int i = 0; i < count; i++) frag_probe_use(l, call->operands[i]);
+    const bool has_rules = builtin != GLSL_FN_atan || count == 2;
     for (int i = 0; i < FRAG_COUNT(rules) && has_rules; i++)
         if (rules[i].builtin == builtin)
             check(l, &o, rules[i].test, rules[i].hazard, rules[i].name);
-    if (builtin == GLSL_FN_clamp && x->type->base != GLSL_FLOAT) {
-        ir_node *any = BOOL(false);
-        for (int i = 0; i < call->type->size; i++)
-            any = OP2(OR, any,
-                      frag_lower_operator(l, GLSL_LESS, x->type->base, component(x[2], i),
-                                          component(x[1], i)));
-        report(l, &o, any, FRAG_HAZARD_EDGES, "clamp whose limits are crossed");
-    }
     if (builtin == GLSL_FN_normalize) check_normalize(l, &o);
     if (builtin == GLSL_FN_texelFetch) check_fetch(l, &o);
     check_result(l, &o);
@@ -213,7 +211,13 @@ void frag_probe_builtin(lowering *l, const glsl_expression *call, const operand 
 void frag_probe_operator(lowering *l, const glsl_expression *e, const operand *x, int left,
                          int right, scalars result) {
     static const char *const signs[] = {"+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "*"};
-    if (!seeks_hazards(l) || e->op > GLSL_PRODUCT) return;
+    if (!seeks_hazards(l)) return;
+    for (int side = 0; side < 2; side++) {
+        const glsl_expression *term = e->operands[side];
+        const int factors = side ? right : left;
+        for (int i = 0; i < factors; i++) frag_probe_use(l, factors > 1 ? term->operands[i] : term);
+    }
+    if (e->op > GLSL_PRODUCT) return;
     operation o = {frag_glsl_format(l->context, "%s %s %s", left > 1 ? "$ * $" : "$", signs[e->op],
                                     right > 1 ? "$ * $" : "$"),
                    x, left + right, .result = {e->type, result}};

@@ -38,6 +38,7 @@ typedef struct binding {
     const glsl_type *type;
     scalars value;
     ir_memory *memory;             /* holds the value instead, for an array with computed stores */
+    ir_memory *written_flags;      /* see unset.c; usually NULL */
     bool fixed;                    /* is never written, and starts with a fixed value */
     bool in_exponent;              /* an exponent of pow() is fixed only if this is */
     int nesting;                   /* at which it was declared, or last assigned */

@@ -1,10 +1,8 @@
 /* Probes for the steps of a trace: assignments, calls, branches and loops. */
 #include "glsl/lower/probe.h"
 
-static bool is_users(glsl_place at) { return at.source && !at.source->supplied; }
-
 static bool shows_steps(const lowering *l, glsl_place at) {
-    return ir_is_probing(l->module, PROBE_STEPS) && is_users(at) && !l->unreachable;
+    return ir_is_probing(l->module, PROBE_STEPS) && glsl_is_users(at) && !l->unreachable;
 }
 
 void frag_probe_enter(lowering *l, glsl_place at) {
@@ -12,7 +10,8 @@ void frag_probe_enter(lowering *l, glsl_place at) {
     const glsl_place *outer = l->module->at;
     GLSL_RESERVE(l->context, probes->outer, l->recursion + 1);
     probes->outer.items[l->recursion] = outer;
-    if (!is_users(at) || (outer && outer->source == at.source && outer->line == at.line)) return;
+    if (!glsl_is_users(at) || (outer && outer->source == at.source && outer->line == at.line))
+        return;
     glsl_place *inner = GLSL_NEW(l->context, glsl_place, 1);
     *inner = at;
     l->module->at = inner;
@@ -69,6 +68,7 @@ void frag_probe_variable(lowering *l, const glsl_variable *variable) {
 /* A swizzle shows the whole vector. */
 void frag_probe_write(lowering *l, const glsl_expression *target, place to) {
     if (!l->module->probes) return;
+    frag_probe_set(l, to);
     const glsl_place at = target->at;
     while (target->kind == GLSL_SWIZZLE) target = target->operands[0];
     to.swizzled = false, to.type = target->type;
@@ -82,7 +82,8 @@ void frag_probe_inputs(lowering *l, const glsl_program *program) {
         const glsl_variable *v = program->globals.items[i];
         if ((v->storage == GLSL_INPUT || v->storage == GLSL_UNIFORM) && v->used &&
             !v->for_prelude && !v->type->opaque)
-            probe_place(l, is_users(v->at) ? v->at : program->main->at, v, frag_lower_whole(l, v));
+            probe_place(l, glsl_is_users(v->at) ? v->at : program->main->at, v,
+                        frag_lower_whole(l, v));
     }
 }
 
@@ -112,6 +113,6 @@ int frag_probe_call(lowering *l, const glsl_function *function) {
 }
 
 int frag_probe_loop(lowering *l, const glsl_statement *loop) {
-    bool counted = ir_is_probing(l->module, PROBE_LOOPS) && is_users(loop->at);
+    bool counted = ir_is_probing(l->module, PROBE_LOOPS) && glsl_is_users(loop->at);
     return counted || shows_steps(l, loop->at) ? start_passage(l, SITE_LOOP, loop->at, NULL) : -1;
 }

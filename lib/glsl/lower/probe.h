@@ -5,6 +5,8 @@
 #include "glsl/ir/probes.h"
 #include "glsl/lower/lower.h"
 
+static inline bool glsl_is_users(glsl_place at) { return at.source && !at.source->supplied; }
+
 /* probe.c */
 
 /* Follows which of the user's lines is being lowered, as frag_lower_enter goes a level down. */
@@ -35,5 +37,15 @@ void frag_probe_operator(lowering *l, const glsl_expression *e, const operand *x
 void frag_probe_builtin(lowering *l, const glsl_expression *call, const operand *x, scalars result);
 void frag_probe_conversion(lowering *l, const glsl_type *to, operand from, scalars result);
 void frag_probe_index(lowering *l, operand index, int length);
+
+/* One with no operands to show, in the lanes where `test` holds. */
+void frag_probe_hazard(lowering *l, ir_node *test, frag_hazard hazard, const char *name,
+                       const char *form);
+
+/* unset.c: a variable is declared with no value; part of one is written; an operand is used. */
+
+void frag_probe_unset(lowering *l, const glsl_variable *variable);
+void frag_probe_set(lowering *l, place to);
+void frag_probe_use(lowering *l, const glsl_expression *e);
 
 #endif

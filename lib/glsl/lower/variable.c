@@ -1,6 +1,6 @@
 /* Keeps the variables' values, and the trail of their changes. The trail lets a branch be undone,
  * and paths be merged, in time that depends on what they change and not on what is in scope. */
-#include "glsl/lower/lower.h"
+#include "glsl/lower/probe.h"
 
 scalars frag_lower_scalars(lowering *l, int count) {
     frag_lower_spend(l, count);
@@ -85,6 +85,7 @@ void frag_lower_declare(lowering *l, const glsl_variable *variable, scalars valu
     known->type = variable->type;
     known->nesting = l->nesting;
     if (variable->storage == GLSL_LOCAL) frag_survey_note_if_fixed(l, variable);
+    if (!value) frag_probe_unset(l, variable);
     if (!known->memory) {
         frag_lower_assign(l, known, value ? value : frag_lower_zero(l, variable->type));
     } else if (value) {
