@@ -7,7 +7,7 @@
 #include "glsl/inspect/inspect.h"
 
 enum {
-    RECORD_MAX_WORDS = 1 << 21,
+    RECORD_MAX_WORDS = 1 << 20,
     RECORD_MAX_DEPTH = 1024,
     RECORD_MAX_VALUES = (SITE_MAX_OPERANDS + 1) * FRAG_MAX_SHOWN
 };
