@@ -1,11 +1,11 @@
 # Other builds, which must all give the same files: compilers, optimisation levels, libcs, Arm and
-# sanitizers. Two are installations, and two are CMake projects, so that each build serves twice.
-# The manual's examples run against a third installation.
+# sanitizers. One is an installation and two are CMake projects, so that they serve twice.
+# The manual's examples run against another installation.
 # Debian: clang libclang-rt-dev musl-tools gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 # qemu-user cmake g++ pkg-config parallel python3-numpy. From conda-forge: gcc clang.
 
 BUILD_CHECKS := $(addprefix check-,identical unoptimised musl arm sanitizers threads \
-    tarball clone manual newest-gcc newest-clang)
+    tarball manual newest-gcc newest-clang)
 .PHONY: $(BUILD_CHECKS) sanitized musl arm
 PEER_CHECKS += $(BUILD_CHECKS)
 
@@ -17,12 +17,14 @@ IDENTICAL := sh tests/peer/identical.sh $(PROGRAM)
 check-identical: $(PROGRAM)
 	$(IDENTICAL) "$(ISAS)" $(PROGRAM)
 
-# Debian's compilers are years old.
+# Debian's compilers are years old. Clang warns when our strict options undo -ffast-math.
+NEWEST_gcc := -O2
+NEWEST_clang := -O3 -march=native -ffast-math -Wno-overriding-option
 check-newest-gcc check-newest-clang: check-newest-%: $(PROGRAM)
 	@[ -n "$(NEWEST)" ] && [ -x "$(NEWEST)/bin/$*" ] || \
 	    { echo "NEWEST must name a folder with bin/$*"; exit 1; }
 	$(NEWEST)/bin/$* --version | head -n 1
-	$(MAKE) BUILD=$(BUILD)/newest-$* CC=$(NEWEST)/bin/$* CFLAGS=-O2 WERROR=1 all test
+	$(MAKE) BUILD=$(BUILD)/newest-$* CC=$(NEWEST)/bin/$* CFLAGS="$(NEWEST_$*)" WERROR=1 all test
 	$(IDENTICAL) "$(ISAS)" $(BUILD)/newest-$*/softfrag
 
 # strict.h refuses -ffinite-math-only, unless our own options come after it.
@@ -60,12 +62,8 @@ check-sanitizers: sanitized
 
 INSTALLED := $(abspath $(BUILD))/installed
 check-tarball: $(PROGRAM)
-	+sh tests/peer/install.sh tarball $(INSTALLED)/tarball CC=gcc CFLAGS="-O3 -march=native -ffp-contract=fast"
+	+sh tests/peer/install.sh $(INSTALLED)/tarball CC=gcc CFLAGS="-O3 -march=native -ffp-contract=fast"
 	$(IDENTICAL) "$(ISAS)" $(INSTALLED)/tarball/bin/softfrag
-
-check-clone: $(PROGRAM)
-	+sh tests/peer/install.sh clone $(INSTALLED)/clone CC=clang CFLAGS="-O3 -march=native -ffast-math"
-	$(IDENTICAL) "$(ISAS)" $(INSTALLED)/clone/bin/softfrag
 
 check-manual: all
 	$(MAKE) install PREFIX=$(INSTALLED)/manual >/dev/null

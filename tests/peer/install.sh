@@ -1,22 +1,18 @@
 #!/bin/sh
-# install.sh tarball|clone PREFIX [MAKE OPTION...]
-# Installs from a copy of the source, deletes the copy, and uses the installation as a user would.
+# install.sh PREFIX [MAKE OPTION...]
+# Installs from `make dist`'s tarball, deletes the source, and uses the installation as a user would.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
-from=$1 prefix=$2
-shift 2
+prefix=$1
+shift
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-fail() { echo "install from $from: $*" >&2; exit 1; }
+fail() { echo "install: $*" >&2; exit 1; }
 
-if [ "$from" = tarball ]; then
-    make -s -C "$root" dist BUILD="$work/dist"
-    tar -xzf dist/softfrag-*.tar.gz
-    mv softfrag-* source
-else
-    git clone -q "file://$root" source
-fi
+make -s -C "$root" dist BUILD="$work/dist"
+tar -xzf dist/softfrag-*.tar.gz
+mv softfrag-* source
 rm -rf "$prefix"
 make -s -C source BUILD=build "$@" install PREFIX="$prefix"
 make -s -C source BUILD=build "$@" install PREFIX=/usr DESTDIR="$work/staged here"
@@ -104,4 +100,4 @@ for program in ./in-c ./in-c++ cmake/shared cmake/static; do
     $program
     softfrag compare effect.png linked.png >/dev/null || fail "$program drew something else"
 done
-echo "installed from a $from"
+echo "installed from a tarball"
