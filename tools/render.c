@@ -118,7 +118,7 @@ static frag_status render_subject(request asked, frag_program *program, const fi
     job.cancel = catch_interrupts();
     FRAG_TRY(check_frame_paths(&asked, program, &job, inputs, error));
     if (!asked.mute) FRAG_TRY(frag_program_sound(program, job.fps, &asked.writing.sound, error));
-    if (request_traits(&asked) == FRAG_FILE_SOUND)
+    if (request_format(&asked) == FRAG_FILE_WAV)
         return save_sound(&asked, asked.writing.sound, error);
     const known_file *filtered =
         asked.size_of_input ? file_set_find(inputs, subject_first_image(program, NULL)) : NULL;
@@ -128,14 +128,14 @@ static frag_status render_subject(request asked, frag_program *program, const fi
                      : render_wanted_frames(&asked, job, error);
 }
 
-frag_status render_request(const request *given, file_set *inputs, frag_error *error) {
-    request settled = *given, *asked = &settled;
+frag_status render_request(const request *asked, file_set *inputs, frag_error *error) {
+    request settled = *asked;
     frag_program *program;
     set_time_limit(asked->job.timeout);
     collect_inputs(inputs);
-    frag_status status = subject_open(&program, asked, error);
+    frag_status status = subject_open(&program, &settled, error);
     stop_collecting();
-    if (status == FRAG_OK) status = render_subject(*asked, program, inputs, error);
+    if (status == FRAG_OK) status = render_subject(settled, program, inputs, error);
     frag_program_free(program);
     set_time_limit(0);
     if (status != FRAG_ERROR_CANCELLED || caught_interrupt()) return status;

@@ -89,10 +89,10 @@ frag_status request_parse_with(request *asked, const option_rule *own, int argc,
     return parse(asked, REQUEST_RENDER, own, argc, argv, error);
 }
 
-unsigned request_traits(const request *asked) {
+frag_file_format request_format(const request *asked) {
     frag_file_format format = asked->writing.format;
     if (!format && asked->output) frag_file_format_from_path(&format, asked->output, NULL);
-    return frag_file_format_traits(format);
+    return format;
 }
 
 void request_free(request *asked) {

@@ -33,8 +33,8 @@ frag_status request_parse(request *asked, request_kind kind, int argc, char **ar
 frag_status request_parse_with(request *asked, const option_rule *own, int argc, char **argv,
                                frag_error *error);
 
-/* The traits of the output's format; 0 if there is no output, or no such format. */
-unsigned request_traits(const request *asked);
+/* The output's; FRAG_FILE_AUTO if there is no output, or no such format. */
+frag_file_format request_format(const request *asked);
 
 void request_free(request *asked);
 

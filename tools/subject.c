@@ -9,19 +9,24 @@
 
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
 
-/* A clip goes whole to a movie, to numbered files, down a pipe, and to a file of its own kind. Any
- * other file is taken to be meant for one picture. */
+/* An APNG, or a file of PPM or PAM pictures, is filtered into another of its kind. */
+static bool is_like_clip(const frag_program *program, frag_file_format format) {
+    const frag_texture *first;
+    const char *input = subject_first_image(program, &first);
+    frag_file_format its;
+    return input && first->feed && frag_is_regular_file(input) &&
+           frag_file_format_from_path(&its, input, NULL) == FRAG_OK &&
+           (its == format || (its == FRAG_FILE_APNG && format == FRAG_FILE_PNG));
+}
+
+/* Any other output is taken to be meant for one picture. */
 static bool wants_whole_run(const frag_program *program, const request *asked) {
     const char *output = asked->output;
+    const frag_file_format format = request_format(asked);
     if (!output || asked->writing.literal_path) return false;
-    const frag_texture *first;
-    const char *input = subject_first_image(program, &first), *dot = strrchr(output, '.');
-    return request_traits(asked) & (FRAG_FILE_TIMED | FRAG_FILE_SOUND) ||
-           frag_path_is_sequence(output) || strcmp(output, "-") == 0 ||
-           frag_has_extension(output, "rgb|rgba") ||
-           (input && first->feed && dot && !frag_path_is_sequence(input) &&
-            frag_has_extension(input, dot + 1) &&
-            (request_traits(asked) & FRAG_FILE_SERIES || frag_has_extension(output, "png")));
+    return frag_file_format_traits(format) & (FRAG_FILE_TIMED | FRAG_FILE_SOUND) ||
+           format == FRAG_FILE_RGB || format == FRAG_FILE_RGBA || frag_path_is_sequence(output) ||
+           strcmp(output, "-") == 0 || is_like_clip(program, format);
 }
 
 /* The frames that start before the end, so that a loop of that length closes. */
@@ -62,8 +67,8 @@ static frag_status settle_run(frag_program *program, request *asked, frag_error 
 }
 
 static frag_parts parts_for(const request *asked) {
-    const unsigned traits = request_traits(asked);
-    if (traits == FRAG_FILE_SOUND) return FRAG_ONLY_SOUND;
+    const unsigned traits = frag_file_format_traits(request_format(asked));
+    if (request_format(asked) == FRAG_FILE_WAV) return FRAG_ONLY_SOUND;
     const bool is_heard = traits & FRAG_FILE_SOUND && !asked->mute && !asked->opening.audio;
     return is_heard ? FRAG_PICTURE_AND_SOUND : FRAG_ONLY_PICTURE;
 }

@@ -28,7 +28,7 @@ typedef struct frag_clip_info {
     int width, height; /* upright, in square pixels */
     double fps;        /* 0 if its pictures carry no times; the usual rate if that varies */
     bool streamed;     /* it comes through a pipe, so its length is not known and it plays once */
-    bool still;        /* it has only one picture */
+    bool still;        /* it is an image file with only one picture */
 } frag_clip_info;
 
 /* Whether frag_clip_open suits the path better than frag_texture_load does. It reads no pipe, so

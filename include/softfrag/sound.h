@@ -70,7 +70,7 @@ typedef enum frag_analysis {
 /* Zero is the default of every field. */
 typedef struct frag_analyser_options {
     frag_analysis analysis;
-    int width; /* of ISF's textures: at most 2048 samples (512), or 1024 bands (256) */
+    int width; /* of ISF's textures: at most 1024 (that for the waveform, and 512 bands) */
     frag_timing timing;
 } frag_analyser_options;
 

@@ -75,10 +75,10 @@ typedef struct frag_texture {
      * start from the full-size level, or from the next if that one lies `apart`. */
     int32_t starts[FRAG_MAX_LEVELS], strides[FRAG_MAX_LEVELS];
     bool apart;
+    float position; /* if it is a moving texture's picture: seconds into that input */
     const struct frag_samplers *samplers; /* the library's code, so that shaders need no copy */
     void *memory;
     const struct frag_feed *feed; /* makes it a moving texture: see <softfrag/feed.h> */
-    float position;               /* of the picture that a shader gets for one, in seconds */
 } frag_texture;
 
 /* Reads an image file into a 2D texture with mipmaps. */

@@ -21,12 +21,13 @@ static frag_status read_samples(void *user, int64_t first, int count, frag_vec2 
                                 frag_stop stop, frag_error *error) {
     const frag_synth *synth = user;
     const int skipped = (int)(first % ROW), rows = (int)(((int64_t)skipped + count - 1) / ROW + 1);
-    const frag_job job = {synth->shader,
-                          synth->params,
-                          .fps = (double)FRAG_SAMPLE_RATE / ROW,
-                          .first_frame = (int)(first / ROW),
-                          .cpu = synth->cpu,
-                          .cancel = stop};
+    frag_job job = {synth->shader,
+                    synth->params,
+                    .fps = (double)FRAG_SAMPLE_RATE / ROW,
+                    .first_frame = (int)(first / ROW),
+                    .cpu = synth->cpu,
+                    .cancel = stop};
+    job.delay = -job.first_frame / job.fps; /* so that no sample depends on where a read starts */
     frag_image image;
     FRAG_TRY(frag_image_create(&image, ROW, rows, FRAG_RGBA32F, error));
     const frag_image upwards = {frag_image_row(&image, rows - 1), ROW, rows, -image.stride,

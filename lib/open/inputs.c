@@ -109,7 +109,9 @@ static frag_status decode_srgb(frag_texture *texture, frag_cpu cpu, frag_error *
 static frag_status remake_picture(void *context, frag_texture *texture, const frag_image *picture,
                                   frag_cpu cpu, frag_error *error) {
     const frag_owned_texture *owned = context;
-    FRAG_TRY(copy_texture(texture, picture, owned->texture.shape.kind, cpu, error));
+    frag_status status = copy_texture(texture, picture, owned->texture.shape.kind, cpu, error);
+    if (status != FRAG_OK) frag_error_prefix(error, "%s", owned->path);
+    FRAG_TRY(status);
     return owned->decodes_srgb ? decode_srgb(texture, cpu, error) : FRAG_OK;
 }
 

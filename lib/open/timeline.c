@@ -102,7 +102,7 @@ static double frames_of_sound(const frag_track *track, const frag_job *job) {
 static double frames_to_end(const frag_program *program, const input_list *clips,
                             const frag_job *job) {
     const input_list music = given_inputs(program, false);
-    double once = NAN, looped = NAN, heard = NAN;
+    double once = (double)NAN, looped = once, heard = once;
     for (int i = 0; i < clips->count; i++) {
         double *most = loops(clips->items[i]) ? &looped : &once;
         *most =

@@ -87,7 +87,7 @@ LANE_ENTRY(frag_status, supersample_block, const frag_moments *moments, frag_til
                                BLOCK_WIDTH * sizeof(frag_vec4), .format = FRAG_RGBA32F};
     const int count = BLOCK_WIDTH * target.height, last = moments->first + moments->count;
     const int cells = job->aa * job->aa, shared = common_divisor(cells, job->motion_blur);
-    const int per_moment = cells / shared, per_cell = job->motion_blur / shared;
+    const int per_moment = cells / shared, per_cell = frag_int_max(job->motion_blur / shared, 1);
     frag_tile_aim(&block, &floats);
     for (int y = 0; moments->first > 0 && y < target.height; y++)
         memcpy((char *)sums + (size_t)y * ROW_SUMS, exposed_row(moments, block.box, y), ROW_SUMS);

@@ -183,8 +183,8 @@ test_music_reaches_each_hosts_samplers() {
     (echo '#pragma iChannel0 audio' && cat toy.glsl) >project.glsl
     shows "218 0" project.glsl --audio tone.wav -s 2x1 --time 1 --frames 1
     shows "218 0" project.glsl --channel0 tone.wav -s 2x1 --time 1 --frames 1
-    echo '/*{"INPUTS": [{"NAME": "fft", "TYPE": "audioFFT", "MAX": 16}, {"NAME": "wave", "TYPE": "audio"}]}*/
-        void main() { gl_FragColor = gl_FragCoord.x < 1. ? IMG_PIXEL(fft, vec2(1.5, .5)) : IMG_PIXEL(wave, vec2(.5)); }' >isf.fs
+    echo '/*{"INPUTS": [{"NAME": "fft", "TYPE": "audioFFT", "MAX": 1024}, {"NAME": "wave", "TYPE": "audio"}]}*/
+        void main() { gl_FragColor = gl_FragCoord.x < 1. ? IMG_PIXEL(fft, vec2(100.5, .5)) : IMG_PIXEL(wave, vec2(.5)); }' >isf.fs
     shows "0 128" isf.fs -s 2x1
     shows "219" isf.fs --audio tone.wav -s 1x1 --time 1 --frames 1
     echo '#version 410 core

@@ -80,7 +80,7 @@ TEST(yuv_becomes_the_pixels_of_the_formula_on_every_instruction_set) {
         planes.centered = random_int(0, 1);
         planes.transfer = random_int(0, 4) ? FRAG_SDR : (frag_transfer)random_int(1, 2);
         const size_t size = frag_planes_size(&planes) + FRAG_PLANES_SLACK;
-        uint8_t *frame = malloc(size);
+        uint8_t *frame = calloc(size, 1);
         for (size_t i = 0; i < size; i++)
             frame[i] = (uint8_t)(random_bits() & (planes.depth > 8 && i % 2 ? 3 : 255));
         frag_image first = image_for(&planes), other = image_for(&planes);

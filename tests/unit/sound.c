@@ -92,13 +92,15 @@ static void check_texel(frag_analysis analysis, float reds[2][1024], int frame, 
     } else if (analysis >= FRAG_ANALYSIS_FFT) {
         CHECK(is_near(reds[0][x], host_value(analysis, frame, x, 2), 1e-5));
     }
-    for (int c = 0; c < 2 && analysis == FRAG_ANALYSIS_WAVEFORM; c++)
-        CHECK(is_near(reds[c][x], 0.5 + 0.5 * sample_at(end - 512 + x, c), 1e-6));
-    for (int c = 0; c < 2 && analysis == FRAG_ANALYSIS_SPECTRUM; c++)
-        CHECK(is_near(
-            reds[c][x],
-            fmax(host_value(analysis, frame, 2 * x, c), host_value(analysis, frame, 2 * x + 1, c)),
-            1e-3));
+    for (int c = 0; c < 2 && analysis == FRAG_ANALYSIS_WAVEFORM; c++) {
+        const int at = end - 1024 + 2 * x;
+        CHECK(is_near(reds[c][x], 0.5 + 0.25 * (sample_at(at, c) + sample_at(at + 1, c)), 1e-6));
+    }
+    for (int c = 0; c < 2 && analysis == FRAG_ANALYSIS_SPECTRUM; c++) {
+        const double both =
+            host_value(analysis, frame, 2 * x, c) + host_value(analysis, frame, 2 * x + 1, c);
+        CHECK(is_near(reds[c][x], both / 2, 1e-3));
+    }
 }
 
 TEST(each_analyser_gives_what_its_host_would) {

@@ -119,12 +119,13 @@ frag_status frag_movie_open(frag_source **source, frag_inflow *in, frag_error *e
                          "%s has no picture, only sound; to show that to a sampler, add :sound to "
                          "the name",
                          made->name);
+    const bool is_gif = strcmp(container->demuxers, "gif") == 0;
     made->read = read_frame, made->seek = seek, made->close = close_movie;
     made->planes = probe->planes;
     made->info = (frag_clip_info){probe->planes.width, probe->planes.height, probe->fps,
-                                  .still = probe->still};
+                                  .still = is_gif && probe->still};
     made->timed = true;
-    made->loops = strcmp(container->demuxers, "gif") == 0;
+    made->loops = is_gif;
     made->length = fmax(probe->duration, 1e-3);
     if (container->indexed) made->reach = SECONDS_TO_READ_ON;
     return *probe->sound_codec ? frag_sound_from_probe(&made->sound, probe, error) : FRAG_OK;

@@ -77,7 +77,6 @@ static frag_status finish_opening(raw_frames *raw, frag_error *error) {
     source->seek = seek;
     source->length = (double)count;
     source->reach = 0;
-    source->info.still = count == 1;
     return FRAG_OK;
 }
 

@@ -1,6 +1,7 @@
 #include "media/ffmpeg/container.h"
 
 #include "core/util.h"
+#include "image/read/decoder.h"
 
 static bool has(frag_cursor in, size_t offset, const char *bytes) {
     return frag_cursor_take(&in, offset) && frag_cursor_match(&in, bytes, strlen(bytes));
@@ -85,16 +86,18 @@ static bool is_transport_stream(frag_cursor start, size_t stamp) {
     return true;
 }
 
-/* The same brand of box holds still pictures, which ffmpeg gives as loose tiles. */
-static bool is_still_in_boxes(frag_cursor start) {
-    return has(start, 4, "ftypavif") || has(start, 4, "ftyphei") || has(start, 4, "ftypmif1");
+/* MP4's boxes also hold still pictures, which ffmpeg gives as loose tiles. A comment in a Netpbm
+ * file could spell any signature. */
+static bool is_still(frag_cursor start) {
+    return frag_find_decoder(start) == frag_pnm_decode || has(start, 4, "ftypavif") ||
+           has(start, 4, "ftyphei") || has(start, 4, "ftypmif1");
 }
 
 const frag_container *frag_container_of(frag_inflow *in) {
     static const frag_container transport = {.demuxers = "mpegts"}, program = {.demuxers = "mpeg"},
                                 frames = MPEG_SOUND;
     frag_cursor start = frag_inflow_peek(in, 1024);
-    if (frag_cursor_left(&start) < 12 || is_still_in_boxes(start)) return NULL;
+    if (frag_cursor_left(&start) < 12 || is_still(start)) return NULL;
     for (int i = 0; i < FRAG_COUNT(known); i++)
         if (has(start, known[i].offset, known[i].bytes)) return &known[i].container;
     if (is_transport_stream(start, 0) || is_transport_stream(start, 4)) return &transport;

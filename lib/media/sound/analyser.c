@@ -30,8 +30,8 @@ typedef struct recipe {
 
 static const recipe recipes[] = {
     [FRAG_ANALYSIS_SHADERTOY] = {SHADERTOY_WIDTH, 0, 2, 0.8f, false},
-    [FRAG_ANALYSIS_WAVEFORM] = {512, FRAG_WINDOW, 2, 0, true},
-    [FRAG_ANALYSIS_SPECTRUM] = {256, FRAG_BINS, 2, 0.8f, true},
+    [FRAG_ANALYSIS_WAVEFORM] = {FRAG_BINS, FRAG_BINS, 2, 0, true},
+    [FRAG_ANALYSIS_SPECTRUM] = {FRAG_BINS / 2, FRAG_BINS, 2, 0.8f, true},
     [FRAG_ANALYSIS_FFT] = {FRAG_BINS, 0, 1, 0, false},
     [FRAG_ANALYSIS_FFT_SMOOTHED] = {FRAG_BINS, 0, 1, 0.9f, false},
     [FRAG_ANALYSIS_FFT_INTEGRATED] = {FRAG_BINS, 0, 1, 0.6f, false},
@@ -111,22 +111,25 @@ static void paint_shadertoy(const frag_analyser *a, frag_isa isa, const frag_ima
     }
 }
 
-/* A band shows its loudest bin. The left channel is the lower row. */
+/* A column is the mean of its bins, or of its share of as many latest samples. The left channel is
+ * the lower row. */
 static void paint_isf(const frag_analyser *a, frag_isa isa, const frag_image *image) {
-    const int width = image->width;
+    const frag_vec2 *latest = a->window + FRAG_WINDOW - FRAG_BINS;
     for (int c = 0; c < 2; c++) {
-        float spectrum[FRAG_BINS];
-        frag_decibel_levels(isa, a->now.smoothed[c], spectrum);
+        float values[FRAG_BINS];
+        if (a->options.analysis == FRAG_ANALYSIS_SPECTRUM)
+            frag_decibel_levels(isa, a->now.smoothed[c], values);
+        else
+            for (int i = 0; i < FRAG_BINS; i++)
+                values[i] = 0.5f + 0.5f * (c ? latest[i].y : latest[i].x);
         frag_vec4 *row = frag_image_row(image, 1 - c);
-        for (int x = 0; x < width; x++) {
-            const frag_vec2 sample = a->window[FRAG_WINDOW - width + x];
-            float level = 0;
-            if (a->options.analysis == FRAG_ANALYSIS_WAVEFORM)
-                level = 0.5f + 0.5f * (c ? sample.y : sample.x);
-            else
-                for (int bin = x * FRAG_BINS / width; bin < (x + 1) * FRAG_BINS / width; bin++)
-                    level = fmaxf(level, spectrum[bin]);
-            row[x] = (frag_vec4){level, level, level, 1};
+        for (int x = 0; x < image->width; x++) {
+            const int first = x * FRAG_BINS / image->width,
+                      end = (x + 1) * FRAG_BINS / image->width;
+            float sum = 0;
+            for (int i = first; i < end; i++) sum += values[i];
+            const float mean = sum / (float)(end - first);
+            row[x] = (frag_vec4){mean, mean, mean, 1};
         }
     }
 }
