@@ -321,6 +321,7 @@ typedef struct glsl_program {
     /* Those that can be reached, each after all that it calls. There is no recursion. */
     GLSL_LIST(glsl_function *) functions;
     int variable_count, function_count;
+    int listed_vertices; /* the length of the longest array that gl_VertexID indexes, or 0 */
 } glsl_program;
 
 /* Refuses a node that is valid, but needs doubles or unordered writes. The back end asks this of

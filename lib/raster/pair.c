@@ -103,6 +103,13 @@ static void bind_camera(const frag_shader *pair, const frag_camera *camera, cons
             memcpy(bound + p->offset, given + p->offset, (size_t)p->count * sizeof(float));
 }
 
+/* A shader with no attributes may hold its own triangles, in an array of their corners. */
+static bool lists_triangles(const scene *s) {
+    const frag_vertex_stage *stage = s->pair->vertex;
+    return s->mesh == &quad && !stage->input_count && stage->listed_vertices > quad.vertex_count &&
+           stage->listed_vertices % 3 == 0;
+}
+
 static frag_status prepare(frag_setup *setup, frag_error *error) {
     const scene *s = setup->job->shader->data;
     const settings *set = (const settings *)((const char *)setup->params + s->settings_at);
@@ -129,6 +136,10 @@ static frag_status prepare(frag_setup *setup, frag_error *error) {
                       .instance_count = set->instances,
                       .point_size = set->point_size,
                       .line_width = set->line_width};
+    if (lists_triangles(s)) {
+        draw.mesh = NULL;
+        draw.vertex_count = draw.index_count = s->pair->vertex->listed_vertices;
+    }
     const frag_scene whole = {&draw, 1, set->background, .clear_depth = &set->clear_depth};
     return frag_raster_create(&state->raster, &whole, setup, error);
 }

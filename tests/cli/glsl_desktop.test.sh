@@ -73,6 +73,15 @@ test_a_model_matrix_holds_the_view_if_nothing_else_does() {
     case $expected in *255*) ;; *) fail 'nothing is drawn' ;; esac
 }
 
+test_a_vertex_shader_may_list_its_own_triangles() {
+    pair 'const vec2 corners[] = {{-1, -1}, {0, -1}, {-1, 9}, {1, 9}, {0, -1}, {1, -1}};' \
+        'gl_Position = vec4(corners[gl_VertexIndex], 0, 1)' '' 1
+    sed 's/in vec4 pos;//; s/gl_Position = pos;//' a.vert >two.vert
+    gives '255 255 255 255 255 255 255 255' a.frag --vertex two.vert -s 2x1
+    sed 's/, {1, 9}, {0, -1}, {1, -1}//' two.vert >one.vert
+    gives '255 255 255 255 0 0 0 0' a.frag --vertex one.vert -s 2x1
+}
+
 test_a_definition_sets_a_specialization_constant() {
     pair '' '' 'layout(constant_id = 0) const float A = 1.; layout(constant_id = 1) const bool B = false;' \
         'A / 5, B, 0, 1'

@@ -95,3 +95,10 @@ END
     if $PORT_CC -c old.c 2>said; then fail "it compiled"; fi
     grep -m 1 error said | grep -qF 'run `softfrag port` again'
 }
+
+test_desktop_glsl_holds_through_port_and_a_c_compiler() {
+    . "$ROOT/tests/cli/glsl_desktop.test.sh"
+    SOFTFRAG=$BUILT/tests/porting
+    test_members_of_blocks_get_the_usual_values
+    test_queries_give_the_levels
+}

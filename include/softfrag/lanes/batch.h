@@ -73,6 +73,7 @@ typedef struct frag_vertex_stage {
     int varying_count, flat_count; /* as in frag_draw */
     frag_status (*place[FRAG_ISA_COUNT])(const frag_vertices *vertices, frag_error *error);
     bool sets_point_size;
+    int listed_vertices; /* the length of an array that it indexes by gl_VertexID, or 0 */
 } frag_vertex_stage;
 
 #endif

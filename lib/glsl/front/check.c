@@ -223,6 +223,9 @@ glsl_expression *frag_glsl_check_index(glsl_parser *p, glsl_expression *of,
         (of_blocks || (type->opaque && p->program->version == 300)))
         REFUSE(p, index->at, "an index into %s must be constant", type->name);
     if (index->constant) index = frag_glsl_fold(p, index);
+    if (index->kind == GLSL_VARIABLE &&
+        glsl_among(index->variable->name, "gl_VertexID|gl_VertexIndex"))
+        p->program->listed_vertices = frag_int_max(p->program->listed_vertices, type->length);
     if (of->kind == GLSL_VARIABLE && of->variable->implicit) grow_to_hold(p, of, index);
     if (index->constant && !glsl_is_unsized(type) &&
         index->values->u >= (uint32_t)(of->type->size / type->element->size))

@@ -86,7 +86,8 @@ static void on_version(glsl_preprocessor *pp, glsl_place at, glsl_tokens line) {
         es ? "300|310|320" : "100|110|120|130|140|150|330|400|410|420|430|440|450|460";
     if (line.count > 2 || !glsl_among(number, known) ||
         !glsl_among(profile, "es|core|compatibility"))
-        GLSL_ERROR(pp->context, at, "no such version; write '#version 300 es' or '#version 100'");
+        GLSL_ERROR(pp->context, at,
+                   "no such version; write one such as '#version 300 es' or '#version 460'");
     glsl_value version;
     frag_glsl_number(pp->context, line.items, &version);
     pp->version = version.i;

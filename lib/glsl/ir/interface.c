@@ -56,8 +56,12 @@ static const frag_vertex_stage *describe_vertex_stage(const ir_shader *shader) {
                                        glsl_is_matrix(type) ? type->columns : 0};
     }
     frag_vertex_stage *stage = GLSL_NEW(context, frag_vertex_stage, 1);
-    *stage = (frag_vertex_stage){inputs, shader->attributes.count, shader->varying_count,
-                                 shader->flat_count, .sets_point_size = shader->sets_point_size};
+    *stage = (frag_vertex_stage){inputs,
+                                 shader->attributes.count,
+                                 shader->varying_count,
+                                 shader->flat_count,
+                                 .sets_point_size = shader->sets_point_size,
+                                 .listed_vertices = shader->listed_vertices};
     return stage;
 }
 

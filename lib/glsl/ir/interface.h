@@ -46,7 +46,7 @@ typedef struct ir_shader {
     ir_function *fragment, *vertex;
     GLSL_LIST(const glsl_variable *) attributes;
     ir_varyings varyings; /* in the order of their rows; clip distances come first */
-    int clip_count;
+    int clip_count, listed_vertices;
     int varying_count, flat_count; /* in floats */
     int attribute_slots;           /* a matrix takes one for each column */
     unsigned outputs;              /* a bit for each colour after the first, by its location */

@@ -167,6 +167,7 @@ static void lower_vertex(lowering *l, const glsl_program *program) {
     const ir_nodes varyings = frag_lower_vertex_outputs(l, program, position[3]);
     for (int i = 0; i < varyings.count; i++) write_row(l, &out, out.rows.count, varyings.items[i]);
     const glsl_variable *size = written_as(program, GLSL_POINT_SIZE);
+    l->shader->listed_vertices = program->listed_vertices;
     l->shader->sets_point_size = size != NULL;
     if (size) write_row(l, &out, out.rows.count, *read_vec4(l, size, 0));
     finish(l, &out);

@@ -77,8 +77,9 @@ static void print_vertex_stage(printer *p, const frag_vertex_stage *stage) {
         PRINT(", %d, %d}, ", stage->inputs[i].size, stage->inputs[i].columns);
     }
     PRINT("{0}};\nstatic const frag_vertex_stage port_vertex_stage = {\n"
-          "    port_attributes, %d, %d, %d, FRAG_EACH_TARGET(port_vertices), %d};\n",
-          stage->input_count, stage->varying_count, stage->flat_count, stage->sets_point_size);
+          "    port_attributes, %d, %d, %d, FRAG_EACH_TARGET(port_vertices), %d, %d};\n",
+          stage->input_count, stage->varying_count, stage->flat_count, stage->sets_point_size,
+          stage->listed_vertices);
 }
 
 static void print_prepare(printer *p) {
