@@ -125,7 +125,8 @@ static void declare_passes(host_build *b) {
 }
 
 static frag_pass wired(const host_build *b, host_pass *pass) {
-    for (const host_target *t = b->targets.items; t < b->targets.items + b->targets.count; t++) {
+    for (int i = 0; i < b->targets.count; i++) {
+        const host_target *t = &b->targets.items[i];
         const char *name = t->target.name;
         if (!frag_host_is_set(b, name))
             frag_host_add_input(b, pass, (frag_pass_input){name, name, .sampler = t->sampler});
