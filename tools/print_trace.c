@@ -98,7 +98,9 @@ static void print_json_value(const frag_value *value) {
     for (int i = 0; i < value->count; i++) {
         const double x = value->numbers[i];
         if (i) fputs(", ", stdout);
-        if (isfinite(x))
+        if (x == 0 && signbit(x))
+            fputs("-0.0", stdout); /* -0 would be read as an integer, which has no sign */
+        else if (isfinite(x))
             printf("%.10g", x);
         else
             printf("\"%s\"", isnan(x) ? "nan" : x < 0 ? "-inf" : "inf");

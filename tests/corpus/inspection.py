@@ -169,8 +169,9 @@ def ranks(shaders: list[Shader]) -> bool:
         whole, *times = map(min, zip(*rounds))
         saved = {rank: 100 * (1 - each / whole) for rank, each in zip(others, times)}
         winners.append(max(saved, key=saved.__getitem__))
-        print(shader.path.parent.name, *(f"{profile['lines'][rank]['percent']:.0f}% saves {each:.0f}%;"
-                                         for rank, each in saved.items()), flush=True)
+        shares = [f"{profile['lines'][rank]['percent']:.0f}% saves {each:.0f}%"
+                  for rank, each in saved.items()]
+        print(f"{shader.path.parent.name}: {', '.join(shares)}", flush=True)
     print(f"the first line saves the most in {winners.count(0)} of {len(winners)}")
     return bool(winners)
 

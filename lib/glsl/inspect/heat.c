@@ -72,7 +72,7 @@ static void paint_scale(const frag_image *image, int top, int dot, int64_t end) 
         (snprintf(digits, sizeof digits, "%lld", (long long)end) + 1) * ADVANCE * dot;
     const int parts = image->width >= 6 * widest ? 4 : image->width >= 3 * widest ? 2 : 1;
     for (int i = 0; i <= parts; i++) {
-        const int length = snprintf(digits, sizeof digits, "%lld", (long long)(end / parts * i));
+        const int length = snprintf(digits, sizeof digits, "%lld", (long long)end / parts * i);
         const int x = (image->width - dot) * i / parts, width = (length * ADVANCE - 1) * dot;
         fill(image, (frag_rect){x, top + (BAR_TOP + BAR_HEIGHT) * dot, dot, 2 * dot}, ink);
         print_number(image, digits, frag_int_clamp(x - width / 2, dot, image->width - width - dot),

@@ -4,8 +4,8 @@
  *     passes.c     the list of passes, and their names
  *     question.c   choosing passes, compiling their twins, and rendering
  *     intercept.c  the entries that stand in front of a pass's own
- *     record.c     one pixel's steps, as they happen
- *     trace.c      those steps as a frag_trace
+ *     trace.c      follows one pixel: narrow.c picks its steps, record.c keeps them as they happen,
+ *                  and steps.c makes the answer
  *     show.c       lines and values as text
  *     scan.c       the hazards of a frame
  *     profile.c    its costs, which heat.c paints
@@ -66,9 +66,9 @@ typedef struct inspect_batch {
     bool failed; /* with a loop that never ends, so the engine may try its quads again */
     uint32_t real[FRAG_BATCH_SIZE]; /* a mask of the lanes that are neither helpers nor padding */
     int row_count;
+    void *notes; /* the question's own */
     _Alignas(64) int32_t rows[INSPECT_ROWS][FRAG_BATCH_STRIDE];
     _Alignas(64) float outputs[INSPECT_ROWS][FRAG_BATCH_STRIDE];
-    void *notes; /* the question's own */
 } inspect_batch;
 
 struct inspect_question {
