@@ -45,7 +45,7 @@ static void print_example(const frag_finding *f, bool has_passes) {
         printf("--vertex-id %d", f->x);
     else
         printf("--pixel %d,%d", f->x, f->y);
-    if (!has_passes) return;
+    if (!has_passes && strcmp(f->pass, "image") == 0) return;
     fputs(" --pass '", stdout);
     for (const char *c = f->pass; *c; c++) printf(*c == '\'' ? "'\\'%c" : "%c", *c);
     putchar('\'');

@@ -44,6 +44,7 @@ frag_status frag_synth_compile(frag_synth *synth, frag_glsl glsl, int threads, f
     *synth = (frag_synth){.cpu = {threads, glsl.isa}};
     glsl.vertex = (frag_glsl_source){0};
     glsl.epilogue = ENTRY("n, float(n) / iSampleRate");
+    glsl.inspector = NULL; /* which looks at pictures */
     frag_status status = frag_glsl_compile(&synth->shader, &glsl, error);
     glsl.epilogue = ENTRY("float(n) / iSampleRate");
     if (status == FRAG_ERROR_DATA && frag_glsl_compile(&synth->shader, &glsl, NULL) == FRAG_OK)

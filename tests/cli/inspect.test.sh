@@ -81,6 +81,8 @@ void main() {
 END
     says 'result (0.75, 0.75, 0, 1)' inspect two.fs -s 8x8 --pixel 1,0 --pass small
     refuses 'outside the 2x2 frame' inspect two.fs -s 8x8 --pixel 2,0 --pass small
+    sed 's/, {}//' two.fs >stretched.fs
+    says 'result (0.75, 0.75, 0, 1)' inspect stretched.fs -s 8x8 --pixel 5,3
     echo 'vec4 transition(vec2 uv) { return getToColor(uv) * progress; }' >fade.glsl
     for shader in two.fs fade.glsl; do
         softfrag inspect $shader -s 8x8 --pixel 1,1 --json >said

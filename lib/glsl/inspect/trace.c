@@ -13,12 +13,21 @@ static void probe(probed_run *run, int site, const uint32_t *words, const uint32
     if (!mask || mask[t->lane]) frag_record_word(&t->recorder, site, words[t->lane]);
 }
 
+/* A host may stretch its last target over the picture. This is the texel under a pixel's centre. */
+static int stretch(int at, int from, int to) {
+    return (int)((2 * (int64_t)at + 1) * to / from / 2);
+}
+
 static bool is_followed(const tracer *t, const inspect_batch *batch, int lane) {
     const frag_trace_options *o = &t->options;
     if (!batch->real[lane]) return false;
     if (o->of_vertex) return batch->rows[FRAG_ROW_VERTEX_ID][lane] == o->vertex;
-    return batch->rows[FRAG_ROW_X][lane] == o->x &&
-           batch->tile->frame->height - 1 - batch->rows[FRAG_ROW_Y][lane] == o->y;
+    const frag_frame *frame = batch->tile->frame;
+    const frag_job *job = &t->question.job;
+    const int x = o->pass ? o->x : stretch(o->x, job->width, frame->width);
+    const int y = o->pass ? o->y : stretch(o->y, job->height, frame->height);
+    return batch->rows[FRAG_ROW_X][lane] == x &&
+           frame->height - 1 - batch->rows[FRAG_ROW_Y][lane] == y;
 }
 
 /* Every quad of the copy is the lane's own. */
@@ -146,7 +155,7 @@ static frag_status trace_pixel(tracer *t, const frag_job *job, frag_error *error
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "%s has no vertex shader",
                          q->twins.items[0]->pass->request.name);
     FRAG_TRY(frag_trace_check_lists(t, error));
-    t->trace.has_color = !o->of_vertex && picture && frag_inspect_is_called(picture, q->pass);
+    t->trace.has_color = !o->of_vertex && (!o->pass || q->twins.items[0]->pass->picture);
     FRAG_TRY(render(t, error));
     if (t->recorder.full)
         return frag_fail(error, FRAG_ERROR_LIMIT,

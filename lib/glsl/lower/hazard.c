@@ -197,7 +197,7 @@ void frag_probe_builtin(lowering *l, const glsl_expression *call, const operand 
     const int count = frag_int_min(call->count - glsl_output_count(builtin), SITE_MAX_OPERANDS);
     operation o = {frag_glsl_format(l->context, "%s(%.*s)", frag_glsl_builtin_name(builtin),
                                     3 * count - 2, "$, $, $, $, $, $"),
-                   x, count, .result = {call->type, result}};
+                   x, count, .result = {call->type, result, false}};
     for (int i = 0; i < count; i++) frag_probe_use(l, call->operands[i]);
     const bool has_rules = builtin != GLSL_FN_atan || count == 2;
     for (int i = 0; i < FRAG_COUNT(rules) && has_rules; i++)
@@ -220,7 +220,7 @@ void frag_probe_operator(lowering *l, const glsl_expression *e, const operand *x
     if (e->op > GLSL_PRODUCT) return;
     operation o = {frag_glsl_format(l->context, "%s %s %s", left > 1 ? "$ * $" : "$", signs[e->op],
                                     right > 1 ? "$ * $" : "$"),
-                   x, left + right, .result = {e->type, result}};
+                   x, left + right, .result = {e->type, result, false}};
     if (e->op == GLSL_DIVIDE || e->op == GLSL_REMAINDER)
         check(l, &o, ZERO_DIVISOR, FRAG_HAZARD_DIVISION, "division by zero");
     if (e->op == GLSL_REMAINDER && e->type->base == GLSL_INT)
@@ -235,7 +235,7 @@ void frag_probe_conversion(lowering *l, const glsl_type *to, operand from, scala
     if (!seeks_hazards(l) || from.type->base != GLSL_FLOAT || (!sign && to->base != GLSL_UINT))
         return;
     operation o = {frag_glsl_format(l->context, "%s($)", to->name), &from, 1,
-                   .result = {to, result}};
+                   .result = {to, result, false}};
     check(l, &o, sign ? NO_INT : NO_UINT, FRAG_HAZARD_CONVERSION,
           sign ? "float that no int can hold" : "float that no uint can hold");
 }
