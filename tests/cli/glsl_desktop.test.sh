@@ -53,8 +53,8 @@ test_a_shader_on_triangles_needs_no_colour() {
 }
 
 test_members_of_blocks_get_the_usual_values() {
-    pair 'uniform U { mat4 projection, view; } ubo; struct L { mat4 view; }; uniform L light; out float a;' \
-        'gl_Position = ubo.projection * ubo.view * pos; a = light.view[0][0]' \
+    pair 'uniform U { mat4 projection, view; } ubo[2]; struct L { mat4 view; }; uniform L light; out float a;' \
+        'gl_Position = ubo[0].projection * ubo[1].view * pos; a = light.view[0][0]' \
         'in float a; layout(push_constant) uniform P { float time, gain; } pc;' 'pc.time, pc.gain, a, 1'
     pair_gives '51 102 0 255' --time .2 -p pc.gain=.4
 }

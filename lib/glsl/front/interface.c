@@ -182,8 +182,8 @@ static int color_rank(const glsl_variable *output) {
 
 static void assign_with_members(glsl_variable *variable) {
     assign_by_name(variable);
-    for (int f = 0; variable->type->block && f < variable->type->length; f++)
-        assign_by_name(variable->type->fields[f].member);
+    const glsl_type *type = glsl_item(variable->type);
+    for (int f = 0; type->block && f < type->length; f++) assign_by_name(type->fields[f].member);
 }
 
 static bool writes_alpha(const glsl_program *program, const glsl_variable *color) {

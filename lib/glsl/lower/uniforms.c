@@ -117,11 +117,14 @@ static ir_node *frame_scalar(lowering *l, const glsl_variable *uniform, int i) {
 }
 
 /* Each member is a uniform with a role of its own, under the instance's name. */
-static void bind_members(lowering *l, const glsl_variable *instance, scalars value) {
-    for (int f = 0; f < instance->type->length; f++) {
-        const glsl_field *field = &instance->type->fields[f];
+static void bind_members(lowering *l, const char *name, const glsl_type *type, scalars value) {
+    for (int i = 0; !type->block && i < type->length; i++)
+        bind_members(l, frag_glsl_format(l->context, "%s[%d]", name, i), type->element,
+                     value + i * type->element->size);
+    for (int f = 0; type->block && f < type->length; f++) {
+        const glsl_field *field = &type->fields[f];
         glsl_variable member = *field->member;
-        member.name = frag_glsl_format(l->context, "%s.%s", instance->name, field->name);
+        member.name = frag_glsl_format(l->context, "%s.%s", name, field->name);
         /* In Vulkan each stage has blocks of its own, which often have one name. */
         const ir_param *other = find_param(l, member.name);
         if (other && strcmp(other->type->name, field->type->name) != 0)
@@ -138,8 +141,8 @@ scalars frag_lower_uniform(lowering *l, const glsl_variable *uniform) {
     const glsl_type *type = uniform->type;
     scalars value = frag_lower_scalars(l, type->size);
     const int known = l->shader->params.count;
-    if (type->block) {
-        bind_members(l, uniform, value);
+    if (glsl_item(type)->block) {
+        bind_members(l, uniform->name, type, value);
     } else if (uniform->role == GLSL_CHANNEL_RESOLUTIONS) {
         for (int i = 0; i < GLSL_CHANNELS; i++) channel_size(l, "iChannel", i, 3, value + 3 * i);
     } else if (uniform->role == GLSL_CHANNEL_TIMES) {
