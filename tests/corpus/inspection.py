@@ -40,7 +40,7 @@ class Shader:
         run = self.run(command, "--json", *more)
         if run.returncode:
             raise ValueError(f"{command} ended with {run.returncode}: {run.stderr[-300:]!r}")
-        return json.loads(run.stdout)
+        return dict(json.loads(run.stdout))
 
 
 def floats(value: dict) -> list[bytes]:
@@ -180,7 +180,7 @@ COMMANDS = {"colors": colors, "latency": latency, "ranks": ranks}
 
 
 def sample(options: argparse.Namespace) -> list[Shader]:
-    program = options.build / "softfrag"
+    program = Path(options.build, "softfrag")
     if options.kind not in ("shaders", "projects"):
         paths = sorted(options.corpus.rglob(options.kind))
         random.Random(cases.SEED).shuffle(paths)
@@ -188,7 +188,7 @@ def sample(options: argparse.Namespace) -> list[Shader]:
                 for path in paths[options.first:][:options.count]]
     projects, found = options.kind == "projects", []
     for name, shader in cases.sample(options.corpus, projects, options.first, options.count):
-        folder = options.work / options.kind / name
+        folder = Path(options.work, options.kind, name)
         cases.lay_out(folder, shader)
         found.append(Shader(program, folder / "project.json",
                             ["--first-frame", "3", "--media", str(options.work / "media")])
