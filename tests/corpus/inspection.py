@@ -166,7 +166,7 @@ def ranks(shaders: list[Shader]) -> bool:
         frames = max(1, round(TIMED_COST / profile["mean"]))
         rounds = [[processor_seconds(each, frames) for each in (shader, *others.values())]
                   for _ in range(5)]
-        whole, *times = map(min, zip(*rounds))
+        whole, *times = [min(each[i] for each in rounds) for i in range(len(others) + 1)]
         saved = {rank: 100 * (1 - each / whole) for rank, each in zip(others, times)}
         winners.append(max(saved, key=saved.__getitem__))
         shares = [f"{profile['lines'][rank]['percent']:.0f}% saves {each:.0f}%"
