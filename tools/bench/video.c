@@ -15,7 +15,7 @@
 
 extern char **environ;
 
-enum { CLIP_FRAMES = 120, RAW_FRAMES = 24 };
+enum { CLIP_FRAMES = 120, RAW_FRAMES = 24, MOST_TURNS = 3 };
 
 static char folder[FRAG_MAX_PATH];
 
@@ -47,15 +47,16 @@ static void save_shader(const char *name, const char *text) {
     BENCH_TRY(frag_file_save(path, text, strlen(text), &error));
 }
 
-/* Each run takes seconds, so the sides take turns only three times. */
-static void compare_runs(bench_table *table, const char *name, bench_side peer, bench_side ours) {
-    double times[2][3];
-    for (int i = 0; i < 3; i++) times[0][i] = bench_once(peer), times[1][i] = bench_once(ours);
-    bench_row(table, name, bench_quantile(times[0], 3, 0.5), bench_quantile(times[1], 3, 0.5),
-              NULL);
+/* Each run takes seconds, so the sides take only a few turns. */
+static void compare_runs(bench_table *table, const char *name, int turns, bench_side peer,
+                         bench_side ours) {
+    double times[2][MOST_TURNS];
+    for (int i = 0; i < turns; i++) times[0][i] = bench_once(peer), times[1][i] = bench_once(ours);
+    bench_row(table, name, bench_quantile(times[0], turns, 0.5),
+              bench_quantile(times[1], turns, 0.5), NULL);
 }
 
-static void transcode_row(bench_table *table, const char *name, const char *source) {
+static void transcode_row(bench_table *table, const char *name, int turns, const char *source) {
     if (!bench_wanted(table, name)) return;
     command_line theirs, ours;
     bench_once(
@@ -65,7 +66,7 @@ static void transcode_row(bench_table *table, const char *name, const char *sour
                     source, CLIP_FRAMES, folder));
     command_line_set(&ours, "render %s/grade.glsl --channel0 %s/in.mp4 -o %s/out.mp4", folder,
                      folder, folder);
-    compare_runs(table, name,
+    compare_runs(table, name, turns,
                  FFMPEG_LINE(&theirs,
                              "-i %s/in.mp4 -c:v libx264 -crf 18 -c:a copy -movflags +faststart "
                              "%s/out.mp4",
@@ -76,8 +77,8 @@ static void transcode_row(bench_table *table, const char *name, const char *sour
 static void transcode_table(void) {
     bench_table table = {.title = "120 frames of 1080p H.264, through a light filter",
                          .peer = "ffmpeg, no filter"};
-    transcode_row(&table, "test card", "testsrc2=s=1920x1080:r=30");
-    transcode_row(&table, "test card with grain", "testsrc2=s=1920x1080:r=30,noise=c0s=4:c0f=t");
+    transcode_row(&table, "test card", MOST_TURNS, "testsrc2=s=1920x1080:r=30");
+    transcode_row(&table, "test card with grain", 1, "testsrc2=s=1920x1080:r=30,noise=c0s=4:c0f=t");
     bench_finish(&table);
 }
 
