@@ -48,6 +48,10 @@ static void number_vertices(vertex_batch *batch, const frag_geometry *g, uint32_
  * could pass it, so those vertices are copied first. */
 LANE_FN vec4 gather_vectors(const float *values, size_t stride, int size, const uint32_t *ids,
                             uint32_t safe_count) {
+    if (all(load_lanes(ids) == ids[0])) { /* as is usual for an instance's or a constant */
+        const float *v = values + ids[0] * stride;
+        return make4(v[0], v[size > 1], v[size > 2 ? 2 : 0], v[size - 1]);
+    }
     if (all(load_lanes(ids) < safe_count)) return load_records(values, stride, ids);
     float copies[FRAG_LANES][4] = {{0}};
     for (int c = 0; c < size; c++)
@@ -59,10 +63,7 @@ LANE_FN vec4 gather_vectors(const float *values, size_t stride, int size, const 
 /* Components that the attribute lacks come from 0, 0, 0, 1. `total` is how many values it has. */
 static void gather_rows(const vertex_batch *batch, float *rows, const float *values, size_t stride,
                         int size, const uint32_t *ids, uint32_t total) {
-    const uint32_t unsafe = size == 4                    ? 0
-                            : stride == 0                ? total
-                            : stride + (size_t)size >= 4 ? 1
-                                                         : 3;
+    const uint32_t unsafe = size == 4 ? 0 : stride + (size_t)size >= 4 ? 1 : 3;
     for (int i = 0; i < batch->count; i += FRAG_LANES) {
         const vec4 v =
             gather_vectors(values, stride, size, ids + i, total > unsafe ? total - unsafe : 0);
@@ -85,6 +86,7 @@ static float *fetch_attribute(const vertex_batch *batch, const frag_geometry *g,
                         FRAG_(unsigned_quotient)(load_lanes(ids + i), lanes_uint(divisor)));
         ids = divided, total = (total - 1) / divisor + 1;
     }
+    if (from->stride == 0) ids = memset(divided, 0, sizeof divided);
     const int size = from->size / columns;
     for (int column = 0; column < columns; column++, rows += 4 * FRAG_BATCH_STRIDE)
         gather_rows(batch, rows, from->values + column * size, (size_t)from->stride, size, ids,

@@ -38,7 +38,7 @@ static bool exits_diamond(frag_vec2 a, frag_vec2 b, int column, int row) {
     const double x = (double)a.x - epsilon - (column + 0.5),
                  y = (double)a.y - epsilon * epsilon - (row + 0.5);
     const double dx = (double)(b.x - a.x), dy = (double)(b.y - a.y);
-    double enters = -INFINITY, leaves = INFINITY;
+    double enters = -HUGE_VAL, leaves = HUGE_VAL;
     for (int sign = -1; sign <= 1; sign += 2) {
         const double from = x + sign * y, by = dx + sign * dy;
         if (by == 0 && fabs(from) >= 0.5) return false;

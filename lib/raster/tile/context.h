@@ -144,6 +144,8 @@ typedef struct tile_context {
     const frag_layer *layer;
     const frag_pipeline *pipeline;
     bool writes_color;
+    frag_vec2 block_offsets[MAX_BLOCKS]; /* from the tile's corner, in subpixels */
+    int offset_bits;                     /* the precision that those have; 0 at first */
     frag_box scissor;
     bool partial_blocks;    /* the scissor cuts through blocks */
     int sample_x, sample_y; /* when supersampling, in subpixels from a pixel's middle */

@@ -14,6 +14,22 @@ LANE_FN vfloat depth_at(depth_plane plane, vec2 offset) {
     return plane.z + plane_delta(plane.gradient, offset);
 }
 
+/* A primitive's depth plane, with the offsets of the tile's first block. Those of any other block
+ * are then one exact addition away. */
+typedef struct tile_plane {
+    depth_plane plane;
+    vec2 first;
+} tile_plane;
+
+LANE_FN tile_plane tile_plane_of(const tile_context *c, int primitive) {
+    const depth_plane plane = depth_plane_of(c, primitive);
+    return (tile_plane){plane, offset_from_vertex(plane, c->x + lane_x(true), c->y + lane_y(true))};
+}
+
+LANE_FN vfloat depth_over_block(const tile_context *c, const tile_plane *t, int block) {
+    return depth_at(t->plane, add2(t->first, lanes2(c->block_offsets[block])));
+}
+
 /* From the depth at the pixels' middles. */
 LANE_FN vfloat depth_at_sample(depth_plane plane, vfloat z, int sample, int samples) {
     if (samples == 1) return z;
@@ -68,18 +84,16 @@ LANE_FN unsigned test_sample(tile_context *c, frag_tests tests, int primitive, i
 /* Tests a queued block again, at the shader's own depths unless those are NULL. */
 LANE_FN covered_block retest_samples(tile_context *c, frag_tests tests, covered_block p, vmask keep,
                                      const float *own_depths, int samples) {
-    const depth_plane plane = depth_plane_of(c, p.primitive);
+    const tile_plane t = tile_plane_of(c, p.primitive);
     const vfloat z =
-        own_depths ? saturate(as_float(load_lanes(own_depths)))
-                   : depth_at(plane, offset_from_vertex(plane, block_x(c, p.block) + lane_x(true),
-                                                        block_y(c, p.block) + lane_y(true)));
+        own_depths ? saturate(as_float(load_lanes(own_depths))) : depth_over_block(c, &t, p.block);
     const sample_mask before = samples_of(c, p, samples);
     sample_mask after = 0;
 #pragma GCC unroll 4
     for (int s = 0; s < samples; s++)
         after |= (sample_mask)test_sample(c, tests, p.primitive, p.block, s,
                                           keep & mask_of(lanes_of_sample(before, s)),
-                                          own_depths ? z : depth_at_sample(plane, z, s, samples))
+                                          own_depths ? z : depth_at_sample(t.plane, z, s, samples))
                  << 16 * s;
     return with_samples(c, p, after, samples);
 }

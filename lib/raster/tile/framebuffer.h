@@ -65,8 +65,17 @@ static void begin_depth(tile_context *c) {
     for (int s = 1; s < c->samples; s++) memcpy(c->depth[s], c->depth[0], sizeof *c->depth);
 }
 
+/* The tile's rows are far apart, and are wanted only when it is done. */
+LANE_FN void prefetch_target(const tile_context *c, const frag_tile *target) {
+    if (!target->pixels || FRAG_PIXEL_SIZE(target->format) > 4) return;
+    for (int y = c->box.y0; y < c->box.y1; y++)
+        for (int x = c->box.x0; x < c->box.x1; x += FRAG_CACHE_LINE / 4)
+            __builtin_prefetch(FRAG_(pixel_at)(target, x, y, 4), 1, 2);
+}
+
 /* The first colour waits for apply_background. */
 static void begin_tile(tile_context *c) {
+    prefetch_target(c, c->targets.colors), prefetch_target(c, &c->targets.depth);
     begin_depth(c);
     for (int s = 0; c->raster->has_stencil && s < c->samples; s++)
         FOR_EACH_BLOCK *stencils_of(c, s, block) = lanes_int(c->raster->clear_stencil);

@@ -5,6 +5,7 @@
 /* What the loops are compiled for. Callers give constants, as far as they can. */
 typedef struct raster_mode {
     int edges, samples;
+    bool scissored; /* within blocks */
     frag_tests tests;
 } raster_mode;
 
@@ -27,19 +28,22 @@ LANE_FN bool covers_tile(const edge_table *b, int i, raster_mode mode) {
     return signs >= 0;
 }
 
-/* Tests the block at x, y against the edges, whose functions are `values`, and then against the
+/* Negative outside the scissor. */
+LANE_FN vint signs_in_scissor(const tile_context *c, int block) {
+    const vint x = block_x(c, block) + lane_x(true), y = block_y(c, block) + lane_y(true);
+    return (x - c->scissor.x0) | (c->scissor.x1 - 1 - x) | (y - c->scissor.y0) |
+           (c->scissor.y1 - 1 - y);
+}
+
+/* Tests a block against the edges, whose functions are `values`, and then against the
  * buffers. Returns the new end of the queue: a block with no coverage is overwritten by the next.
  */
-LANE_FN covered_block *test_block(tile_context *c, const edge_table *b, int i, depth_plane plane,
-                                  int block, int x, int y, const vint *values, raster_mode mode,
+LANE_FN covered_block *test_block(tile_context *c, const edge_table *b, int i, const tile_plane *t,
+                                  int block, const vint *values, raster_mode mode,
                                   covered_block *end) {
     const int primitive = c->primitive_count + i;
-    const vint xs = x + lane_x(true), ys = y + lane_y(true);
-    vint scissor_signs = lanes_int(0);
-    if (__builtin_expect(c->partial_blocks, 0))
-        scissor_signs = (xs - c->scissor.x0) | (c->scissor.x1 - 1 - xs) | (ys - c->scissor.y0) |
-                        (c->scissor.y1 - 1 - ys);
-    const vfloat z = depth_at(plane, offset_from_vertex(plane, xs, ys));
+    const vint scissor_signs = mode.scissored ? signs_in_scissor(c, block) : lanes_int(0);
+    const vfloat z = depth_over_block(c, t, block);
     sample_mask mask = 0;
 #pragma GCC unroll 4
     for (int s = 0; s < mode.samples; s++) {
@@ -48,7 +52,7 @@ LANE_FN covered_block *test_block(tile_context *c, const edge_table *b, int i, d
         for (int k = 0; k < mode.edges; k++)
             signs |= values[k] + (mode.samples > 1 ? b->edges[k].to_sample[s][i] : 0);
         mask |= (sample_mask)test_sample(c, mode.tests, primitive, block, s, signs >= 0,
-                                         depth_at_sample(plane, z, s, mode.samples))
+                                         depth_at_sample(t->plane, z, s, mode.samples))
                 << 16 * s;
     }
     const covered_block p = {(uint16_t)primitive, .block = (uint8_t)block,
@@ -59,8 +63,9 @@ LANE_FN covered_block *test_block(tile_context *c, const edge_table *b, int i, d
 
 /* Tests every block of a small bounding box. */
 LANE_FN void rasterize_box(tile_context *c, const edge_table *b, int i, raster_mode mode) {
-    const depth_plane plane = depth_plane_of(c, c->primitive_count + i);
+    const tile_plane plane = tile_plane_of(c, c->primitive_count + i);
     const edge_function *e = b->edges;
+    const int across = frag_div_up(b->x1[i] - b->x0[i], BLOCK_WIDTH);
     vint row[MAX_EDGES], values[MAX_EDGES];
 #pragma GCC unroll 4
     for (int k = 0; k < mode.edges; k++) row[k] = e[k].value[i] + edge_across_block(e + k, i);
@@ -69,8 +74,8 @@ LANE_FN void rasterize_box(tile_context *c, const edge_table *b, int i, raster_m
 #pragma GCC unroll 4
         for (int k = 0; k < mode.edges; k++)
             values[k] = row[k], row[k] += e[k].step_y[i] * BLOCK_HEIGHT;
-        for (int x = b->x0[i]; x < b->x1[i]; x += BLOCK_WIDTH) {
-            next = test_block(c, b, i, plane, block_at(x, y), x, y, values, mode, next);
+        for (int block = block_at(b->x0[i], y), end = block + across; block < end; block++) {
+            next = test_block(c, b, i, &plane, block, values, mode, next);
 #pragma GCC unroll 4
             for (int k = 0; k < mode.edges; k++) values[k] += e[k].step_x[i] * BLOCK_WIDTH;
         }
@@ -121,7 +126,7 @@ LANE_FN uint64_t blocks_in_edges(const tile_context *c, const edge_table *b, int
 /* Tests only the blocks that the coarse step leaves. They make one loop, as a loop for each row
  * would end in a mispredicted branch. */
 LANE_FN void rasterize_coarsely(tile_context *c, const edge_table *b, int i, raster_mode mode) {
-    const depth_plane plane = depth_plane_of(c, c->primitive_count + i);
+    const tile_plane plane = tile_plane_of(c, c->primitive_count + i);
     int max_gain[MAX_EDGES];
     vint from_maximum[MAX_EDGES], values[MAX_EDGES];
 #pragma GCC unroll 4
@@ -139,20 +144,18 @@ LANE_FN void rasterize_coarsely(tile_context *c, const edge_table *b, int i, ras
             const int at = __builtin_ctzll(left), block = block_at(0, y) + at;
 #pragma GCC unroll 4
             for (int k = 0; k < mode.edges; k++) values[k] = maxima[k][at] + from_maximum[k];
-            next = test_block(c, b, i, plane, block, block_x(c, block), block_y(c, block), values,
-                              mode, next);
+            next = test_block(c, b, i, &plane, block, values, mode, next);
         }
     }
     c->queued = (int)(next - c->queue);
 }
 
 LANE_FN void rasterize_whole_tile(tile_context *c, int i, raster_mode mode) {
-    const depth_plane plane = depth_plane_of(c, c->primitive_count + i);
+    const tile_plane plane = tile_plane_of(c, c->primitive_count + i);
     covered_block *next = c->queue + c->queued;
     mode.edges = 0;
     for (int block = 0; block < BLOCK_COUNT; block++)
-        next = test_block(c, NULL, i, plane, block, block_x(c, block), block_y(c, block), NULL,
-                          mode, next);
+        next = test_block(c, NULL, i, &plane, block, NULL, mode, next);
     c->queued = (int)(next - c->queue);
 }
 
@@ -177,15 +180,16 @@ LANE_FN uint64_t rasterize_as(tile_context *c, const edge_table *b, uint64_t can
         tile_context *restrict c, const edge_table *restrict b, uint64_t candidates) {     \
         return rasterize_as(c, b, candidates, (raster_mode){edges, samples, __VA_ARGS__}); \
     }
-RASTERIZER(rasterize_solid, 3, 1, {FRAG_IF_LESS, .writes_depth = true})
-RASTERIZER(rasterize_offset, 3, 1, {FRAG_IF_LESS, .writes_depth = true, .clamps_depth = true})
-RASTERIZER(rasterize_solid_quadrilaterals, 4, 1,
+RASTERIZER(rasterize_solid, 3, 1, false, {FRAG_IF_LESS, .writes_depth = true})
+RASTERIZER(rasterize_offset, 3, 1, false,
            {FRAG_IF_LESS, .writes_depth = true, .clamps_depth = true})
-RASTERIZER(rasterize_untested, 3, 1, {.depth = FRAG_ALWAYS})
-RASTERIZER(rasterize_triangles, 3, 1, c->pipeline->early)
-RASTERIZER(rasterize_quadrilaterals, 4, 1, c->pipeline->early)
-RASTERIZER(multisample_triangles, 3, FRAG_MAX_SAMPLES, c->pipeline->early)
-RASTERIZER(multisample_quadrilaterals, 4, FRAG_MAX_SAMPLES, c->pipeline->early)
+RASTERIZER(rasterize_solid_quadrilaterals, 4, 1, false,
+           {FRAG_IF_LESS, .writes_depth = true, .clamps_depth = true})
+RASTERIZER(rasterize_untested, 3, 1, false, {.depth = FRAG_ALWAYS})
+RASTERIZER(rasterize_triangles, 3, 1, c->partial_blocks, c->pipeline->early)
+RASTERIZER(rasterize_quadrilaterals, 4, 1, c->partial_blocks, c->pipeline->early)
+RASTERIZER(multisample_triangles, 3, FRAG_MAX_SAMPLES, c->partial_blocks, c->pipeline->early)
+RASTERIZER(multisample_quadrilaterals, 4, FRAG_MAX_SAMPLES, c->partial_blocks, c->pipeline->early)
 
 /* The usual states get code of their own, and the rest share some. */
 LANE_FN uint64_t rasterize(tile_context *c, const edge_table *b, uint64_t candidates) {
@@ -193,12 +197,13 @@ LANE_FN uint64_t rasterize(tile_context *c, const edge_table *b, uint64_t candid
     const bool triangles = c->pipeline->shape == FRAG_SHAPE_TRIANGLE;
     if (c->samples > 1)
         return (triangles ? multisample_triangles : multisample_quadrilaterals)(c, b, candidates);
-    const bool solid = t.depth == FRAG_IF_LESS && t.writes_depth && !t.stencil;
+    const bool plain = !t.stencil && !c->partial_blocks;
+    const bool solid = t.depth == FRAG_IF_LESS && t.writes_depth && plain;
     if (!triangles)
         return (solid ? rasterize_solid_quadrilaterals : rasterize_quadrilaterals)(c, b,
                                                                                    candidates);
     if (solid) return (t.clamps_depth ? rasterize_offset : rasterize_solid)(c, b, candidates);
-    if (t.depth == FRAG_ALWAYS && !t.writes_depth && !t.stencil)
+    if (t.depth == FRAG_ALWAYS && !t.writes_depth && plain)
         return rasterize_untested(c, b, candidates);
     return rasterize_triangles(c, b, candidates);
 }

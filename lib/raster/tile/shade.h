@@ -22,11 +22,13 @@ LANE_FN const float *in_batch(const tile_context *c, const covered_block *p, int
 LANE_FN void add_to_batch(const tile_context *c, covered_block p, int skipped, float *column) {
     vint x = (vint)load_lanes(quad_x + skipped), y = (vint)load_lanes(quad_y + skipped);
     const int bits = p.coverage >> skipped;
-    vmask has_fragment = ((vint){FRAG_EACH_LANE(QUAD_BITS)} & bits) != 0;
-    store_row(column, FRAG_ROW_X,
-              block_x(c, p.block) + select_int(has_fragment, x, shuffle(x, x, IN_FIRST_QUAD)));
-    store_row(column, FRAG_ROW_Y,
-              block_y(c, p.block) + select_int(has_fragment, y, shuffle(y, y, IN_FIRST_QUAD)));
+    if (FRAG_LANES > 8) { /* only then can an empty quad lie between two others */
+        vmask has_fragment = ((vint){FRAG_EACH_LANE(QUAD_BITS)} & bits) != 0;
+        x = select_int(has_fragment, x, shuffle(x, x, IN_FIRST_QUAD));
+        y = select_int(has_fragment, y, shuffle(y, y, IN_FIRST_QUAD));
+    }
+    store_row(column, FRAG_ROW_X, block_x(c, p.block) + x);
+    store_row(column, FRAG_ROW_Y, block_y(c, p.block) + y);
     store_row(column, FRAG_ROW_KEEP, mask_of(bits));
 }
 
@@ -126,32 +128,35 @@ static frag_status shade_batch(tile_context *c, covered_block *begin, covered_bl
     return FRAG_OK;
 }
 
+static __attribute__((noinline)) bool passes_again(tile_context *c, covered_block *p) {
+    *p = retest(c, c->pipeline->early, *p, lanes_int(-1), NULL);
+    return p->coverage != 0;
+}
+
 /* Empty quads at either end of a block are left out, so that small primitives share a vector. With
  * late tests, each batch can occlude blocks of the next, so the early test is run again. */
-static frag_status shade_in_batches(tile_context *c, const frag_instance *shader,
-                                    covered_block *begin, const covered_block *end,
-                                    frag_error *error) {
-    const frag_tests early = c->pipeline->early;
-    const bool tests_again = c->pipeline->tests_late && early.depth != FRAG_ALWAYS;
+static __attribute__((noinline)) frag_status
+shade_in_batches(tile_context *c, const frag_instance *shader, covered_block *begin,
+                 const covered_block *end, frag_error *error) {
+    const bool tests_again = c->pipeline->tests_late && c->pipeline->early.depth != FRAG_ALWAYS;
     c->for_shader.params = shader->params, c->for_shader.state = shader->state;
     covered_block *batched = begin;
     int count = 0;
-    for (const covered_block *next = begin; next < end; next++) {
-        covered_block p = tests_again ? retest(c, early, *next, lanes_int(-1), NULL) : *next;
-        if (!p.coverage) continue;
-        const bool whole = p.coverage == WHOLE_BLOCK;
-        const int skipped = whole ? 0 : lanes_before(p);
-        const int used = whole ? FRAG_LANES : lanes_through(p) - skipped;
+    for (covered_block *p = begin; p < end; p++) {
+        if (tests_again && !passes_again(c, p)) continue;
+        const bool whole = p->coverage == WHOLE_BLOCK;
+        const int skipped = whole ? 0 : lanes_before(*p);
+        const int used = whole ? FRAG_LANES : lanes_through(*p) - skipped;
         if (count + used > FRAG_BATCH_SIZE) {
             FRAG_TRY(shade_batch(c, begin, batched, count, error));
             batched = begin, count = 0;
         }
         if (whole)
-            add_whole_block(c, p.block, c->batch + count);
+            add_whole_block(c, p->block, c->batch + count);
         else
-            add_to_batch(c, p, skipped, c->batch + count);
-        p.column = (int8_t)(count - skipped);
-        *batched++ = p;
+            add_to_batch(c, *p, skipped, c->batch + count);
+        *batched = *p;
+        batched++->column = (int8_t)(count - skipped);
         count += used;
     }
     return count > 0 ? shade_batch(c, begin, batched, count, error) : FRAG_OK;
@@ -197,11 +202,11 @@ LANE_FN covered_block *drop_occluded(tile_context *c, int samples) {
     sample_mask hidden[BLOCK_COUNT] = {0};
     covered_block *kept = c->queue + c->queued;
     for (int i = c->queued; i-- > 0;) {
-        const covered_block *p = c->queue + i;
-        const sample_mask covered = samples_of(c, *p, samples),
-                          visible = covered & ~hidden[p->block];
-        hidden[p->block] |= covered;
-        kept[-1] = with_samples(c, *p, visible, samples);
+        const covered_block p = c->queue[i];
+        const sample_mask covered = samples_of(c, p, samples), visible = covered & ~hidden[p.block];
+        hidden[p.block] |= covered;
+        kept[-1] = c->queue[i];
+        kept[-1].coverage = with_samples(c, p, visible, samples).coverage;
         kept -= visible != 0;
     }
     return kept;

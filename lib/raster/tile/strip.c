@@ -93,7 +93,7 @@ static tile_context *create_context(const frag_raster *raster, const frag_tile *
     c->targets = targets_for(raster, tile);
     c->for_shader =
         (frag_tile){tile->frame, .sample = tile->sample, .isa = tile->isa, .stop = tile->stop};
-    c->pending = c->primitive_count = c->queued = 0;
+    c->pending = c->primitive_count = c->queued = c->offset_bits = 0;
     c->bins = (bin *)((char *)c + bins_at);
     return c;
 }

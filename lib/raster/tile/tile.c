@@ -30,6 +30,10 @@
 static void start_layer(tile_context *c) {
     const frag_pipeline *pipeline = c->pipeline = &c->layer->pipeline;
     const float one = (float)(1 << pipeline->viewport.bits);
+    for (int block = 0; c->offset_bits != pipeline->viewport.bits && block < BLOCK_COUNT; block++)
+        c->block_offsets[block] = (frag_vec2){(float)(block_x(c, block) - c->x) * one,
+                                              (float)(block_y(c, block) - c->y) * one};
+    c->offset_bits = pipeline->viewport.bits;
     c->writes_color = c->outputs > 0 && pipeline->keep_channels != FRAG_ALL_CHANNELS;
     frag_box box = c->scissor = frag_box_meet(c->box, pipeline->viewport.scissor);
     c->partial_blocks =
