@@ -124,7 +124,7 @@ TEST(multisampling_covers_each_sample_and_shades_once) {
 }
 
 TEST(wrong_attachments_and_state_are_refused) {
-    test_vertex v[3];
+    test_vertex v[6] = {0}; /* for two instances */
     frag_draw draw = sheet(v, 0, red);
     const frag_scene scene = {&draw, .draw_count = 1};
     float memory[4];
