@@ -151,7 +151,7 @@ enum frag_channels {
 };
 
 /* Primitives that share shaders and settings. Zero is the default of every field. */
-typedef struct frag_draw {
+typedef struct frag_draw { /* NOLINT(clang-analyzer-optin.performance.Padding): ordered by topic */
     /* A mesh, which also feeds attributes of the usual names; or else the three after it. */
     const frag_mesh *mesh;
     int vertex_count, triangle_count;

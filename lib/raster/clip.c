@@ -99,7 +99,7 @@ static corner unproject(const frag_viewport *view, const frag_point *p) {
 
 /* False for a primitive with an infinity or a NaN, which is not drawn. */
 static bool start_polygon(const frag_layer *layer, const uint32_t vertices[3], polygon *shape) {
-    shape->count = (int)layer->pipeline.shape;
+    shape->count = layer->pipeline.shape == FRAG_SHAPE_LINE ? 2 : 3;
     for (int i = 0; i < shape->count; i++) {
         corner *c = &shape->corners[i];
         if (layer->points[vertices[i]].x == FRAG_OUTSIDE) {

@@ -215,6 +215,8 @@ LANE_ENTRY(frag_status, vertex_task, void *context, int index, int worker, frag_
     const frag_raster *raster = context;
     if (frag_stopped(raster->stop)) return FRAG_ERROR_CANCELLED;
     vertex_batch batch;
+    memset(batch.vertex_ids, 0, sizeof batch.vertex_ids);
+    memset(batch.instance_ids, 0, sizeof batch.instance_ids);
     memset(batch.outputs, 0, (4 + raster->most_varyings) * FRAG_BATCH_STRIDE * sizeof(float));
     const uint64_t start = (uint64_t)index * TASK_VERTICES, end = start + TASK_VERTICES;
     const frag_part *part = raster->parts;

@@ -88,7 +88,7 @@ static bool is_sampler(const frag_param *param) { return param->type == FRAG_PAR
 
 void mirror_set(const frag_shader *shader, void *params, const char *name, const void *value) {
     const frag_param *param = frag_param_find(shader, name, NULL);
-    if (!param) mirror_fail(name);
+    if (!param) abort();
     memcpy((char *)params + param->offset, is_sampler(param) ? (const void *)&value : value,
            is_sampler(param) ? sizeof value : sizeof(float) * (size_t)param->count);
 }
@@ -196,7 +196,7 @@ void mirror_open(mirror_pass *pass) {
     pass->resolved = pass->framebuffer;
     if (pass->msaa > 1) depth = make_framebuffer(pass, &pass->resolved, 1);
     for (int i = 0; i < output_count(pass); i++)
-        pass->colors[i] = (frag_image){mirror_alloc((size_t)(pass->width * pass->height), 4),
+        pass->colors[i] = (frag_image){mirror_alloc((size_t)pass->width * (size_t)pass->height, 4),
                                        pass->width, .height = pass->height};
     if (pass->depth_only || pass->keeps_depth) {
         const frag_texture_shape shape = {
@@ -287,7 +287,7 @@ void mirror_draw_theirs(const mirror_pass *pass) {
 }
 
 void *mirror_read(const mirror_pass *pass, int output) {
-    uint32_t *pixels = mirror_alloc((size_t)(pass->width * pass->height), sizeof *pixels);
+    uint32_t *pixels = mirror_alloc((size_t)pass->width * (size_t)pass->height, sizeof *pixels);
     glBindFramebuffer(GL_FRAMEBUFFER, pass->resolved);
     if (output >= 0) glReadBuffer(GL_COLOR_ATTACHMENT0 + (GLenum)output);
     for (int y = 0; y < pass->height; y++)

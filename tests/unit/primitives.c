@@ -10,7 +10,7 @@ enum { SIDE = 128 };
 static const frag_vec4 white = {1, 1, 1, 1};
 
 static test_vertex at_pixel(float x, float y, frag_vec4 color) {
-    return (test_vertex){{x / (SIDE / 2) - 1, y / (SIDE / 2) - 1, 0, 1}, color};
+    return (test_vertex){{2 * x / SIDE - 1, 2 * y / SIDE - 1, 0, 1}, color};
 }
 
 /* Colours add up, so that a pixel that is drawn twice shows. */
@@ -133,7 +133,7 @@ static frag_draw indexed(frag_draw draw, frag_primitive kind, const uint32_t *in
 TEST(strips_fans_and_loops_are_their_lists) {
     test_vertex v[8];
     for (int i = 0; i < 8; i++)
-        v[i] = at_pixel((float)(10 + i / 2 * 30), (float)(i % 2 ? 10 + i : 100 - i),
+        v[i] = at_pixel((float)(10 + (i & ~1) * 15), (float)(i % 2 ? 10 + i : 100 - i),
                         (frag_vec4){(float)i + 1, 0, 0, 1});
     frag_draw draw = draw_of(v, 8);
     draw.flat_count = 4, draw.cull = FRAG_CULL_BACK;
@@ -153,7 +153,7 @@ TEST(instances_are_their_vertices_end_to_end) {
     static test_vertex v[COUNT];
     for (int i = 0; i < COUNT; i++)
         v[i] = at_pixel((float)(i / 6 % 120) + random_float(0, 8),
-                        (float)(i / 75) + random_float(0, 8), white);
+                        floorf((float)i / 75) + random_float(0, 8), white);
     frag_draw instanced = draw_of(v, 6);
     instanced.instance_count = COUNT / 6;
     check_same(instanced, draw_of(v, COUNT));

@@ -27,13 +27,18 @@
 #include "raster/tile/interpolate.h"
 #include "raster/tile/shade.h"
 
+static void tabulate_blocks(tile_context *c, int bits) {
+    c->offset_bits = bits;
+    FOR_EACH_BLOCK {
+        const int x = block_x(c, block) - c->x, y = block_y(c, block) - c->y;
+        c->block_offsets[block] = (frag_vec2){(float)(x << bits), (float)(y << bits)};
+    }
+}
+
 static void start_layer(tile_context *c) {
     const frag_pipeline *pipeline = c->pipeline = &c->layer->pipeline;
     const float one = (float)(1 << pipeline->viewport.bits);
-    for (int block = 0; c->offset_bits != pipeline->viewport.bits && block < BLOCK_COUNT; block++)
-        c->block_offsets[block] = (frag_vec2){(float)(block_x(c, block) - c->x) * one,
-                                              (float)(block_y(c, block) - c->y) * one};
-    c->offset_bits = pipeline->viewport.bits;
+    if (c->offset_bits != pipeline->viewport.bits) tabulate_blocks(c, pipeline->viewport.bits);
     c->writes_color = c->outputs > 0 && pipeline->keep_channels != FRAG_ALL_CHANNELS;
     frag_box box = c->scissor = frag_box_meet(c->box, pipeline->viewport.scissor);
     c->partial_blocks =
