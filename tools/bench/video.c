@@ -15,7 +15,7 @@
 
 extern char **environ;
 
-enum { CLIP_FRAMES = 120, RAW_FRAMES = 24, MOST_TURNS = 3 };
+enum { RAW_FRAMES = 12 };
 
 static char folder[FRAG_MAX_PATH];
 
@@ -47,43 +47,35 @@ static void save_shader(const char *name, const char *text) {
     BENCH_TRY(frag_file_save(path, text, strlen(text), &error));
 }
 
-/* Each run takes seconds, so the sides take only a few turns. */
-static void compare_runs(bench_table *table, const char *name, int turns, bench_side peer,
-                         bench_side ours) {
-    double times[2][MOST_TURNS];
-    for (int i = 0; i < turns; i++) times[0][i] = bench_once(peer), times[1][i] = bench_once(ours);
-    bench_row(table, name, bench_quantile(times[0], turns, 0.5),
-              bench_quantile(times[1], turns, 0.5), NULL);
-}
-
-static void transcode_row(bench_table *table, const char *name, int turns, const char *source) {
+/* Each side runs once, as that takes seconds. */
+static void transcode_row(bench_table *table, const char *name, int frames, const char *source) {
     if (!bench_wanted(table, name)) return;
-    command_line theirs, ours;
+    command_line line;
     bench_once(
-        FFMPEG_LINE(&theirs,
+        FFMPEG_LINE(&line,
                     "-f lavfi -i %s -f lavfi -i sine -frames:v %d -shortest -preset veryfast "
                     "-crf 18 -pix_fmt yuv420p %s/in.mp4",
-                    source, CLIP_FRAMES, folder));
-    command_line_set(&ours, "render %s/grade.glsl --channel0 %s/in.mp4 -o %s/out.mp4", folder,
+                    source, frames, folder));
+    const double peer_ms = bench_once(FFMPEG_LINE(
+        &line, "-i %s/in.mp4 -c:v libx264 -crf 18 -c:a copy -movflags +faststart %s/out.mp4",
+        folder, folder));
+    command_line_set(&line, "render %s/grade.glsl --channel0 %s/in.mp4 -o %s/out.mp4", folder,
                      folder, folder);
-    compare_runs(table, name, turns,
-                 FFMPEG_LINE(&theirs,
-                             "-i %s/in.mp4 -c:v libx264 -crf 18 -c:a copy -movflags +faststart "
-                             "%s/out.mp4",
-                             folder, folder),
-                 command_line_side(&ours));
+    bench_row(table, name, peer_ms, bench_once(command_line_side(&line)), NULL);
 }
 
+/* The test card is about the least work that an encoder gets, and so the worst case. */
 static void transcode_table(void) {
-    bench_table table = {.title = "120 frames of 1080p H.264, through a light filter",
+    bench_table table = {.title = "1080p H.264, through a light filter",
                          .peer = "ffmpeg, no filter"};
-    transcode_row(&table, "test card", MOST_TURNS, "testsrc2=s=1920x1080:r=30");
-    transcode_row(&table, "test card with grain", 1, "testsrc2=s=1920x1080:r=30,noise=c0s=4:c0f=t");
+    transcode_row(&table, "test card, 240 frames", 240, "testsrc2=s=1920x1080:r=30");
+    transcode_row(&table, "with grain, 60 frames", 60,
+                  "testsrc2=s=1920x1080:r=30,noise=c0s=4:c0f=t");
     bench_finish(&table);
 }
 
 static void geq_table(void) {
-    bench_table table = {.title = "24 raw frames of 1080p, through a colour filter", .peer = "geq"};
+    bench_table table = {.title = "12 raw frames of 1080p, through a colour filter", .peer = "geq"};
     if (!bench_wanted(&table, "sepia")) return;
     command_line theirs, ours;
     bench_once(FFMPEG_LINE(
