@@ -180,14 +180,13 @@ static frag_draw tinted(int count) {
     return scattered(FRAG_TRIANGLES, count, 0.5f, "color = tint;");
 }
 
-static frag_draw sprites(void) {
+static frag_draw sprites(const char *statements) {
     const loose_vertices v = scatter(1500, 1, (frag_vec2){0});
     for (int i = 0; i < 1500; i++) {
         v.sizes[i] = 1 + floorf(160 * v.colors[i].w) / 8;
         v.positions[i].x *= 0.95f, v.positions[i].y *= 0.95f; /* desktop OpenGL may drop the rest */
     }
-    frag_draw draw =
-        loose_draw(v, 1500, "", "color = vec4(gl_PointCoord, tint.b * gl_FragCoord.z, 1);");
+    frag_draw draw = loose_draw(v, 1500, "", statements);
     draw.primitive = FRAG_POINTS;
     return draw;
 }
@@ -195,7 +194,9 @@ static frag_draw sprites(void) {
 TEST(points) {
     start();
     check_draws("points", (frag_draw[]){scattered(FRAG_POINTS, 20000, 0, "color = tint;")}, 1);
-    check_draws("sprites", (frag_draw[]){sprites()}, 1);
+    check_draws("sprites",
+                (frag_draw[]){sprites("color = vec4(gl_PointCoord, tint.b * gl_FragCoord.z, 1);")},
+                1);
 }
 
 TEST(lines) {
@@ -398,7 +399,8 @@ static void check_multisampled(const char *name, frag_draw draw, int extra_outpu
 TEST(multisampling) {
     start();
     check_multisampled("multisampled outputs", three_outputs(), 2);
-    check_multisampled("multisampled points", sprites(), 0);
+    /* With multisampling, Mesa 22 gives these sprites other colours than Mesa 26 does. */
+    check_multisampled("multisampled points", sprites("color = vec4(tint.rgb, 1);"), 0);
     frag_draw draw =
         scattered(FRAG_TRIANGLES, 30, 0.5f, "color = flat_tint; if (tint.g < .3) discard;");
     draw.blend = FRAG_BLEND_ALPHA,
