@@ -6,6 +6,7 @@
 #include "core/threads.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include <softfrag/lanes.h>
 
@@ -99,13 +100,21 @@ static bool clip_and_cull(binner *b, uint32_t primitive) {
     return cull_group(b, &corners, FRAG_CLIPPED | (uint32_t)start, (int)count);
 }
 
+/* Zeroes the vector that the last of `count` primitives leaves partly unused. */
+LANE_FN void clear_corners(frag_corners *corners, int count) {
+    const int last = (count - 1) & -FRAG_LANES;
+    for (int k = 0; k < 3; k++) memset(corners->at[k] + last, 0, FRAG_LANES * sizeof(frag_point));
+    store_lanes(corners->point_sizes + last, lanes_uint(0));
+}
+
 /* Assembled indices have been checked already, so a bad one is a lone part's own. */
 LANE_FN frag_status cull_chunk(binner *b, frag_shape shape, uint32_t start, uint32_t end,
                                frag_error *error) {
     const frag_layer layer = *b->chunk->layer;
     const uint32_t vertices =
         layer.assembled ? layer.vertex_count : layer.parts->geometry.vertex_count;
-    frag_corners corners = {0};
+    frag_corners corners;
+    clear_corners(&corners, frag_int_min((int)(end - start), FRAG_GROUP));
     for (uint32_t group = start; group < end; group += FRAG_GROUP) {
         int count = frag_int_min((int)(end - group), FRAG_GROUP);
         for (uint32_t i = 0; i < (uint32_t)count; i++)

@@ -92,6 +92,7 @@ typedef struct frag_survivor {
 typedef struct frag_chunk {
     const frag_layer *layer;
     uint32_t first_primitive;
+    int first_column, last_column; /* that any of them touches */
     uint32_t *starts;     /* of the entries of each strip that it spans, and of their end */
     uint32_t *primitives; /* a number in the layer, or FRAG_CLIPPED plus one in this chunk */
     uint32_t *columns;    /* a range */

@@ -80,13 +80,16 @@ bool frag_sort_by_strip(frag_raster *raster, frag_chunk *chunk, const frag_survi
     *span = (frag_span){0};
     if (count == 0) return true;
     size_t entries = 0;
-    int lowest = INT32_MAX, highest = 0;
+    int lowest = INT32_MAX, highest = 0, left = INT32_MAX, right = 0;
     for (size_t i = 0; i < count; i++) {
         const int first = (int)first_of(survivors[i].strips),
                   last = (int)last_of(survivors[i].strips);
         entries += (size_t)(1 + last - first);
         lowest = frag_int_min(lowest, first), highest = frag_int_max(highest, last);
+        left = frag_int_min(left, (int)first_of(survivors[i].columns));
+        right = frag_int_max(right, (int)last_of(survivors[i].columns));
     }
+    chunk->first_column = left, chunk->last_column = right;
     *span = (frag_span){(uint16_t)lowest, (uint16_t)(1 + highest - lowest)};
     chunk->columns = allocate_entries(raster, chunk, 2 * entries + span->count + 1);
     if (!chunk->columns) return false;

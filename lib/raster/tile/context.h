@@ -115,6 +115,7 @@ typedef struct bin {
     const frag_chunk *chunk;
     const uint32_t *columns, *primitives;
     int count;
+    uint16_t first_column, last_column; /* the chunk's */
 } bin;
 
 /* Where a tile goes. Each has the same box, and no pixels if it is not wanted. */

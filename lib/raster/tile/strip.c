@@ -43,8 +43,13 @@ static void find_bins(tile_context *c) {
         const frag_chunk *chunk = &raster->chunks[i];
         uint32_t start = chunk->starts[at], end = chunk->starts[at + 1];
         if (start < end)
-            c->bins[c->bin_count++] = (bin){chunk->layer, chunk, chunk->columns + start,
-                                            chunk->primitives + start, (int)(end - start)};
+            c->bins[c->bin_count++] = (bin){chunk->layer,
+                                            chunk,
+                                            chunk->columns + start,
+                                            chunk->primitives + start,
+                                            (int)(end - start),
+                                            (uint16_t)chunk->first_column,
+                                            (uint16_t)chunk->last_column};
     }
 }
 
@@ -94,6 +99,7 @@ static tile_context *create_context(const frag_raster *raster, const frag_tile *
     c->for_shader =
         (frag_tile){tile->frame, .sample = tile->sample, .isa = tile->isa, .stop = tile->stop};
     c->pending = c->primitive_count = c->queued = c->offset_bits = 0;
+    c->layer = NULL;
     c->bins = (bin *)((char *)c + bins_at);
     return c;
 }

@@ -126,11 +126,14 @@ LANE_FN frag_status end_layer(tile_context *c, frag_error *error) {
 /* If no primitive touches the tile, it stays `empty` and the targets are not written. */
 LANE_ENTRY(frag_status, draw_tile, tile_context *c, frag_error *error) {
     c->empty = true;
+    const int column = c->x / FRAG_COLUMN_WIDTH;
     for (const bin *b = c->bins, *end = b + c->bin_count; b < end; b++) {
+        if ((column < b->first_column) | (column > b->last_column)) continue;
+        if (b->layer != c->layer) FRAG_TRY(end_layer(c, error));
         c->layer = b->layer;
         FRAG_TRY(add_bin(c, b, error));
-        if (b + 1 == end || b[1].layer != b->layer) FRAG_TRY(end_layer(c, error));
     }
+    FRAG_TRY(end_layer(c, error));
     return c->empty ? FRAG_OK : end_tile(c, error);
 }
 
