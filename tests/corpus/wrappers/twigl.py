@@ -4,6 +4,7 @@ tried in turn. --host-source is a checkout of twigl, for the functions of its ge
 import re
 from pathlib import Path
 
+from rewrites import write_unwritten
 from script import HIGH_PRECISION, Script, full_precision, read_text, without_comments
 
 SUFFIXES = (".frag", ".glsl")
@@ -15,6 +16,8 @@ UNIFORMS = "precision highp float; uniform vec2 r, m; uniform float t, f, s; uni
 def modes(source: str, functions: str) -> list[tuple[str, str]]:
     """Classic or geek, then geeker, then geekest, each in GLSL ES 1.00 and 3.00."""
     whole = source if re.search(r"void\s+main\s*\(", source) else f"void main() {{\n{source}\n}}"
+    # These shaders count on a browser's zeros, in loops too.
+    source, whole = write_unwritten(source), write_unwritten(whole)
     found = []
     for prelude, text in (("", source), (UNIFORMS, source),
                           (f"#define FC gl_FragCoord\n{UNIFORMS}{functions}\n", whole)):
