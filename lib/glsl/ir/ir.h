@@ -129,7 +129,7 @@ typedef struct ir_module {
     ir_nodes nodes;
     ir_node **buckets;
     int bucket_count, block_count;
-    long cost;                          /* of all the per-pixel nodes so far */
+    int64_t cost;                       /* of all the per-pixel nodes so far */
     GLSL_LIST(ir_function *) functions; /* each after all that it calls */
     ir_blocks blocks;                   /* of all those, in the same order */
     GLSL_LIST(ir_memory *) memories;

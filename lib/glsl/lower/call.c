@@ -228,7 +228,7 @@ static bool is_hopeful(const lowering *l, const function_facts *facts, const ir_
 }
 
 static scalars inline_in_hope(lowering *l, const glsl_function *function, scalars *arguments) {
-    long hoped = l->hoped, cost = l->module->cost;
+    int64_t hoped = l->hoped, cost = l->module->cost;
     scalars result = frag_lower_inline(l, function, arguments);
     function_facts *facts = &l->functions[function->id];
     facts->disappointed |= l->module->cost - cost > facts->body.whole_weight;

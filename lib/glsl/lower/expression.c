@@ -6,7 +6,7 @@ enum {
     MAX_WORK = 1 << 24 /* steps and scalars, over all that is inlined and unrolled */
 };
 
-void frag_lower_spend(lowering *l, long work) {
+void frag_lower_spend(lowering *l, int64_t work) {
     if ((l->work += work) > MAX_WORK)
         GLSL_LIMIT(l->context, l->at,
                    "the shader is too large once its calls and arrays are expanded");

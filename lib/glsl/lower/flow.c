@@ -114,7 +114,7 @@ static binding_list gather_changes(lowering *l, const label *scope) {
             const change *made = &scope->brought.items[j].items[i];
             binding *variable = made->variable;
             if (!variable->by_jump) {
-                frag_lower_spend(l, (long)jumps * (variable->type->size + 1));
+                frag_lower_spend(l, (int64_t)jumps * (variable->type->size + 1));
                 variable->by_jump = GLSL_NEW(l->context, scalars, jumps);
                 for (int k = 0; k < jumps; k++) variable->by_jump[k] = variable->value;
                 GLSL_PUSH(l->context, changed, variable);

@@ -55,7 +55,7 @@ static bool is_per_frame(const lowering *l, const survey *loop) {
 }
 
 static bool should_unroll(const lowering *l, const survey *loop, int iterations) {
-    long weight = (long)iterations * l->copies * loop->weight;
+    int64_t weight = (int64_t)iterations * l->copies * loop->weight;
     return iterations && (iterations == 1 || weight <= UNROLLED_WEIGHT ||
                           (weight <= PER_FRAME_WEIGHT && is_per_frame(l, loop)));
 }
@@ -78,7 +78,7 @@ static bool put_off(lowering *l, const glsl_statement *list, const survey *loop)
     if (l->in.way_count == MOST_PUT_OFF || !ends_by_leaving(list) || continues(list)) return false;
     survey taken = frag_survey(l, list, NULL);
     if (taken.weight < WORTH_PUTTING_OFF) return false;
-    frag_lower_spend(l, (long)taken.used.count * loop->used.count / 16);
+    frag_lower_spend(l, (int64_t)taken.used.count * loop->used.count / 16);
     way_out way = {.list = list};
     for (int i = 0; i < taken.used.count; i++) {
         const glsl_variable *variable = taken.used.items[i];

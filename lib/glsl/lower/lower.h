@@ -19,8 +19,8 @@ static inline bool is_among(const variable_list *list, const glsl_variable *vari
 /* What a piece of the tree does, the functions that it calls included. */
 typedef struct survey {
     variable_list used, written; /* of the variables that are declared outside it */
-    long weight;                 /* about how many instructions it becomes */
-    long whole_weight;           /* the same, were every call inlined */
+    int64_t weight;              /* about how many instructions it becomes */
+    int64_t whole_weight;        /* the same, were every call inlined */
     bool discards, loops;
     bool unfused; /* its own text calls fract(), or writes what is `precise` */
 } survey;
@@ -63,7 +63,7 @@ typedef struct label {
     ir_block *block;
     int mark;                   /* the trail's length as the scope began */
     int nesting, pinned;        /* the lowering's, likewise */
-    long cost;                  /* the module's */
+    int64_t cost;               /* the module's */
     GLSL_LIST(changes) brought; /* by each jump */
     bool jumped_last;           /* the last jump ends the scope's own list */
 } label;
@@ -101,8 +101,8 @@ typedef struct lowering {
     int pinned;    /* how many nodes and loops have been tied to blocks */
     int recursion; /* of the lowering's own functions */
     int copies;    /* that unrolling makes of the current statement */
-    long hoped;    /* the cost of what was inlined in the hope that it would fold */
-    long work;
+    int64_t hoped; /* the cost of what was inlined in the hope that it would fold */
+    int64_t work;
     glsl_place at; /* for the error when that is too much */
 } lowering;
 
@@ -244,7 +244,7 @@ static inline ir_node *frag_lower_scalar(lowering *l, const glsl_expression *exp
 ir_node *frag_lower_convert(lowering *l, ir_node *x, glsl_base from, glsl_base to);
 
 /* These count against the limits on time and, until frag_lower_leave, on depth. */
-void frag_lower_spend(lowering *l, long work);
+void frag_lower_spend(lowering *l, int64_t work);
 void frag_lower_enter(lowering *l, glsl_place at);
 void frag_lower_leave(lowering *l);
 

@@ -16,7 +16,7 @@ typedef struct surveyor {
     int stamp;
 } surveyor;
 
-static void weigh(surveyor *s, long weight) {
+static void weigh(surveyor *s, int64_t weight) {
     s->found.weight += weight;
     s->found.whole_weight += weight;
 }

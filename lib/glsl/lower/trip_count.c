@@ -65,7 +65,7 @@ static counter find_counter(const lowering *l, const glsl_statement *loop) {
 static ir_node *find_fixed(lowering *l, const glsl_expression *e, const survey *loop) {
     if (e->effects) return NULL;
     variable_list used = frag_survey(l, NULL, e).used;
-    frag_lower_spend(l, (long)used.count * loop->written.count / 16);
+    frag_lower_spend(l, (int64_t)used.count * loop->written.count / 16);
     for (int i = 0; i < used.count; i++)
         if (is_among(&loop->written, used.items[i])) return NULL;
     ir_node *node = frag_lower_scalar(l, e);

@@ -61,7 +61,7 @@ static int choose_vectors(const census *found) {
 }
 
 /* The deepest loops get the budget first. */
-static void choose_calls(const ir_module *module, const census *found, long budget) {
+static void choose_calls(const ir_module *module, const census *found, int64_t budget) {
     for (int depth = DEEPEST; depth >= 0; depth--) {
         const ir_nodes *nodes = &found->long_nodes[depth];
         for (int i = 0; i < nodes->count; i++)
