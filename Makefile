@@ -56,6 +56,10 @@ lane_flags = $(FLAGS_$(1)) -DFRAG_UNIT=frag_$(subst /,_,$(2:lib/%=%))_
 $(foreach target,$(TARGETS),$(eval FLAGS_$(target) := \
     -DFRAG_ONLY_TARGET=FRAG_$(shell echo $(target) | tr a-z A-Z) \
     $(addprefix -m,$(shell sed -n 's/.*FEATURES_$(target) "\(.*\)"/\1/p' $(TARGETS_H) | tr , ' '))))
+# zig turns 512-bit vectors off by a feature of their own, in the versions of LLVM that have it.
+ifneq ($(findstring zig,$(CC)),)
+FLAGS_avx512 += $(shell $(CC) -Werror -mevex512 -E -x c - </dev/null >/dev/null 2>&1 && echo -mevex512)
+endif
 
 LIB_OBJECTS := $(call objects,$(filter-out $(LANE_SOURCES),$(LIB_SOURCES))) \
     $(foreach target,$(TARGETS),$(LANE_SOURCES:%.c=$(BUILD)/obj/%.$(target).o))

@@ -53,4 +53,11 @@
 #define FRAG_MEND_SPILLS
 #endif
 
+/* zig has no run-time library behind __builtin_cpu_supports on macOS. Apple's Clang has. */
+#if defined(__APPLE__) && !defined(__apple_build_version__)
+#define FRAG_HAS_CPU_SUPPORTS 0
+#else
+#define FRAG_HAS_CPU_SUPPORTS 1
+#endif
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "system/cores.h"
+#include "system/processor.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -11,12 +12,12 @@ bool frag_isa_supported(frag_isa isa) {
     case FRAG_ISA_BEST:
     case FRAG_ISA_PORTABLE: return true;
 #if defined(__x86_64__)
-    case FRAG_ISA_AVX2:
-        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-               __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("pclmul");
+    case FRAG_ISA_AVX2: /* PCLMULQDQ came with AES, and macOS names only that */
+        return FRAG_X86_HAS("avx2", "avx2_0") && FRAG_X86_HAS("fma", "fma") &&
+               FRAG_X86_HAS("bmi2", "bmi2") && FRAG_X86_HAS("pclmul", "aes");
     case FRAG_ISA_AVX512:
-        return frag_isa_supported(FRAG_ISA_AVX2) && __builtin_cpu_supports("avx512bw") &&
-               __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+        return frag_isa_supported(FRAG_ISA_AVX2) && FRAG_X86_HAS("avx512bw", "avx512bw") &&
+               FRAG_X86_HAS("avx512dq", "avx512dq") && FRAG_X86_HAS("avx512vl", "avx512vl");
 #elif defined(__aarch64__)
     case FRAG_ISA_NEON: return true;
 #endif

@@ -29,7 +29,7 @@ LANE_FN float frag_branching_pow(float x, float y) {
     return frag_branching_exp2(y * frag_branching_log2(x));
 }
 
-#if defined(__x86_64__) && !defined(__FMA__)
+#if defined(__x86_64__) && !defined(__FMA__) && FRAG_HAS_CPU_SUPPORTS
 #define FRAG_SCALAR(name, body, parameters, arguments)                                          \
     static inline __attribute__((target("fma"), const)) float frag_with_fma_##name parameters { \
         return body arguments;                                                                  \

@@ -2,6 +2,17 @@
 
 #include "system/cores.h"
 
+#ifdef __APPLE__
+#include "system/processor.h"
+
+#include <sys/sysctl.h>
+
+bool frag_sysctl_flag(const char *name) {
+    int value = 0;
+    return sysctlbyname(name, &value, &(size_t){sizeof value}, NULL, 0) == 0 && value;
+}
+#endif
+
 #ifdef __linux__
 #include "system/posix/cgroup.h"
 

@@ -127,7 +127,8 @@ ptrdiff_t frag_handle_read(const frag_handle *handle, void *data, size_t size, f
     start_watching(&dog, handle, stop);
     do /* an empty write to a pipe arrives as an empty read, and the end as EPIPE */
         read = frag_succeeded(ReadFile(native_of(handle), data, transfer_size(size), &got, NULL));
-    while (read && handle->pipe && size > 0 && got == 0);
+    while (read && handle->pipe && size > 0 && got == 0 &&
+           PeekNamedPipe(native_of(handle), NULL, 0, NULL, NULL, NULL));
     stop_watching(&dog);
     return read ? (ptrdiff_t)got : errno == EPIPE ? 0 : -1;
 }
