@@ -99,7 +99,7 @@ static void add_draw(stage *s, frag_group group, bool translucent) {
                     .keep_depth = translucent,
                     .blend = translucent ? FRAG_BLEND_ALPHA : FRAG_BLEND_NONE,
                     .primitive = s->given->scene.draw,
-                    .group = &s->pieces[at].group,
+                    .group = s->mesh.indices ? &s->pieces[at].group : NULL,
                     .point_size = s->given->scene.point_size,
                     .line_width = s->given->scene.line_width};
 }
@@ -180,7 +180,7 @@ static frag_status build(stage *s, frag_setup *setup, frag_error *error) {
     if (!s->given->mesh)
         FRAG_TRY(frag_mesh_parse(&state->own, icosahedron, sizeof icosahedron - 1, NULL, error));
     s->mesh = s->given->mesh ? *s->given->mesh : state->own;
-    if (!s->mesh.positions || !s->mesh.indices)
+    if (!s->mesh.positions || (!s->mesh.indices && s->mesh.triangle_count))
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "the model's mesh needs positions and indices");
     s->whole = (frag_group){"", NULL, 0, s->mesh.triangle_count, 0, s->mesh.vertex_count};

@@ -3,6 +3,7 @@
 #include "raster/raster.h"
 
 #include "core/error.h"
+#include "raster/mesh/store.h"
 
 #include <stdlib.h>
 
@@ -68,11 +69,29 @@ static bool is_within(int first, int count, int total) {
     return first >= 0 && count >= 0 && count <= total - first;
 }
 
+/* An OBJ file may hold only polylines, or only vertices. */
+static bool is_faceless(const frag_mesh *mesh) { return mesh->store && !mesh->indices; }
+
+static frag_status list_of_faceless(index_list *list, const frag_draw *draw, frag_error *error) {
+    const struct frag_mesh_store *store = draw->mesh->store;
+    *list = (index_list){0};
+    if (draw->primitive == FRAG_POINTS) return FRAG_OK;
+    if (store->segments.count == 0)
+        return refuse(error, "the mesh has no faces or lines, only vertices: draw it as points "
+                             "(scene.draw=points)");
+    if (draw->primitive == FRAG_TRIANGLES)
+        return refuse(error, "the mesh has no faces: draw it as lines or points "
+                             "(scene.draw=lines)");
+    *list = (index_list){store->segments.items, (int64_t)store->segments.count, NULL};
+    return FRAG_OK;
+}
+
 static frag_status list_of_mesh(index_list *list, const frag_draw *draw, frag_error *error) {
     const frag_mesh *mesh = draw->mesh;
     const frag_group *group = draw->group;
     if (draw->primitive > FRAG_POINTS)
         return refuse(error, "a mesh is drawn as triangles, lines or points, and has no strips");
+    if (!group && is_faceless(mesh)) return list_of_faceless(list, draw, error);
     *list = (index_list){mesh->indices, 3 * (int64_t)mesh->triangle_count, mesh->hidden_sides};
     if (!group && draw->primitive == FRAG_POINTS) *list = (index_list){0};
     if (!group) return FRAG_OK;
@@ -132,8 +151,8 @@ frag_status frag_geometry_init(frag_geometry *g, const frag_draw *draw, frag_err
     const frag_shape shape = frag_shape_of_primitive(draw->primitive);
     const int instances = frag_int_max(draw->instance_count, 1);
     FRAG_TRY(check_size(vertices, list.count / shape, error));
-    if (draw->primitive > FRAG_POINTS || (draw->mesh && draw->primitive == FRAG_LINES))
-        FRAG_TRY(unroll(g, draw, &list, error));
+    const bool sides = draw->primitive == FRAG_LINES && draw->mesh && !is_faceless(draw->mesh);
+    if (draw->primitive > FRAG_POINTS || sides) FRAG_TRY(unroll(g, draw, &list, error));
     FRAG_TRY(check_size(vertices * instances, list.count / shape * instances, error));
     g->indices = list.indices;
     g->primitive_count = (uint32_t)(list.count / shape), g->instance_count = (uint32_t)instances;

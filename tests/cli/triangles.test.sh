@@ -134,3 +134,16 @@ test_a_model_is_drawn_without_what_is_missing() {
     says "library 'lantern.mtl' is not in its folder" render model -p mesh=lantern.obj -s 32x32 -o b.png
     [ -s b.png ] && [ "$(cksum <a.png)" != "$(cksum <b.png)" ]
 }
+
+test_a_file_with_no_faces_is_drawn_as_lines_or_points() {
+    printf 'v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\n' >cloud.obj
+    { cat cloud.obj && echo 'f 1 2 3 4'; } >face.obj
+    { cat cloud.obj && printf 'l 1 2 3\nl 3 -1 1\n'; } >wire.obj
+    drawn() { pixels model -s 16x16 -p mesh="$1.obj" -p scene.draw="$2"; }
+    [ "$(drawn cloud points)" = "$(drawn face points)" ]
+    [ "$(drawn wire points)" = "$(drawn face points)" ]
+    [ "$(drawn wire lines)" = "$(drawn face lines)" ]
+    [ "$(drawn wire lines)" != "$(drawn wire points)" ]
+    refuses 'no faces: draw it as lines or points' render model -p mesh=wire.obj -o a.png
+    refuses 'scene.draw=points' render model -p mesh=cloud.obj -p scene.draw=lines -o a.png
+}

@@ -21,7 +21,7 @@ static bool is_whole(const frag_mesh *mesh) {
             return false;
         grouped += g->triangle_count;
     }
-    return mesh->triangle_count > 0 && grouped == mesh->triangle_count;
+    return mesh->vertex_count > 0 && grouped == mesh->triangle_count;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

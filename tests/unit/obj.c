@@ -62,8 +62,10 @@ TEST(a_mistake_in_a_mesh_names_its_line) {
         {"v 1e39 0 0", "'1e39' is not a finite number"},
         {"v 1e 0 0", "'1e' is not a finite number"},
         {"v . 0 0", "'.' is not a finite number"},
-        {SQUARE, "a.obj: no faces"},
-        {"", "a.obj: no faces"},
+        {SQUARE "l 1 5", "a.obj:5: there is no vertex 5: the file has 4"},
+        {SQUARE "l 1 two", "a.obj:5: 'two' is not a corner"},
+        {"l 1 2", "a.obj: no vertices"},
+        {"", "a.obj: no vertices"},
     };
     frag_mesh mesh;
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -74,6 +76,20 @@ TEST(a_mistake_in_a_mesh_names_its_line) {
                 "saved as UTF-8");
     CHECK_FAILS(frag_mesh_load(&mesh, scratch_path("no.obj"), &test_error), FRAG_ERROR_SYSTEM,
                 "no.obj");
+}
+
+TEST(without_faces_every_position_is_a_vertex) {
+    frag_mesh mesh;
+    CHECK_OK(parse(&mesh, "vn 0 2 0\nv 5000000.25 0 0 255 0 0\nvn 3 0 0\nv 5000001.25 0 0\n"));
+    CHECK(mesh.vertex_count == 2 && mesh.triangle_count == 0 && mesh.group_count == 0);
+    CHECK(mesh.origin[0] + (double)mesh.positions[1].x == 5000001.25 && mesh.radius == 0.5f);
+    CHECK(equal(mesh.normals[0], (frag_vec3){0, 1, 0}));
+    CHECK(equal(mesh.normals[1], (frag_vec3){1, 0, 0}));
+    CHECK(equal(mesh.colors[0], (frag_vec3){1, 0, 0}));
+    frag_mesh_free(&mesh);
+    CHECK_OK(parse(&mesh, SQUARE "vn 1 0 0\nl 2/1 -1\nl 1\nl\n"));
+    CHECK(mesh.vertex_count == 4 && equal(mesh.normals[0], (frag_vec3){0, 0, 1}));
+    frag_mesh_free(&mesh);
 }
 
 TEST(printed_floats_are_read_back_exactly) {

@@ -58,16 +58,20 @@ static bool allocate(frag_mesh *mesh, size_t vertices, size_t triangles, bool co
     mesh->normals = calloc(vertices, sizeof *mesh->normals);
     mesh->texcoords = calloc(vertices, sizeof *mesh->texcoords);
     mesh->colors = colored ? calloc(vertices, sizeof *mesh->colors) : NULL;
+    if (!mesh->positions || !mesh->normals || !mesh->texcoords || (colored && !mesh->colors))
+        return false;
+    if (triangles == 0) return true;
     mesh->indices = calloc(triangles, 3 * sizeof *mesh->indices);
     mesh->hidden_sides = calloc(triangles, sizeof *mesh->hidden_sides);
-    return mesh->hidden_sides && mesh->positions && mesh->normals && mesh->texcoords &&
-           mesh->indices && (mesh->colors || !colored);
+    return mesh->indices && mesh->hidden_sides;
 }
 
 static void set_vertex(frag_mesh *mesh, int i, const frag_obj *model, frag_corner corner) {
     size_t position = (size_t)corner.index[FRAG_POSITION];
     mesh->positions[i] = model->parts[FRAG_POSITION].items[position];
-    mesh->normals[i] = model->parts[FRAG_NORMAL].items[corner.index[FRAG_NORMAL]];
+    mesh->normals[i] = corner.index[FRAG_NORMAL] == FRAG_ABSENT
+                           ? (frag_vec3){0, 0, 1}
+                           : model->parts[FRAG_NORMAL].items[corner.index[FRAG_NORMAL]];
     if (corner.index[FRAG_TEXCOORD] != FRAG_ABSENT) {
         frag_vec3 uv = model->parts[FRAG_TEXCOORD].items[corner.index[FRAG_TEXCOORD]];
         mesh->texcoords[i] = (frag_vec2){uv.x, uv.y};
@@ -150,7 +154,33 @@ static frag_status build(welder *w, const frag_obj *model, frag_mesh *mesh, frag
     return FRAG_OK;
 }
 
+static bool split_polylines(const frag_obj *model, struct frag_mesh_store *store) {
+    const frag_corner *corners = model->corners.items;
+    for (size_t i = 0; i < model->faces.count; corners += model->faces.items[i++].corners)
+        for (int k = 1; k < model->faces.items[i].corners; k++)
+            if (!frag_list_add(&store->segments, (uint32_t)corners[k - 1].index[FRAG_POSITION]) ||
+                !frag_list_add(&store->segments, (uint32_t)corners[k].index[FRAG_POSITION]))
+                return false;
+    return true;
+}
+
+/* With no faces, each position is a vertex. Point clouds pair their lists by order, so it takes a
+ * normal or a texture coordinate if the file has one for each. */
+static bool build_faceless(const frag_obj *model, frag_mesh *mesh) {
+    const size_t count = model->parts[FRAG_POSITION].count;
+    if (!allocate(mesh, count, 0, model->colors.count > 0)) return false;
+    for (int i = 0; i < mesh->vertex_count; i++) {
+        frag_corner corner;
+        for (int part = 0; part < FRAG_CORNER_PARTS; part++)
+            corner.index[part] = model->parts[part].count == count ? i : FRAG_ABSENT;
+        set_vertex(mesh, i, model, corner);
+    }
+    frag_mesh_measure(mesh);
+    return split_polylines(model, mesh->store);
+}
+
 frag_status frag_obj_build(const frag_obj *model, frag_mesh *mesh, frag_error *error) {
+    if (model->faceless) return build_faceless(model, mesh) ? FRAG_OK : frag_fail_memory(error);
     welder w = {0};
     frag_status status = build(&w, model, mesh, error);
     free(w.vertices.items);

@@ -37,6 +37,7 @@ typedef struct frag_obj {
     FRAG_LIST(frag_corner) corners;
     FRAG_LIST(frag_face) faces;
     FRAG_LIST(frag_face_run) runs;
+    bool faceless; /* the file has no polygons, so `faces` holds its polylines, if any */
 } frag_obj;
 
 /* Sums of products of coordinates need more range and precision than a float has. */

@@ -98,7 +98,8 @@ static bool smooth_face(smoother *s, const frag_obj *model, frag_corner *corners
 
 static bool smooth(smoother *s, frag_obj *model) {
     frag_corner *corners = model->corners.items;
-    for (size_t i = 0; i < model->faces.count; corners += model->faces.items[i++].corners)
+    const size_t polygons = model->faceless ? 0 : model->faces.count;
+    for (size_t i = 0; i < polygons; corners += model->faces.items[i++].corners)
         if (!smooth_face(s, model, corners, model->faces.items[i])) return false;
     for (size_t i = 0; i < model->parts[FRAG_NORMAL].count; i++) {
         frag_vec3 *n = &model->parts[FRAG_NORMAL].items[i];

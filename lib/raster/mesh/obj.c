@@ -1,5 +1,5 @@
-/* The Wavefront OBJ reader. It reads v, vt, vn, f, s, g, o, usemtl and mtllib, and passes over
- * every other statement. */
+/* The Wavefront OBJ reader. It reads v, vt, vn, f, s, g, o, usemtl and mtllib, and in a file with
+ * no faces l. It passes over every other statement. */
 #include "raster/mesh/model.h"
 
 #include "core/error.h"
@@ -18,6 +18,7 @@ typedef struct reader {
     const char *start;
     scanner text;
     int smoothing_group;
+    bool met_polyline;
     frag_obj model;
     frag_mesh *mesh;
 } reader;
@@ -101,10 +102,15 @@ static frag_status read_face(reader *r, frag_error *error) {
         FRAG_TRY(read_corner(r, &corner, error));
         if (!frag_list_add(&r->model.corners, corner)) return frag_fail_memory(error);
     }
-    if (face.corners < 3)
+    if (face.corners < 3 && !r->model.faceless)
         return fail_at(r, face.line, error, "a face needs 3 corners or more, and this one has %d",
                        face.corners);
     return frag_list_add(&r->model.faces, face) ? FRAG_OK : frag_fail_memory(error);
+}
+
+static frag_status read_polyline(reader *r, frag_error *error) {
+    r->met_polyline = true;
+    return r->model.faceless ? read_face(r, error) : FRAG_OK;
 }
 
 /* Some exporters write "on" for group 1. */
@@ -143,6 +149,7 @@ static frag_status read_statement(reader *r, frag_error *error) {
     if (is_word(keyword, "v")) return read_part(r, FRAG_POSITION, error);
     if (is_word(keyword, "vt")) return read_part(r, FRAG_TEXCOORD, error);
     if (is_word(keyword, "vn")) return read_part(r, FRAG_NORMAL, error);
+    if (is_word(keyword, "l")) return read_polyline(r, error);
     if (is_word(keyword, "g") || is_word(keyword, "o")) return start_run(r, false, error);
     if (is_word(keyword, "usemtl")) return start_run(r, true, error);
     if (is_word(keyword, "mtllib")) return read_library(r, error);
@@ -174,7 +181,7 @@ static void clear_model(frag_obj *model) {
     free(model->corners.items);
     free(model->faces.items);
     free(model->runs.items);
-    *model = (frag_obj){.name = model->name};
+    *model = (frag_obj){.name = model->name, .faceless = model->faceless};
 }
 
 static frag_status read_model(reader *r, frag_error *error) {
@@ -184,9 +191,9 @@ static frag_status read_model(reader *r, frag_error *error) {
     if (!frag_list_add(&r->model.runs, (frag_face_run){"", "", 0})) return frag_fail_memory(error);
     for (r->text.at = r->start, r->text.line = 1; r->text.at < r->text.end; next_line(&r->text))
         FRAG_TRY(read_statement(r, error));
-    if (r->model.faces.count == 0)
+    if (r->model.faces.count == 0 && r->model.parts[FRAG_POSITION].count == 0)
         return frag_fail(error, FRAG_ERROR_DATA,
-                         "%s: no faces ('f' lines); a mesh must be Wavefront OBJ with polygons",
+                         "%s: no vertices ('v' lines); a mesh must be Wavefront OBJ",
                          r->model.name);
     return resolve_indices(r, error);
 }
@@ -200,6 +207,8 @@ static frag_status read_mesh(void *context, int index, int worker, frag_error *e
                          "%s: holds zero bytes; a mesh must be Wavefront OBJ, saved as UTF-8",
                          r->model.name);
     FRAG_TRY(read_model(r, error));
+    r->model.faceless = r->model.faces.count == 0;
+    if (r->model.faceless && r->met_polyline) FRAG_TRY(read_model(r, error));
     /* Reading the rare far model twice spares every other from keeping its positions as doubles. */
     if (frag_obj_needs_origin(&r->model, r->mesh->origin)) FRAG_TRY(read_model(r, error));
     frag_obj_normalize_colors(&r->model);

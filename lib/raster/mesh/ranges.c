@@ -10,8 +10,10 @@ enum { FAR_IN_RADII = 1024 };
 
 bool frag_obj_needs_origin(const frag_obj *model, double origin[3]) {
     vec3 low = {FLT_MAX, FLT_MAX, FLT_MAX}, high = scale3(low, -1);
-    for (size_t i = 0; i < model->corners.count; i++) {
-        vec3 p = model->parts[FRAG_POSITION].items[model->corners.items[i].index[FRAG_POSITION]];
+    const size_t used = model->faceless ? model->parts[FRAG_POSITION].count : model->corners.count;
+    for (size_t i = 0; i < used; i++) {
+        size_t at = model->faceless ? i : (size_t)model->corners.items[i].index[FRAG_POSITION];
+        vec3 p = model->parts[FRAG_POSITION].items[at];
         low = min3(low, p), high = max3(high, p);
     }
     vec3 center = mix3(low, high, 0.5f), half = sub3(high, center);

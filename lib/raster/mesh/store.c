@@ -39,6 +39,7 @@ static void free_store(struct frag_mesh_store *store) {
     for (size_t i = 0; i < store->textures.count; i++) frag_texture_free(store->textures.items[i]);
     free(store->textures.items);
     free(store->libraries.items);
+    free(store->segments.items);
     frag_arena_free(&store->arena);
     free(store);
 }

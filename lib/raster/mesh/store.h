@@ -12,6 +12,7 @@ struct frag_mesh_store {
     FRAG_LIST(const char *) libraries; /* what each `mtllib` says */
     const char **material_names;       /* for each group; "" if it has none */
     FRAG_LIST(void *) textures;        /* to free */
+    FRAG_LIST(uint32_t) segments;      /* of a mesh with no faces: two indices each */
     bool has_materials;
     int note_count;
 };
