@@ -58,7 +58,7 @@ def initialize(declarators: str, zero: str) -> str:
 def zero_of(kind: str, structs: dict[str, str]) -> str:
     if kind not in structs:
         return f"{kind}(0)"
-    fields = [field.split(None, 1) for field in structs[kind].split(";") if field.strip()]
+    fields = [field.split(None, 1) for field in structs[kind].split(";") if len(field.split()) > 1]
     zeros = [zero_of(part, structs) for part, names in fields for _ in names.split(",")]
     return f"{kind}({', '.join(zeros)})"
 

@@ -68,12 +68,12 @@ static const host_name uniforms[] = {
 };
 _Static_assert(VIEWER_FLAT == 0 && VIEWER_LIGHT == 2, "the values of VIEW_");
 
-/* What its vertex shader for a full frame gives. */
+/* What its vertex shader for a full frame gives, and the zeros that it leaves. */
 static const host_name flat_inputs[] = {
     {"vec2", "v_texcoord", "gl_FragCoord.xy / iResolution.xy"},
     {"vec4", "v_position", "vec4(2.0 * v_texcoord - 1.0, 0, 1)"},
-    {"vec3", "v_normal", "vec3(0, 0, 1)"},
-    {"vec4", "v_color", "vec4(1)"},
+    {"vec3", "v_normal", "vec3(0)"},
+    {"vec4", "v_color", "vec4(0)"},
     {"vec4", "v_lightCoord", "vec4(0)"},
     {"vec2", "u_pixel", "1.0 / iResolution.xy"},
     {0},
