@@ -1,5 +1,5 @@
 # Windows, built with MinGW-w64 and run under wine, and macOS, which is only built.
-# Debian: gcc-mingw-w64-x86-64-win32 wine wine64 clang lld llvm tmux. From conda-forge: zig.
+# Debian: gcc-mingw-w64-x86-64-win32 wine wine64 wine64-preloader clang lld llvm tmux. From conda-forge: zig.
 
 SYSTEM_CHECKS := $(addprefix check-,windows msvc macos-aarch64 macos-x86_64)
 .PHONY: $(SYSTEM_CHECKS) check-macos windows
@@ -12,7 +12,7 @@ WITH_WINE := WINEPREFIX=$(WINDOWS)/wine sh tests/peer/wine.sh
 # The command-line tests are shell scripts, and some lean on what Windows lacks: signals, limits,
 # named pipes, links, device files, scripts as programs, names with * or ", and command lines of
 # over 32 kB. In their place comes windows.test.sh.
-POSIX_ONLY := kill |ulimit|umask|mkfifo|ln -s|/dev/std|/proc/|fake_ff|env -i|TMPDIR
+POSIX_ONLY := kill |ulimit|umask|mkfifo|ln -s|/dev/std|/proc/|(fake|mock)_ff|bin/ffmpeg|env -i|TMPDIR
 POSIX_ONLY := $(POSIX_ONLY)|names_and_comments|a_key_for_every_frame
 
 windows:
