@@ -14,6 +14,11 @@ char *frag_strndup(const char *text, size_t most);
 /* Not tolower, which in a Turkish locale does not take I to i. */
 static inline char frag_lower(char c) { return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c); }
 
+static inline bool frag_same_letters(const char *a, const char *b) {
+    for (; *a && frag_lower(*a) == frag_lower(*b); a++) b++;
+    return !*a && !*b;
+}
+
 /* The place of a word in "first|second", or -1. */
 int frag_find_word(const char *words, const char *word, size_t length);
 

@@ -1,9 +1,8 @@
 /* What can be checked only when all is read: the entry, and the graph of calls. */
 #include "glsl/front/parser.h"
 
+#include "core/text.h"
 #include "core/util.h"
-
-#include <strings.h>
 
 static const struct {
     const char *name, *form;
@@ -57,7 +56,7 @@ static void find_entry(glsl_parser *p) {
     for (int i = 0; i < p->symbols.count; i++) {
         const glsl_symbol *symbol = p->symbols.items[i];
         if (symbol->overloads.count && strcmp(symbol->word->text, entries[usual].name) != 0 &&
-            strcasecmp(symbol->word->text, entries[usual].name) == 0)
+            frag_same_letters(symbol->word->text, entries[usual].name))
             REFUSE(p, symbol->overloads.items[0]->at, "the entry is spelled '%s'",
                    entries[usual].name);
     }

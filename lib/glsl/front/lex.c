@@ -1,6 +1,8 @@
 /* Characters to tokens. */
 #include "glsl/front/token.h"
 
+#include "core/text.h"
+
 #include <ctype.h>
 
 enum { END_OF_TEXT = -1 };
@@ -104,7 +106,7 @@ bool frag_glsl_line_ends(glsl_lexer *lexer) {
     for (;;) {
         int c = peek(lexer), second = c == '/' ? peek_second(lexer) : 0;
         if (ends_line(c)) return true;
-        if (isspace(c) || c == 0)
+        if ((c < 0x80 && isspace(c)) || c == 0)
             take(lexer);
         else if (second == '*')
             skip_block_comment(lexer);
@@ -115,11 +117,11 @@ bool frag_glsl_line_ends(glsl_lexer *lexer) {
     }
 }
 
-static bool in_name(int c) { return isalnum(c) || c == '_'; }
+/* ASCII alone, whatever letters the host's locale has. */
+static bool in_name(int c) { return (c < 0x80 && isalnum(c)) || c == '_'; }
 
 static bool continues_number(const char *text, int length, int c) {
-    bool exponent = tolower((unsigned char)text[length - 1]) == 'e' &&
-                    tolower((unsigned char)text[length > 1]) != 'x';
+    bool exponent = frag_lower(text[length - 1]) == 'e' && frag_lower(text[length > 1]) != 'x';
     return in_name(c) || c == '.' || (exponent && (c == '+' || c == '-'));
 }
 

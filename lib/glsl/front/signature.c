@@ -1,5 +1,6 @@
 #include "glsl/front/signature.h"
 
+#include "core/text.h"
 #include "core/util.h"
 
 #include <ctype.h>
@@ -71,7 +72,7 @@ static const glsl_type *read_type(reader *r, const glsl_type *argument) {
         return r->sampler ? read_sampler_part(r->sampler, code, argument) : NULL;
     if (strchr("MQTCR", code)) return read_matrix_part(r, code, argument);
 
-    glsl_base base = (glsl_base)(GLSL_BOOL + (strchr(bases, tolower(code)) - bases));
+    glsl_base base = (glsl_base)(GLSL_BOOL + (strchr(bases, frag_lower(code)) - bases));
     if (base == GLSL_FLOAT) base = r->real;
     if (islower(code)) return frag_glsl_type(base, isdigit(*r->text) ? *r->text++ - '0' : 1, 1);
     if (!r->rows) r->rows = argument->rows;

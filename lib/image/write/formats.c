@@ -2,10 +2,10 @@
 #include "image/write/encoder.h"
 
 #include "core/error.h"
+#include "core/text.h"
 #include "core/util.h"
 
 #include <string.h>
-#include <strings.h>
 
 enum { VIDEO = FRAG_FILE_TIMED | FRAG_FILE_SOUND | FRAG_FILE_LOSSY };
 
@@ -41,9 +41,9 @@ unsigned frag_file_format_traits(frag_file_format format) {
 }
 
 static frag_file_format find(const char *name) {
-    if (strcasecmp(name, "jpeg") == 0) return FRAG_FILE_JPEG;
+    if (frag_same_letters(name, "jpeg")) return FRAG_FILE_JPEG;
     for (int format = FRAG_FILE_PNG; format < FRAG_COUNT(kinds); format++)
-        if (strcasecmp(name, kinds[format].name) == 0) return (frag_file_format)format;
+        if (frag_same_letters(name, kinds[format].name)) return (frag_file_format)format;
     return FRAG_FILE_AUTO;
 }
 
