@@ -53,7 +53,7 @@ static uint32_t columns_in_strip(const frag_raster *raster, const frag_chunk *ch
 static void enter(const frag_raster *raster, const frag_chunk *chunk, frag_span span,
                   frag_survivor s) {
     bool slants = last_of(s.strips) > first_of(s.strips) + 1 &&
-                  last_of(s.columns) > first_of(s.columns) &&
+                  last_of(s.columns) > first_of(s.columns) + 1 &&
                   chunk->layer->pipeline.shape != FRAG_SHAPE_POINT;
     for (uint32_t strip = first_of(s.strips); strip <= last_of(s.strips); strip++) {
         uint32_t at = --chunk->starts[strip - span.first];

@@ -44,20 +44,25 @@ static void number_vertices(vertex_batch *batch, const frag_geometry *g, uint32_
         batch->vertex_ids[i] = g->ids[batch->vertex_ids[i]];
 }
 
+LANE_FN vec4 in_every_lane(const float *v, int size) {
+    return make4(v[0], v[size > 1], v[size > 2 ? 2 : 0], v[size - 1]);
+}
+
 /* Four floats are read for each vertex, whatever the attribute's size. Near the array's end that
- * could pass it, so those vertices are copied first. */
+ * could pass it, so the values from `safe_count` to `total` are read on their own. */
 LANE_FN vec4 gather_vectors(const float *values, size_t stride, int size, const uint32_t *ids,
-                            uint32_t safe_count) {
-    if (all(load_lanes(ids) == ids[0])) { /* as is usual for an instance's or a constant */
-        const float *v = values + ids[0] * stride;
-        return make4(v[0], v[size > 1], v[size > 2 ? 2 : 0], v[size - 1]);
-    }
-    if (all(load_lanes(ids) < safe_count)) return load_records(values, stride, ids);
-    float copies[FRAG_LANES][4] = {{0}};
-    for (int c = 0; c < size; c++)
-#pragma GCC unroll 16
-        for (int i = 0; i < FRAG_LANES; i++) copies[i][c] = values[ids[i] * stride + (size_t)c];
-    return load_records(copies, 4, NULL);
+                            uint32_t safe_count, uint32_t total) {
+    const vuint wanted = load_lanes(ids);
+    if (all(wanted == ids[0])) /* as is usual for an instance's or a constant */
+        return in_every_lane(values + ids[0] * stride, size);
+    const vmask safe = (vint)wanted < (int)safe_count;
+    if (all(safe)) return load_records(values, stride, ids);
+    uint32_t safe_ids[FRAG_LANES];
+    store_lanes(safe_ids, wanted & (vuint)safe);
+    vec4 v = safe_count ? load_records(values, stride, safe_ids) : make4(0, 0, 0, 0);
+    for (uint32_t id = safe_count; id < total; id++)
+        v = select4(wanted == id, in_every_lane(values + id * stride, size), v);
+    return v;
 }
 
 /* Components that the attribute lacks come from 0, 0, 0, 1. `total` is how many values it has. */
@@ -65,8 +70,8 @@ static void gather_rows(const vertex_batch *batch, float *rows, const float *val
                         int size, const uint32_t *ids, uint32_t total) {
     const uint32_t unsafe = size == 4 ? 0 : stride + (size_t)size >= 4 ? 1 : 3;
     for (int i = 0; i < batch->count; i += FRAG_LANES) {
-        const vec4 v =
-            gather_vectors(values, stride, size, ids + i, total > unsafe ? total - unsafe : 0);
+        const vec4 v = gather_vectors(values, stride, size, ids + i,
+                                      total > unsafe ? total - unsafe : 0, total);
         store_row(rows + i, 0, v.x);
         store_row(rows + i, 1, size > 1 ? v.y : lanes(0));
         store_row(rows + i, 2, size > 2 ? v.z : lanes(0));

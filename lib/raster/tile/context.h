@@ -1,7 +1,7 @@
 /* The state of one tile while it is drawn. Its pixels are grouped in blocks, each a vector of 2x2
  * quads. A primitive goes through these steps:
  *
- *   setup.h          works out its plane equations, and with edges.h its edge functions
+ *   setup.h          works out its plane equations, with edges.h its edge functions, and its spans
  *   rasterize.h      finds its coverage a block at a time, and queues the covered blocks
  *   depth_stencil.h  tests them, early if the shader allows that and otherwise late
  *   shade.h          packs the quads that are still visible into batches, fills those in
@@ -19,6 +19,7 @@
 #define BLOCK_WIDTH FRAG_BLOCK_WIDTH(true)
 #define BLOCK_HEIGHT FRAG_BLOCK_HEIGHT(true)
 #define BLOCKS_ACROSS (FRAG_COLUMN_WIDTH / BLOCK_WIDTH)
+#define BLOCKS_UP (FRAG_STRIP_HEIGHT / BLOCK_HEIGHT)
 #define BLOCK_COUNT (TILE_PIXELS / FRAG_LANES)
 #define WHOLE_BLOCK ((1U << FRAG_LANES) - 1)
 
@@ -41,6 +42,7 @@
 enum {
     TILE_PIXELS = FRAG_COLUMN_WIDTH * FRAG_STRIP_HEIGHT,
     MAX_BLOCKS = TILE_PIXELS / 4,
+    MAX_BLOCKS_UP = FRAG_STRIP_HEIGHT / 2,
     MAX_PRIMITIVES = 1024,
     MAX_QUEUED = 2048,
     MAX_EDGES = 4,
@@ -55,18 +57,25 @@ static const int sample_dy[FRAG_MAX_SAMPLES] = {-3, -1, 1, 3};
 /* Sixteen bits for each sample, of which one for each lane. */
 typedef uint64_t sample_mask;
 
-/* One edge of each primitive in a group: its value at the bounding box's corner, and the step from
+/* One edge of each primitive in a group: its value at the tile's corner, and the step from
  * one pixel to the next. With several samples, `value` is the largest of theirs. */
 typedef struct edge_function {
     int32_t value[FRAG_GROUP], step_x[FRAG_GROUP], step_y[FRAG_GROUP];
     int32_t to_sample[FRAG_MAX_SAMPLES][FRAG_GROUP];
 } edge_function;
 
-/* The bounding boxes and edges of a group of primitives. A line or a point has four edges. */
+/* The run of blocks that each primitive of a group may cover in one of its rows. */
+typedef struct block_span {
+    int32_t first[FRAG_GROUP], count[FRAG_GROUP];
+} block_span;
+
+/* The spans and edges of a group of primitives. A line or a point has four edges. */
 typedef struct edge_table {
-    _Alignas(FRAG_CACHE_LINE) int32_t x0[FRAG_GROUP]; /* rounded down to a block */
-    int32_t y0[FRAG_GROUP], x1[FRAG_GROUP], y1[FRAG_GROUP];
+    _Alignas(FRAG_CACHE_LINE) block_span spans[MAX_BLOCKS_UP];
+    int32_t block_count[FRAG_GROUP]; /* in all its spans */
     edge_function edges[MAX_EDGES];
+    int span_count[FRAG_GROUP /
+                   4]; /* for each vector of primitives: as many as its tallest needs */
 } edge_table;
 
 /* A value's change for each subpixel, in each primitive. */
@@ -145,8 +154,9 @@ typedef struct tile_context {
     const frag_layer *layer;
     const frag_pipeline *pipeline;
     bool writes_color;
-    frag_vec2 block_offsets[MAX_BLOCKS]; /* from the tile's corner, in subpixels */
-    int offset_bits;                     /* the precision that those have; 0 at first */
+    frag_vec2 block_offsets[MAX_BLOCKS];                /* from the tile's corner, in subpixels */
+    int32_t block_xs[MAX_BLOCKS], block_ys[MAX_BLOCKS]; /* the same in pixels */
+    int offset_bits; /* the precision that those have; 0 at first */
     frag_box scissor;
     bool partial_blocks;    /* the scissor cuts through blocks */
     int sample_x, sample_y; /* when supersampling, in subpixels from a pixel's middle */

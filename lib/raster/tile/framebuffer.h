@@ -180,17 +180,30 @@ static void store_color(tile_context *c, int output) {
             store_block(&target, x, y, FRAG_SHADER_QUADS, colors[block_at(x, y)], lanes_int(-1));
 }
 
+static void store_whole_depths(const frag_tile *target, const vfloat *depths) {
+    const frag_tile rows = {.pixels = target->pixels, .stride = target->stride};
+    for (int y = 0; y < FRAG_STRIP_HEIGHT; y += BLOCK_HEIGHT)
+#pragma GCC unroll 4
+        for (int x = 0; x < FRAG_COLUMN_WIDTH; x += BLOCK_WIDTH) {
+            const vfloat words = between_rows_and_quads(*depths++);
+            FRAG_(store_rows)(&rows, x, y, true, 4, &words, WHOLE_BLOCK);
+        }
+}
+
 /* A mean of depths would lie on neither surface, so the first sample's is kept. */
 static void store_depth(tile_context *c) {
     const frag_tile target = frag_tile_part(&c->targets.depth, c->box);
     const frag_box box = target.box;
-    const bool whole = is_whole_tile(box);
+    if (is_whole_tile(box)) {
+        store_whole_depths(&target, depths_of(c, 0, 0));
+        return;
+    }
     for (int y = box.y0 & -BLOCK_HEIGHT; y < box.y1; y += BLOCK_HEIGHT)
         for (int x = box.x0 & -BLOCK_WIDTH; x < box.x1; x += BLOCK_WIDTH) {
             const vfloat rows = between_rows_and_quads(*depths_of(c, 0, block_at(x, y)));
             FRAG_(store_rows)
             (&target, x, y, true, sizeof(float), &rows,
-             whole ? WHOLE_BLOCK : FRAG_(bits_to_store)(&target, x, y, true, lanes_int(-1)));
+             FRAG_(bits_to_store)(&target, x, y, true, lanes_int(-1)));
         }
 }
 

@@ -1,6 +1,6 @@
 /* Coverage by half-space edge functions, and the early tests. */
 
-#define SMALL_BOX 6 /* blocks; up to this, testing them all is quicker than choosing */
+#define MANY_BLOCKS 24 /* from this many, a primitive repays loops of its own */
 
 /* What the loops are compiled for. Callers give constants, as far as they can. */
 typedef struct raster_mode {
@@ -9,15 +9,17 @@ typedef struct raster_mode {
     frag_tests tests;
 } raster_mode;
 
-/* How an edge function changes from a block's first pixel to each of its lanes. */
-LANE_FN vint edge_across_block(const edge_function *e, int i) {
-    return e->step_x[i] * lane_x(true) + e->step_y[i] * lane_y(true);
+LANE_FN void edges_over_block(const tile_context *c, const edge_table *b, int i, int block,
+                              int edges, vint *values) {
+    const vint x = c->block_xs[block] + lane_x(true), y = c->block_ys[block] + lane_y(true);
+#pragma GCC unroll 4
+    for (int k = 0; k < edges; k++)
+        values[k] = b->edges[k].value[i] + b->edges[k].step_x[i] * x + b->edges[k].step_y[i] * y;
 }
 
 /* Trivial accept: no edge function is negative at its worst sample in the tile. */
 LANE_FN bool covers_tile(const edge_table *b, int i, raster_mode mode) {
-    if (b->x1[i] - b->x0[i] < FRAG_COLUMN_WIDTH || b->y1[i] - b->y0[i] < FRAG_STRIP_HEIGHT)
-        return false;
+    if (b->block_count[i] < BLOCK_COUNT) return false;
     int signs = 0;
     for (const edge_function *e = b->edges; e < b->edges + mode.edges; e++) {
         const int least = e->value[i] + frag_int_min(e->step_x[i], 0) * (FRAG_COLUMN_WIDTH - 1) +
@@ -38,12 +40,11 @@ LANE_FN vint signs_in_scissor(const tile_context *c, int block) {
 /* Tests a block against the edges, whose functions are `values`, and then against the
  * buffers. Returns the new end of the queue: a block with no coverage is overwritten by the next.
  */
-LANE_FN covered_block *test_block(tile_context *c, const edge_table *b, int i, const tile_plane *t,
-                                  int block, const vint *values, raster_mode mode,
+LANE_FN covered_block *test_block(tile_context *c, const edge_table *b, int i, int block,
+                                  const vint *values, vfloat z, raster_mode mode,
                                   covered_block *end) {
     const int primitive = c->primitive_count + i;
     const vint scissor_signs = mode.scissored ? signs_in_scissor(c, block) : lanes_int(0);
-    const vfloat z = depth_over_block(c, t, block);
     sample_mask mask = 0;
 #pragma GCC unroll 4
     for (int s = 0; s < mode.samples; s++) {
@@ -51,8 +52,9 @@ LANE_FN covered_block *test_block(tile_context *c, const edge_table *b, int i, c
 #pragma GCC unroll 4
         for (int k = 0; k < mode.edges; k++)
             signs |= values[k] + (mode.samples > 1 ? b->edges[k].to_sample[s][i] : 0);
-        mask |= (sample_mask)test_sample(c, mode.tests, primitive, block, s, signs >= 0,
-                                         depth_at_sample(t->plane, z, s, mode.samples))
+        mask |= (sample_mask)test_sample(
+                    c, mode.tests, primitive, block, s, signs >= 0,
+                    depth_at_sample(depth_plane_of(c, primitive), z, s, mode.samples))
                 << 16 * s;
     }
     const covered_block p = {(uint16_t)primitive, .block = (uint8_t)block,
@@ -61,90 +63,58 @@ LANE_FN covered_block *test_block(tile_context *c, const edge_table *b, int i, c
     return end + (mask != 0);
 }
 
-/* Tests every block of a small bounding box. */
-LANE_FN void rasterize_box(tile_context *c, const edge_table *b, int i, raster_mode mode) {
-    const tile_plane plane = tile_plane_of(c, c->primitive_count + i);
-    const edge_function *e = b->edges;
-    const int across = frag_div_up(b->x1[i] - b->x0[i], BLOCK_WIDTH);
-    vint row[MAX_EDGES], values[MAX_EDGES];
-#pragma GCC unroll 4
-    for (int k = 0; k < mode.edges; k++) row[k] = e[k].value[i] + edge_across_block(e + k, i);
+LANE_FN const block_span *end_of_spans(const edge_table *b, int i) {
+    return b->spans + b->span_count[(unsigned)i / FRAG_LANES];
+}
+
+/* Blocks to test, each with its primitive's place in the group in its high byte. Small primitives
+ * are listed first and then tested in one loop, as loops of their own would each end in a
+ * mispredicted branch. */
+typedef uint16_t listed_block;
+typedef listed_block listed_row
+    __attribute__((vector_size(BLOCKS_ACROSS * sizeof(listed_block)), aligned(2), may_alias));
+
+static const listed_block in_order[FRAG_COLUMN_WIDTH / 2] = {
+    0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+    16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+
+/* Each span is written as a whole row, and the next overwrites what was too much. */
+LANE_FN listed_block *list_blocks(listed_block *end, const edge_table *b, int i) {
+    const listed_row blocks = *(const listed_row *)in_order + (listed_block)(i << 8);
+    const block_span *const last = end_of_spans(b, i);
+    for (const block_span *span = b->spans; span < last; span++) {
+        *(listed_row *)end = blocks + (listed_block)span->first[i];
+        end += span->count[i];
+    }
+    return end;
+}
+
+LANE_FN void rasterize_listed(tile_context *c, const edge_table *b, const listed_block *list,
+                              const listed_block *end, raster_mode mode) {
     covered_block *next = c->queue + c->queued;
-    for (int y = b->y0[i]; y < b->y1[i]; y += BLOCK_HEIGHT) {
-#pragma GCC unroll 4
-        for (int k = 0; k < mode.edges; k++)
-            values[k] = row[k], row[k] += e[k].step_y[i] * BLOCK_HEIGHT;
-        for (int block = block_at(b->x0[i], y), end = block + across; block < end; block++) {
-            next = test_block(c, b, i, &plane, block, values, mode, next);
-#pragma GCC unroll 4
-            for (int k = 0; k < mode.edges; k++) values[k] += e[k].step_x[i] * BLOCK_WIDTH;
-        }
+    for (; list < end; list++) {
+        const int i = *list >> 8, block = *list & 255;
+        vint values[MAX_EDGES];
+        edges_over_block(c, b, i, block, mode.edges, values);
+        const tile_plane plane = tile_plane_of(c, c->primitive_count + i);
+        next = test_block(c, b, i, block, values, depth_over_block(c, &plane, block), mode, next);
     }
     c->queued = (int)(next - c->queue);
 }
 
-/* Coarse rasterisation takes a band of 64 blocks at a time, with one block in each lane. */
-#define BAND_ROWS (64 / BLOCKS_ACROSS)
-#define BAND_HEIGHT (BAND_ROWS * BLOCK_HEIGHT)
-#define IN_EACH_ROW (UINT64_MAX / (((uint64_t)1 << BLOCKS_ACROSS) - 1))
-
-/* A bit for each block of the band at height y that is in the bounding box. */
-LANE_FN uint64_t blocks_in_box(const tile_context *c, const edge_table *b, int i, int y) {
-    const int left = (b->x0[i] - c->x) / BLOCK_WIDTH,
-              right = frag_div_up(b->x1[i] - c->x, BLOCK_WIDTH);
-    const int below = frag_int_max(b->y0[i] - y, 0) / BLOCK_HEIGHT;
-    const int above = frag_int_max(y + BAND_HEIGHT - b->y1[i], 0) / BLOCK_HEIGHT;
-    return (((uint64_t)1 << right) - ((uint64_t)1 << left)) * IN_EACH_ROW &
-           UINT64_MAX << below * BLOCKS_ACROSS & UINT64_MAX >> above * BLOCKS_ACROSS;
-}
-
-/* Finds each edge function's maximum in each block of the band. Returns a bit for each block that
- * no edge rejects. */
-LANE_FN uint64_t blocks_in_edges(const tile_context *c, const edge_table *b, int i, int y,
-                                 int edges, const int *max_gain, int32_t maxima[MAX_EDGES][64]) {
-    vint signs[64 / FRAG_LANES] = {0};
-#pragma GCC unroll 4
-    for (int k = 0; k < edges; k++) {
-        const int step_x = b->edges[k].step_x[i], step_y = b->edges[k].step_y[i];
-        vint row = b->edges[k].value[i] + max_gain[k] + step_y * (y - b->y0[i]) +
-                   step_x * (c->x - b->x0[i] + lane_index() * BLOCK_WIDTH);
-#pragma GCC unroll 16
-        for (int at = 0; at < 64; at += FRAG_LANES) {
-            if (at > 0 && at % BLOCKS_ACROSS == 0) row += step_y * BLOCK_HEIGHT;
-            const vint value = row + step_x * (at % BLOCKS_ACROSS * BLOCK_WIDTH);
-            store_lanes(maxima[k] + at, (vuint)value);
-            signs[at / FRAG_LANES] |= value;
-        }
-    }
-    uint64_t rejected = 0;
-#pragma GCC unroll 16
-    for (int at = 0; at < 64; at += FRAG_LANES)
-        rejected |= (uint64_t)mask_bits(signs[at / FRAG_LANES] < 0) << at;
-    return ~rejected;
-}
-
-/* Tests only the blocks that the coarse step leaves. They make one loop, as a loop for each row
- * would end in a mispredicted branch. */
-LANE_FN void rasterize_coarsely(tile_context *c, const edge_table *b, int i, raster_mode mode) {
+LANE_FN void rasterize_spans(tile_context *c, const edge_table *b, int i, raster_mode mode) {
     const tile_plane plane = tile_plane_of(c, c->primitive_count + i);
-    int max_gain[MAX_EDGES];
-    vint from_maximum[MAX_EDGES], values[MAX_EDGES];
-#pragma GCC unroll 4
-    for (int k = 0; k < mode.edges; k++) {
-        max_gain[k] = frag_int_max(b->edges[k].step_x[i], 0) * (BLOCK_WIDTH - 1) +
-                      frag_int_max(b->edges[k].step_y[i], 0) * (BLOCK_HEIGHT - 1);
-        from_maximum[k] = edge_across_block(b->edges + k, i) - max_gain[k];
-    }
     covered_block *next = c->queue + c->queued;
-    for (int y = b->y0[i] & -BAND_HEIGHT; y < b->y1[i]; y += BAND_HEIGHT) {
-        int32_t maxima[MAX_EDGES][64];
-        uint64_t left =
-            blocks_in_box(c, b, i, y) & blocks_in_edges(c, b, i, y, mode.edges, max_gain, maxima);
-        for (; left; left &= left - 1) {
-            const int at = __builtin_ctzll(left), block = block_at(0, y) + at;
+    for (const block_span *span = b->spans; span < end_of_spans(b, i); span++) {
+        const int first = span->first[i], end = first + span->count[i];
+        if (first == end) continue;
+        vint values[MAX_EDGES];
+        edges_over_block(c, b, i, first, mode.edges, values);
+        for (int block = first; block < end; block++) {
+            next =
+                test_block(c, b, i, block, values, depth_over_block(c, &plane, block), mode, next);
 #pragma GCC unroll 4
-            for (int k = 0; k < mode.edges; k++) values[k] = maxima[k][at] + from_maximum[k];
-            next = test_block(c, b, i, &plane, block, values, mode, next);
+            for (int k = 0; k < mode.edges; k++) values[k] += b->edges[k].step_x[i] * BLOCK_WIDTH;
         }
     }
     c->queued = (int)(next - c->queue);
@@ -155,7 +125,7 @@ LANE_FN void rasterize_whole_tile(tile_context *c, int i, raster_mode mode) {
     covered_block *next = c->queue + c->queued;
     mode.edges = 0;
     for (int block = 0; block < BLOCK_COUNT; block++)
-        next = test_block(c, NULL, i, &plane, block, NULL, mode, next);
+        next = test_block(c, NULL, i, block, NULL, depth_over_block(c, &plane, block), mode, next);
     c->queued = (int)(next - c->queue);
 }
 
@@ -163,15 +133,21 @@ LANE_FN void rasterize_whole_tile(tile_context *c, int i, raster_mode mode) {
  * another. Returns the candidates that are left. */
 LANE_FN uint64_t rasterize_as(tile_context *c, const edge_table *b, uint64_t candidates,
                               raster_mode mode) {
-    for (; candidates && c->queued <= MAX_QUEUED - BLOCK_COUNT; candidates &= candidates - 1) {
+    listed_block list[MAX_QUEUED + BLOCKS_ACROSS], *end = list;
+    for (; candidates && c->queued + (end - list) <= MAX_QUEUED - BLOCK_COUNT;
+         candidates &= candidates - 1) {
         const int i = __builtin_ctzll(candidates);
-        if ((b->x1[i] - b->x0[i]) * (b->y1[i] - b->y0[i]) <= SMALL_BOX * FRAG_LANES)
-            rasterize_box(c, b, i, mode);
-        else if (covers_tile(b, i, mode))
+        if (b->block_count[i] < MANY_BLOCKS) {
+            end = list_blocks(end, b, i);
+            continue;
+        }
+        rasterize_listed(c, b, list, end, mode), end = list;
+        if (covers_tile(b, i, mode))
             rasterize_whole_tile(c, i, mode);
         else
-            rasterize_coarsely(c, b, i, mode);
+            rasterize_spans(c, b, i, mode);
     }
+    rasterize_listed(c, b, list, end, mode);
     return candidates;
 }
 
@@ -181,6 +157,7 @@ LANE_FN uint64_t rasterize_as(tile_context *c, const edge_table *b, uint64_t can
         return rasterize_as(c, b, candidates, (raster_mode){edges, samples, __VA_ARGS__}); \
     }
 RASTERIZER(rasterize_solid, 3, 1, false, {FRAG_IF_LESS, .writes_depth = true})
+RASTERIZER(rasterize_solid_or_equal, 3, 1, false, {FRAG_IF_LESS_EQUAL, .writes_depth = true})
 RASTERIZER(rasterize_offset, 3, 1, false,
            {FRAG_IF_LESS, .writes_depth = true, .clamps_depth = true})
 RASTERIZER(rasterize_solid_quadrilaterals, 4, 1, false,
@@ -203,6 +180,8 @@ LANE_FN uint64_t rasterize(tile_context *c, const edge_table *b, uint64_t candid
         return (solid ? rasterize_solid_quadrilaterals : rasterize_quadrilaterals)(c, b,
                                                                                    candidates);
     if (solid) return (t.clamps_depth ? rasterize_offset : rasterize_solid)(c, b, candidates);
+    if (t.depth == FRAG_IF_LESS_EQUAL && t.writes_depth && !t.clamps_depth && plain)
+        return rasterize_solid_or_equal(c, b, candidates);
     if (t.depth == FRAG_ALWAYS && !t.writes_depth && plain)
         return rasterize_untested(c, b, candidates);
     return rasterize_triangles(c, b, candidates);

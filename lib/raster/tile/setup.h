@@ -18,26 +18,72 @@ LANE_FN vint offset_to_samples(edge_function *to, int at, half_plane edge, vint 
 }
 
 /* Only an edge function's sign matters, so it is kept in whole pixels and clamped to 2^30, more
- * than it can change across a tile. Returns the lanes whose whole box lies outside the edge. */
-LANE_FN vmask set_up_edge(edge_function *to, int at, half_plane edge, int bits, int samples,
-                          pixel_box box) {
-    const int one = 1 << bits, half = one / 2;
+ * than it can change across a tile. */
+LANE_FN void set_up_edge(const tile_context *c, edge_function *to, int at, half_plane edge) {
+    const int bits = c->pipeline->viewport.bits, one = 1 << bits, half = one / 2;
     const vint step_x = edge.normal_x, step_y = edge.normal_y;
     vint x = (edge.x + half) >> bits, y = (edge.y + half) >> bits;
     vint fraction = wrapped_dot(step_x, x * one - edge.x, step_y, y * one - edge.y) + edge.bias;
-    vfloat estimate = float_dot(step_x, box.x0 - x, step_y, box.y0 - y);
-    vint value =
-        (fraction >> bits) + select_int(abs(estimate) < 0x1p30f,
-                                        wrapped_dot(step_x, box.x0 - x, step_y, box.y0 - y),
-                                        select_int(estimate < 0, -(1 << 30), 1 << 30));
-    if (samples > 1) value += offset_to_samples(to, at, edge, fraction & (one - 1), bits);
+    vfloat estimate = float_dot(step_x, c->x - x, step_y, c->y - y);
+    vint value = (fraction >> bits) + select_int(abs(estimate) < 0x1p30f,
+                                                 wrapped_dot(step_x, c->x - x, step_y, c->y - y),
+                                                 select_int(estimate < 0, -(1 << 30), 1 << 30));
+    if (c->samples > 1) value += offset_to_samples(to, at, edge, fraction & (one - 1), bits);
 
     store_lanes(to->value + at, (vuint)value);
     store_lanes(to->step_x + at, (vuint)step_x);
     store_lanes(to->step_y + at, (vuint)step_y);
-    vint max_gain = wrapped_dot(int_max(step_x, lanes_int(0)), box.x1 - 1 - box.x0,
-                                int_max(step_y, lanes_int(0)), box.y1 - 1 - box.y0);
-    return max_gain < -value;
+}
+
+/* An edge as it climbs the tile's rows of blocks. */
+typedef struct edge_walk {
+    vint value, step; /* its largest in the row's first column of pixels, and to the next row */
+    vfloat to_blocks; /* from that value to where the edge crosses the row */
+    vmask is_right;   /* the inside is on its left */
+} edge_walk;
+
+/* A level edge is taken to lean so little that it crosses each row far outside the tile. */
+LANE_FN edge_walk start_walk(const edge_function *e, int at, vint y) {
+    const vint step_x = (vint)load_lanes(e->step_x + at), step_y = (vint)load_lanes(e->step_y + at);
+    return (edge_walk){(vint)load_lanes(e->value + at) + step_y * y +
+                           int_max(step_y, lanes_int(0)) * (BLOCK_HEIGHT - 1),
+                       step_y * BLOCK_HEIGHT, (-1.0f / BLOCK_WIDTH) / (to_float(step_x) + 0x1p-30f),
+                       step_x < 0};
+}
+
+/* Coarse rasterisation, which finds the spans within `box`. They may be too long but never too
+ * short: `slack` is far more than the floats can be out. Returns how many blocks they hold. */
+LANE_FN vint set_up_spans(const tile_context *c, edge_table *to, int at, int edges, pixel_box box) {
+    const float pixel = 1.0f / BLOCK_WIDTH, slack = 0x1p-10f;
+    const vfloat box_left = to_float(box.x0 - c->x) * pixel;
+    const vfloat box_right = to_float(box.x1 - 1 - c->x) * pixel;
+    const vint bottom = (box.y0 - c->y) & -BLOCK_HEIGHT;
+    vint height = (box.y1 - c->y - bottom) & ~is_empty(box);
+    edge_walk walks[MAX_EDGES];
+#pragma GCC unroll 4
+    for (int k = 0; k < edges; k++)
+        walks[k] = start_walk(to->edges + k, at, bottom & (FRAG_STRIP_HEIGHT - 1));
+    vint total = lanes_int(0), row_start = bottom * (BLOCKS_ACROSS / BLOCK_HEIGHT);
+    int row = 0;
+    for (; any(height > 0); row++, height -= BLOCK_HEIGHT, row_start += BLOCKS_ACROSS) {
+        vfloat left = box_left, right = box_right;
+#pragma GCC unroll 4
+        for (int k = 0; k < edges; k++) {
+            const vfloat crossing = to_float(walks[k].value) * walks[k].to_blocks;
+            left = greater(left, select(walks[k].is_right, 0, crossing));
+            right = lesser(right, select(walks[k].is_right, crossing, box_right));
+            walks[k].value += walks[k].step;
+        }
+        const vmask crossed = (left <= right + slack) & (height > 0);
+        const vint first = to_index(select(crossed, left + (pixel - slack), 0));
+        const vint count = to_index(select(crossed, right + (1 + slack), 0)) - first;
+        store_lanes(to->spans[row].first + at, (vuint)(first + row_start));
+        store_lanes(to->spans[row].count + at, (vuint)count);
+        total += count;
+    }
+    to->span_count[at / FRAG_LANES] = row;
+    store_lanes(to->block_count + at, (vuint)total);
+    return total;
 }
 
 /* The gradients of the weights of vertices 1 and 2. */
@@ -133,13 +179,10 @@ LANE_FN unsigned set_up(tile_context *c, frag_shape shape, edge_table *to, int a
     half_plane edges[MAX_EDGES];
     set_up_shape(c, shape, &p, c->primitive_count + at, edges);
 
-    pixel_box box = bounding_box(&p, bits, sample_reach(samples, bits), c->scissor);
-    vmask misses = is_empty(box) | (at + lane_index() >= c->pending);
-    box.x0 &= -BLOCK_WIDTH, box.y0 &= -BLOCK_HEIGHT;
-    store_lanes(to->x0 + at, (vuint)box.x0), store_lanes(to->y0 + at, (vuint)box.y0);
-    store_lanes(to->x1 + at, (vuint)box.x1), store_lanes(to->y1 + at, (vuint)box.y1);
 #pragma GCC unroll 4
-    for (int i = 0; i < edge_count(shape); i++)
-        misses |= set_up_edge(to->edges + i, at, edges[i], bits, samples, box);
-    return mask_bits(misses) ^ WHOLE_BLOCK;
+    for (int i = 0; i < edge_count(shape); i++) set_up_edge(c, to->edges + i, at, edges[i]);
+    pixel_box box = bounding_box(&p, bits, sample_reach(samples, bits), c->scissor);
+    box.y1 &= at + lane_index() < c->pending; /* which empties the boxes of spare lanes */
+    const vint blocks = set_up_spans(c, to, at, edge_count(shape), box);
+    return mask_bits(blocks > 0);
 }

@@ -32,6 +32,7 @@ static void tabulate_blocks(tile_context *c, int bits) {
     FOR_EACH_BLOCK {
         const int x = block_x(c, block) - c->x, y = block_y(c, block) - c->y;
         c->block_offsets[block] = (frag_vec2){(float)(x << bits), (float)(y << bits)};
+        c->block_xs[block] = x, c->block_ys[block] = y;
     }
 }
 
