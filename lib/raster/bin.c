@@ -142,6 +142,9 @@ LANE_ENTRY(frag_status, bin_chunk, void *context, int index, int worker, frag_er
     const uint32_t start = b.chunk->first_primitive;
     const uint32_t count =
         (uint32_t)frag_int_min(FRAG_CHUNK_PRIMITIVES, (int)(layer->primitive_count - start));
+    /* A small layer is done before the processor would think of fetching ahead. */
+    if (index + 1 < raster->chunk_count)
+        frag_prefetch_bytes(b.chunk[1].layer->points, FRAG_FEW_VERTICES * sizeof(frag_point));
     if (layer->assembled)
         FRAG_TRY(frag_assemble_primitives(raster, layer, start, start + count, error));
     if (!frag_list_reserve(&b.survivors, (size_t)count + FRAG_GROUP))

@@ -98,6 +98,7 @@ static void carve_shaders(arena *a, frag_layer *layer) {
         part->layer = layer;
         part->shader = shares ? part[-1].shader : carve(a, size);
     }
+    layer->shader = layer->parts->shader;
     if (layer->mixes_shaders)
         layer->shaders = carve(a, layer->vertex_count / FRAG_MOST_LANES * sizeof(void *));
 }
@@ -188,7 +189,7 @@ static frag_status prepare_part(const preparation *p, frag_part *part, frag_erro
     if (!params && draw->shader == p->raster->parts->draw->shader) params = p->job_params;
     FRAG_TRY(frag_prepare_in_scene(part->shader, (char *)part->shader + INSTANCE_BYTES,
                                    draw->program, pipeline->link.shader, params, p->setup, error));
-    part->prepared = true;
+    part->must_release = pipeline->link.shader->release || part->shader->showing;
     return FRAG_OK;
 }
 
@@ -227,7 +228,7 @@ void frag_release_layers(frag_raster *raster) {
         free(chunk->sources.items);
     }
     for (int i = 0; i < raster->part_count; i++) {
-        if (raster->parts[i].prepared) frag_instance_release(raster->parts[i].shader);
+        if (raster->parts[i].must_release) frag_instance_release(raster->parts[i].shader);
         free(raster->parts[i].geometry.unrolled);
     }
     free(raster->parts);

@@ -25,6 +25,7 @@ enum {
     FRAG_GROUP = 64,      /* primitives that are culled, or set up, together */
     FRAG_MOST_LANES = 16, /* of any instruction set */
     FRAG_MAX_SAMPLES = 4,
+    FRAG_FEW_VERTICES = 24, /* what is prefetched of a layer, in case it is small */
 };
 
 /* A vertex on the screen. */
@@ -60,13 +61,14 @@ typedef struct frag_part {
     frag_instance *shader; /* shared with the part before, if that has the same parameters */
     frag_geometry geometry;
     uint32_t first_vertex, first_primitive; /* in its layer */
-    bool prepared;                          /* it has prepared its shader, and must release it */
+    bool must_release;                      /* it has prepared its shader, which holds something */
 } frag_part;
 
 /* Draws that follow each other with one pipeline. Their instances are laid end to end in one list
  * of vertices and one of primitives, so the later steps see one large draw. */
 typedef struct frag_layer {
     frag_pipeline pipeline;
+    const frag_instance *shader; /* the first part's */
     frag_part *parts;
     int part_count;
     uint32_t vertex_count, primitive_count;
@@ -183,6 +185,12 @@ static inline const frag_instance *frag_shader_at(const frag_layer *layer, const
                                 ? chunk->sources.items[number - FRAG_CLIPPED]
                                 : frag_vertex_of(layer, layer->pipeline.shape, number, 0);
     return layer->shaders[vertex / FRAG_MOST_LANES];
+}
+
+/* The bytes need not exist, so their addresses are worked out as integers. */
+static inline void frag_prefetch_bytes(const void *start, size_t size) {
+    for (size_t at = 0; at < size; at += FRAG_CACHE_LINE)
+        __builtin_prefetch((const void *)((uintptr_t)start + at)); /* NOLINT(*-no-int-to-ptr) */
 }
 
 static inline bool frag_stopped(frag_stop stop) {

@@ -87,9 +87,19 @@ frag_status frag_param_check(const frag_param *param, double value, frag_error *
     return FRAG_OK;
 }
 
+/* The quick test for a matrix, as a scene checks the parameters of each of its draws. */
+static bool is_unbounded_and_finite(const frag_param *param, const void *params) {
+    if (param->type != FRAG_PARAM_FLOAT || param->min != 0 || param->max != 0) return false;
+    const float *values = (const float *)((const char *)params + param->offset);
+    for (int c = 0; c < param->count; c++)
+        if (!isfinite(values[c])) return false;
+    return true;
+}
+
 frag_status frag_params_check(const frag_shader *shader, const void *params, frag_error *error) {
     for (int i = 0; i < shader->param_count; i++) {
         const frag_param *param = &shader->params[i];
+        if (is_unbounded_and_finite(param, params)) continue;
         for (int c = 0; frag_param_is_numeric(param) && c < param->count; c++)
             FRAG_TRY(frag_param_check(param, frag_param_load(param, params, c), error));
     }

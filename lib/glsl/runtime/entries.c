@@ -87,21 +87,27 @@ static frag_status shade(const frag_tile *tile, frag_error *error) {
 /* Without a broadcast from memory, an instruction can take a value only as a whole vector. */
 static void spread_frame_words(const compiled_shader *compiled, uint32_t *words) {
     uint32_t *to = words + compiled->machine.frame_at / 4;
-    for (int i = 0; i < compiled->frame_words; i++)
-        for (int lane = 0; lane < compiled->machine.spread; lane++) *to++ = words[i];
+    const int count = compiled->frame_words, spread = compiled->machine.spread;
+    for (int i = 0; i < count; i++) {
+        const uint32_t four[4] = {words[i], words[i], words[i], words[i]};
+        for (int lane = 0; lane < spread; lane += 4, to += 4) memcpy(to, four, sizeof four);
+    }
 }
 
 static frag_status prepare(frag_setup *setup, frag_error *error) {
     frame_state *state = setup->state;
     compiled_shader *compiled = state->compiled = setup->job->shader->data;
-    void *scratch = allocate_scratch(compiled->per_frame.scratch_size);
+    _Alignas(
+        FRAG_CACHE_LINE) char small[FRAG_PORTED_STACK]; /* a scene prepares each of its draws */
+    const size_t size = compiled->per_frame.scratch_size;
+    char *scratch = size <= sizeof small ? small : allocate_scratch(size);
     if (!scratch) return frag_fail_memory(error);
     frag_ported_run run = frag_ported_setup(setup);
     run.state = state->words;
     memcpy(run.state + compiled->frame_words, compiled->tables, 4 * (size_t)compiled->table_words);
     frag_bytecode_run(compiled->isa, &compiled->per_frame, 0, &run, scratch);
     spread_frame_words(compiled, run.state);
-    frag_aligned_free(scratch);
+    if (scratch != small) frag_aligned_free(scratch);
     return FRAG_OK;
 }
 

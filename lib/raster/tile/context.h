@@ -123,6 +123,7 @@ typedef struct bin {
     const frag_layer *layer;
     const frag_chunk *chunk;
     const uint32_t *columns, *primitives;
+    const frag_point *points; /* the layer's, to prefetch without waiting for it */
     int count;
     uint16_t first_column, last_column; /* the chunk's */
 } bin;

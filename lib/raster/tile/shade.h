@@ -6,7 +6,12 @@ static const int32_t quad_y[2 * FRAG_MOST_LANES] = {0, 0, 1, 1, 0, 0, 1, 1, 2, 2
 
 /* The lanes before the first covered quad, and the lanes up to the end of the last. */
 LANE_FN int lanes_before(covered_block p) { return __builtin_ctz(p.coverage) & ~3; }
-LANE_FN int lanes_through(covered_block p) { return ((31 - __builtin_clz(p.coverage)) | 3) + 1; }
+LANE_FN int lanes_through(covered_block p) {
+    int count = 4; /* counting leading zeros is slow on AMD processors */
+#pragma GCC unroll 3
+    for (int lane = 4; lane < FRAG_LANES; lane += 4) count += p.coverage >> lane ? 4 : 0;
+    return count;
+}
 LANE_FN int first_column(const covered_block *p) { return p->column + lanes_before(*p); }
 
 /* A block's column can be negative, so `row` must not be the batch's first. */
@@ -27,8 +32,8 @@ LANE_FN void add_to_batch(const tile_context *c, covered_block p, int skipped, f
         x = select_int(has_fragment, x, shuffle(x, x, IN_FIRST_QUAD));
         y = select_int(has_fragment, y, shuffle(y, y, IN_FIRST_QUAD));
     }
-    store_row(column, FRAG_ROW_X, block_x(c, p.block) + x);
-    store_row(column, FRAG_ROW_Y, block_y(c, p.block) + y);
+    store_row(column, FRAG_ROW_X, c->block_xs[p.block] + (c->x + x));
+    store_row(column, FRAG_ROW_Y, c->block_ys[p.block] + (c->y + y));
     store_row(column, FRAG_ROW_KEEP, mask_of(bits));
 }
 
@@ -185,7 +190,7 @@ static frag_status shade_queue(tile_context *c, covered_block *first, frag_error
     const frag_instance *const *shaders = c->planes.shaders;
     covered_block *const end = c->queue + c->queued;
     for (covered_block *run = first, *next = end; run < end; run = next) {
-        const frag_instance *shader = c->layer->parts->shader;
+        const frag_instance *shader = c->layer->shader;
         if (c->layer->mixes_shaders)
             for (shader = shaders[run->primitive], next = run + 1;
                  next < end && shaders[next->primitive] == shader;)

@@ -47,6 +47,7 @@ static void find_bins(tile_context *c) {
                                             chunk,
                                             chunk->columns + start,
                                             chunk->primitives + start,
+                                            chunk->layer->points,
                                             (int)(end - start),
                                             (uint16_t)chunk->first_column,
                                             (uint16_t)chunk->last_column};

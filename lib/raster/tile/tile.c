@@ -38,6 +38,7 @@ static void tabulate_blocks(tile_context *c, int bits) {
 
 static void start_layer(tile_context *c) {
     const frag_pipeline *pipeline = c->pipeline = &c->layer->pipeline;
+    __builtin_prefetch(&c->layer->shader->params);
     const float one = (float)(1 << pipeline->viewport.bits);
     if (c->offset_bits != pipeline->viewport.bits) tabulate_blocks(c, pipeline->viewport.bits);
     c->writes_color = c->outputs > 0 && pipeline->keep_channels != FRAG_ALL_CHANNELS;
@@ -94,13 +95,14 @@ static frag_status draw_group(tile_context *c, frag_error *error) {
 
 /* A bit for each of the first `count` entries, up to a group of them, that touches the column. */
 LANE_FN uint64_t entries_in_column(const uint32_t *ranges, int count, int column) {
-    uint64_t found = 0;
-    for (int i = 0; i < frag_int_min(count, FRAG_GROUP); i += FRAG_LANES) {
+    uint64_t missed = 0;
+#pragma GCC unroll 16
+    for (int i = 0; i < FRAG_GROUP; i += FRAG_LANES) {
+        if (i == FRAG_MOST_LANES && count <= i) break; /* a small draw's bin has only a few */
         vint range = (vint)load_lanes(ranges + i);
-        vint distances = (column - (range & 0xffff)) | ((range >> 16) - column);
-        found |= (uint64_t)mask_bits(distances >= 0) << i;
+        missed |= (uint64_t)mask_bits(((range & 0xffff) > column) | (range >> 16 < column)) << i;
     }
-    return count < FRAG_GROUP ? found & (((uint64_t)1 << count) - 1) : found;
+    return count < FRAG_GROUP ? ~missed & (((uint64_t)1 << count) - 1) : ~missed;
 }
 
 /* Picks this tile's primitives out of its strip's. */
@@ -124,13 +126,23 @@ LANE_FN frag_status end_layer(tile_context *c, frag_error *error) {
     return c->queued > 0 ? flush_queue(c, error) : FRAG_OK;
 }
 
+/* Many small layers do not stay in the cache, so each is fetched while the one before is drawn. */
+LANE_FN void prefetch_layer(const bin *b) {
+    frag_prefetch_bytes(b->layer, sizeof *b->layer);
+    __builtin_prefetch(b->columns), __builtin_prefetch(b->primitives);
+    frag_prefetch_bytes(b->points, FRAG_FEW_VERTICES * sizeof *b->points);
+}
+
 /* If no primitive touches the tile, it stays `empty` and the targets are not written. */
 LANE_ENTRY(frag_status, draw_tile, tile_context *c, frag_error *error) {
     c->empty = true;
     const int column = c->x / FRAG_COLUMN_WIDTH;
     for (const bin *b = c->bins, *end = b + c->bin_count; b < end; b++) {
         if ((column < b->first_column) | (column > b->last_column)) continue;
-        if (b->layer != c->layer) FRAG_TRY(end_layer(c, error));
+        if (b->layer != c->layer) {
+            prefetch_layer(b);
+            FRAG_TRY(end_layer(c, error));
+        }
         c->layer = b->layer;
         FRAG_TRY(add_bin(c, b, error));
     }
