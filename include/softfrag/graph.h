@@ -77,6 +77,7 @@ typedef struct frag_pass {
     const char *target;        /* NULL only in the last pass, which needs none */
     const frag_pass_input *inputs;
     int input_count;
+    bool load_color, load_depth; /* a scene draws over what `target` and `depth` hold */
 
     /* In place of `shader`: a program, which keeps its own values and keyframes. */
     const struct frag_program *program;
@@ -88,7 +89,6 @@ typedef struct frag_pass {
     /* For a scene, as in frag_attachments: more targets of the size of `target`, which its inputs
      * may not read. If `target` holds depths, only those are drawn. */
     const char *depth, *outputs[FRAG_MAX_OUTPUTS - 1];
-    bool load_color, load_depth;
 } frag_pass;
 
 /* The graph copies all this, but not what it points to outside this header's structs.

@@ -23,11 +23,12 @@ static frag_status update_state(graph_pass *pass, const frag_job *job, bool *cha
 /* The caller's textures may change at any time, and moving ones do. */
 static bool reads_callers_texture(const frag_graph *graph, const graph_pass *pass) {
     const frag_shader *shader = pass->shader;
-    for (const frag_param *param = shader->params; param < shader->params + shader->param_count;
-         param++)
+    for (int i = 0; i < shader->param_count; i++) {
+        const frag_param *param = &shader->params[i];
         if (!frag_param_is_numeric(param) && !param->unused && !frag_pass_input_for(pass, param) &&
             *frag_param_pointer(param, pass->params))
             return true;
+    }
     for (const graph_input *input = pass->inputs; input < pass->inputs + pass->input_count; input++)
         if (frag_input_replacement(input, graph->params) ||
             (input->given.texture && (!input->given.constant || input->given.texture->feed)))

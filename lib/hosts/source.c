@@ -42,9 +42,9 @@ static void scan_global_name(scanner *s, const glsl_token *name) {
 /* A function's name stands between its type and a bracket. */
 static void scan_heading(const scanner *s) {
     const glsl_tokens *code = &s->source->code;
+    if (code->count < 2) return;
     const glsl_token *end = code->items + code->count;
-    if (code->count >= 2 && end[-1].word->kind == GLSL_IDENTIFIER &&
-        end[-2].word->kind == GLSL_IDENTIFIER)
+    if (end[-1].word->kind == GLSL_IDENTIFIER && end[-2].word->kind == GLSL_IDENTIFIER)
         GLSL_PUSH(s->context, s->source->functions, end[-1].word->text);
 }
 

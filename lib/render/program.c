@@ -88,7 +88,8 @@ const frag_param *frag_program_param(const frag_program *program, int index) {
 
 const char *frag_program_notes(const frag_program *program) {
     const frag_shader *shader = program->job.shader;
-    for (const frag_param *p = shader->params; p < shader->params + shader->param_count; p++) {
+    for (int i = 0; i < shader->param_count; i++) {
+        const frag_param *p = &shader->params[i];
         const frag_mesh *mesh =
             p->role == FRAG_ROLE_MODEL ? *frag_param_pointer(p, program->params) : NULL;
         if (mesh && mesh->notes) return mesh->notes;
