@@ -119,16 +119,16 @@ static float depth_of(const stage *s, int triangle) {
 
 static frag_status sort_panes(stage *s, model_state *state, frag_error *error) {
     const frag_mesh *mesh = &s->mesh;
-    const frag_group *const end = mesh->groups + mesh->group_count;
+    const frag_group *const end = mesh->groups ? mesh->groups + mesh->group_count : NULL;
     size_t count = 0;
-    for (const frag_group *g = mesh->groups; g < end; g++)
+    for (const frag_group *g = mesh->groups; g != end; g++)
         if (!is_solid(material_of(s, g))) count += (size_t)g->triangle_count;
     s->sorted = *mesh, s->sorted.triangle_count = (int)count;
     s->sorted.indices = state->indices = calloc(count + 1, 3 * sizeof *state->indices);
     s->sorted.hidden_sides = calloc(count + 1, 1);
     pane *next = s->panes = calloc(count + 1, sizeof *s->panes);
     if (!state->indices || !s->sorted.hidden_sides || !s->panes) return frag_fail_memory(error);
-    for (const frag_group *g = mesh->groups; g < end; g++)
+    for (const frag_group *g = mesh->groups; g != end; g++)
         for (int i = 0; i < g->triangle_count && !is_solid(material_of(s, g)); i++)
             *next++ =
                 (pane){depth_of(s, g->first_triangle + i), g->first_triangle + i, g->material};

@@ -16,7 +16,8 @@ static bool is_whole(const frag_mesh *mesh) {
             return false;
     }
     int grouped = 0;
-    for (const frag_group *g = mesh->groups; g < mesh->groups + mesh->group_count; g++) {
+    for (int i = 0; i < mesh->group_count; i++) {
+        const frag_group *g = &mesh->groups[i];
         if (g->first_triangle != grouped || g->first_vertex + g->vertex_count > mesh->vertex_count)
             return false;
         grouped += g->triangle_count;

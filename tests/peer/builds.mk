@@ -20,11 +20,14 @@ check-identical: $(PROGRAM)
 # Debian's compilers are years old. Clang warns when our strict options undo -ffast-math.
 NEWEST_gcc := -O2
 NEWEST_clang := -O3 -march=native -ffast-math -Wno-overriding-option
+# conda's prefix has GNU libiconv's header ahead of libc's, and it renames the functions.
+LIBC_ICONV := -Dlibiconv=iconv -Dlibiconv_open=iconv_open -Dlibiconv_close=iconv_close
 check-newest-gcc check-newest-clang: check-newest-%: $(PROGRAM)
 	@[ -n "$(NEWEST)" ] && [ -x "$(NEWEST)/bin/$*" ] || \
 	    { echo "NEWEST must name a folder with bin/$*"; exit 1; }
 	$(NEWEST)/bin/$* --version | head -n 1
-	$(MAKE) BUILD=$(BUILD)/newest-$* CC=$(NEWEST)/bin/$* CFLAGS="$(NEWEST_$*)" WERROR=1 all test
+	$(MAKE) BUILD=$(BUILD)/newest-$* CC=$(NEWEST)/bin/$* CFLAGS="$(NEWEST_$*) $(LIBC_ICONV)" \
+	    WERROR=1 all test
 	$(IDENTICAL) "$(ISAS)" $(BUILD)/newest-$*/softfrag
 
 # strict.h refuses -ffinite-math-only, unless our own options come after it.

@@ -175,9 +175,9 @@ static frag_status find_map(loader *l, frag_map *map, const char *name, const ch
 /* A library may hold far more than one model uses, so only the groups' materials get their maps. */
 static frag_status find_maps(loader *l, frag_error *error) {
     const frag_mesh *mesh = l->mesh;
-    for (const frag_group *group = mesh->groups; group < mesh->groups + mesh->group_count; group++)
-        for (int kind = 0; group->material && kind < FRAG_MAP_KINDS; kind++) {
-            const ptrdiff_t at = group->material - mesh->materials;
+    for (int i = 0; i < mesh->group_count; i++)
+        for (int kind = 0; mesh->groups[i].material && kind < FRAG_MAP_KINDS; kind++) {
+            const ptrdiff_t at = mesh->groups[i].material - mesh->materials;
             frag_mtl_entry *entry = &l->entries.items[at];
             if (!entry->files[kind]) continue;
             FRAG_TRY(find_map(l, frag_material_map(mesh->materials + at, kind), entry->files[kind],
