@@ -22,10 +22,11 @@ SIGNATURES = {name: signature for signature, names in {
 VALUES = {"SWIZZLE": [0xa0, 0xf5, 0x44, 0xee, 0x4e, 0xb1], "SET_INDEX": [2, 4, 5, 6],
           "SHL_BY": range(32), "SHR_BY": range(32), "SAR_BY": range(32)}
 
-# The passes, instruction selection and allocation have replaced these.
+# The passes, instruction selection and allocation have replaced these. PROBE is only interpreted.
 NEVER_ENCODED = """CONSTANT SETTING COPY FROM_BITS TO_BITS IDIV_BY UDIV_BY TABLE TABLE_STORAGE
     LOOKUP TEXTURE TEXTURE_LOD TEXTURE_GRAD TEXTURE_SHADOW TEXEL TEXTURE_SIZE PART PARAMETER INPUT
-    PHI RESULT LOAD STORE FILL CLEAR DECLARE KEEP OUTPUT ARGUMENT APPLY LABEL HEADER""".split()
+    PHI RESULT LOAD STORE FILL CLEAR DECLARE KEEP OUTPUT PROBE ARGUMENT APPLY LABEL
+    HEADER""".split()
 # Tracing makes these only for a target that has them.
 OPTIONAL = "FMS TO_INDEX SCALE EXPONENT MANTISSA".split()
 
