@@ -39,7 +39,7 @@ static frag_status remake_picture(const frag_player *player, const frag_feed_req
     return status;
 }
 
-static void release(void *user, const frag_texture *texture) {
+void frag_release_picture(void *user, const frag_texture *texture) {
     (void)user;
     frag_texture_free((frag_texture *)texture);
     free((void *)texture);
@@ -50,13 +50,13 @@ static frag_status acquire(void *user, const frag_feed_request *request, frag_pi
     frag_texture *texture = calloc(1, sizeof *texture);
     if (!texture) return frag_fail_memory(error);
     frag_status status = remake_picture(user, request, texture, picture, error);
-    if (status != FRAG_OK) release(user, texture);
+    if (status != FRAG_OK) frag_release_picture(user, texture);
     return status;
 }
 
 void frag_player_remake(frag_player *player, frag_texture *texture, frag_texture_kind kind,
                         frag_remake *remake, void *context) {
-    player->remade = (frag_feed){acquire, release, player};
+    player->remade = (frag_feed){acquire, frag_release_picture, player};
     player->remake = remake;
     player->context = context;
     texture->feed = &player->remade;

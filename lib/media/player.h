@@ -42,6 +42,9 @@ frag_status frag_player_freeze(frag_player *player, frag_texture *texture, frag_
 
 void frag_player_free(frag_player *player);
 
+/* The `release` of a feed that allocates a texture for each picture. */
+void frag_release_picture(void *user, const frag_texture *texture);
+
 /* Whether a texture is an analyser's. */
 bool frag_shows_sound(const frag_texture *texture);
 

@@ -155,12 +155,6 @@ static frag_status draw(frag_analyser *a, frag_texture *texture, int64_t sample,
     return frag_texture_update(texture, (frag_cpu){1, request->cpu.isa}, error);
 }
 
-static void release(void *user, const frag_texture *texture) {
-    (void)user;
-    frag_texture_free((frag_texture *)texture);
-    free((void *)texture);
-}
-
 static frag_status acquire(void *user, const frag_feed_request *request, frag_picture *picture,
                            frag_error *error) {
     frag_analyser *a = user;
@@ -176,7 +170,7 @@ static frag_status acquire(void *user, const frag_feed_request *request, frag_pi
     frag_status status = draw(a, texture, due < last ? due : last, request, error);
     frag_mutex_unlock(&a->lock);
     *picture = (frag_picture){texture, fmin(place, seconds), played >= seconds};
-    if (status != FRAG_OK) release(user, texture);
+    if (status != FRAG_OK) frag_release_picture(user, texture);
     return status;
 }
 
@@ -197,7 +191,7 @@ frag_status frag_analyser_create(frag_analyser **analyser, const frag_sound *sou
     a->sound = sound;
     a->options = options;
     a->lock = (frag_mutex)FRAG_MUTEX_INIT;
-    a->feed = (frag_feed){acquire, release, a};
+    a->feed = (frag_feed){acquire, frag_release_picture, a};
     a->texture = (frag_texture){
         .sampler = {FRAG_FILTER_BILINEAR,
                     .wrap = is_bonzomatic(options.analysis) ? FRAG_WRAP_REPEAT : FRAG_WRAP_CLAMP},
