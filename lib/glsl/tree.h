@@ -96,6 +96,21 @@ static inline const glsl_type *glsl_item(const glsl_type *type) {
     return type;
 }
 
+/* The field of a struct that holds a scalar. */
+static inline const glsl_field *glsl_field_at(const glsl_type *type, int offset) {
+    const glsl_field *field = type->fields + type->length - 1;
+    while (field->offset > offset) field--;
+    return field;
+}
+
+/* The base type of one scalar. */
+static inline glsl_base glsl_base_at(const glsl_type *type, int offset) {
+    if (type->base == GLSL_ARRAY) return glsl_base_at(type->element, offset % type->element->size);
+    if (type->base != GLSL_STRUCT) return type->base;
+    const glsl_field *field = glsl_field_at(type, offset);
+    return glsl_base_at(field->type, offset - field->offset);
+}
+
 /* How many locations an input or an output takes: one for each vector. */
 int frag_glsl_locations(const glsl_type *type);
 

@@ -142,7 +142,4 @@ frag_value frag_show_value(glsl_context *context, const glsl_type *type, const u
 /* The name of the part of an assignment's variable that starts at a scalar. */
 const char *frag_show_target(glsl_context *context, const ir_site *site, int offset);
 
-/* The base type of one scalar of a value. */
-glsl_base frag_base_at(const glsl_type *type, int offset);
-
 #endif

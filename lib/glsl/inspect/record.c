@@ -97,7 +97,7 @@ static void find_origins(recorder *r, int number) {
     const int count = ir_shown_words(site->type);
     for (int i = 0; i < count; i++) {
         const glsl_value x = {.u = r->values[site->words - count + i]};
-        if (!isfinite(x.f) && frag_base_at(site->type, i) == GLSL_FLOAT)
+        if (!isfinite(x.f) && glsl_base_at(site->type, i) == GLSL_FLOAT)
             note_origin(r, isnan(x.f) ? &r->nan : &r->infinity, number);
     }
 }

@@ -67,25 +67,12 @@ int frag_line_compare(const frag_line *a, const frag_line *b) {
     return by_file ? by_file : a->number - b->number;
 }
 
-static const glsl_field *field_at(const glsl_type *type, int offset) {
-    const glsl_field *field = type->fields + type->length - 1;
-    while (field->offset > offset) field--;
-    return field;
-}
-
-glsl_base frag_base_at(const glsl_type *type, int offset) {
-    if (type->base == GLSL_ARRAY) return frag_base_at(type->element, offset % type->element->size);
-    if (type->base != GLSL_STRUCT) return type->base;
-    const glsl_field *field = field_at(type, offset);
-    return frag_base_at(field->type, offset - field->offset);
-}
-
 const char *frag_show_target(glsl_context *context, const ir_site *site, int offset) {
     glsl_text text = {.context = context};
     frag_glsl_print(&text, "%s", site->name);
     for (const glsl_type *type = site->variable; type != site->type && !glsl_is_scalar(type);) {
         if (type->base == GLSL_STRUCT) {
-            const glsl_field *field = field_at(type, offset);
+            const glsl_field *field = glsl_field_at(type, offset);
             frag_glsl_print(&text, ".%s", field->name);
             offset -= field->offset, type = field->type;
             continue;
@@ -149,7 +136,7 @@ frag_value frag_show_value(glsl_context *context, const glsl_type *type, const u
     const int count = ir_shown_words(type);
     if (!count) return (frag_value){0};
     double *numbers = GLSL_NEW(context, double, count);
-    for (int i = 0; i < count; i++) numbers[i] = number_of(frag_base_at(type, i), words[i]);
+    for (int i = 0; i < count; i++) numbers[i] = number_of(glsl_base_at(type, i), words[i]);
     frag_value value = {frag_glsl_format(context, "%s", type->name), NULL, numbers, count};
     glsl_text text = {.context = context};
     print_part(&text, &value, type, 0);

@@ -7,20 +7,8 @@ scalars frag_lower_scalars(lowering *l, int count) {
     return GLSL_NEW(l->context, ir_node *, count);
 }
 
-/* The field that holds a scalar. */
-static const glsl_field *field_at(const glsl_type *type, int offset) {
-    const glsl_field *field = type->fields + type->length - 1;
-    while (field->offset > offset) field--;
-    return field;
-}
-
 ir_type frag_lower_type_at(const glsl_type *type, int offset) {
-    switch (type->base) {
-    case GLSL_ARRAY: return frag_lower_type_at(type->element, offset % type->element->size);
-    case GLSL_STRUCT: {
-        const glsl_field *field = field_at(type, offset);
-        return frag_lower_type_at(field->type, offset - field->offset);
-    }
+    switch (glsl_base_at(type, offset)) {
     case GLSL_FLOAT: return IR_FLOAT;
     case GLSL_BOOL: return IR_BOOL;
     case GLSL_SAMPLER: return IR_SAMPLER;
@@ -49,7 +37,7 @@ static const char *name_at(lowering *l, const char *name, const glsl_type *type,
     if (!name || type->size == 1 || type->base == GLSL_ARRAY || glsl_is_matrix(type)) return name;
     if (type->base != GLSL_STRUCT)
         return frag_glsl_format(l->context, "%.40s_%c", name, "xyzw"[offset]);
-    const glsl_field *field = field_at(type, offset);
+    const glsl_field *field = glsl_field_at(type, offset);
     return name_at(l, frag_glsl_format(l->context, "%.20s_%.20s", name, field->name), field->type,
                    offset - field->offset);
 }
