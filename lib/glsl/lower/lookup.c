@@ -4,12 +4,6 @@
  * texels in order. A multisample texture has one sample, and an array of cubemaps one cubemap. */
 #include "glsl/lower/lower.h"
 
-#include <string.h>
-
-static bool has(const glsl_expression *call, const char *word) {
-    return strstr(frag_glsl_builtin_name(call->builtin), word) != NULL;
-}
-
 static operand vector(lowering *l, glsl_base base, int count, scalars values) {
     scalars kept = frag_lower_scalars(l, count);
     for (int i = 0; i < count; i++) kept[i] = values[i];
@@ -48,7 +42,7 @@ static void fetch(lowering *l, const glsl_expression *call, const operand *x, sc
     const glsl_form form = x[0].type->form;
     ir_node *at[3] = {0}, *level = form == GLSL_FORM_1D ? *x[2].value : INT(0);
     for (int i = 0; i < x[1].type->size; i++) at[i] = x[1].value[i];
-    for (int i = 0; has(call, "Offset") && i < x[0].type->axes; i++)
+    for (int i = 0; name_has(call, "Offset") && i < x[0].type->axes; i++)
         at[i] = OP2(IADD, at[i], x[call->count - 1].value[i]);
     if (form == GLSL_FORM_1D) at[1] = OP2(SHR, size_of(l, x[0], 1, level), INT(1));
     if (form == GLSL_FORM_BUFFER) {
@@ -85,7 +79,7 @@ static int offset_argument(const glsl_expression *call, const operand *x) {
 /* Rectangles have no mipmaps, and those of a 1D array's picture would mix its layers. */
 static void sample_by_texels(lowering *l, const glsl_expression *call, const operand *x, scalars at,
                              scalars result) {
-    for (int i = 0; has(call, "Offset") && i < x[0].type->axes; i++) {
+    for (int i = 0; name_has(call, "Offset") && i < x[0].type->axes; i++) {
         ir_node *offset = OP1(FROM_INT, x[offset_argument(call, x)].value[i]);
         at[i] = OP2(ADD, at[i], x[0].type->layered ? OP2(DIV, offset, extent(l, x[0], 0)) : offset);
     }
@@ -102,7 +96,8 @@ static void sample(lowering *l, const glsl_expression *call, const operand *x, s
     const int count = x[1].type->size;
     ir_node *at[4] = {FLOAT(0), FLOAT(0), FLOAT(0), FLOAT(0)};
     for (int i = 0; i < count; i++)
-        at[i] = has(call, "Proj") ? OP2(DIV, x[1].value[i], x[1].value[count - 1]) : x[1].value[i];
+        at[i] =
+            name_has(call, "Proj") ? OP2(DIV, x[1].value[i], x[1].value[count - 1]) : x[1].value[i];
     if (sampler->form == GLSL_FORM_RECTANGLE || sampler->form == GLSL_FORM_1D_ARRAY) {
         sample_by_texels(l, call, x, at, result);
         return;
@@ -118,8 +113,10 @@ static void sample(lowering *l, const glsl_expression *call, const operand *x, s
         {GLSL_FN_texture, GLSL_FN_textureOffset},
         {GLSL_FN_textureLod, GLSL_FN_textureLodOffset},
         {GLSL_FN_textureGrad, GLSL_FN_textureGradOffset}};
-    call_es(l, unprojected[has(call, "Lod") + 2 * has(call, "Grad")][has(call, "Offset")],
-            call->type, given, total, result);
+    call_es(
+        l,
+        unprojected[name_has(call, "Lod") + 2 * name_has(call, "Grad")][name_has(call, "Offset")],
+        call->type, given, total, result);
 }
 
 /* A direction as its face sees it: s and t from -1 to 1, turned as in OpenGL. */
@@ -181,7 +178,7 @@ static void locate_corner(lowering *l, const operand *x, int corner, scalars off
 
 /* Any filter gives a texel's own value at its centre, and the sampler wraps it as it should. */
 static void gather(lowering *l, const glsl_expression *call, const operand *x, scalars result) {
-    const bool shadow = x[0].type->shadow, offsets = has(call, "Offset");
+    const bool shadow = x[0].type->shadow, offsets = name_has(call, "Offset");
     const int after = 2 + shadow + offsets;
     const int channel = after < call->count ? x[after].value[0]->value.i : 0;
     if (channel < 0 || channel > 3)
@@ -252,12 +249,12 @@ void frag_lower_lookup(lowering *l, const glsl_expression *call, const operand *
         *result = level_count(l, x[0]);
     else if (call->builtin == GLSL_FN_textureQueryLod)
         query_level(l, x, result);
-    else if (has(call, "Gather"))
+    else if (name_has(call, "Gather"))
         gather(l, call, x, result);
     else if (x[0].type->form <= GLSL_FORM_2D_ARRAY)
         frag_lower_texture(l, call, x, result);
     else if (call->builtin == GLSL_FN_textureSize)
         measure(l, call, x, result);
     else
-        (has(call, "Fetch") || has(call, "Load") ? fetch : sample)(l, call, x, result);
+        (name_has(call, "Fetch") || name_has(call, "Load") ? fetch : sample)(l, call, x, result);
 }

@@ -5,6 +5,8 @@
 
 #include "glsl/ir/interface.h"
 
+#include <string.h>
+
 /* A value of any type: its scalars, laid flat. Once shared, they never change. */
 typedef ir_node **scalars;
 
@@ -307,5 +309,10 @@ ir_node *frag_lower_in_quad(lowering *l, ir_node *x);
 #define FLOAT(x) frag_ir_constant(l->module, IR_FLOAT, (glsl_value){.f = (x)})
 #define INT(x) frag_ir_constant(l->module, IR_INT, (glsl_value){.u = (uint32_t)(x)})
 #define BOOL(x) frag_ir_constant(l->module, IR_BOOL, (glsl_value){.u = (x)})
+
+/* A texture function's name says which arguments it has, and they come in one order. */
+static inline bool name_has(const glsl_expression *call, const char *word) {
+    return strstr(frag_glsl_builtin_name(call->builtin), word) != NULL;
+}
 
 #endif

@@ -1,13 +1,6 @@
 /* Lowers the texture functions to those of <softfrag/lanes/sampling.h>. */
 #include "glsl/lower/lower.h"
 
-#include <string.h>
-
-/* A texture function's name says which arguments it has, and they come in one order. */
-static bool has(const glsl_expression *call, const char *word) {
-    return strstr(frag_glsl_builtin_name(call->builtin), word) != NULL;
-}
-
 static void add_three(lowering *l, ir_nodes *list, scalars values, int count, ir_node *zero) {
     for (int i = 0; i < 3; i++) GLSL_PUSH(l->context, *list, i < count ? values[i] : zero);
 }
@@ -29,7 +22,7 @@ static int dimensions(const glsl_type *sampler) { return sampler->shape == GLSL_
 
 static ir_node *fetch(lowering *l, const glsl_expression *call, const operand *x) {
     ir_node *at[3] = {0};
-    int count = dimensions(x[0].type), offsets = has(call, "Offset") ? x[3].type->size : 0;
+    int count = dimensions(x[0].type), offsets = name_has(call, "Offset") ? x[3].type->size : 0;
     for (int i = 0; i < count; i++)
         at[i] = i < offsets ? OP2(IADD, x[1].value[i], x[3].value[i]) : x[1].value[i];
     ir_nodes list = {0};
@@ -47,10 +40,12 @@ static uint32_t pack_offset(operand offset) {
 }
 
 static ir_node *sample(lowering *l, const glsl_expression *call, const operand *x, scalars at) {
-    ir_op op = has(call, "Grad") ? IR_TEXTURE_GRAD : has(call, "Lod") ? IR_TEXTURE_LOD : IR_TEXTURE;
+    ir_op op = name_has(call, "Grad")  ? IR_TEXTURE_GRAD
+               : name_has(call, "Lod") ? IR_TEXTURE_LOD
+                                       : IR_TEXTURE;
     int count = dimensions(x[0].type);
     int next = op == IR_TEXTURE_GRAD ? 4 : op == IR_TEXTURE_LOD ? 3 : 2;
-    uint32_t offset = has(call, "Offset") ? pack_offset(x[next++]) : 0;
+    uint32_t offset = name_has(call, "Offset") ? pack_offset(x[next++]) : 0;
     ir_node *level = op == IR_TEXTURE_LOD ? x[2].value[0]
                      : next < call->count ? x[next].value[0]
                                           : FLOAT(0);
@@ -74,13 +69,13 @@ static ir_node *sample(lowering *l, const glsl_expression *call, const operand *
 /* A depth texture has one level, so a bias, a level and gradients have nothing to choose. */
 static ir_node *compare(lowering *l, const glsl_expression *call, const operand *x, scalars at) {
     const int count = dimensions(x[0].type);
-    const int offset_at = has(call, "Grad") ? 4 : has(call, "Lod") ? 3 : 2;
+    const int offset_at = name_has(call, "Grad") ? 4 : name_has(call, "Lod") ? 3 : 2;
     ir_nodes list = {0};
     GLSL_PUSH(l->context, list, x[0].value[0]);
     add_three(l, &list, at, count, FLOAT(0));
     GLSL_PUSH(l->context, list, at[count]);
-    return make(l, IR_TEXTURE_SHADOW, IR_NONE, has(call, "Offset") ? pack_offset(x[offset_at]) : 0,
-                &list);
+    return make(l, IR_TEXTURE_SHADOW, IR_NONE,
+                name_has(call, "Offset") ? pack_offset(x[offset_at]) : 0, &list);
 }
 
 /* Integer samplers see an 8-bit texture's own numbers. */
@@ -99,9 +94,10 @@ void frag_lower_texture(lowering *l, const glsl_expression *call, const operand 
     ir_node *zero = FLOAT(0), *at[4] = {zero, zero, zero, zero};
     int count = x[1].type->size;
     for (int i = 0; i < count; i++)
-        at[i] = has(call, "Proj") ? OP2(DIV, x[1].value[i], x[1].value[count - 1]) : x[1].value[i];
-    ir_node *texel = x[0].type->shadow    ? compare(l, call, x, at)
-                     : has(call, "Fetch") ? fetch(l, call, x)
-                                          : sample(l, call, x, at);
+        at[i] =
+            name_has(call, "Proj") ? OP2(DIV, x[1].value[i], x[1].value[count - 1]) : x[1].value[i];
+    ir_node *texel = x[0].type->shadow         ? compare(l, call, x, at)
+                     : name_has(call, "Fetch") ? fetch(l, call, x)
+                                               : sample(l, call, x, at);
     for (int i = 0; i < call->type->size; i++) result[i] = channel(l, texel, i, call->type->base);
 }
