@@ -136,7 +136,7 @@ LANE_FN frag_status cull_chunk(binner *b, frag_shape shape, uint32_t start, uint
 LANE_ENTRY(frag_status, bin_chunk, void *context, int index, int worker, frag_error *error) {
     (void)worker;
     frag_raster *raster = context;
-    if (frag_stopped(raster->stop)) return FRAG_ERROR_CANCELLED;
+    if (frag_is_stopped(raster->stop)) return FRAG_ERROR_CANCELLED;
     binner b = {raster, .chunk = &raster->chunks[index]};
     const frag_layer *layer = b.chunk->layer;
     const uint32_t start = b.chunk->first_primitive;

@@ -13,6 +13,7 @@
 #include "raster/list.h"
 #include "raster/pipeline.h"
 #include "render/instance.h"
+#include "system/handle.h"
 
 #include <softfrag/program.h>
 
@@ -191,10 +192,6 @@ static inline const frag_instance *frag_shader_at(const frag_layer *layer, const
 static inline void frag_prefetch_bytes(const void *start, size_t size) {
     for (size_t at = 0; at < size; at += FRAG_CACHE_LINE)
         __builtin_prefetch((const void *)((uintptr_t)start + at)); /* NOLINT(*-no-int-to-ptr) */
-}
-
-static inline bool frag_stopped(frag_stop stop) {
-    return stop.requested && stop.requested(stop.user);
 }
 
 /* Says which draw a failure is about, if the scene has several, and returns the status. */

@@ -218,7 +218,7 @@ static uint64_t vertices_before(const frag_part *part) {
 LANE_ENTRY(frag_status, vertex_task, void *context, int index, int worker, frag_error *error) {
     (void)worker;
     const frag_raster *raster = context;
-    if (frag_stopped(raster->stop)) return FRAG_ERROR_CANCELLED;
+    if (frag_is_stopped(raster->stop)) return FRAG_ERROR_CANCELLED;
     vertex_batch batch;
     memset(batch.vertex_ids, 0, sizeof batch.vertex_ids);
     memset(batch.instance_ids, 0, sizeof batch.instance_ids);

@@ -4,6 +4,7 @@
  * A batch is a block of 16 x 8 pixels in Morton order. Any run of 4, 8, 16, 32 or 64 lanes is then
  * near to square, which is where pixels most often take the same branches. */
 #include "render/tile.h"
+#include "system/handle.h"
 
 #include <softfrag/lanes/batch.h>
 
@@ -132,8 +133,7 @@ LANE_ENTRY(frag_status, by_quads_loop, const frag_tile *tile, frag_quads_entry *
                 set_coordinates(rows, box, x, y, true, flags);
             else
                 set_coordinates(rows, box, x, y, false, flags);
-            if (++batches % CANCEL_INTERVAL == 0 && tile->stop.requested &&
-                tile->stop.requested(tile->stop.user))
+            if (++batches % CANCEL_INTERVAL == 0 && frag_is_stopped(tile->stop))
                 return FRAG_ERROR_CANCELLED;
             if (inside && x + 3 * BLOCK_WIDTH <= box.x1)
                 prefetch_pixels(tile, x + 2 * BLOCK_WIDTH, y);

@@ -6,6 +6,7 @@
 #include "core/rows.h"
 #include "core/util.h"
 #include "render/tile.h"
+#include "system/handle.h"
 
 #include <string.h>
 
@@ -121,8 +122,7 @@ frag_status frag_tile_supersample(const frag_moments *moments, const frag_tile *
         block.y1 = frag_int_min(block.y0 + BLOCK_HEIGHT, tile->box.y1);
         for (block.x0 = tile->box.x0; block.x0 < tile->box.x1; block.x0 = block.x1) {
             block.x1 = frag_int_min((block.x0 | (BLOCK_WIDTH - 1)) + 1, tile->box.x1);
-            if (tile->stop.requested && tile->stop.requested(tile->stop.user))
-                return FRAG_ERROR_CANCELLED;
+            if (frag_is_stopped(tile->stop)) return FRAG_ERROR_CANCELLED;
             FRAG_TRY(frag_dispatch(tile->isa,
                                    supersample_block)(moments, frag_tile_part(tile, block), error));
         }

@@ -229,5 +229,5 @@ static frag_status flush_queue(tile_context *c, frag_error *error) {
         first = c->samples == 1 ? drop_occluded(c, 1) : drop_occluded(c, FRAG_MAX_SAMPLES);
     if (c->writes_color || pipeline->tests_late) FRAG_TRY(shade_queue(c, first, error));
     c->queued = 0;
-    return frag_stopped(c->for_shader.stop) ? FRAG_ERROR_CANCELLED : FRAG_OK;
+    return frag_is_stopped(c->for_shader.stop) ? FRAG_ERROR_CANCELLED : FRAG_OK;
 }
