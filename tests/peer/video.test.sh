@@ -206,13 +206,35 @@ test_a_transition_joins_two_clips_and_their_sound() {
     near 10 "$(flash out.mp4) $(click out.mp4)" "3003 3003"
 }
 
+cut_short() { head -c $(($(wc -c <$1) * 2 / 3 + 7)) $1 >cut-$1; }
+
+# ffmpeg takes each of these for a shorter file.
+test_a_cut_stream_is_refused() {
+    shaders
+    make_with -f lavfi -i testsrc2=s=64x48:d=1 -f lavfi -i sine=d=1 a.mp4
+    make_with -i a.mp4 a.ts a.m2ts a.flv a.ogv a.mpg a.asf -ar 48000 a.mxf a.flac a.aiff a.opus
+    for name in a.ts a.m2ts a.flv a.ogv a.mpg a.asf a.mxf a.flac a.aiff a.opus; do
+        cut_short $name
+        refuses "cut-$name is cut short" render show.glsl --channel0 cut-$name -o out.ppm
+        printf 'TAG and a title' >>$name
+        softfrag list show.glsl --channel0 $name
+    done
+}
+
+test_music_that_the_decoder_complains_of_goes_into_the_video() {
+    make_with -f lavfi -i sine=d=0.5 a.mp3
+    cat a.mp3 a.mp3 >joined.mp3
+    softfrag render hash -s 16x16 --fps 10 --audio joined.mp3 -o out.mp4
+    near 0.15 "$(probe out.mp4 a duration)" 1.05
+}
+
 test_a_bad_clip_gives_one_message_and_harms_no_file() {
     shaders
     make_with -f lavfi -i testsrc2=s=64x48:d=2 mute.mp4
     echo old >out.mp4
+    make_with -i mute.mp4 a.mkv a.avi a.gif a.mov -movflags +faststart fast.mp4
     for name in a.mkv a.avi a.gif a.mov fast.mp4; do
-        make_with -i mute.mp4 $([ $name != fast.mp4 ] || echo -movflags +faststart) $name
-        head -c $(($(wc -c <$name) * 2 / 3)) $name >cut-$name
+        cut_short $name
         refuses "cut-$name is cut short" render show.glsl --channel0 cut-$name -o out.mp4
     done
     make_with -f lavfi -i sine=d=1 blind.mp4

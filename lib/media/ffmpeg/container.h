@@ -3,14 +3,14 @@
 #ifndef FRAG_MEDIA_FFMPEG_CONTAINER_H
 #define FRAG_MEDIA_FFMPEG_CONTAINER_H
 
-#include "media/inflow.h"
+#include "media/ffmpeg/truncation.h"
 
 typedef struct frag_container {
     const char *demuxers;
     bool sound_only;
-    bool indexed; /* ffmpeg can seek to a key frame in it */
-    /* Optional: reads a file from its start. ffmpeg takes some cut files for shorter ones. */
-    bool (*is_whole)(frag_inflow *in);
+    bool indexed;                    /* ffmpeg can seek to a key frame in it */
+    bool declares_length;            /* its header has the sound's exact duration */
+    frag_truncation_check *is_whole; /* optional */
 } frag_container;
 
 /* NULL if it is none of them. */

@@ -125,7 +125,6 @@ frag_status frag_encoding_start(frag_encoding *encoding, const frag_write_option
     frag_ffmpeg *run = &encoding->run;
     frag_encoding_release(encoding);
     frag_ffmpeg_begin(run, output->name, output->cancel, false);
-    run->encodes = true;
     frag_ffmpeg_add(run, "-f rawvideo -pixel_format %s -video_size %dx%d -framerate %s -i pipe:0",
                     frag_planes_name_of(&planes).text, planes.width, planes.height,
                     frag_decimal_of(options->fps, 17).text);

@@ -165,6 +165,14 @@ static frag_status read_picture(frag_probe *probe, const frag_ffmpeg *run, const
     return status;
 }
 
+/* HH:MM:SS.ss, or 0 for "N/A". */
+static double clock_time_at(const char *text) {
+    char *end;
+    double seconds = frag_strtod(text, &end);
+    while (*end == ':') seconds = 60 * seconds + frag_strtod(end + 1, &end);
+    return seconds;
+}
+
 static frag_status interpret(frag_probe *probe, frag_ffmpeg *run, frag_inflow *in,
                              const packets lists[2], frag_error *error) {
     char line[FRAG_LOG_LINE];
@@ -180,6 +188,10 @@ static frag_status interpret(frag_probe *probe, frag_ffmpeg *run, frag_inflow *i
                          probe->name);
     const char *header = frag_ffmpeg_find(run, "[info]   Duration: ", line);
     probe->origin = probe->start = frag_strtod(after(header, "start: "), NULL);
+    /* The margin is for a codec's padding, which only one of the two may count. */
+    if (probe->container->declares_length &&
+        lists[SOUND].end + 0.25 < clock_time_at(after(header, "Duration: ")))
+        return frag_inflow_fail_cut(in, error);
     probe->has_picture = lists[PICTURE].stream >= 0;
     if (probe->has_picture) FRAG_TRY(read_picture(probe, run, &lists[PICTURE], error));
     probe->sound_duration = lists[SOUND].count ? lists[SOUND].end - probe->origin : probe->duration;
@@ -214,6 +226,7 @@ frag_status frag_probe_file(frag_probe *probe, frag_inflow *in, const frag_conta
     if (!frag_real_path(probe->path, in->name))
         return frag_fail_errno(error, "cannot read %s", in->name);
     if (container->is_whole && !container->is_whole(in)) return frag_inflow_fail_cut(in, error);
+    FRAG_TRY(frag_inflow_check(in, error));
     bool missed;
     FRAG_TRY(probe_once(probe, in, in->size < SMALL_FILE, &missed, error));
     return missed ? probe_once(probe, in, true, &missed, error) : FRAG_OK;

@@ -78,13 +78,14 @@ const char *frag_ffmpeg_find(const frag_ffmpeg *run, const char *words, char lin
     return found;
 }
 
-/* Some versions end with status 0 when they cannot write the end of a file, as on a full disk. They
- * do log it. A decoder also logs errors that it gets over. */
+/* Some versions end with status 0 when they cannot write the end of a file, as on a full disk, but
+ * they log it. Other errors in the log do not count, as decoders recover from them. */
 static bool succeeded(const frag_ffmpeg *run, frag_exit end) {
     char line[FRAG_LOG_LINE];
     if (!end.lost && end.status != 0) return false;
     if (end.lost && !frag_ffmpeg_find(run, "progress=end", line)) return false;
-    return !run->encodes || !frag_ffmpeg_find(run, "Error", line);
+    return run->describes || !(frag_ffmpeg_find(run, "Error writing trailer", line) ||
+                               frag_ffmpeg_find(run, "Error closing file", line));
 }
 
 /* A line of progress is key=value. */

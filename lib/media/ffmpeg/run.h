@@ -13,7 +13,6 @@ typedef struct frag_ffmpeg {
     const char *name; /* of the user's file, for messages */
     frag_stop stop;
     bool describes; /* the log describes the streams, besides giving errors */
-    bool encodes;   /* so any error in the log is a failure */
     frag_process process;
     frag_inflow out; /* its standard output, unless that goes elsewhere */
 
