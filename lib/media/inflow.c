@@ -33,22 +33,27 @@ void frag_inflow_close(frag_inflow *in) {
     *in = (frag_inflow){0};
 }
 
-/* A handle that was opened as stoppable waits for bytes only if it is given a stop. */
+/* A handle that was opened as stoppable waits for bytes only if it is given a stop. The end is
+ * remembered, because a terminal and macOS's named pipes report it only once. */
 static size_t read_some(frag_inflow *in, void *to, size_t size) {
     const frag_stop stop = in->stop.requested ? in->stop : (frag_stop){never, NULL};
-    while (!in->failure) {
+    while (!in->failure && !in->ended) {
         ptrdiff_t got = frag_handle_read(&in->handle, to, size, stop);
+        in->ended = got == 0;
         if (got >= 0) return (size_t)got;
         if (errno != EINTR && errno != EAGAIN) in->failure = errno;
     }
     return 0;
 }
 
-/* The buffer grows only as bytes arrive, so a header cannot claim memory. */
+/* The buffer grows only as bytes arrive, so a header cannot claim memory. Its contents move to the
+ * front only once as many have been consumed, so no byte is moved over and over. */
 static bool make_room(frag_inflow *in) {
-    if (in->at > 0) memmove(in->buffer, in->buffer + in->at, in->end - in->at);
-    in->end -= in->at;
-    in->at = 0;
+    if (in->at > 0 && in->at >= in->end - in->at) {
+        memmove(in->buffer, in->buffer + in->at, in->end - in->at);
+        in->end -= in->at;
+        in->at = 0;
+    }
     if (in->end < in->capacity) return true;
     size_t capacity = in->capacity + in->capacity / 2 + READ_AHEAD;
     uint8_t *grown = realloc(in->buffer, capacity + FRAG_FILE_PADDING);
@@ -59,10 +64,11 @@ static bool make_room(frag_inflow *in) {
 }
 
 frag_cursor frag_inflow_peek(frag_inflow *in, size_t size) {
-    for (size_t got = 1; got && in->end - in->at < size && make_room(in); in->end += got) {
-        size_t wanted = at_most((uint64_t)size - in->end + READ_AHEAD, in->capacity - in->end);
-        got = read_some(in, in->buffer + in->end, wanted);
-        memset(in->buffer + in->end + got, 0, FRAG_FILE_PADDING);
+    while (in->end - in->at < size && !in->ended && !in->failure && make_room(in)) {
+        const uint64_t missing = size - (in->end - in->at);
+        const size_t wanted = at_most(missing + READ_AHEAD, in->capacity - in->end);
+        in->end += read_some(in, in->buffer + in->end, wanted);
+        memset(in->buffer + in->end, 0, FRAG_FILE_PADDING);
     }
     if (!in->buffer) return (frag_cursor){0};
     const uint8_t *next = in->buffer + in->at;
@@ -94,6 +100,7 @@ int frag_inflow_byte(frag_inflow *in) {
 
 bool frag_inflow_seek(frag_inflow *in, uint64_t position) {
     in->at = in->end = 0;
+    in->ended = false;
     in->position = position < in->size ? position : in->size;
     in->failure = frag_handle_seek(&in->handle, in->position) ? 0 : errno;
     return !in->failure && position <= in->size;

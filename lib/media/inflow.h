@@ -16,7 +16,8 @@ typedef struct frag_inflow {
     uint64_t position; /* of the next byte */
     uint8_t *buffer;   /* holds the next bytes, from `at` up to `end` */
     size_t at, end, capacity;
-    int failure; /* errno's */
+    bool ended;  /* a read has found the end */
+    int failure; /* a value of errno */
 } frag_inflow;
 
 /* "-" is standard input. The path must outlive the inflow. */

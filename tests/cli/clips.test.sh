@@ -48,7 +48,7 @@ test_a_frame_shows_the_picture_of_its_time() {
 
 test_frames_come_through_a_pipe_until_it_ends() {
     shaders
-    for format in png apng ppm pam pfm; do
+    for format in png apng ppm pam pfm hdr; do
         count --frames 3 --format $format -o - | shows "0 10 20" show.glsl --channel0 -
     done
     count --frames 3 -o - | shows "10 20" show.glsl --channel0 /dev/stdin --first-frame 1
@@ -61,10 +61,27 @@ test_frames_come_through_a_pipe_until_it_ends() {
     count --frames 3 -o - | refuses "number of frames" render show.glsl --channel0 - -o a.apng
 }
 
+# Their sizes are in no header. The pipe never ends, so it cannot be read whole first.
+test_hdr_and_plain_netpbm_frames_are_read_as_they_come() {
+    shaders
+    softfrag render hash -p mode=pair -p cells=900 -s 900x600 -o a.hdr
+    [ "$(wc -c <a.hdr)" -gt 1100000 ]
+    expected=$(reds show.glsl --channel0 a.hdr:clamp -s 1x1)
+    while cat a.hdr; do :; done |
+        shows "$expected $expected $expected" show.glsl --channel0 - -s 1x1 --frames 3 --timeout 9
+    yes 'P2 1 1 255 77' | shows "77 77" show.glsl --channel0 - --first-frame 500 --frames 2 --timeout 9
+}
+
+test_y4m_may_have_nine_bits() {
+    shaders
+    printf 'YUV4MPEG2 W1 H1 C444p9\nFRAME\n\326\1\0\1\0\1' >a.y4m
+    gives "255 255 255 255" show.glsl --channel0 a.y4m
+}
+
 test_a_pipe_that_stops_in_a_frame_harms_no_file() {
     shaders
     echo old >out.rgb
-    for format in png ppm y4m; do
+    for format in png ppm y4m hdr; do
         softfrag render starfield -s 40x30 --frames 3 --format $format -o - >whole
         head -c $(($(wc -c <whole) - 30)) whole |
             refuses "cut short" render show.glsl --channel0 - -o out.rgb
@@ -150,6 +167,14 @@ test_main_sound_renders_to_wav() {
     softfrag render old.glsl --duration 1 -o a.wav
     [ "$(samples a.wav)" = "32767 0 32767 0 32767 0" ]
     refuses "render it to a .wav" render a.glsl -o a.png
+}
+
+# The file is sparse. A header cannot hold its size, so the writer leaves all ones there.
+test_a_wav_file_may_be_over_4_gib() {
+    printf 'RIFF\377\377\377\377WAVEfmt \20\0\0\0\1\0\2\0\104\254\0\0\20\261\2\0\4\0\20\0data\377\377\377\377' >long.wav
+    printf '\1\0\2\0\3\0\4\0\5\0\6\0' | dd of=long.wav bs=4 seek=$((11 + 25000 * 44100))
+    softfrag render hash --audio long.wav --time 25000 --duration 1 -o end.wav
+    [ "$(samples end.wav)" = "1 2 3 4 5 6" ]
 }
 
 test_a_project_has_a_sound_pass_and_music() {

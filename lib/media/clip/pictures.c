@@ -14,6 +14,7 @@ enum { HEADER_SIZE = 512 };
 typedef struct pictures {
     frag_source source;
     int64_t next;
+    size_t window; /* enough for any picture so far whose size was not known */
 } pictures;
 
 /* A walk over one picture. It keeps the bytes in the inflow, or else passes them. */
@@ -96,18 +97,33 @@ bool frag_has_several_pictures(frag_inflow *in) {
            pass_picture(&(walk){.in = in}) && frag_find_next_picture(in);
 }
 
-/* Without a size, the picture is all that is left. A start that is no picture is refused first. */
-static frag_status take_picture(frag_inflow *in, frag_cursor *bytes, frag_error *error) {
-    walk w = {in, .keeps = true};
-    if (!pass_picture(&w)) {
-        *bytes = frag_inflow_peek(in, FRAG_SCREENED_SIZE);
-        if (frag_cursor_left(bytes) == FRAG_SCREENED_SIZE)
-            FRAG_TRY(frag_image_screen(in->name,
-                                       (frag_bytes){(char *)bytes->at, FRAG_SCREENED_SIZE}, error));
-        w.size = FRAG_MAX_IMAGE_FILE;
+/* Decodes the picture that starts the next `size` bytes, and gives its length: 0 if the decoder
+ * does not say. */
+static frag_status decode(frag_inflow *in, size_t size, frag_source_frame *frame, size_t *length,
+                          frag_error *error) {
+    const frag_cursor bytes = frag_inflow_peek(in, size);
+    frag_reading reading = frag_reading_into(frame);
+    FRAG_TRY(frag_read_memory(&reading, bytes.at, frag_cursor_left(&bytes), error));
+    *length = reading.end ? (size_t)(reading.end - bytes.at) : 0;
+    return FRAG_OK;
+}
+
+/* Only decoding shows where an HDR or a plain Netpbm picture ends. So the decoder gets a window of
+ * the input, which doubles until the picture ends inside it. */
+static frag_status decode_unsized(pictures *stream, frag_source_frame *frame, size_t *length,
+                                  frag_error *error) {
+    frag_inflow *in = &stream->source.in;
+    for (;; stream->window *= 2) {
+        const frag_cursor bytes = frag_inflow_peek(in, stream->window);
+        const size_t size = frag_cursor_left(&bytes);
+        const bool is_all = size < stream->window || size > FRAG_MAX_IMAGE_FILE / 2;
+        const frag_status status = decode(in, size, frame, length, error);
+        if (status == FRAG_OK && *length > 0 && *length < size) return FRAG_OK;
+        *length = size;
+        if (is_all || (status != FRAG_OK && status != FRAG_ERROR_DATA)) return status;
+        if (frag_image_screen(in->name, (frag_bytes){(char *)bytes.at, size}, NULL) != FRAG_OK)
+            return status;
     }
-    *bytes = frag_inflow_peek(in, w.size);
-    return frag_inflow_check(in, error);
 }
 
 static frag_status read_frame(frag_source *source, frag_source_frame *frame, frag_error *error) {
@@ -115,17 +131,21 @@ static frag_status read_frame(frag_source *source, frag_source_frame *frame, fra
     frag_inflow *in = &source->in;
     frame->start = frame->end = (double)stream->next;
     if (stream->next > 0 && !frag_find_next_picture(in)) return frag_inflow_check(in, error);
-    frag_cursor bytes;
-    FRAG_TRY(take_picture(in, &bytes, error));
-    const size_t size = frag_cursor_left(&bytes);
-    frag_reading reading = frag_reading_into(frame);
-    frag_status status = frag_read_memory(&reading, bytes.at, size, error);
+    walk w = {in, .keeps = true};
+    size_t length;
+    const bool sized = pass_picture(&w);
+    const frag_status status = sized ? decode(in, w.size, frame, &length, error)
+                                     : decode_unsized(stream, frame, &length, error);
+    FRAG_TRY(frag_inflow_check(in, error));
     if (status != FRAG_OK && stream->next > 0)
         frag_error_prefix(error, "frame %lld", (long long)stream->next);
     if (status != FRAG_OK) return frag_error_prefix(error, "%s", in->name), status;
-    if (stream->next == 0 && !in->seekable)
-        FRAG_TRY(frag_note_read(in->name, (frag_bytes){(char *)bytes.at, size}, error));
-    frag_inflow_skip(in, reading.end ? (uint64_t)(reading.end - bytes.at) : size);
+    if (length == 0) length = w.size;
+    if (stream->next == 0 && !in->seekable) {
+        const frag_bytes first = {(char *)frag_inflow_peek(in, length).at, length};
+        FRAG_TRY(frag_note_read(in->name, first, error));
+    }
+    frag_inflow_skip(in, length);
     frame->end = (double)++stream->next;
     return FRAG_OK;
 }
@@ -146,6 +166,7 @@ frag_status frag_pictures_open(frag_source **source, frag_inflow *in, frag_error
     if (!stream) return frag_fail_memory(error);
     frag_source *made = &stream->source;
     made->read = read_frame;
+    stream->window = FRAG_SCREENED_SIZE;
     if (!made->in.seekable) return FRAG_OK;
     made->seek = seek;
     made->reach = 64;

@@ -98,7 +98,7 @@ bool frag_starts_y4m(frag_inflow *in) {
 static bool parse_colors(frag_planes *planes, const char *name) {
     char ffmpegs[32];
     const char *rest = strlen(name) < 3 ? "" : name + 3;
-    const bool deep = rest[0] == 'p' && rest[1] == '1';
+    const bool deep = rest[0] == 'p' && rest[1] >= '1' && rest[1] <= '9';
     snprintf(ffmpegs, sizeof ffmpegs, "yuv%s%.3sp%.2s%s", strcmp(rest, "alpha") == 0 ? "a" : "",
              name, deep ? rest + 1 : "", deep ? "le" : "");
     planes->centered = strcmp(name, "420jpeg") == 0;

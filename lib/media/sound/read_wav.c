@@ -93,8 +93,8 @@ frag_status frag_wav_open(frag_sound *sound, frag_inflow *in, frag_error *error)
     int64_t size = find_samples(in, &format);
     if (size < 0 || !is_plain(format)) return FRAG_OK;
     const int64_t left = (int64_t)(in->size - in->position);
-    if (size == 0 || (size > left && size >= 0x7fff0000))
-        size = left; /* it was written to a pipe */
+    /* The size is a placeholder in a file that was written to a pipe, or is over 4 GiB. */
+    if (size == 0 || size == UINT32_MAX || (size > left && size >= 0x7fff0000)) size = left;
     if (size > left) return frag_inflow_fail_cut(in, error);
     wav_file *file = malloc(sizeof *file);
     if (!file) return frag_fail_memory(error);
