@@ -15,6 +15,9 @@ typedef struct frag_handle {
     intptr_t native;
 } frag_handle;
 
+/* A request to stop comes with no signal, so a wait asks this often. */
+enum { FRAG_STOP_POLL_MS = 50 };
+
 static inline bool frag_is_stopped(frag_stop stop) {
     return stop.requested && stop.requested(stop.user);
 }

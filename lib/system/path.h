@@ -27,7 +27,7 @@ typedef struct frag_path_info {
     frag_path_kind kind;
     uint64_t size;
     uint64_t modified;      /* in the system's finest unit */
-    uint64_t device, inode; /* together they tell a file from all others */
+    uint64_t device, inode; /* they identify the file, unless the inode is 0 */
 } frag_path_info;
 
 /* Follows links. For FRAG_PATH_MISSING, the rest is 0 and errno says why. */

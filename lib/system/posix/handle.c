@@ -6,10 +6,8 @@
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
+#include <sys/select.h>
 #include <sys/uio.h>
-
-/* No signal need come with a request to stop, so a wait looks again and again. */
-enum { BRIEF_MS = 5, PATIENCE_MS = 50 };
 
 static bool may_go_on(frag_stop stop) {
     if (!frag_is_stopped(stop)) return true;
@@ -17,13 +15,31 @@ static bool may_go_on(frag_stop stop) {
     return false;
 }
 
+#ifdef __APPLE__
+/* Its poll never reports that a named pipe's other end has closed. Its select does, and takes a set
+ * of any size, as _DARWIN_C_SOURCE is defined. */
+static bool is_ready(const frag_handle *handle, short event, int milliseconds) {
+    const int descriptor = descriptor_of(handle);
+    uint32_t *bits = calloc((size_t)descriptor / 32 + 1, sizeof *bits);
+    if (!bits) return false;
+    bits[descriptor / 32] = 1U << descriptor % 32;
+    fd_set *set = (fd_set *)bits;
+    const int ready =
+        select(descriptor + 1, event == POLLIN ? set : NULL, event == POLLOUT ? set : NULL, NULL,
+               &(struct timeval){0, milliseconds * 1000});
+    const bool failed = ready < 0 && errno != EINTR; /* the read or write will say why */
+    free(bits);
+    return ready > 0 || failed;
+}
+#else
 static bool is_ready(const frag_handle *handle, short event, int milliseconds) {
     return poll(&(struct pollfd){descriptor_of(handle), event, 0}, 1, milliseconds) > 0;
 }
+#endif
 
 static bool wait_for(const frag_handle *handle, short event, frag_stop stop) {
     while (may_go_on(stop))
-        if (is_ready(handle, event, PATIENCE_MS)) return true;
+        if (is_ready(handle, event, FRAG_STOP_POLL_MS)) return true;
     return false;
 }
 
@@ -33,7 +49,14 @@ frag_path_info frag_handle_info(const frag_handle *handle) {
     return frag_info_from_stat(&info);
 }
 
+/* If a standard stream is closed, the next file gets its number. It would then receive messages,
+ * and be overwritten when a child's standard streams are set up. */
 bool frag_handle_adopt(frag_handle *handle, int descriptor) {
+    if (descriptor >= 0 && descriptor <= STDERR_FILENO) {
+        const int low = descriptor;
+        descriptor = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        close(low);
+    }
     *handle = (frag_handle){.open = descriptor >= 0, .native = descriptor};
     handle->pipe = handle->open && frag_handle_info(handle).kind == FRAG_PATH_PIPE;
     return handle->open;
@@ -62,12 +85,13 @@ bool frag_handle_create(frag_handle *handle, const char *path, const char *model
 
 /* A plain open of a pipe would wait for a reader, beyond the reach of `stop`. */
 bool frag_handle_connect(frag_handle *handle, const char *path, frag_stop stop) {
+    enum { RETRY_MS = 5 };
     struct stat info;
     bool pipe = stat(path, &info) == 0 && S_ISFIFO(info.st_mode);
     int flags = O_WRONLY | O_CLOEXEC | O_NOCTTY | (pipe ? O_NONBLOCK : 0);
     while (!frag_handle_adopt(handle, open(path, flags))) {
         if (!pipe || errno != ENXIO || !may_go_on(stop)) return false;
-        frag_sleep(BRIEF_MS);
+        frag_sleep(RETRY_MS);
     }
     return true;
 }
@@ -82,7 +106,7 @@ static frag_path_info standard_output_info(void) {
     return frag_handle_info(&(frag_handle){.native = STDOUT_FILENO});
 }
 
-/* Linux can open a pipe anew, which gives it a mode of its own. */
+/* On Linux a pipe is opened again, so that it can be non-blocking for this process alone. */
 bool frag_handle_standard_output(frag_handle *handle) {
     bool pipe = standard_output_info().kind == FRAG_PATH_PIPE;
     int own = pipe ? open("/proc/self/fd/1", O_WRONLY | O_CLOEXEC | O_NONBLOCK) : -1;
@@ -104,8 +128,8 @@ ptrdiff_t frag_handle_read(const frag_handle *handle, void *data, size_t size, f
     return read(descriptor_of(handle), data, at_most(size, INT_MAX));
 }
 
-/* A full pipe must not block, since the signal that cancels the run may go to another thread. One
- * that would is given only what it is sure to take. */
+/* A write must not block on a full pipe, since the signal that cancels the run may go to another
+ * thread. So a pipe in blocking mode gets at most PIPE_BUF bytes, once it has room for them. */
 static ssize_t write_some(const frag_handle *handle, const struct iovec *pieces, int count,
                           frag_stop stop) {
     if (!handle->pipe || !handle->shared || !stop.requested)
@@ -117,8 +141,7 @@ static ssize_t write_some(const frag_handle *handle, const struct iovec *pieces,
 
 enum { GATHERED = 8, LONGEST_PIECE = INT_MAX / GATHERED };
 
-/* What one call may take of the pieces, less `done` bytes of the first. Returns how many it used.
- */
+/* Fills `rest` for one writev, skipping `done` bytes of the first piece, and returns its count. */
 static int gather(struct iovec rest[GATHERED], const frag_piece *pieces, int count, size_t done) {
     for (int used = 0;; done = 0) {
         size_t size = at_most(pieces[used].size - done, LONGEST_PIECE);

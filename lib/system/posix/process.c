@@ -11,7 +11,8 @@
 #include <crt_externs.h>
 #define environ (*_NSGetEnviron()) /* a library cannot link to the variable */
 
-/* There is no pipe2, so another thread's child could inherit a new pipe. Ours inherit nothing. */
+/* There is no pipe2, so another thread's child could inherit a new pipe. Our own children
+ * are kept from that by the flag. */
 enum { SPAWN_FLAGS = POSIX_SPAWN_CLOEXEC_DEFAULT };
 static int new_pipe(int ends[2]) {
     if (pipe(ends) != 0) return -1;
@@ -29,7 +30,8 @@ static bool open_pipe(frag_handle *reader, frag_handle *writer) {
 #ifdef F_SETPIPE_SZ
     fcntl(ends[0], F_SETPIPE_SZ, FRAG_PIPE_SIZE);
 #endif
-    return frag_handle_adopt(reader, ends[0]) && frag_handle_adopt(writer, ends[1]);
+    const bool has_reader = frag_handle_adopt(reader, ends[0]);
+    return frag_handle_adopt(writer, ends[1]) && has_reader;
 }
 
 /* Returns an error number. */
@@ -38,7 +40,8 @@ static int spawn(frag_process *process, char *const words[], const int standard[
     posix_spawnattr_t attributes;
     int cause = posix_spawn_file_actions_init(&actions);
     if (cause) return cause;
-    for (int i = 0; i < 3 && !cause; i++)
+    /* The log goes first, as it is no handle and so may have the number 0 or 1. */
+    for (int i = 2; i >= 0 && !cause; i--)
         cause = posix_spawn_file_actions_adddup2(&actions, standard[i], i);
     if (!cause && !(cause = posix_spawnattr_init(&attributes))) {
         pid_t child;

@@ -82,8 +82,7 @@ bool frag_handle_standard_output(frag_handle *handle) {
 bool frag_is_standard_output(const frag_path_info *info) {
     frag_path_info standard =
         frag_handle_info(&(frag_handle){.native = (intptr_t)GetStdHandle(STD_OUTPUT_HANDLE)});
-    return standard.kind == FRAG_PATH_FILE && standard.device == info->device &&
-           standard.inode == info->inode;
+    return standard.inode && standard.device == info->device && standard.inode == info->inode;
 }
 
 /* A pipe that another program made cannot be polled for room. So a transfer blocks, while a timer
@@ -101,11 +100,12 @@ static void CALLBACK check_stop(TP_CALLBACK_INSTANCE *instance, void *context, T
 }
 
 static void start_watching(watchdog *dog, const frag_handle *handle, frag_stop stop) {
-    enum { PATIENCE_MS = 50, TICKS_PER_MS = 10000 };
+    enum { TICKS_PER_MS = 10000 };
     *dog = (watchdog){.file = native_of(handle), .stop = stop};
     if (handle->pipe && stop.requested) dog->timer = CreateThreadpoolTimer(check_stop, dog, NULL);
-    FILETIME from_now = {(DWORD)(-PATIENCE_MS * TICKS_PER_MS), MAXDWORD}; /* a negative time */
-    if (dog->timer) SetThreadpoolTimer(dog->timer, &from_now, PATIENCE_MS, 0);
+    FILETIME from_now = {(DWORD)(-FRAG_STOP_POLL_MS * TICKS_PER_MS),
+                         MAXDWORD}; /* a negative time */
+    if (dog->timer) SetThreadpoolTimer(dog->timer, &from_now, FRAG_STOP_POLL_MS, 0);
 }
 
 static void stop_watching(const watchdog *dog) {

@@ -16,7 +16,7 @@ size_t frag_root_length(const char *path) {
     return drive + is_separator(path[drive]);
 }
 
-/* Even a look at a named pipe would connect to it. */
+/* Opening a named pipe, even for its attributes, would connect to it. */
 static bool names_a_pipe(const char *path) {
     wide_path wide;
     return is_separator(path[0]) && frag_widen_path(&wide, path) &&
@@ -24,7 +24,7 @@ static bool names_a_pipe(const char *path) {
 }
 
 /* The flag lets a folder be opened too. */
-static bool open_to_look(frag_handle *handle, const char *path, DWORD flags) {
+static bool open_attributes(frag_handle *handle, const char *path, DWORD flags) {
     return frag_handle_open_as(handle, path, FILE_READ_ATTRIBUTES,
                                FILE_FLAG_BACKUP_SEMANTICS | flags);
 }
@@ -32,7 +32,7 @@ static bool open_to_look(frag_handle *handle, const char *path, DWORD flags) {
 frag_path_info frag_stat(const char *path) {
     if (names_a_pipe(path)) return (frag_path_info){.kind = FRAG_PATH_PIPE};
     frag_handle handle;
-    if (!open_to_look(&handle, path, 0)) return (frag_path_info){0};
+    if (!open_attributes(&handle, path, 0)) return (frag_path_info){0};
     frag_path_info info = frag_handle_info(&handle);
     frag_handle_close(&handle);
     return info;
@@ -53,14 +53,15 @@ static bool narrow_path(char path[FRAG_MAX_PATH], wchar_t *wide) {
     return frag_narrow(path, FRAG_MAX_PATH, wide);
 }
 
-/* Some RAM disks and shared folders cannot give a file's final name. They have no links either. */
+/* RAM disks and drives in user space, such as rclone's, often cannot give a file's final name. */
 bool frag_real_path(char real[FRAG_MAX_PATH], const char *path) {
     frag_handle handle;
     wide_path wide;
     errno = ENOENT;
-    if (names_a_pipe(path) || !open_to_look(&handle, path, 0)) return false;
+    if (names_a_pipe(path) || !open_attributes(&handle, path, 0)) return false;
     DWORD length = GetFinalPathNameByHandleW(native_of(&handle), wide.text, FRAG_MAX_PATH, 0);
-    bool unsupported = length == 0 && GetLastError() == ERROR_INVALID_FUNCTION;
+    const DWORD cause = length ? ERROR_SUCCESS : GetLastError();
+    bool unsupported = cause == ERROR_INVALID_FUNCTION || cause == ERROR_UNRECOGNIZED_VOLUME;
     frag_handle_close(&handle);
     errno = length ? ENAMETOOLONG : EINVAL;
     bool named = unsupported ? frag_widen_path(&wide, path) : length > 0 && length < FRAG_MAX_PATH;
@@ -88,7 +89,7 @@ typedef struct link_data {
 bool frag_read_link(char target[FRAG_MAX_PATH], const char *path) {
     frag_handle handle;
     link_data link;
-    if (names_a_pipe(path) || !open_to_look(&handle, path, FILE_FLAG_OPEN_REPARSE_POINT))
+    if (names_a_pipe(path) || !open_attributes(&handle, path, FILE_FLAG_OPEN_REPARSE_POINT))
         return false;
     bool read = DeviceIoControl(native_of(&handle), FSCTL_GET_REPARSE_POINT, NULL, 0, &link,
                                 MAXIMUM_REPARSE_DATA_BUFFER_SIZE, &(DWORD){0}, NULL);

@@ -119,11 +119,10 @@ bool frag_process_start(frag_process *process, char *const words[], const frag_h
 }
 
 frag_exit frag_process_wait(frag_process *process, frag_stop stop) {
-    enum { PATIENCE_MS = 50 };
     frag_handle_close(&process->input);
     HANDLE child = (HANDLE)process->native;
     if (!child) return (frag_exit){.lost = true};
-    while (WaitForSingleObject(child, PATIENCE_MS) == WAIT_TIMEOUT)
+    while (WaitForSingleObject(child, FRAG_STOP_POLL_MS) == WAIT_TIMEOUT)
         if (frag_is_stopped(stop)) TerminateProcess(child, 1);
     DWORD status = 0;
     bool known = GetExitCodeProcess(child, &status);
