@@ -46,7 +46,8 @@ FRAG_API frag_status frag_file_save(const char *path, const void *data, size_t s
 /* Sees every file that a call into the library reads, such as an #include, a project's media or a
  * sky's faces. With it a program can list dependencies, or avoid writing over them. */
 typedef struct frag_read_watch {
-    /* Called from any thread. `contents` is empty if the file could not be read, or is streamed. */
+    /* Optional, and called from any thread. `contents` is empty if the file could not be read, or
+     * is streamed. */
     frag_status (*note)(void *user, const char *path, frag_bytes contents, frag_error *error);
     void *user;
     frag_stop stop; /* ends a read, also one that is waiting for a pipe */

@@ -23,7 +23,7 @@ const frag_read_watch *frag_watch_reads(const frag_read_watch *next) {
 }
 
 frag_status frag_note_read(const char *path, frag_bytes contents, frag_error *error) {
-    return watch ? watch->note(watch->user, path, contents, error) : FRAG_OK;
+    return watch && watch->note ? watch->note(watch->user, path, contents, error) : FRAG_OK;
 }
 
 /* Reads until `contents` has `capacity` bytes, or the file ends. */
@@ -33,7 +33,7 @@ static frag_status read_until(const frag_handle *file, const char *path, size_t 
     if (!grown) return frag_fail_memory(error);
     contents->data = grown;
     frag_prefer_huge_pages(grown, capacity);
-    const frag_stop stop = watch ? watch->stop : (frag_stop){0};
+    const frag_stop stop = frag_watch_stop();
     for (ptrdiff_t got = -1; got != 0 && contents->size < capacity;) {
         got = frag_handle_read(file, grown + contents->size, capacity - contents->size, stop);
         if (got < 0 && errno == ECANCELED)
@@ -68,7 +68,7 @@ static frag_status read_to_end(const frag_handle *file, const char *path, size_t
 static frag_status open_and_read(const char *path, size_t limit, frag_screen *screen,
                                  frag_bytes *contents, frag_error *error) {
     frag_handle file;
-    if (!frag_handle_open(&file, path, watch && watch->stop.requested))
+    if (!frag_handle_open(&file, path, frag_watch_stop().requested))
         return frag_fail_errno(error, "cannot read %s", path);
     frag_status status = read_to_end(&file, path, limit, screen, contents, error);
     frag_handle_close(&file);

@@ -39,6 +39,17 @@ TEST(files_are_read_whole_up_to_a_limit) {
                 "No such file");
 }
 
+static bool always(void *user) { return (void)user, true; }
+
+TEST(a_watch_may_have_only_a_stop) {
+    frag_bytes bytes;
+    CHECK_OK(frag_file_save(scratch_path("watched"), "x", 1, &test_error));
+    frag_watch_reads(&(frag_read_watch){.stop = {always, NULL}});
+    const frag_status status = frag_file_read(scratch_path("watched"), 1, &bytes, &test_error);
+    frag_watch_reads(NULL);
+    CHECK(status == FRAG_ERROR_CANCELLED);
+}
+
 static void check_text(const char *bytes, size_t size, const char *expected) {
     const char *path = scratch_path("text");
     FILE *file = fopen(path, "wb");
