@@ -25,8 +25,14 @@ int report(frag_status status, const frag_error *error);
 /* Asks for the run to end once an interrupt has been caught, or the time limit has passed. */
 frag_stop run_stop(void);
 
-/* In seconds from now; 0 lifts it. */
+/* Fails if run_stop would ask for that. */
+frag_status check_stop(frag_error *error);
+
+/* In seconds from now, or 0 for none. */
 void set_time_limit(double seconds);
+
+/* Lifts the limit. Returns the run's status, which becomes a timeout if the limit cancelled it. */
+frag_status end_time_limit(frag_status status, const char *name, frag_error *error);
 
 /* Calls trap_interrupts, and returns run_stop(). */
 frag_stop catch_interrupts(void);

@@ -27,9 +27,7 @@ static frag_status open_and_ask(inquiry *q, frag_status (*ask)(inquiry *, frag_e
         status = ask(q, error);
     }
     frag_program_free(program);
-    if (status != FRAG_ERROR_CANCELLED || caught_interrupt()) return status;
-    return frag_fail(error, FRAG_ERROR_TIMEOUT, "%s took longer than --timeout %g", q->asked.shader,
-                     q->asked.job.timeout);
+    return end_time_limit(status, q->asked.shader, error);
 }
 
 int run_inquiry(inquiry *q, const option_rule *own, int argc, char **argv,

@@ -88,7 +88,11 @@ int main(int argc, char **argv) {
     int status = dispatch(argc - 1, argv + 1);
     clean_up_files();
     frag_error error = {0};
-    if (fflush(stdout) != 0) status = report(frag_fail_errno(&error, "standard output"), &error);
+    if (fflush(stdout) != 0)
+        status = report(frag_fail_errno(&error, "standard output"), &error);
+    else if (ferror(stdout) && status != EXIT_ERROR)
+        status =
+            report(frag_fail(&error, FRAG_ERROR_SYSTEM, "cannot write standard output"), &error);
     end_command();
     return status;
 }

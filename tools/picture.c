@@ -32,7 +32,7 @@ frag_status write_frames(frag_frames *frames, const char *path, picture_options 
     if (options.writing.fps == 0 && frames->count > 1) options.writing.fps = frames->fps;
     FRAG_TRY(open_for(&frames->image, path, &options.writing, &sink, error));
     for (int i = 0; i < frames->count; i++) {
-        if (caught_interrupt()) return frag_fail(error, FRAG_ERROR_CANCELLED, "cancelled");
+        FRAG_TRY(check_stop(error));
         if (i > 0) FRAG_TRY(frag_frames_next(frames, error));
         FRAG_TRY(resample(sink, &frames->image, &options, error));
     }

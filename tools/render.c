@@ -1,16 +1,13 @@
 #include "render.h"
 
 #include "command.h"
+#include "frame_files.h"
 #include "outputs.h"
 #include "progress.h"
 #include "safeguards.h"
 #include "subject.h"
-#include "system/path.h"
 
 #include <string.h>
-
-/* Of the files that a run of unknown length may write, so many are checked for being inputs. */
-enum { STREAM_FRAMES_CHECKED = 100000 };
 
 static frag_status render_frames(const request *asked, const frag_job *job, progress *meter,
                                  frag_error *error) {
@@ -31,26 +28,18 @@ static frag_status render_frames(const request *asked, const frag_job *job, prog
     return close_outputs(frag_render_frames(job, &sink, error), error);
 }
 
-/* Files appear only once they are whole, so one that exists is done. A power cut can leave one
- * empty all the same. */
-static bool is_wanted(const request *asked, int frame) {
-    char path[FRAG_MAX_PATH];
-    return !asked->skip_existing || strcmp(asked->output, "-") == 0 ||
-           frag_frame_path(path, asked->output, frame, NULL) != FRAG_OK ||
-           frag_stat(path).size == 0;
-}
-
 /* Renders each stretch of wanted frames as one run. */
 static frag_status render_wanted_frames(const request *asked, frag_job job, frag_error *error) {
     int end = job.first_frame + job.frames, wanted = 0;
     int step = asked->skip_existing && frag_path_is_sequence(asked->output) ? 1 : job.frames;
-    for (int n = job.first_frame; n < end; n += step) wanted += is_wanted(asked, n) * step;
+    for (int n = job.first_frame; n < end; n += step) wanted += is_frame_wanted(asked, n) * step;
 
     progress meter = progress_begin(wanted, job.region.height);
     frag_status status = FRAG_OK;
     while (status == FRAG_OK && job.first_frame < end) {
         job.frames = 0;
-        while (job.first_frame + job.frames < end && is_wanted(asked, job.first_frame + job.frames))
+        while (job.first_frame + job.frames < end &&
+               is_frame_wanted(asked, job.first_frame + job.frames))
             job.frames += step;
         if (job.frames) status = render_frames(asked, &job, &meter, error);
         job.first_frame += job.frames ? job.frames : step;
@@ -64,7 +53,7 @@ static frag_status render_stream(const request *asked, const frag_job *job, frag
     if (asked->skip_existing && frag_path_is_sequence(asked->output))
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "--skip-existing needs --frames, as a pipe does not say how many it has");
-    if (!is_wanted(asked, job->first_frame)) return FRAG_OK;
+    if (!is_frame_wanted(asked, job->first_frame)) return FRAG_OK;
     progress meter = progress_begin(0, job->region.height);
     frag_status status = render_frames(asked, job, &meter, error);
     progress_end(&meter);
@@ -74,6 +63,9 @@ static frag_status render_stream(const request *asked, const frag_job *job, frag
 /* Shadertoy plays a sound pass for three minutes. */
 static frag_status save_sound(const request *asked, const frag_sound *sound, frag_error *error) {
     const frag_job *job = &asked->job;
+    if (asked->mute)
+        return frag_fail(error, FRAG_ERROR_ARGUMENT, "--mute leaves nothing to write to %s",
+                         asked->output);
     if (!sound)
         return frag_fail(
             error, FRAG_ERROR_ARGUMENT,
@@ -86,27 +78,8 @@ static frag_status save_sound(const request *asked, const frag_sound *sound, fra
     if (options.duration == 0 &&
         sound->length >= (int64_t)FRAG_MAX_SOUND_SECONDS * FRAG_SAMPLE_RATE)
         options.duration = 180;
-    return is_wanted(asked, 0) ? frag_sound_save(sound, asked->output, &options, error) : FRAG_OK;
-}
-
-/* An image that is named as both input and output is filtered in place. One that a pattern happens
- * to hit is not. */
-static frag_status check_frame_paths(const request *asked, const frag_program *program,
-                                     const frag_job *job, const file_set *inputs,
-                                     frag_error *error) {
-    if (!inputs->first || asked->writing.literal_path) return FRAG_OK;
-    bool numbered = frag_path_is_sequence(asked->output);
-    const int count = !numbered ? 1 : job->until ? STREAM_FRAMES_CHECKED : job->frames;
-    for (int n = job->first_frame; n < job->first_frame + count; n++) {
-        char path[FRAG_MAX_PATH];
-        if (job->cancel.requested(job->cancel.user))
-            return frag_fail(error, FRAG_ERROR_CANCELLED, "cancelled");
-        FRAG_TRY(frag_frame_path(path, asked->output, n, error));
-        if (!frag_is_regular_file(path) || !is_wanted(asked, n)) continue;
-        if (numbered || !subject_names_image(program, path))
-            FRAG_TRY(keep_inputs(inputs, path, error));
-    }
-    return FRAG_OK;
+    return is_frame_wanted(asked, 0) ? frag_sound_save(sound, asked->output, &options, error)
+                                     : FRAG_OK;
 }
 
 /* With `-s input` the shader is a filter, so its colours mean what the image's did. */
@@ -137,10 +110,7 @@ frag_status render_request(const request *asked, file_set *inputs, frag_error *e
     stop_collecting();
     if (status == FRAG_OK) status = render_subject(settled, program, inputs, error);
     frag_program_free(program);
-    set_time_limit(0);
-    if (status != FRAG_ERROR_CANCELLED || caught_interrupt()) return status;
-    return frag_fail(error, FRAG_ERROR_TIMEOUT, "%s took longer than --timeout %g", asked->shader,
-                     asked->job.timeout);
+    return end_time_limit(status, asked->shader, error);
 }
 
 static frag_status check_output(const request *asked, frag_error *error) {

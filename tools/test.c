@@ -108,7 +108,7 @@ static frag_status run_manifest(suite *s, manifest *m, frag_error *error) {
     if (!frag_enter_folder(folder))
         return frag_fail_errno(error, "cannot enter the folder of %s", s->path);
     judge_lines(s, m);
-    if (caught_interrupt()) return frag_fail(error, FRAG_ERROR_CANCELLED, "cancelled");
+    FRAG_TRY(check_stop(error));
     if (!s->cases && !s->broken)
         return frag_fail(error, FRAG_ERROR_DATA, "%s has no cases", s->path);
     FRAG_TRY(write_results(s, error));

@@ -106,7 +106,8 @@ test_mistaken_options_are_named() {
     refuses "not 2x2 pixels of RGB" render show.glsl --channel0 raw.rgb:size=2x2 -o a.png
     refuses "'at=soon' is not one of" render show.glsl --channel0 still.png:at=soon -o a.png
     refuses "needs two clips" render show.glsl --channel0 raw.rgb:size=1x1 --overlap 1 -o a.png
-    refuses "nothing to write" render show.glsl -o a.wav
+    refuses "has no mainSound" render show.glsl -o a.wav
+    refuses "--mute leaves nothing" render show.glsl --mute -o a.wav
 }
 
 test_buffers_see_each_earlier_picture_of_a_clip() {

@@ -25,6 +25,18 @@ test_a_pattern_that_hits_an_input_writes_no_frame() {
     only_files f0.png f1.png f2.png g2.png
 }
 
+test_a_run_from_a_pipe_may_reach_any_frame() {
+    echo 'void main() { gl_FragColor = texture(iChannel0, vec2(0)) + texture(iChannel1, vec2(0)); }' >a.glsl
+    mkdir d5000007
+    softfrag render hash -s 1x1 --frames 2 -o frames.ppm
+    softfrag render hash -s 1x1 -o d5000007/f200000.png
+    set -- render a.glsl --channel0 - --channel1 d5000007/f200000.png
+    keeps d5000007/f200000.png "$@" -o d5000007/f%04d.png <frames.ppm
+    keeps d5000007/f200000.png "$@" -o d%d7/f200000.png <frames.ppm
+    softfrag "$@" -o d5000007/g%d.png <frames.ppm
+    only_files a.glsl d5000007 frames.ppm
+}
+
 test_an_image_named_as_input_and_output_is_filtered_in_place() {
     softfrag render hash -s 8x8 -o a.png
     softfrag render grain -p image=a.png -s input -o expected.png

@@ -48,6 +48,13 @@ test_a_full_disk_leaves_the_old_file() {
     only_files a.png
 }
 
+test_a_report_that_cannot_be_written_is_an_error() {
+    echo 'void main() { gl_FragColor = vec4(1); }' >a.glsl
+    status=0
+    (ulimit -f 0 && softfrag inspect a.glsl --pixel 0,0 >report) || status=$?
+    [ $status = 2 ]
+}
+
 test_a_closed_pipe_ends_a_long_run() {
     { "$SOFTFRAG" render hash --frames 1000000 --format rgb -o - 2>said || echo $? >status; } | head -c 1 >/dev/null
     [ "$(cat status)" = 2 ]
@@ -61,6 +68,15 @@ test_ffmpeg_gets_every_frame_and_names_stay_text() {
     softfrag render starfield -s 33x17 --frames 3 -o raw.rgb
     cmp "./$name" raw.rgb
     [ ! -e x ]
+}
+
+test_ffmpeg_is_connected_rightly_when_standard_streams_are_closed() {
+    fake_ffmpeg 'cat >/dev/null; echo video'
+    [ "$(softfrag render hash -s 8x8 --format gif -o - <&-)" = video ]
+    [ "$(softfrag render hash -s 8x8 --format gif -o - <&- 2>&-)" = video ]
+    rm -r bin
+    fake_ffmpeg 'echo "it broke" >&2; exit 1'
+    refuses "ffmpeg failed: it broke" render hash -s 8x8 -o a.gif <&-
 }
 
 test_missing_ffmpeg_says_what_to_install() {
