@@ -13,8 +13,8 @@
  *
  * A graph keeps its targets between renders. A later frame steps on from the last one rendered,
  * with the new job's parameters. It starts again from frame 0 for an earlier frame, another size or
- * frame rate, or the same frame with other parameters. So one render at a time may use a graph
- * that has targets. */
+ * frame rate, or the same frame with other parameters or another `msaa`. So one render at a time
+ * may use a graph that has targets. */
 #ifndef SOFTFRAG_GRAPH_H
 #define SOFTFRAG_GRAPH_H
 
@@ -33,7 +33,7 @@ typedef struct frag_graph_state {
 } frag_graph_state;
 
 /* What a target holds before a frame draws into it. That is what earlier passes read, and what a
- * discarded pixel keeps. */
+ * discarded pixel keeps unless its pass has `clear`. */
 typedef enum frag_persistence {
     FRAG_TRANSIENT,  /* its clear colour */
     FRAG_PERSISTENT, /* what was last drawn */
@@ -78,6 +78,7 @@ typedef struct frag_pass {
     const frag_pass_input *inputs;
     int input_count;
     bool load_color, load_depth; /* a scene draws over what `target` and `depth` hold */
+    bool clear; /* a discarded pixel gets the target's clear colour, whatever the target held */
 
     /* In place of `shader`: a program, which keeps its own values and keyframes. */
     const struct frag_program *program;
@@ -114,7 +115,8 @@ FRAG_API frag_status frag_graph_create(frag_graph **graph, const frag_graph_opti
 /* It lasts as long as the graph. */
 FRAG_API const frag_shader *frag_graph_shader(const frag_graph *graph);
 
-/* Makes the next render start again from frame 0. */
+/* Makes the next render start again from frame 0. Call it to render a frame again after changing a
+ * texture's texels, which the graph cannot see. */
 FRAG_API void frag_graph_rewind(frag_graph *graph);
 
 /* NULL is harmless. */

@@ -59,7 +59,7 @@ static frag_status add_input(frag_graph *graph, graph_pass *pass, const frag_pas
     return check_input(input, error);
 }
 
-static frag_status aim_pass(const frag_graph *graph, graph_pass *pass, frag_error *error) {
+static frag_status resolve_target(const frag_graph *graph, graph_pass *pass, frag_error *error) {
     const frag_pass *given = &pass->given;
     bool last = pass == graph->last;
     if (last && given->runs) return refuse(error, "the last pass must run in every frame");
@@ -115,7 +115,7 @@ static frag_status add_pass(frag_graph *graph, graph_pass *pass, frag_error *err
         return refuse(error, "its shader is for another version of softfrag");
     if (given->input_count < 0 || (given->input_count && !given->inputs))
         return refuse(error, "its inputs are missing");
-    FRAG_TRY(aim_pass(graph, pass, error));
+    FRAG_TRY(resolve_target(graph, pass, error));
     FRAG_TRY(attach_all(graph, pass, error));
     pass->inputs = FRAG_ARENA_NEW(&graph->arena, graph_input, given->input_count);
     pass->views = FRAG_ARENA_NEW(&graph->arena, frag_texture, given->input_count);

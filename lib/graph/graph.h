@@ -32,7 +32,7 @@ typedef struct graph_target {
     frag_texture spare; /* for a pass that must not draw over what it reads; it may be lent */
     bool keeps_spare;   /* discarded pixels show what the spare holds, so it is not lent */
     graph_time changed_at;
-    bool stale; /* transient, and as an earlier frame left it */
+    bool stale; /* it is transient, and has not been drawn or cleared in this frame */
     bool blank; /* holds its clear colour */
 } graph_target;
 
@@ -80,8 +80,10 @@ struct frag_graph {
     /* The frame that the targets hold. */
     atomic_flag in_use;
     bool valid;
+    bool has_new_input; /* since that frame was drawn, though the parameters may not show it */
     graph_time now;
     frag_frame frame;
+    int msaa;
     void *params, *other_params; /* of that frame, and room for those of another */
 };
 
@@ -95,9 +97,14 @@ static inline bool frag_pass_loads(const graph_pass *pass, const graph_target *t
 }
 
 /* Whether what its target held may still show afterwards. */
-static inline bool frag_pass_discards(const graph_pass *pass) {
-    return pass->shader->flags & FRAG_SHADER_DISCARDS ||
+static inline bool frag_pass_keeps_pixels(const graph_pass *pass) {
+    return (pass->shader->flags & FRAG_SHADER_DISCARDS && !pass->given.clear) ||
            (pass->target && frag_pass_loads(pass, pass->target));
+}
+
+/* Whether it must start from the clear colour, for the pixels that it discards. */
+static inline bool frag_pass_needs_clear(const graph_pass *pass) {
+    return pass->shader->flags & FRAG_SHADER_DISCARDS && !frag_pass_keeps_pixels(pass);
 }
 
 static inline bool frag_pass_attaches(const graph_pass *pass, const graph_target *target) {
@@ -118,7 +125,7 @@ void frag_pass_bind(const graph_pass *pass, const void *graph_params, void *para
                     frag_texture *views);
 
 /* Makes a job run the pass's shader with these parameters. */
-void frag_pass_aim(const graph_pass *pass, const void *params, frag_job *job);
+void frag_pass_set_job(const graph_pass *pass, const void *params, frag_job *job);
 
 /* The input that names a parameter of the pass's shader, or NULL. */
 graph_input *frag_pass_input_for(const graph_pass *pass, const frag_param *param);
@@ -131,19 +138,25 @@ frag_status frag_targets_begin(frag_graph *graph, const frag_graph_state *step, 
                                frag_error *error);
 void frag_targets_free(frag_graph *graph);
 
-/* Call this before a target is read, or drawn over in part. */
+/* Fills an image with the target's clear colour. */
+void frag_target_clear_image(const graph_target *target, const frag_image *image, frag_isa isa);
+
+/* Clears a transient target that an earlier frame drew into. Call this before a target is read, or
+ * drawn over in part. */
 frag_status frag_target_refresh(frag_graph *graph, graph_target *target, frag_cpu cpu,
                                 frag_error *error);
 
-/* The texture that a pass is to draw into: its target's, or a spare to swap with that. */
-frag_status frag_pass_canvas(frag_graph *graph, const graph_pass *pass, frag_texture **canvas,
-                             frag_error *error);
+/* The texture that a pass is to draw into, holding what a discarded pixel is to show: its target's,
+ * or a spare to swap with that. */
+frag_status frag_pass_canvas(frag_graph *graph, const graph_pass *pass, frag_isa isa,
+                             frag_texture **canvas, frag_error *error);
 
 /* step.c: brings the targets to the frame being prepared. */
 frag_status frag_graph_step(frag_graph *graph, const frag_setup *setup, frag_error *error);
 
-/* settled.c. Whether drawing a pass with this job would leave its target as it is. If it is drawn,
- * record that, with the texture that holds the target's last picture, if any does. */
+/* settled.c. A pass is settled if drawing it with this job would leave its target as it is. After
+ * drawing one, call the second function; `before` is the target's previous picture, or NULL if the
+ * pass drew over that. */
 frag_status frag_pass_is_settled(const frag_graph *graph, graph_pass *pass, const frag_job *job,
                                  bool *settled, frag_error *error);
 void frag_pass_record_draw(frag_graph *graph, graph_pass *pass, const frag_texture *before);
@@ -156,5 +169,9 @@ frag_status frag_draw_cube(const frag_job *job, const frag_param *number, void *
 
 /* shader.c: completes the descriptor, once it has its parameters. */
 void frag_graph_describe(frag_graph *graph);
+
+/* If the shader is a graph's, tells it that one of its textures or meshes has been replaced, maybe
+ * by another at the same address. */
+void frag_graph_note_new_input(const frag_shader *shader);
 
 #endif

@@ -150,7 +150,7 @@ void frag_pass_bind(const graph_pass *pass, const void *graph_params, void *para
     }
 }
 
-void frag_pass_aim(const graph_pass *pass, const void *params, frag_job *job) {
+void frag_pass_set_job(const graph_pass *pass, const void *params, frag_job *job) {
     const frag_program *program = pass->given.program;
     job->shader = pass->shader;
     job->params = params;

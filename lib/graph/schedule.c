@@ -1,11 +1,11 @@
-/* Works back from the picture to the passes that it depends on, in this frame and in earlier ones.
- */
+/* Finds the passes that the picture depends on, in this frame and in earlier ones. */
 #include "graph/graph.h"
 
 #include "core/util.h"
 
-/* Raises the history of the pass whose picture `reader` finds in a target, and says if it grew. A
- * path longer than the number of passes is a cycle, which needs every frame. */
+/* Finds the last pass to draw into a target before `reader` runs, raises that pass's history to
+ * what the reader needs, and returns whether it grew. A path longer than the number of passes is a
+ * cycle, which needs every frame. */
 static bool need_target(const frag_graph *graph, const graph_pass *reader, graph_target *target) {
     const int count = (int)(graph->last - graph->passes) + 1, at = (int)(reader - graph->passes);
     const int reach = target->given.persistence == FRAG_TRANSIENT ? at : count;
@@ -35,9 +35,9 @@ static bool need_inputs(const frag_graph *graph, const graph_pass *pass) {
     if (!pass->target) return grew;
     pass->target->needed = true;
     pass->target->keeps_spare |=
-        frag_pass_discards(pass) && pass->target->given.persistence == FRAG_DOUBLE_BUFFERED;
+        frag_pass_keeps_pixels(pass) && pass->target->given.persistence == FRAG_DOUBLE_BUFFERED;
     /* What it may leave undrawn shows the target as it was. */
-    if (frag_pass_discards(pass) || pass->given.runs)
+    if (frag_pass_keeps_pixels(pass) || pass->given.runs)
         grew |= need_target(graph, pass, pass->target);
     for (int i = 0; i < FRAG_MAX_OUTPUTS; i++) {
         graph_target *target = pass->attached[i];

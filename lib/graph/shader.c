@@ -22,7 +22,8 @@ static size_t params_at(const graph_pass *last) {
                          FRAG_CACHE_LINE);
 }
 
-/* A pass that has drawn its target stays bound to what that held before. */
+/* A last pass with a target has been drawn already. It keeps the bindings of that draw, so if it
+ * reads its own target it still finds the previous frame there. */
 static const void *bind_last(const frag_graph *graph, const frag_setup *setup) {
     const graph_pass *last = graph->last;
     if (last->target) return last->params;
@@ -51,7 +52,7 @@ static frag_status prepare_passes(frag_graph *graph, frag_setup *setup, frag_err
         job.time = 0;
         frame.time = (float)frag_frame_time(&job, &frame);
     }
-    frag_pass_aim(last, bind_last(graph, setup), &job);
+    frag_pass_set_job(last, bind_last(graph, setup), &job);
     if (can_shade_again(last))
         FRAG_TRY(frag_instance_prepare(&now->last, now + 1, &job, &frame, error));
     setup->exclusive = now->last.exclusive || graph->has_targets;
@@ -84,16 +85,25 @@ static void show(const frag_texture *target, const frag_tile *tile) {
     frag_rows_convert(tile->isa, &to, &from);
 }
 
-/* A target holds only the pixels' centres at the step's time, so other samples are shaded over it.
+/* The target has one sample of each pixel: its centre, at the time of the frame that was stepped.
  */
+static bool target_has_sample(const frame_state *now, const frag_tile *tile) {
+    const bool on_time = now->graph->history == 0 || now->last.job.delay == 0;
+    return on_time && tile->sample.x == 0.5f && tile->sample.y == 0.5f;
+}
+
+/* Any other sample is shaded again, over what a discarded pixel is to show. */
 static frag_status shade(const frag_tile *tile, frag_error *error) {
     const frame_state *now = tile->state;
     const graph_pass *last = now->graph->last;
     if (last->target) {
-        show(&last->target->texture, tile);
-        if (!can_shade_again(last)) return FRAG_OK;
-        const bool on_time = now->graph->history == 0 || now->last.job.delay == 0;
-        if (on_time && tile->sample.x == 0.5f && tile->sample.y == 0.5f) return FRAG_OK;
+        const bool is_drawn = !can_shade_again(last) || target_has_sample(now, tile);
+        const frag_image image = frag_tile_image(tile);
+        if (is_drawn || !frag_pass_needs_clear(last))
+            show(&last->target->texture, tile);
+        else
+            frag_target_clear_image(last->target, &image, tile->isa);
+        if (is_drawn) return FRAG_OK;
     }
     frag_tile inner = frag_instance_tile(&now->last, *tile);
     return frag_tile_shade(last->shader, &inner, error);
@@ -113,4 +123,8 @@ void frag_graph_describe(frag_graph *graph) {
     shader->release = release;
     for (int isa = 0; isa < FRAG_ISA_COUNT; isa++)
         shader->shade[isa] = last->shader->shade[isa] ? shade : NULL;
+}
+
+void frag_graph_note_new_input(const frag_shader *shader) {
+    if (shader->prepare == prepare) ((frag_graph *)shader->data)->has_new_input = true;
 }

@@ -34,7 +34,7 @@ static frag_status draw(frag_graph *graph, graph_pass *pass, const frag_job *job
                         frag_error *error) {
     graph_target *target = pass->target;
     frag_texture *canvas;
-    FRAG_TRY(frag_pass_canvas(graph, pass, &canvas, error));
+    FRAG_TRY(frag_pass_canvas(graph, pass, job->cpu.isa, &canvas, error));
     frag_image image = frag_texture_layer(canvas, 0);
     FRAG_TRY(target->given.cube ? frag_draw_cube(job, pass->face, pass->params, canvas, error)
                                 : render(graph, pass, *job, &image, error));
@@ -51,7 +51,7 @@ static frag_status refresh_inputs(frag_graph *graph, const graph_pass *pass, fra
     for (int i = 0; i < pass->input_count; i++)
         if (pass->inputs[i].target)
             FRAG_TRY(frag_target_refresh(graph, pass->inputs[i].target, cpu, error));
-    if (!pass->target || !frag_pass_discards(pass)) return FRAG_OK;
+    if (!pass->target || !frag_pass_keeps_pixels(pass)) return FRAG_OK;
     return frag_target_refresh(graph, pass->target, cpu, error);
 }
 
@@ -60,7 +60,7 @@ static frag_status run_pass(frag_graph *graph, graph_pass *pass, frag_job job, f
     if (!pass->target) return FRAG_OK; /* the engine shades the picture */
     pass->target->stale = false;
     frag_pass_bind(pass, graph->params, pass->params, pass->views);
-    frag_pass_aim(pass, pass->params, &job);
+    frag_pass_set_job(pass, pass->params, &job);
     job.width = pass->target->texture.shape.width;
     job.height = pass->target->texture.shape.height;
     bool settled;
@@ -121,6 +121,7 @@ static bool can_resume(const frag_graph *graph, const frag_setup *setup) {
     if (graph->history == 0) return true;
     if (held->fps != wanted->fps) return false;
     if (held->index != wanted->index) return held->index < wanted->index;
+    if (graph->has_new_input || graph->msaa != frag_int_max(setup->job->msaa, 1)) return false;
     frag_params_at(setup->job, wanted->index / wanted->fps, graph->other_params);
     return memcmp(graph->params, graph->other_params, graph->shader.params_size) == 0;
 }
@@ -136,6 +137,8 @@ frag_status frag_graph_step(frag_graph *graph, const frag_setup *setup, frag_err
                  ? draw_now(graph, setup, error)
                  : step_through(graph, setup, resumes ? graph->frame.index + 1 : 0, error));
     graph->frame = *setup->frame;
+    graph->msaa = frag_int_max(setup->job->msaa, 1);
     graph->valid = true;
+    graph->has_new_input = false;
     return FRAG_OK;
 }

@@ -39,24 +39,29 @@ static bool same_shape(const frag_texture_shape *a, const frag_texture_shape *b)
            a->format == b->format && a->mipmaps == b->mipmaps;
 }
 
-static void fill(const frag_texture *texture, frag_vec4 color, frag_isa isa) {
-    for (int layer = 0; layer < texture->shape.layers; layer++) {
-        frag_image image = frag_texture_layer(texture, layer);
-        frag_image corner = frag_image_view(&image, (frag_rect){0, 0, 1, 1});
-        const frag_format given = image.format == FRAG_DEPTH32F ? image.format : FRAG_RGBA32F;
-        frag_rows_convert(isa, &corner, &(frag_image){&color, 1, 1, .format = given});
-        frag_rows_fill(isa, &image, image.pixels);
-    }
-}
-
 static frag_vec4 clear_color(const graph_target *target) {
     if (frag_holds_depths(target)) return (frag_vec4){.x = 1};
     return target->given.cube ? (frag_vec4){0} : target->given.clear;
 }
 
+void frag_target_clear_image(const graph_target *target, const frag_image *image, frag_isa isa) {
+    frag_vec4 color = clear_color(target);
+    frag_image corner = frag_image_view(image, (frag_rect){0, 0, 1, 1});
+    const frag_format given = image->format == FRAG_DEPTH32F ? image->format : FRAG_RGBA32F;
+    frag_rows_convert(isa, &corner, &(frag_image){&color, 1, 1, .format = given});
+    frag_rows_fill(isa, image, corner.pixels);
+}
+
+static void clear_layers(const graph_target *target, const frag_texture *texture, frag_isa isa) {
+    for (int layer = 0; layer < texture->shape.layers; layer++) {
+        const frag_image image = frag_texture_layer(texture, layer);
+        frag_target_clear_image(target, &image, isa);
+    }
+}
+
 static frag_status clear(const graph_target *target, const frag_texture *texture, frag_cpu cpu,
                          frag_error *error) {
-    fill(texture, clear_color(target), cpu.isa);
+    clear_layers(target, texture, cpu.isa);
     return frag_texture_update(texture, cpu, error);
 }
 
@@ -124,12 +129,14 @@ static void copy_texels(const frag_texture *to, const frag_texture *from) {
     }
 }
 
-frag_status frag_pass_canvas(frag_graph *graph, const graph_pass *pass, frag_texture **canvas,
-                             frag_error *error) {
+frag_status frag_pass_canvas(frag_graph *graph, const graph_pass *pass, frag_isa isa,
+                             frag_texture **canvas, frag_error *error) {
     graph_target *target = pass->target;
     *canvas = target->keeps_spare ? &target->spare : &target->texture;
-    if (target->keeps_spare || !pass->reads_own_target) return FRAG_OK;
-    FRAG_TRY(borrow_spare(graph, target, canvas, error));
-    if (frag_pass_discards(pass)) copy_texels(*canvas, &target->texture);
+    if (!target->keeps_spare && pass->reads_own_target) {
+        FRAG_TRY(borrow_spare(graph, target, canvas, error));
+        if (frag_pass_keeps_pixels(pass)) copy_texels(*canvas, &target->texture);
+    }
+    if (frag_pass_needs_clear(pass)) clear_layers(target, *canvas, isa);
     return FRAG_OK;
 }

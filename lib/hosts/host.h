@@ -105,7 +105,8 @@ const frag_shader *frag_host_compile_text(host_build *build, const char *text);
 /* A sampler that has a target's name reads it, unless the caller sets that name. */
 void frag_host_add_target(host_build *build, frag_target target, frag_sampler sampler);
 
-/* `target` may be NULL. The result holds until the next pass is added. */
+/* `target` may be NULL. Every host clears it before a pass, so that is what a discarded pixel
+ * shows. The result holds until the next pass is added. */
 host_pass *frag_host_add_pass(host_build *build, const frag_shader *shader, const char *target);
 
 /* Does nothing if the pass's shader has no such parameter, or it has an input already. */

@@ -114,7 +114,8 @@ void frag_host_add_target(host_build *b, frag_target target, frag_sampler sample
 
 host_pass *frag_host_add_pass(host_build *b, const frag_shader *shader, const char *target) {
     frag_inspect_name(b->glsl.inspector, NULL, target);
-    GLSL_PUSH(b->context, b->passes, (host_pass){.pass = {shader, .target = target}});
+    GLSL_PUSH(b->context, b->passes,
+              (host_pass){.pass = {shader, .target = target, .clear = true}});
     return &b->passes.items[b->passes.count - 1];
 }
 

@@ -170,9 +170,11 @@ frag_status frag_program_set_text(frag_program *program, const char *name, const
                                   frag_error *error) {
     if (!name || !text) return frag_fail(error, FRAG_ERROR_ARGUMENT, "give a name and a text");
     frag_status status = set_text(program, name, text, error);
-    if (status == FRAG_OK && program->resources &&
-        frag_param_is_sampler(frag_param_find(program->job.shader, name, NULL)))
+    const frag_param *param = frag_param_find(program->job.shader, name, NULL);
+    if (status == FRAG_OK && !frag_param_is_numeric(param)) {
         frag_mark_inputs_given(program, program->resources->older);
+        frag_note_new_input(program);
+    }
     frag_stop_sharing_files(program);
     return status;
 }

@@ -2,7 +2,8 @@
  *
  *     open.c      tells what a source is, and opens effects and projects
  *     glsl.c      a GLSL shader of any host, and the images of its channels
- *     inputs.c    the textures and meshes that a program owns
+ *     inputs.c    the textures and meshes that a program loads from files
+ *     images.c    the textures that it owns, and those that it copies from memory
  *     name.c      the options after a file's name
  *     timeline.c  the size, length and sound that its clips and music give it
  *     words.c     options as text, for bindings
@@ -34,6 +35,10 @@ frag_status frag_load_sampler(frag_program *program, const frag_param *sampler, 
 /* A mesh that is for no parameter is pinned. */
 frag_status frag_load_mesh(frag_program *program, const char *path, const frag_param *param,
                            const frag_mesh **mesh, frag_error *error);
+
+/* Call this after replacing a texture or a mesh. A graph compares parameters by their bytes, and
+ * the new one may have the old one's address. */
+void frag_note_new_input(const frag_program *program);
 
 /* Loads the program's `audio`. */
 frag_status frag_load_audio(frag_program *program, const char *path, frag_error *error);

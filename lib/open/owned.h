@@ -22,6 +22,15 @@ frag_owned_texture *frag_texture_in(const frag_resource *resource);
 frag_status frag_keep_texture(frag_program *program, frag_owned_texture *made, frag_status status,
                               frag_error *error);
 
+/* Copies an image into a texture. For a cubemap it is a cross, a strip or a panorama, and for a 3D
+ * texture or an array a row or a column of squares. `name` is for messages. */
+frag_status frag_texture_of_kind(frag_texture *texture, const frag_image *image,
+                                 frag_texture_kind kind, const char *name, frag_cpu cpu,
+                                 frag_error *error);
+
+/* Converts a 2D texture to linear light, for the hosts whose GPU does that before it filters. */
+frag_status frag_decode_srgb(frag_texture *texture, frag_cpu cpu, frag_error *error);
+
 /* What a sampler makes of sound; `sampler` may be NULL. */
 frag_analyser_options frag_analysis_for(const frag_param *sampler);
 

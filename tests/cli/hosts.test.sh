@@ -290,3 +290,21 @@ test_opaque_keeps_the_colour_of_every_sample() {
         softfrag compare p.pgm ${format%% *} --tolerance 0.001
     done
 }
+
+test_a_discarded_pixel_is_cleared_and_does_not_keep_an_earlier_frame() {
+    once='if (time > 0.0) discard; gl_FragColor = 0.2'
+    echo "uniform float time; uniform sampler2D backbuffer;
+        void main() { $once + texture2D(backbuffer, vec2(0.5)); }" >sandbox.glsl
+    echo "/*{ \"PASSES\": [{\"TARGET\": \"t\", \"PERSISTENT\": true}] }*/
+        void main() { float time = TIME; $once + IMG_THIS_PIXEL(t); }" >isf.glsl
+    echo 'if (t > 0.) discard; o = .2 + texture(b, r);' >twigl.glsl
+    for host in sandbox isf twigl; do reds '51 0 0' $host.glsl -s 1x1 --frames 3; done
+    for pass in BUFFER:buffer DOUBLE_BUFFER:doubleBuffer PYRAMID:pyramid; do
+        printf 'uniform float time; uniform sampler2D u_%s0; void main() {\n#ifdef %s_0\n%s\n#else\n%s\n#endif\n}' \
+            ${pass#*:} ${pass%:*} "$once * vec4(1);" "gl_FragColor = texture2D(u_${pass#*:}0, vec2(0.5));" >a.frag
+        reds '51 0 0' a.frag -s 1x1 --frames 3
+    done
+    echo 'uniform sampler2D backbuffer; void main() { if (gl_FragCoord.x < 0.5) discard;
+        gl_FragColor = 0.8 + texture2D(backbuffer, vec2(0.5)); }' >edge.glsl
+    reds '102' edge.glsl -s 1x1 --aa 2 --opaque
+}

@@ -13,6 +13,7 @@ typedef struct plan {
     int clear[TARGETS];
     struct planned_pass {
         int kind, target, reads[2], weight, period;
+        bool clear;
     } passes[MOST_PASSES];
     int count;
 } plan;
@@ -53,7 +54,8 @@ static plan random_plan(void) {
                                   random_int(last ? NONE : 0, TARGETS - 1),
                                   {random_int(NONE, TARGETS - 1), random_int(NONE, TARGETS - 1)},
                                   random_int(0, 2),
-                                  last || random_int(0, 3) ? 1 : 2};
+                                  last || random_int(0, 3) ? 1 : 2,
+                                  random_int(0, 2) == 0};
         if (pass->target == NONE) {
             pass->kind &= ~DISCARDS;
             continue;
@@ -79,7 +81,9 @@ static void model_pass(const plan *p, const struct planned_pass *pass, int frame
         drawn[x] = (pass->weight * a + b / 2 + x + time + 1) % MODULUS;
         if (t == NONE) continue;
         if (pass->kind & DISCARDS && (x + time) % 3 == 0)
-            drawn[x] = p->persistence[t] == FRAG_DOUBLE_BUFFERED ? m->before[t][x] : m->now[t][x];
+            drawn[x] = pass->clear                                 ? p->clear[t]
+                       : p->persistence[t] == FRAG_DOUBLE_BUFFERED ? m->before[t][x]
+                                                                   : m->now[t][x];
         m->before[t][x] = m->now[t][x];
         m->now[t][x] = drawn[x];
     }
@@ -116,7 +120,11 @@ static frag_graph *create(const plan *p, const frag_shader *const *shaders) {
         inputs[i][0] = (frag_pass_input){"a", .target = name_of(pass->reads[0])};
         inputs[i][1] = (frag_pass_input){"b", .target = name_of(pass->reads[1])};
         inputs[i][2] = (frag_pass_input){"weight", .value = pass->weight};
-        passes[i] = (frag_pass){shaders[pass->kind], name_of(pass->target), inputs[i], 3,
+        passes[i] = (frag_pass){shaders[pass->kind],
+                                name_of(pass->target),
+                                inputs[i],
+                                3,
+                                .clear = pass->clear,
                                 .runs = pass->period == 2 ? in_even_frames : NULL};
     }
     frag_graph *graph;

@@ -144,6 +144,22 @@ TEST(a_sampler_reads_whatever_it_was_given_last) {
     frag_texture_free(&lent);
 }
 
+TEST(a_new_image_shows_in_a_frame_with_feedback_that_is_rendered_again) {
+    static const char sum[] = COLOR("uniform sampler2D backbuffer, image;",
+                                    "texture(backbuffer, vec2(0.5)) + texture(image, vec2(0.5))");
+    for (int opaque = 0; opaque < 2; opaque++) {
+        frag_program *p;
+        CHECK_OK(frag_program_open_text(
+            &p, sum, &(frag_program_options){.opaque = opaque, .fps = 1}, &test_error));
+        for (int level = 10; level <= 30; level += 10) {
+            CHECK_OK(frag_program_set_pixels(p, "image", (uint8_t[4]){(uint8_t)level}, 1, 1, 0,
+                                             FRAG_RGBA8, NULL, &test_error));
+            CHECK(lroundf(255 * pixel_at(p, 1).x) == 2 * level);
+        }
+        frag_program_free(p);
+    }
+}
+
 TEST(a_file_that_options_name_twice_is_read_once) {
     const char *path = save_grey("twice.pgm", 255);
     frag_program *p;

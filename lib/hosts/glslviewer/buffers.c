@@ -61,15 +61,16 @@ static const frag_shader *compile(host_build *b, const char *macro, const char *
     return frag_host_compile(b, glsl, NULL);
 }
 
-static void add_buffer(host_build *b, const char *macro, const char *sampler) {
+static void add_double_buffer(host_build *b, const char *macro, const char *sampler) {
     add_target(b, sampler, size_of(b, sampler), FRAG_PERSISTENT, smooth);
-    host_pass *pass = frag_host_add_pass(b, compile(b, macro, ""), sampler);
-    frag_host_add_input(b, pass, (frag_pass_input){.name = sampler}); /* it cannot read itself */
+    frag_host_add_pass(b, compile(b, macro, ""), sampler);
 }
 
-static void add_double_buffer(host_build *b, const char *macro, const char *sampler) {
-    add_target(b, sampler, size_of(b, sampler), FRAG_DOUBLE_BUFFERED, smooth);
-    frag_host_add_pass(b, compile(b, macro, ""), sampler);
+/* The same, but it cannot read itself. */
+static void add_buffer(host_build *b, const char *macro, const char *sampler) {
+    add_double_buffer(b, macro, sampler);
+    frag_host_add_input(b, &b->passes.items[b->passes.count - 1],
+                        (frag_pass_input){.name = sampler});
 }
 
 /* Adds a pass that runs only if the buffer is large enough to have that level. */
@@ -179,8 +180,7 @@ static const char jump_flood[] =
 
 static void add_flood(host_build *b, const char *macro, const char *sampler) {
     buffer_size size = size_of(b, sampler);
-    add_target(b, sampler, size, FRAG_PERSISTENT, smooth);
-    frag_host_add_pass(b, compile(b, macro, ""), sampler);
+    add_double_buffer(b, macro, sampler); /* the seeds */
     const frag_shader *shader = frag_words_have(b->source.tested, "FLOOD_ALGORITHM")
                                     ? compile(b, "FLOOD_ALGORITHM", FLOOD_TOTAL)
                                     : frag_host_compile_text(b, jump_flood);
