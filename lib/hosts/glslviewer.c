@@ -19,8 +19,8 @@ static bool recognizes(const host_build *b) {
                              !frag_source_mentions(&b->source, "mainImage"));
 }
 
-/* These mean something only to a pyramid's or a flood's own passes, so they are no parameters. */
-static void hide_algorithms_uniforms(const host_build *b) {
+/* These mean something only to a pyramid's or a flood's own passes, so they are not parameters. */
+static void hide_internal_uniforms(const host_build *b) {
     static const char *const names[] = {
         "u_pyramidTex0",  "u_pyramidTex1",       "u_pyramidUpscaling",
         "u_pyramidDepth", "u_pyramidTotalDepth", "u_floodSrc",
@@ -38,7 +38,7 @@ static void declare_passes(host_build *b) {
     const char *scene = NULL;
     if (frag_words_have(b->source.tested, "POSTPROCESSING") && !frag_host_is_set(b, "u_scene"))
         frag_host_add_target(b, (frag_target){scene = "u_scene", .persistence = FRAG_PERSISTENT},
-                             (frag_sampler){.filter = FRAG_FILTER_BILINEAR});
+                             viewer_linear);
     if (b->options->mesh)
         frag_viewer_add_scene(b, scene);
     else
@@ -48,7 +48,7 @@ static void declare_passes(host_build *b) {
         frag_host_add_pass(
             b, frag_host_compile(b, frag_viewer_glsl(b, VIEWER_FLAT, "POSTPROCESSING"), NULL),
             NULL);
-    hide_algorithms_uniforms(b);
+    hide_internal_uniforms(b);
 }
 
 const frag_host frag_host_glslviewer = {"glslviewer", "glslViewer", recognizes,

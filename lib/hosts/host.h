@@ -28,7 +28,7 @@ typedef struct host_build host_build;
 
 typedef struct frag_host {
     const char *name;  /* as the options spell it */
-    const char *title; /* as its makers do */
+    const char *title; /* as its makers spell it */
     bool (*recognizes)(const host_build *build);
     const char *prelude;    /* GLSL that every fragment shader can use */
     const host_name *names; /* ends with {0} */
@@ -63,23 +63,27 @@ struct host_build {
     bool has_vertex; /* the caller gave one */
 
     frag_glsl glsl;     /* the caller's, with the texts and the host's prelude */
-    frag_glsl compiled; /* the latest */
+    frag_glsl compiled; /* what was last compiled, for `port` */
     bool porting;
     GLSL_LIST(host_target) targets;
     GLSL_LIST(host_pass) passes;
     GLSL_LIST(frag_param) params; /* as in frag_graph_options */
     glsl_strings values;          /* "NAME=FILE", for images that the shader brings */
+    host_inputs textures;         /* the host's own, for the samplers of their names in any pass */
     const char *summary;
 
-    frag_status status; /* these two tell of a failure outside the compiler context */
+    frag_status status; /* these two report a failure outside the compiler context */
     frag_error error;
 };
 
 #define HOST_TEXT(build, ...) frag_glsl_format((build)->context, __VA_ARGS__)
 #define HOST_ERROR(build, ...) GLSL_ERROR((build)->context, __VA_ARGS__)
 
-/* Gives up unless a call that was given `&build->error` has succeeded. */
+/* Fails the build unless a call that was given `&build->error` has succeeded. */
 void frag_host_check(host_build *build, frag_status status);
+
+/* Zeroed memory that lasts as long as the program, which then calls `release` on it. */
+void *frag_host_new(host_build *build, size_t size, void (*release)(void *object));
 
 /* A copy that lasts as long as the program. */
 void *frag_host_keep(host_build *build, const void *data, size_t size);

@@ -16,8 +16,8 @@ static void free_synth(void *synth) {
     free(synth);
 }
 
-/* Returns whether the sound is all that there is to compile. It then stands in for the picture, so
- * that its parameters are the program's. */
+/* Compiles mainSound, if there is one and it is wanted. Returns true if no picture is wanted: the
+ * sound's shader is then the only pass, so that its parameters are the program's. */
 static bool add_sound(host_build *b) {
     const frag_parts parts = b->options->parts;
     if (!frag_words_have(b->source.functions, "mainSound") ||
@@ -29,10 +29,7 @@ static bool add_sound(host_build *b) {
                                      b->source.file.name));
     if (parts == FRAG_ONLY_PICTURE) return false;
     frag_program *program = b->program;
-    frag_synth *synth = calloc(1, sizeof *synth);
-    if (!synth) frag_glsl_fail(b->context, FRAG_ERROR_MEMORY, (glsl_place){0}, "out of memory");
-    const frag_resource owned = {synth, free_synth, .pinned = true};
-    frag_host_check(b, frag_program_own(program, owned, &b->error));
+    frag_synth *synth = frag_host_new(b, sizeof *synth, free_synth);
     frag_host_check(b, frag_synth_compile(synth, b->glsl, b->options->threads, &b->error));
     program->synth = synth;
     program->own_sound = &synth->sound;
@@ -124,13 +121,14 @@ static void declare_passes(host_build *b) {
     (host->declare_passes ? host->declare_passes : frag_host_add_picture)(b);
 }
 
-static frag_pass wired(const host_build *b, host_pass *pass) {
+static frag_pass with_inputs(const host_build *b, host_pass *pass) {
     for (int i = 0; i < b->targets.count; i++) {
         const host_target *t = &b->targets.items[i];
         const char *name = t->target.name;
         if (!frag_host_is_set(b, name))
             frag_host_add_input(b, pass, (frag_pass_input){name, name, .sampler = t->sampler});
     }
+    for (int i = 0; i < b->textures.count; i++) frag_host_add_input(b, pass, b->textures.items[i]);
     pass->pass.inputs = pass->inputs.items;
     pass->pass.input_count = pass->inputs.count;
     return pass->pass;
@@ -145,7 +143,7 @@ static const frag_shader *join_passes(host_build *b) {
     frag_target *targets = GLSL_NEW(b->context, frag_target, b->targets.count);
     frag_pass *passes = GLSL_NEW(b->context, frag_pass, b->passes.count);
     for (int i = 0; i < b->targets.count; i++) targets[i] = b->targets.items[i].target;
-    for (int i = 0; i < b->passes.count; i++) passes[i] = wired(b, &b->passes.items[i]);
+    for (int i = 0; i < b->passes.count; i++) passes[i] = with_inputs(b, &b->passes.items[i]);
     const frag_graph_options options = {
         targets,         b->targets.count,    passes,    b->passes.count, b->params.items,
         b->params.count, b->source.file.name, b->summary};

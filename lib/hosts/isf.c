@@ -50,7 +50,7 @@ static const char for_vertices[] = "in vec2 aPosition;\n"
 
 static const frag_sampler sampler = {FRAG_FILTER_BILINEAR, .wrap = FRAG_WRAP_CLAMP};
 
-/* Either is NULL for the frame's. */
+/* Expressions for the sides. NULL means the frame's. */
 typedef struct target_size {
     const char *width, *height;
 } target_size;
@@ -91,9 +91,6 @@ static frag_target *find_target(const host_build *b, const char *name) {
 static void describe_target(const isf_header *h, json name_value, json settings, bool persistent) {
     host_build *b = h->build;
     const char *name = frag_isf_name(h, name_value, name_value);
-    if (b->targets.count == FRAG_MAX_PASSES)
-        GLSL_LIMIT(b->context, frag_isf_place(h, name_value), "past the limit of %d targets",
-                   FRAG_MAX_PASSES);
     for (int i = 0; i < b->params.count; i++)
         if (strcmp(b->params.items[i].name, name) == 0)
             ISF_ERROR(h, name_value, "an input has this name too");
@@ -117,9 +114,22 @@ static json target_of(json pass) {
     return *frag_json_word(target).text ? target : NULL;
 }
 
+/* Refuses a long list before any work is done for its items. */
+static void check_length(const isf_header *h, json list, const char *items) {
+    int count = 0;
+    for (json item = frag_json_first(list); item; item = frag_json_next(item)) count++;
+    for (json key = frag_json_first_key(list); key; key = frag_json_next(frag_json_next(key)))
+        count++;
+    if (count > FRAG_MAX_PASSES)
+        GLSL_LIMIT(h->build->context, frag_isf_place(h, list), "past the limit of %d %s",
+                   FRAG_MAX_PASSES, items);
+}
+
 /* Version 1 lists the persistent targets apart: as names, or as an object with their settings. */
 static const char *declare_targets(const isf_header *h) {
     json kept = frag_json_member(h->root, "PERSISTENT_BUFFERS");
+    check_length(h, kept, "targets");
+    check_length(h, frag_json_member(h->root, "PASSES"), "passes");
     for (json name = frag_json_first(kept); name; name = frag_json_next(name))
         describe_target(h, name, NULL, true);
     for (json key = frag_json_first_key(kept); key; key = frag_json_next(frag_json_next(key)))
@@ -149,7 +159,7 @@ static void find_vertex_shader(host_build *b) {
     }
 }
 
-/* The quad under a vertex shader is the host's affair. */
+/* ISF's vertex shaders always draw one quad, so the scene's settings are not parameters. */
 static void fix_scene_settings(const host_build *b, host_pass *pass) {
     const frag_shader *shader = pass->pass.shader;
     for (const frag_param *p = shader->params; p < shader->params + shader->param_count; p++)

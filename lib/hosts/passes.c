@@ -9,18 +9,22 @@
 
 #include <stdlib.h>
 
+/* hosts.c replaces the context's message with the build's. */
 void frag_host_check(host_build *b, frag_status status) {
     b->status = status;
-    if (status != FRAG_OK) frag_glsl_fail(b->context, status, (glsl_place){0}, "see the build");
+    if (status != FRAG_OK) frag_glsl_fail(b->context, status, (glsl_place){0}, "failed");
+}
+
+void *frag_host_new(host_build *b, size_t size, void (*release)(void *object)) {
+    void *object = calloc(1, size);
+    if (!object) frag_glsl_fail(b->context, FRAG_ERROR_MEMORY, (glsl_place){0}, "out of memory");
+    const frag_resource resource = {object, release, .pinned = true};
+    frag_host_check(b, frag_program_own(b->program, resource, &b->error));
+    return object;
 }
 
 void *frag_host_keep(host_build *b, const void *data, size_t size) {
-    void *copy = malloc(size);
-    frag_host_check(
-        b,
-        copy ? frag_program_own(b->program, (frag_resource){copy, free, .pinned = true}, &b->error)
-             : frag_fail_memory(&b->error));
-    return copy ? memcpy(copy, data, size) : NULL;
+    return memcpy(frag_host_new(b, size, free), data, size);
 }
 
 const char *frag_options_value(const frag_program_options *options, const char *name) {
@@ -51,6 +55,7 @@ const char *frag_host_find_media(const host_build *b, const char *name) {
     return frag_find_media(&path, folders, name) ? HOST_TEXT(b, "%s", path.text) : NULL;
 }
 
+/* The list is read backwards, as a name is also needed if the value of a later one uses it. */
 const char *frag_host_declare(const host_build *b, const host_name *names) {
     const char *text = "";
     int count = 0;

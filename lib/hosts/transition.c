@@ -77,12 +77,15 @@ static const char *read_default(host_build *b, const char *at, const host_declar
     return numbers;
 }
 
-/* The shader's own declarations then name these. */
+/* Declares each uniform in the prelude with its default. The shader's own declaration then refers
+ * to that variable. */
 static void declare_defaults(host_build *b) {
     const host_source *source = &b->source;
-    for (int i = 0; i < source->declarations.count && i < HOST_MAX_INPUTS; i++) {
+    for (int i = 0, count = 0; i < source->declarations.count; i++) {
         const host_declaration *uniform = &source->declarations.items[i];
         const char *text = find_default(uniform);
+        if (text && ++count > HOST_MAX_INPUTS)
+            GLSL_LIMIT(b->context, uniform->at, "past the limit of %d defaults", HOST_MAX_INPUTS);
         if (!text || !uniform->uniform || frag_source_declares(source, uniform->name) != uniform ||
             glsl_among(uniform->name, "from|to|progress|ratio") ||
             !frag_name_among(uniform->type, "float|int|bool|vec#|ivec#|bvec#|mat#"))
@@ -96,9 +99,10 @@ static void declare_defaults(host_build *b) {
 static void declare_passes(host_build *b) {
     static const frag_param params[] = {
         {"from", "the first picture", FRAG_PARAM_TEXTURE, 1, .role = FRAG_ROLE_CHANNEL},
-        {"to", "the second", FRAG_PARAM_TEXTURE, 1, .role = FRAG_ROLE_CHANNEL, .channel = 1},
-        {"progress", "from the one to the other; runs by itself unless it is set", FRAG_PARAM_FLOAT,
-         1, .max = 1, .role = FRAG_ROLE_PROGRESS},
+        {"to", "the second picture", FRAG_PARAM_TEXTURE, 1, .role = FRAG_ROLE_CHANNEL,
+         .channel = 1},
+        {"progress", "from the first picture to the second; runs by itself unless it is set",
+         FRAG_PARAM_FLOAT, 1, .max = 1, .role = FRAG_ROLE_PROGRESS},
     };
     for (int i = 0; i < 3; i++) GLSL_PUSH(b->context, b->params, params[i]);
     declare_defaults(b);

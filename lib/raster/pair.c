@@ -4,7 +4,7 @@
 
 #include "core/error.h"
 #include "core/util.h"
-#include "raster/names.h"
+#include "raster/raster.h"
 
 #include <softfrag/camera.h>
 #include <softfrag/lanes/batch.h>
@@ -64,7 +64,7 @@ typedef struct scene {
 } scene;
 
 typedef struct frame_state {
-    frag_raster *raster;
+    frag_raster *raster; /* must be first */
     _Alignas(max_align_t) char uniforms[];
 } frame_state;
 
@@ -144,12 +144,6 @@ static frag_status prepare(frag_setup *setup, frag_error *error) {
     return frag_raster_create(&state->raster, &whole, setup, error);
 }
 
-static frag_status shade(const frag_tile *tile, frag_error *error) {
-    return frag_raster_shade(((const frame_state *)tile->state)->raster, tile, error);
-}
-
-static void release(void *state) { frag_raster_free(((frame_state *)state)->raster); }
-
 static void add_param(scene *s, frag_role role, frag_param param) {
     param.role = role;
     param.offset += s->settings_at;
@@ -223,8 +217,8 @@ static void describe(scene *s) {
                               .state_size = sizeof(frame_state) + pair->params_size,
                               .data = s,
                               .prepare = prepare,
-                              .release = release,
-                              .shade[FRAG_ISA_PORTABLE] = shade};
+                              .release = frag_release_raster_state,
+                              .shade[FRAG_ISA_PORTABLE] = frag_shade_raster_state};
 }
 
 frag_status frag_pair_shader(frag_program *program, const frag_shader *pair, const frag_mesh *mesh,

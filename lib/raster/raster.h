@@ -204,6 +204,10 @@ frag_status frag_prepare_in_scene(frag_instance *instance, void *memory,
                                   const frag_program *program, const frag_shader *shader,
                                   const void *params, const frag_setup *setup, frag_error *error);
 
+/* The `shade` and `release` of a shader whose state starts with a pointer to its raster. */
+frag_status frag_shade_raster_state(const frag_tile *tile, frag_error *error);
+void frag_release_raster_state(void *state);
+
 /* The steps of a frame, in order. frag_release_layers follows, even after a failure. */
 frag_status frag_build_layers(frag_raster *raster, const frag_scene *scene, frag_error *error);
 frag_status frag_prepare_shaders(frag_raster *raster, const void *job_params,

@@ -93,11 +93,11 @@ static frag_status prepare_scene(frag_setup *setup, frag_error *error) {
     return create(setup->state, setup->job->shader->data, setup->params, setup, error);
 }
 
-static frag_status shade_scene(const frag_tile *tile, frag_error *error) {
+frag_status frag_shade_raster_state(const frag_tile *tile, frag_error *error) {
     return frag_raster_shade(*(frag_raster *const *)tile->state, tile, error);
 }
 
-static void release_scene(void *state) { frag_raster_free(*(frag_raster **)state); }
+void frag_release_raster_state(void *state) { frag_raster_free(*(frag_raster **)state); }
 
 static bool has_flag(const frag_shader *shader, unsigned flag) {
     return shader && shader->flags & flag;
@@ -128,8 +128,8 @@ frag_shader frag_scene_shader(const frag_scene *scene) {
         .state_size = sizeof(frag_raster *),
         .data = (void *)scene,
         .prepare = prepare_scene,
-        .release = release_scene,
-        .shade[FRAG_ISA_PORTABLE] = shade_scene,
+        .release = frag_release_raster_state,
+        .shade[FRAG_ISA_PORTABLE] = frag_shade_raster_state,
     };
     const frag_shader *first =
         scene && scene->draw_count > 0 && scene->draws ? scene->draws[0].shader : NULL;

@@ -308,3 +308,58 @@ test_a_discarded_pixel_is_cleared_and_does_not_keep_an_earlier_frame() {
         gl_FragColor = 0.8 + texture2D(backbuffer, vec2(0.5)); }' >edge.glsl
     reds '102' edge.glsl -s 1x1 --aa 2 --opaque
 }
+
+test_isf_imports_a_cube_from_six_files() {
+    for face in 1 2 3 4 5 6; do picture $face.pgm 2 2 ${face}0 ${face}0 ${face}5 ${face}5; done
+    cat >a.fs <<'END'
+/*{ "ISFVSN": "2", "IMPORTED": [{"NAME": "sky", "TYPE": "cube",
+    "PATH": ["1.pgm", "2.pgm", "3.pgm", "4.pgm", "5.pgm", "6.pgm"]}] }*/
+void main() {
+    vec3 towards[6] = vec3[6](vec3(2, 1, 0), vec3(-2, 1, 0), vec3(0, 2, 1), vec3(0, -2, 1), vec3(0, -1, 2), vec3(0, 1, -2));
+    gl_FragColor = textureCube(sky, towards[int(gl_FragCoord.x)]);
+}
+END
+    reds '10 20 35 40 55 60' a.fs -s 6x1
+    picture strip.pgm 6 1 7 7 7 7 7 7
+    reds '7' a.fs -s 1x1 -p sky=strip.pgm
+    refuses '6.pgm' render a.fs --format ppm -o 6.pgm
+    sed 's/, "6.pgm"//' a.fs >five.fs
+    refuses 'five.fs:2:13: a cube'"'"'s "PATH" lists six files' list five.fs
+    sed 's/6.pgm/7.pgm/' a.fs >lost.fs
+    refuses "no file '7.pgm'" list lost.fs
+    sed 's/6.pgm/strip.pgm/' a.fs >uneven.fs
+    refuses 'the faces of 1.pgm' list uneven.fs
+}
+
+# Under a white sky the first harmonic is 32 * 0.282095 * 2.19, the mean cube of a texel's distance.
+test_glslviewer_computes_the_harmonics_of_its_sky() {
+    cat >a.frag <<'END'
+uniform float u_time;
+uniform vec3 u_SH[9];
+void main() { gl_FragColor = vec4(SCENE_SH_ARRAY[int(gl_FragCoord.x)] + 100.0, 255) / 255.0; }
+END
+    picture white.pgm 6 1 255 255 255 255 255 255
+    reds '120 100 100 100 100 100 100 100 100' a.frag -s 9x1 -p u_cubeMap=white.pgm
+    picture top.pgm 16 96 $(seq 0 1535 | awk '{ print int($1 / 256) == 2 ? 255 : 0 }')
+    reds '103 97 100 100 100 100 100 100 99' a.frag -s 9x1 -p u_cubeMap=top.pgm
+    reds '105' a.frag -s 1x1 -p u_SH=5
+}
+
+test_glslviewers_canvas_has_identity_matrices() {
+    cat >a.vert <<'END'
+uniform mat4 u_projectionMatrix, u_viewMatrix;
+attribute vec4 a_position;
+varying vec4 place;
+void main() { gl_Position = place = u_projectionMatrix * u_viewMatrix * a_position; }
+END
+    echo 'varying vec4 place; void main() { gl_FragColor = vec4(0.4 + 0.4 * place.x); }' >a.frag
+    reds '51 153' a.frag --vertex a.vert --host glslviewer -s 2x1
+}
+
+test_a_host_refuses_what_is_past_its_limits() {
+    { seq -f 'uniform float a%g; // = 1' 1025; echo 'vec4 transition(vec2 uv) { return vec4(a1025); }'; } >a.glsl
+    refuses 'a.glsl:1025:15: past the limit of 1024 defaults' list a.glsl
+    printf 'uniform sampler2D u_buffer64;\n#ifdef BUFFER_64\n#endif\nvoid main() {}' >a.frag
+    refuses 'BUFFER_64 is past the limit of BUFFER_63' list a.frag
+    bad_header 'a.fs:3:11: past the limit of 256 passes' "\"PASSES\": [$(seq 257 | sed 's/.*/{"TARGET": "t"},/')]"
+}

@@ -199,3 +199,14 @@ test_a_channel_that_is_wired_twice_is_named() {
     says 'iChannel1 of image.glsl is wired twice' render . -s 1x1 -o a.png
     shows 3 . -s 1x1
 }
+
+test_many_notes_end_with_a_whole_line() {
+    for n in 1 2 3 4 5 6 7 8; do
+        printf '#pragma iChannel0 %d.glsl\nvoid mainImage(out vec4 o, vec2 p) { o = %s; }' $((n % 8 + 1)) \
+            'texture(iChannel0, p) + texture(iChannel1, p) + texture(iChannel2, p) + texture(iChannel3, p)' >$n.glsl
+    done
+    cp 8.glsl image.glsl
+    softfrag render . -s 1x1 -o a.png 2>notes
+    [ "$(grep -c 'add #pragma iChannel[123] FILE$' notes)" = 20 ]
+    tail -n 1 notes | grep -q 'further warnings are left out$'
+}

@@ -44,7 +44,7 @@ static void check_the_sample(void) {
     CHECK(inputs[3].pass == 2 && !description.passes[2].code.text);
     CHECK(strcmp(inputs[1].name, "/media/a/x.png") == 0 &&
           strcmp(description.common.text, "c\n") == 0);
-    CHECK(description.sound.code.text && !description.notes.message[0]);
+    CHECK(description.sound.code.text && !description.notes.text);
 }
 
 /* The type's and the file's member, and the ids of buffers A, B and D and of the cubemap. */
@@ -73,7 +73,7 @@ TEST(a_buffer_that_the_site_does_not_have_is_noted) {
     CHECK_OK(read_json("{'renderpass':[{'type':'image','code':'','inputs':["
                        "{'channel':0,'ctype':'buffer','id':275}]}]}",
                        NULL));
-    CHECK(strstr(description.notes.message, "no pass writes to id 275"));
+    CHECK(strstr(description.notes.text, "no pass writes to id 275"));
 }
 
 TEST(audio_ignores_vflip) {
@@ -87,9 +87,9 @@ TEST(one_shader_of_an_export_is_picked) {
     const char *two = "[{'info':{'id':'a','name':'One'},'renderpass':[" IMAGE "]},"
                       "{'info':{'id':'b','name':'Two'},'renderpass':[" IMAGE "]}]";
     CHECK_OK(read_json(two, NULL));
-    CHECK(strcmp(description.title, "One") == 0 && strstr(description.notes.message, "the first"));
+    CHECK(strcmp(description.title, "One") == 0 && strstr(description.notes.text, "the first"));
     CHECK_OK(read_json(two, "b"));
-    CHECK(strcmp(description.title, "Two") == 0 && !description.notes.message[0]);
+    CHECK(strcmp(description.title, "Two") == 0 && !description.notes.text);
     CHECK_OK(read_json(two, "Two"));
     CHECK_FAILS(read_json(two, "c"), FRAG_ERROR_ARGUMENT, "no shader has the id or name \"c\"");
 }

@@ -5,18 +5,16 @@
 #include "system/text.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #define DIGITS "0123456789"
 
 enum { MOST_OF_A_KIND = 64, PYRAMID_LEVELS = 12 };
 
-static const frag_sampler smooth = {.filter = FRAG_FILTER_BILINEAR};
-static const frag_sampler blocky = {FRAG_FILTER_NEAREST, .wrap = FRAG_WRAP_CLAMP};
-
 /* A fixed size, or else a share of the frame's. A pyramid halves it at each level. */
 typedef struct buffer_size {
     float width, height, scale;
-    int level; /* in a flood, the iteration */
+    int level; /* of a pyramid; or the iteration of a flood */
 } buffer_size;
 
 /* A comment after the sampler's declaration gives it, as "// 512x512" or "// 0.5". */
@@ -62,7 +60,7 @@ static const frag_shader *compile(host_build *b, const char *macro, const char *
 }
 
 static void add_double_buffer(host_build *b, const char *macro, const char *sampler) {
-    add_target(b, sampler, size_of(b, sampler), FRAG_PERSISTENT, smooth);
+    add_target(b, sampler, size_of(b, sampler), FRAG_PERSISTENT, viewer_linear);
     frag_host_add_pass(b, compile(b, macro, ""), sampler);
 }
 
@@ -126,11 +124,12 @@ static void add_pyramid_pass(host_build *b, const frag_shader *shader, const cha
     size.level = level;
     const char *upper = level_name(b, sampler, level), *lower = level_name(b, sampler, level + 1);
     host_pass *pass = add_level(b, shader, upwards ? upper : lower, size, pyramid_has_level);
-    const frag_pass_input inputs[] = {{"u_pyramidTex0", upper, .sampler = level ? blocky : smooth},
-                                      {"u_pyramidTex1", upwards ? lower : NULL, .sampler = blocky},
-                                      {"u_pyramidUpscaling", .value = upwards},
-                                      {"u_pyramidDepth", .value = level},
-                                      {"pyramid_", sampler, .sampler = blocky}};
+    const frag_pass_input inputs[] = {
+        {"u_pyramidTex0", upper, .sampler = level ? viewer_nearest : viewer_linear},
+        {"u_pyramidTex1", upwards ? lower : NULL, .sampler = viewer_nearest},
+        {"u_pyramidUpscaling", .value = upwards},
+        {"u_pyramidDepth", .value = level},
+        {"pyramid_", sampler, .sampler = viewer_nearest}};
     for (int i = 0; i < FRAG_COUNT(inputs); i++) frag_host_add_input(b, pass, inputs[i]);
 }
 
@@ -141,7 +140,7 @@ static void add_pyramid(host_build *b, const char *macro, const char *sampler) {
         "int u_pyramidTotalDepth = min(int(log2(float(min(size_.x, size_.y)))) - 1, 12);\n";
     for (buffer_size size = size_of(b, sampler); size.level <= PYRAMID_LEVELS; size.level++)
         add_target(b, level_name(b, sampler, size.level), size,
-                   size.level ? FRAG_TRANSIENT : FRAG_PERSISTENT, blocky);
+                   size.level ? FRAG_TRANSIENT : FRAG_PERSISTENT, viewer_nearest);
     frag_host_add_pass(b, compile(b, macro, ""), sampler);
     const frag_shader *shader = frag_words_have(b->source.tested, "PYRAMID_ALGORITHM")
                                     ? compile(b, "PYRAMID_ALGORITHM", total)
@@ -163,8 +162,8 @@ static bool flood_has_iteration(const frag_graph_state *step, void *user) {
 
 #define FLOOD_TOTAL "int u_floodTotal = int(ceil(log2(max(iResolution.x, iResolution.y)))) + 1;\n"
 
-/* Each texel holds the place of the nearest seed that it knows, or zero, and asks its neighbours at
- * half the distance each time. */
+/* Each texel holds the coordinates of the nearest seed found so far, or zero. An iteration looks at
+ * nine texels, which lie half as far apart as in the one before. */
 static const char jump_flood[] =
     "uniform sampler2D u_floodSrc;\nuniform int u_floodIndex;\n" FLOOD_TOTAL "void main() {\n"
     "    vec2 uv = gl_FragCoord.xy / iResolution.xy;\n"
@@ -186,24 +185,37 @@ static void add_flood(host_build *b, const char *macro, const char *sampler) {
                                     : frag_host_compile_text(b, jump_flood);
     for (; size.level < FRAG_MAX_LEVELS; size.level++) {
         host_pass *pass = add_level(b, shader, sampler, size, flood_has_iteration);
-        frag_host_add_input(b, pass, (frag_pass_input){"u_floodSrc", sampler, .sampler = smooth});
+        frag_host_add_input(b, pass,
+                            (frag_pass_input){"u_floodSrc", sampler, .sampler = viewer_linear});
         frag_host_add_input(b, pass, (frag_pass_input){"u_floodIndex", .value = size.level});
     }
 }
 
 void frag_viewer_for_each(host_build *b, const char *macro, const char *sampler,
                           viewer_adder *add) {
-    if (!frag_words_have(b->source.tested, HOST_TEXT(b, "%s_#", macro))) return;
+    const char *pattern = HOST_TEXT(b, "%s_#", macro);
+    bool is_tested[MOST_OF_A_KIND] = {0};
+    for (int i = 0; i < b->source.tested.count; i++) {
+        const char *word = b->source.tested.items[i];
+        if (!frag_name_among(word, pattern)) continue;
+        const char *digits = word + strlen(macro) + 1;
+        const long n = strtol(digits, NULL, 10);
+        if (n < MOST_OF_A_KIND)
+            is_tested[n] = true;
+        else if (frag_source_mentions(&b->source, HOST_TEXT(b, "%s%s", sampler, digits)))
+            GLSL_LIMIT(b->context, (glsl_place){0}, "%s is past the limit of %s_%d", word, macro,
+                       MOST_OF_A_KIND - 1);
+    }
     for (int n = 0; n < MOST_OF_A_KIND; n++) {
-        const char *tested = HOST_TEXT(b, "%s_%d", macro, n),
-                   *name = HOST_TEXT(b, "%s%d", sampler, n);
-        if (frag_words_have(b->source.tested, tested) && frag_source_declares(&b->source, name) &&
-            !frag_host_is_set(b, name))
-            add(b, tested, name);
+        if (!is_tested[n]) continue;
+        const char *name = HOST_TEXT(b, "%s%d", sampler, n);
+        if (frag_source_declares(&b->source, name) && !frag_host_is_set(b, name))
+            add(b, HOST_TEXT(b, "%s_%d", macro, n), name);
     }
 }
 
 void frag_viewer_add_buffers(host_build *b) {
+    frag_viewer_add_harmonics(b);
     frag_viewer_for_each(b, "BUFFER", "u_buffer", add_buffer);
     frag_viewer_for_each(b, "DOUBLE_BUFFER", "u_doubleBuffer", add_double_buffer);
     frag_viewer_for_each(b, "PYRAMID", "u_pyramid", add_pyramid);

@@ -55,8 +55,10 @@ static const host_name uniforms[] = {
     {"uniform float", "u_lightIntensity", "1.0"},
     {"mat4", "u_lightMatrix", "to_texture_ * light_projection_ * light_view_(u_light)"},
     {"mat4", "camera_view_", "look_at_(u_camera, u_cameraTarget)"},
-    {"mat4", "u_viewMatrix", "VIEW_ == 2 ? light_view_(u_light) : camera_view_"},
-    {"mat4", "u_projectionMatrix", "VIEW_ == 2 ? light_projection_ : perspective_()"},
+    {"mat4", "u_viewMatrix",
+     "CANVAS_ ? mat4(1) : VIEW_ == 2 ? light_view_(u_light) : camera_view_"},
+    {"mat4", "u_projectionMatrix",
+     "CANVAS_ ? mat4(1) : VIEW_ == 2 ? light_projection_ : perspective_()"},
     {"mat4", "u_inverseViewMatrix", "inverse(camera_view_)"},
     {"mat4", "u_inverseProjectionMatrix", "inverse(perspective_())"},
     {"mat3", "u_normalMatrix", "mat3(camera_view_)"},
@@ -68,7 +70,7 @@ static const host_name uniforms[] = {
 };
 _Static_assert(VIEWER_FLAT == 0 && VIEWER_LIGHT == 2, "the values of VIEW_");
 
-/* What its vertex shader for a full frame gives, and the zeros that it leaves. */
+/* The outputs of glslViewer's vertex shader for a full frame. Those that it lacks read as zeros. */
 static const host_name flat_inputs[] = {
     {"vec2", "v_texcoord", "gl_FragCoord.xy / iResolution.xy"},
     {"vec4", "v_position", "vec4(2.0 * v_texcoord - 1.0, 0, 1)"},
@@ -95,18 +97,20 @@ viewer_bounds frag_viewer_bounds(const frag_mesh *mesh) {
 
 static frag_decimal text_of(float value) { return frag_decimal_of((double)value, 9); }
 
-static const char *scene_constants(const host_build *b, viewer_view view) {
+/* The canvas is the picture's pass when there is no mesh. Other flat passes get the camera's view
+ * and projection. */
+static const char *scene_constants(const host_build *b, viewer_view view, bool is_canvas) {
     const viewer_bounds bounds = frag_viewer_bounds(b->options->mesh);
     return HOST_TEXT(b,
-                     "const int VIEW_ = %d;\nconst vec3 center_ = vec3(%s, %s, %s);\n"
+                     "const int VIEW_ = %d;\nconst bool CANVAS_ = bool(%d);\n"
+                     "const vec3 center_ = vec3(%s, %s, %s);\n"
                      "const float area_ = float(%s), sun_ = %s;\n",
-                     (int)view, text_of(bounds.center.x).text, text_of(bounds.center.y).text,
-                     text_of(bounds.center.z).text, text_of(bounds.area).text,
-                     b->options->mesh ? "10.0 * area_" : "1000.0");
+                     (int)view, is_canvas, text_of(bounds.center.x).text,
+                     text_of(bounds.center.y).text, text_of(bounds.center.z).text,
+                     text_of(bounds.area).text, b->options->mesh ? "10.0 * area_" : "1000.0");
 }
 
-/* Any image has its size under its name and "Resolution". The compiler knows those of u_tex0 to 3.
- */
+/* NAMEResolution is the size of the image NAME. The compiler supplies those of u_tex0 to 3. */
 static const char *image_sizes(const host_build *b) {
     const char *text = "";
     for (int i = 0; i < b->source.declarations.count && i < HOST_MAX_INPUTS; i++) {
@@ -145,9 +149,10 @@ frag_glsl frag_viewer_glsl(const host_build *b, viewer_view view, const char *ma
     frag_glsl glsl = with_macros(b, view);
     if (macro) glsl = frag_host_define(b, glsl, macro);
     const char *names = frag_host_declare(b, uniforms);
-    glsl.vertex_prelude =
-        *names ? HOST_TEXT(b, "%s%s%s", scene_constants(b, view), camera, names) : "";
-    const bool has_vertex = view != VIEWER_FLAT || (b->has_vertex && !b->options->mesh && !macro);
+    const bool is_canvas = view == VIEWER_FLAT && !macro;
+    if (*names) names = HOST_TEXT(b, "%s%s%s", scene_constants(b, view, is_canvas), camera, names);
+    glsl.vertex_prelude = HOST_TEXT(b, "%s%s", names, frag_viewer_declare_harmonics(b));
+    const bool has_vertex = view != VIEWER_FLAT || (is_canvas && b->has_vertex);
     if (!has_vertex) glsl.vertex = (frag_glsl_source){0};
     glsl.prelude = HOST_TEXT(b, "%s%s%s%s", glsl.prelude, glsl.vertex_prelude, image_sizes(b),
                              has_vertex ? "" : frag_host_declare(b, flat_inputs));

@@ -19,7 +19,6 @@ static const char usual_vertex_shader[] =
     "    gl_Position = u_modelViewProjectionMatrix * a_position;\n"
     "}\n";
 
-static const frag_sampler blocky = {FRAG_FILTER_NEAREST, .wrap = FRAG_WRAP_CLAMP};
 static const frag_sampler clamped = {FRAG_FILTER_BILINEAR, .wrap = FRAG_WRAP_CLAMP};
 
 static bool has_floor(const host_build *b) {
@@ -101,7 +100,7 @@ static void add_g_buffer(host_build *b, frag_target target, frag_sampler sampler
 
 static void add_scene_buffer(host_build *b, const char *macro, const char *sampler) {
     frag_host_add_target(b, (frag_target){sampler, FRAG_RGBA32F, .persistence = FRAG_PERSISTENT},
-                         blocky);
+                         viewer_nearest);
     draw(b, frag_viewer_glsl(b, VIEWER_CAMERA, macro), (drawing){.target = sampler});
 }
 
@@ -146,10 +145,12 @@ void frag_viewer_add_scene(host_build *b, const char *target) {
         clamped, VIEWER_LIGHT, nothing);
     add_g_buffer(b, (frag_target){"u_sceneDepth", .format = FRAG_DEPTH32F}, clamped, VIEWER_CAMERA,
                  nothing);
-    add_g_buffer(b, (frag_target){"u_sceneNormal", .format = FRAG_RGBA32F}, blocky, VIEWER_CAMERA,
+    add_g_buffer(b, (frag_target){"u_sceneNormal", .format = FRAG_RGBA32F}, viewer_nearest,
+                 VIEWER_CAMERA,
                  "in vec3 v_normal; void main() { gl_FragColor = vec4(normalize(mat3(camera_view_) "
                  "* v_normal), 1); }");
-    add_g_buffer(b, (frag_target){"u_scenePosition", .format = FRAG_RGBA32F}, blocky, VIEWER_CAMERA,
+    add_g_buffer(b, (frag_target){"u_scenePosition", .format = FRAG_RGBA32F}, viewer_nearest,
+                 VIEWER_CAMERA,
                  "in vec4 v_position; void main() { gl_FragColor = camera_view_ * v_position; }");
     frag_viewer_for_each(b, "SCENE_BUFFER", "u_sceneBuffer", add_scene_buffer);
     draw_picture(b, target);

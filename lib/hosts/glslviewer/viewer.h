@@ -4,7 +4,10 @@
 
 #include "hosts/host.h"
 
-/* Whose eyes a pass sees with. */
+static const frag_sampler viewer_linear = {.filter = FRAG_FILTER_BILINEAR};
+static const frag_sampler viewer_nearest = {FRAG_FILTER_NEAREST, .wrap = FRAG_WRAP_CLAMP};
+
+/* The point of view of a pass. */
 typedef enum viewer_view { VIEWER_FLAT, VIEWER_CAMERA, VIEWER_LIGHT } viewer_view;
 
 /* names.c: the shader with the host's macros and uniforms, and with `macro` unless that is NULL. A
@@ -14,10 +17,16 @@ frag_glsl frag_viewer_glsl(const host_build *build, viewer_view view, const char
 /* The box around the mesh, as glslViewer sizes its scene. */
 typedef struct viewer_bounds {
     frag_vec3 center;
-    float area, bottom;
+    float area; /* glslViewer's word for the distance of its further corner from the origin */
+    float bottom;
 } viewer_bounds;
 
 viewer_bounds frag_viewer_bounds(const frag_mesh *mesh);
+
+/* harmonics.c: the pass that computes u_SH, and the GLSL that reads it, if the shader needs them.
+ */
+void frag_viewer_add_harmonics(host_build *build);
+const char *frag_viewer_declare_harmonics(const host_build *build);
 
 /* buffers.c: the passes that run before the scene. */
 void frag_viewer_add_buffers(host_build *build);

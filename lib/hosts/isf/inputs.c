@@ -3,9 +3,12 @@
 #include "hosts/isf/header.h"
 
 #include "core/util.h"
+#include "hosts/faces.h"
 #include "system/text.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 typedef struct input_type {
     const char *name, *glsl;
@@ -85,7 +88,7 @@ static void read_default(const isf_header *h, json input, const input_type *type
                          frag_param *param) {
     double *values = GLSL_NEW(h->build->context, double, param->count);
     const bool ranged = param->min != param->max, scalar = param->count == 1;
-    if (type == types) values[0] = ranged ? (param->min + param->max) / 2 : 0.5;
+    if (strcmp(type->name, "float") == 0) values[0] = ranged ? (param->min + param->max) / 2 : 0.5;
     if (strcmp(type->name, "bool") == 0) values[0] = 1;
     if (strcmp(type->name, "event") != 0) read_numbers(h, input, "DEFAULT", values, param->count);
     if (!ranged) param->min = param->max = 0;
@@ -162,6 +165,38 @@ static void number_channels(const host_build *b) {
         progress->role = FRAG_ROLE_PROGRESS;
 }
 
+static const char *find_import(const isf_header *h, json path, const char *name) {
+    const char *file = frag_isf_text(h, path), *found = frag_host_find_media(h->build, file);
+    if (!found)
+        ISF_ERROR(h, path,
+                  "no file '%.200s' under the shader's folder or the media folder, and it may "
+                  "read nowhere else; put it there, or set %s",
+                  file, name);
+    return found;
+}
+
+static void free_cube(void *cube) {
+    frag_texture_free(cube);
+    free(cube);
+}
+
+static void import_faces(const isf_header *h, json list, const char *name) {
+    host_build *b = h->build;
+    host_path paths[HOST_FACES];
+    json item = frag_json_first(list);
+    for (int face = 0; face < HOST_FACES; face++, item = frag_json_next(item)) {
+        if (!frag_json_is_string(item) || (face == HOST_FACES - 1 && frag_json_next(item)))
+            ISF_ERROR(h, list, "a cube's \"PATH\" lists six files, for +X -X +Y -Y +Z -Z");
+        snprintf(paths[face].text, sizeof paths->text, "%s", find_import(h, item, name));
+    }
+    frag_texture *cube = frag_host_new(b, sizeof *cube, free_cube);
+    const frag_cpu cpu = {b->options->threads, b->glsl.isa};
+    frag_host_check(b, frag_load_faces(cube, paths, cpu, &b->error));
+    GLSL_PUSH(b->context, b->textures,
+              (frag_pass_input){name, .texture = cube, b->host->images.sampler, .constant = true,
+                                .optional = true});
+}
+
 static const char *add_import(const isf_header *h, json import, json name) {
     host_build *b = h->build;
     const char *declaration = add_input(h, import, name, type_of(h, import, "image"));
@@ -171,16 +206,15 @@ static const char *add_import(const isf_header *h, json import, json name) {
     param->role = FRAG_ROLE_WIRED;
     if (frag_host_is_set(b, param->name) || b->porting) return declaration;
     json path = frag_json_member(import, "PATH");
-    if (!frag_json_is_string(path))
-        ISF_ERROR(h, path ? path : import, "\"PATH\" must name one file or folder; or else set %s",
+    if (frag_json_is_string(path))
+        GLSL_PUSH(b->context, b->values,
+                  HOST_TEXT(b, "%s=%s", param->name, find_import(h, path, param->name)));
+    else if (frag_json_is_array(path) && param->type == FRAG_PARAM_CUBEMAP)
+        import_faces(h, path, param->name);
+    else
+        ISF_ERROR(h, path ? path : import,
+                  "\"PATH\" must name one file, or six with \"TYPE\": \"cube\"; or else set %s",
                   param->name);
-    const char *file = frag_isf_text(h, path), *found = frag_host_find_media(b, file);
-    if (!found)
-        ISF_ERROR(h, path,
-                  "no file '%.200s' under the shader's folder or the media folder, and it may "
-                  "read nowhere else; put it there, or set %s",
-                  file, param->name);
-    GLSL_PUSH(b->context, b->values, HOST_TEXT(b, "%s=%s", param->name, found));
     return declaration;
 }
 

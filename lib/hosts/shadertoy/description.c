@@ -3,8 +3,6 @@
 #include "core/util.h"
 #include "media/player.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -97,15 +95,6 @@ frag_status frag_toy_override(toy_description *description, int channel,
     return FRAG_OK;
 }
 
-void frag_toy_note(toy_description *description, const char *format, ...) {
-    char line[256];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
-    frag_error_set(&description->notes, "%s%s\n", description->notes.message, line);
-}
-
 static void free_code(const toy_code *code) {
     free(code->name);
     free(code->text);
@@ -123,4 +112,5 @@ void frag_toy_description_free(toy_description *description) {
     free_code(&description->common);
     free(description->folder);
     free(description->title);
+    free(description->notes.text);
 }

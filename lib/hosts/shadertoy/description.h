@@ -4,6 +4,7 @@
 #define FRAG_SHADERTOY_DESCRIPTION_H
 
 #include "core/error.h"
+#include "raster/notes.h"
 
 #include <softfrag/project.h>
 
@@ -61,7 +62,7 @@ typedef struct toy_description {
     toy_pass passes[TOY_MAX_PASSES];
     int pass_count;
     toy_pass sound; /* its code has no text if there is none */
-    frag_error notes;
+    frag_notes notes;
 } toy_description;
 
 /* Each fills in a zeroed description and links it. The caller frees it, even after a failure. */
@@ -91,7 +92,5 @@ void frag_toy_link(toy_description *description, bool by_name);
  * NULL, it then replaces them. */
 frag_status frag_toy_override(toy_description *description, int channel,
                               const frag_texture *texture, frag_error *error);
-
-FRAG_PRINTF(2) void frag_toy_note(toy_description *description, const char *format, ...);
 
 #endif

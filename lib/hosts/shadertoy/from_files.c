@@ -121,9 +121,9 @@ static frag_status read_wiring(toy_description *description, toy_pass *pass, toy
                          "video");
     int channel = *number - '0';
     if (wired[channel])
-        frag_toy_note(description,
-                      "iChannel%d of %.100s is wired twice; the last line counts, even under #if",
-                      channel, frag_base_name(pass->code.name));
+        frag_note(&description->notes,
+                  "iChannel%d of %.100s is wired twice; the last line counts, even under #if",
+                  channel, frag_base_name(pass->code.name));
     wired[channel] = true;
     toy_input *input = &pass->inputs[channel];
     free(input->name);

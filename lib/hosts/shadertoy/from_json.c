@@ -220,7 +220,8 @@ static frag_status add_closed_buffers(toy_description *description, frag_error *
         if (input->origin != TOY_PASS || frag_toy_find_pass(description, input->name) >= 0)
             continue;
         if (strncmp(input->name, "id ", 3) == 0)
-            frag_toy_note(description, "no pass writes to %s, so it reads as zeros", input->name);
+            frag_note(&description->notes, "no pass writes to %s, so it reads as zeros",
+                      input->name);
         toy_role role = input->kind == FRAG_TEXTURE_CUBE ? TOY_CUBEMAP : TOY_BUFFER;
         toy_pass *pass;
         FRAG_TRY(frag_toy_add_pass(description, role, input->name, &pass, error));
@@ -244,8 +245,8 @@ static frag_status pick_shader(toy_description *description, json root, const ch
     json list = frag_json_is_array(root) ? root : frag_json_member(root, "shaders");
     *shader = list ? frag_json_first(list) : root;
     if (!pick && frag_json_next(*shader))
-        frag_toy_note(description,
-                      "of several shaders this is the first; FILE.json#ID picks another");
+        frag_note(&description->notes,
+                  "of several shaders this is the first; FILE.json#ID picks another");
     while (pick && *shader && !frag_json_is(info_of(*shader, "id"), pick) &&
            !frag_json_is(info_of(*shader, "name"), pick))
         *shader = frag_json_next(*shader);

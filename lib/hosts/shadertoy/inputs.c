@@ -39,11 +39,11 @@ static const frag_texture *plan_to_load(loading *job, int number) {
 /* Shadertoy's editor shows that a channel is empty. In a file it is more likely a mistake. */
 static void note_unwired(toy_description *description, int number) {
     if (description->from_files && number / TOY_CHANNELS != TOY_SOUND_STAGE)
-        frag_toy_note(description,
-                      "iChannel%d of %.100s reads as black; add #pragma iChannel%d FILE",
-                      number % TOY_CHANNELS,
-                      frag_base_name(description->passes[number / TOY_CHANNELS].code.name),
-                      number % TOY_CHANNELS);
+        frag_note(&description->notes,
+                  "iChannel%d of %.100s reads as black; add #pragma iChannel%d FILE",
+                  number % TOY_CHANNELS,
+                  frag_base_name(description->passes[number / TOY_CHANNELS].code.name),
+                  number % TOY_CHANNELS);
 }
 
 static const frag_texture *source_for(loading *job, const frag_project_options *options,
@@ -98,11 +98,11 @@ frag_status frag_toy_load_inputs(frag_project *project, const frag_project_optio
         stand_ins += job.stood_in[i];
         if (input->origin == TOY_AUDIO && !media_at(project, job.inputs[i])->feed &&
             frag_has_extension(input->name, TOY_MUSIC_EXTENSIONS))
-            frag_toy_note(&project->description, "there is no %.150s, so its channel is silent",
-                          frag_base_name(input->name));
+            frag_note(&project->description.notes, "there is no %.150s, so its channel is silent",
+                      frag_base_name(input->name));
     }
     if (stand_ins)
-        frag_toy_note(&project->description, "noise stands in for %d missing input%s", stand_ins,
-                      stand_ins > 1 ? "s" : "");
+        frag_note(&project->description.notes, "noise stands in for %d missing input%s", stand_ins,
+                  stand_ins > 1 ? "s" : "");
     return FRAG_OK;
 }

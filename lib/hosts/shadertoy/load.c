@@ -59,6 +59,7 @@ static frag_status build(frag_project *project, const char *path,
         FRAG_TRY(frag_toy_override(&project->description, i, options->channels[i], error));
     FRAG_TRY(frag_toy_compile(project, options, error));
     FRAG_TRY(frag_toy_load_inputs(project, options, error));
+    if (project->description.notes.failed) return frag_fail_memory(error);
     frag_toy_wire_sound(project);
     return frag_toy_is_only_sound(project, options) ? FRAG_OK : frag_toy_wire(project, path, error);
 }
@@ -94,7 +95,8 @@ const frag_shader *frag_project_shader(const frag_project *project) {
 }
 
 const char *frag_project_notes(const frag_project *project) {
-    return project->description.notes.message;
+    const char *notes = project->description.notes.text;
+    return notes ? notes : "";
 }
 
 void frag_project_rewind(frag_project *project) {

@@ -1,17 +1,10 @@
 #include "hosts/shadertoy/media.h"
-#include "hosts/paths.h"
+#include "hosts/faces.h"
 
-#include "core/threads.h"
-#include "core/util.h"
 #include "texture/texture.h"
 
-#include <softfrag/reader.h>
-
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-enum { FACES = 6 };
 
 static frag_status missing(const toy_media_options *options, const char *name, frag_error *error) {
     const char *media = options->folders[0], *own = options->folders[1];
@@ -40,36 +33,19 @@ static frag_status load_image(frag_texture *texture, const char *path, const cha
     return frag_texture_finish(texture, FRAG_OK, cpu, error);
 }
 
-typedef struct face_load {
-    const toy_media_options *options;
-    const char *name;
-    frag_image faces[FACES];
-} face_load;
-
-static frag_status load_face(void *context, int face, int worker, frag_error *error) {
-    (void)worker;
-    face_load *load = context;
-    const char *dot = strrchr(frag_base_name(load->name), '.');
-    if (!dot) dot = strchr(load->name, '\0');
-    host_path name, path;
-    snprintf(name.text, sizeof name.text, "%.*s%s%s", (int)(dot - load->name), load->name,
-             face ? (char[]){'_', (char)('0' + face), '\0'} : "", dot);
-    if (!frag_find_media(&path, load->options->folders, name.text))
-        return missing(load->options, name.text, error);
-    return frag_image_load(&load->faces[face], path.text, error);
-}
-
+/* The files are name.ext, and name_1.ext to name_5.ext. */
 static frag_status load_faces(frag_texture *texture, const toy_media_options *options,
-                              const char *name, frag_error *error) {
-    face_load load = {options, .name = name};
-    frag_status status = frag_parallel_for(FACES, options->cpu.threads, load_face, &load, error);
-    if (status == FRAG_OK) {
-        status = frag_texture_from_images(texture, FRAG_TEXTURE_CUBE, load.faces, FACES,
-                                          options->cpu, error);
-        if (status != FRAG_OK) frag_error_prefix(error, "the faces of %.300s", name);
+                              const char *first, frag_error *error) {
+    const char *dot = strrchr(frag_base_name(first), '.');
+    if (!dot) dot = strchr(first, '\0');
+    host_path name, paths[HOST_FACES];
+    for (int face = 0; face < HOST_FACES; face++) {
+        snprintf(name.text, sizeof name.text, "%.*s%s%s", (int)(dot - first), first,
+                 face ? (char[]){'_', (char)('0' + face), '\0'} : "", dot);
+        if (!frag_find_media(&paths[face], options->folders, name.text))
+            return missing(options, name.text, error);
     }
-    for (int face = 0; face < FACES; face++) frag_image_free(&load.faces[face]);
-    return status;
+    return frag_load_faces(texture, paths, options->cpu, error);
 }
 
 /* A keyboard with no key down, or silence: a row of zeros for the spectrum and one of 128 for the

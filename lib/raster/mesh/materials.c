@@ -70,7 +70,7 @@ static frag_status read_library(loader *l, const char *path, frag_error *error) 
     if (is_fatal(status)) return frag_fail(error, status, "%s", why.message);
     if (status != FRAG_OK) {
         l->lacks_library = true;
-        frag_mesh_note(l->mesh, "%s", why.message);
+        frag_note(&l->mesh->store->notes, "%s", why.message);
         return FRAG_OK;
     }
     const bool parsed = frag_mtl_parse(&l->entries, l->mesh, text.data, text.size, path);
@@ -100,8 +100,8 @@ static frag_status read_libraries(loader *l, const char *names, frag_error *erro
         if (is_new && file->is_first) FRAG_TRY(read_library(l, file->path, error));
         if (file->path) continue;
         l->lacks_library = true;
-        frag_mesh_note(l->mesh, "%s: its material library '%s' is not in its folder", l->path,
-                       name);
+        frag_note(&l->mesh->store->notes, "%s: its material library '%s' is not in its folder",
+                  l->path, name);
     }
     return FRAG_OK;
 }
@@ -149,7 +149,8 @@ static frag_status assign_materials(loader *l, frag_error *error) {
         /* Blender writes these two for no material. */
         const bool named = *name && strcmp(name, "(null)") != 0 && strcmp(name, "None") != 0;
         if (!mesh->groups[i].material && named && !l->lacks_library)
-            frag_mesh_note(mesh, "%s: no library defines its material '%s'", l->path, name);
+            frag_note(&mesh->store->notes, "%s: no library defines its material '%s'", l->path,
+                      name);
     }
     return FRAG_OK;
 }
@@ -162,7 +163,8 @@ static frag_status find_map(loader *l, frag_map *map, const char *name, const ch
     bool is_new;
     FRAG_TRY(find_file(l, name, library, &file, &is_new, error));
     if (!file->path)
-        frag_mesh_note(l->mesh, "%s: its map '%s' is not in the model's folder", library, name);
+        frag_note(&l->mesh->store->notes, "%s: its map '%s' is not in the model's folder", library,
+                  name);
     if (is_new && file->is_first) {
         file->texture = FRAG_ARENA_NEW(&store->arena, frag_texture, 1);
         if (!file->texture || !frag_list_add(&store->textures, file->texture))
@@ -214,7 +216,8 @@ static frag_status read_map(void *context, int index, int worker, frag_error *er
 
 static void drop_unread_maps(const loader *l) {
     for (size_t i = 0; i < l->files.count; i++) {
-        if (l->files.items[i].failure) frag_mesh_note(l->mesh, "%s", l->files.items[i].failure);
+        if (l->files.items[i].failure)
+            frag_note(&l->mesh->store->notes, "%s", l->files.items[i].failure);
         free(l->files.items[i].failure);
     }
     for (int i = 0; i < l->mesh->material_count; i++)
@@ -250,5 +253,6 @@ frag_status frag_mesh_load_materials(frag_mesh *mesh, const char *path, frag_cpu
     drop_unread_maps(&l);
     free(l.entries.items);
     free(l.files.items);
-    return status;
+    mesh->notes = mesh->store->notes.text;
+    return status == FRAG_OK && mesh->store->notes.failed ? frag_fail_memory(error) : status;
 }

@@ -116,8 +116,8 @@ static void note_bad_property(const reader *r, span keyword) {
     const char *need = frag_lower(*keyword.at) == 'k' ? "1 or 3 numbers" : "a number";
     if (memchr(word.at, ',', (size_t)(word.end - word.at)))
         need = "decimal points, and spaces between numbers";
-    frag_mesh_note(r->mesh, "%s:%d: %.*s is left out, as it needs %s", r->entry->library,
-                   r->text.line, QUOTED(keyword), need);
+    frag_note(&r->mesh->store->notes, "%s:%d: %.*s is left out, as it needs %s", r->entry->library,
+              r->text.line, QUOTED(keyword), need);
 }
 
 static bool start_material(reader *r, frag_mtl_entries *entries, const char *path) {

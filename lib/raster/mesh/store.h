@@ -4,23 +4,21 @@
 
 #include "core/arena.h"
 #include "raster/list.h"
+#include "raster/notes.h"
 
 #include <softfrag/mesh.h>
 
 struct frag_mesh_store {
-    frag_arena arena;                  /* names, groups, materials, textures and notes */
+    frag_arena arena;                  /* names, groups, materials and textures */
     FRAG_LIST(const char *) libraries; /* what each `mtllib` says */
     const char **material_names;       /* for each group; "" if it has none */
     FRAG_LIST(void *) textures;        /* to free */
     FRAG_LIST(uint32_t) segments;      /* of a mesh with no faces: two indices each */
     bool has_materials;
-    int note_count;
+    frag_notes notes;
 };
 
 /* A copy with a terminator, or NULL if memory ran out. */
 const char *frag_mesh_keep_text(frag_mesh *mesh, const char *start, const char *end);
-
-/* Adds a line to the mesh's notes, unless they have it already or fill a screen. */
-FRAG_PRINTF(2) void frag_mesh_note(frag_mesh *mesh, const char *format, ...);
 
 #endif
