@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define FRAG_VERSION "0.1.0"
+#define FRAG_VERSION "0.2.0"
 
 /* The linked library's FRAG_VERSION. */
 FRAG_API const char *frag_version(void);

@@ -59,7 +59,7 @@ cp stars.c stars.cpp
 cat >CMakeLists.txt <<'END'
 cmake_minimum_required(VERSION 3.13)
 project(stars C CXX)
-find_package(softfrag 0.1 REQUIRED)
+find_package(softfrag 0.2 REQUIRED)
 add_executable(shared stars.cpp)
 target_link_libraries(shared softfrag::softfrag)
 add_executable(static stars.c)
