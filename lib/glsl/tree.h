@@ -329,6 +329,7 @@ typedef struct glsl_program {
     glsl_entry entry;
     glsl_function *main;
     bool nonuniform;   /* the choice of a sampler may differ between pixels */
+    bool early_tests;  /* depth is tested before the shader runs, so gl_FragDepth has no effect */
     bool writes_alpha; /* something assigns to the fourth component of the GLSL_COLOR variable */
     /* In order of declaration, which is the order to run their initializers in. Those need not be
      * constant, and may call functions. Built-in variables are here only if they are used. */

@@ -94,6 +94,28 @@ test_a_subroutine_uniform_is_an_index() {
         layout(index = 7) subroutine(T) float g() { return .4; }' 'u()'
     pair_gives '51 51 51 51'
     pair_gives '102 102 102 102' -p u=7
+    pair '' '' 'subroutine float T(); subroutine uniform T u; layout(index = 1) subroutine(T) float f() { return .2; }
+        subroutine(T) float g() { return .4; }' 'u()'
+    pair_gives '51 51 51 51' -p u=1
+    pair_gives '102 102 102 102' -p u=2
+}
+
+test_a_precise_member_of_a_block_is_not_fused() {
+    pair 'uniform float one = 1.; out B { precise float p; } b;' \
+        'float a = one + 1. / 4096.; b.p = a * a - 1.' 'in B { flat float p; };' 'p * 16777216. == 8192.'
+    pair_gives '255 255 255 255'
+}
+
+test_early_fragment_tests_ignore_the_shaders_depth() {
+    pair '' '' '' 'gl_FragDepth = 1.'
+    pair_gives '0 0 0 0' -p scene.depth=less
+    pair '' '' 'layout(early_fragment_tests) in;' 'gl_FragDepth = 1.'
+    pair_gives '255 255 255 255' -p scene.depth=less
+}
+
+test_back_products_use_the_back_material() {
+    pair '' '' '' 'gl_BackLightProduct[0].diffuse.r, gl_BackLightModelProduct.sceneColor.r, gl_FrontLightProduct[0].diffuse.ra'
+    pair_gives '51 61 204 255' -p gl_BackMaterial.diffuse=.2 -p gl_BackMaterial.emission=.2
 }
 
 test_the_fixed_function_variables_work() {

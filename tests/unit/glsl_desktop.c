@@ -54,6 +54,10 @@ TEST(desktop_constructs_give_their_values) {
         {"", "[[unroll]] for (int i = 0; i < 3; i++) x++; debugPrintfEXT(\"%f :)\", x)", 3},
         {"", "x = gl_LightSource[0].diffuse.r + gl_FrontLightProduct[n].diffuse.a + gl_MaxLights",
          10},
+        {"", "x = 0.5.xxx.z + 2u.xx.y + 1e1.x + 0x10.x", 28.5f},
+        {"void f(in out float a, out in float b) { a++, b += a; }", "x = 2.; f(one, x)", 4},
+        {"precision highp texture2D; layout(constant_id = 1) gl_MaxClipDistances;",
+         "x = gl_MaxClipDistances + gl_MaxInputAttachments + gl_MaxViewports", 13},
     };
     static run_pixels pixels;
     for (int i = 0; i < FRAG_COUNT(cases); i++) {

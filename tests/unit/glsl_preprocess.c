@@ -33,7 +33,7 @@ static frag_status preprocess(const char *text) { return preprocess_with(text, (
 
 TEST(tokens_are_as_long_as_they_can_be) {
     CHECK_GIVES("a+++b<<=c^^d>=-e", "a ++ + b <<= c ^^ d >= - e");
-    CHECK_GIVES("1e-3+.5.x 0xe+1 2.f", "1e-3 + .5.x 0xe + 1 2.f");
+    CHECK_GIVES("1e-3+.5.x 0xe+1 2.f", "1e-3 + .5 . x 0xe + 1 2.f");
     CHECK_GIVES("a/*/ b */c // d\ne", "a c e");
 }
 

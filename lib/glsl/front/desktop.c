@@ -14,8 +14,8 @@ typedef struct group {
     const char *refusal; /* for all of `names`, or NULL */
 } group;
 
-/* In the text, @ stands for a name that is mentioned, and $ for that name up to "Matrix". A text
- * may use the names of earlier groups. */
+/* In the text, @ stands for a name that is mentioned, and $ for the variable that it is derived
+ * from. A text may use the names of earlier groups. */
 // clang-format off
 static const group groups[] = {
     /* There is one sample, one view, one layer and one draw. */
@@ -23,7 +23,7 @@ static const group groups[] = {
     {BOTH, "gl_ViewIndex|gl_DeviceIndex", .text = "const int @ = 0;"},
     {VERTEX, "gl_BaseVertex|gl_BaseInstance|gl_DrawID|gl_BaseVertexARB|gl_BaseInstanceARB|gl_DrawIDARB",
      .text = "const int @ = 0;"},
-    {BOTH, "gl_NumSamples", .text = "const int @ = 1;"},
+    {BOTH, "gl_NumSamples|gl_MaxViewports", .text = "const int @ = 1;"},
     {FRAGMENT, "gl_SamplePosition", .text = "const vec2 @ = vec2(.5);"},
     {FRAGMENT, "gl_SampleMaskIn", .text = "const int @[1] = int[](1);"},
     {FRAGMENT, "gl_SampleMask", .text = "int @[1];"},
@@ -48,7 +48,7 @@ static const group groups[] = {
      "gl_MaxFragmentInputComponents|gl_MaxTransformFeedbackInterleavedComponents", .text = "const int @ = 64;"},
     {BOTH, "gl_MaxVertexUniformComponents|gl_MaxFragmentUniformComponents",
      .text = "const int @ = 1024;"},
-    {BOTH, "gl_MaxSamples|gl_MaxTransformFeedbackBuffers", .text = "const int @ = 4;"},
+    {BOTH, "gl_MaxSamples|gl_MaxTransformFeedbackBuffers|gl_MaxInputAttachments", .text = "const int @ = 4;"},
     {BOTH, "gl_MaxImageSamples|gl_MaxVertexImageUniforms|gl_MaxTessControlImageUniforms|"
      "gl_MaxTessEvaluationImageUniforms|gl_MaxGeometryImageUniforms|gl_MaxVertexAtomicCounters|"
      "gl_MaxTessControlAtomicCounters|gl_MaxTessEvaluationAtomicCounters|"
@@ -108,15 +108,15 @@ static const group groups[] = {
     {BOTH, "gl_LightModelProducts", .text = "struct @ { vec4 sceneColor; };"},
     {BOTH, "gl_FrontLightModelProduct|gl_BackLightModelProduct",
      .text = "const gl_LightModelProducts @ ="
-             "    {gl_FrontMaterial.emission + gl_FrontMaterial.ambient * gl_LightModel.ambient};"},
+             "    {$.emission + $.ambient * gl_LightModel.ambient};"},
     {BOTH, "gl_LightProducts",
      .text = "struct @ { vec4 ambient, diffuse, specular; };"
-             "@ gl_Lit(int i) { return @(gl_LightSource[i].ambient * gl_FrontMaterial.ambient,"
-             "    gl_LightSource[i].diffuse * gl_FrontMaterial.diffuse,"
-             "    gl_LightSource[i].specular * gl_FrontMaterial.specular); }"},
+             "@ gl_Lit(gl_MaterialParameters m, int i) {"
+             "    return @(gl_LightSource[i].ambient * m.ambient,"
+             "        gl_LightSource[i].diffuse * m.diffuse, gl_LightSource[i].specular * m.specular); }"},
     {BOTH, "gl_FrontLightProduct|gl_BackLightProduct",
-     .text = "const gl_LightProducts @[8] = {gl_Lit(0), gl_Lit(1), gl_Lit(2), gl_Lit(3),"
-             "                               gl_Lit(4), gl_Lit(5), gl_Lit(6), gl_Lit(7)};"},
+     .text = "const gl_LightProducts @[8] = {gl_Lit($, 0), gl_Lit($, 1), gl_Lit($, 2), gl_Lit($, 3),"
+             "    gl_Lit($, 4), gl_Lit($, 5), gl_Lit($, 6), gl_Lit($, 7)};"},
     {BOTH, "gl_FogParameters", .text = "struct @ { vec4 color; float density, start, end, scale; };"},
     {BOTH, "gl_Fog", .text = "uniform gl_FogParameters @ = {vec4(0), 1, 0, 1, 1};"},
     {BOTH, "gl_PointParameters",
@@ -133,14 +133,21 @@ typedef struct declaration {
     const char *refusal;
 } declaration;
 
+/* gl_ProjectionMatrix for gl_ProjectionMatrixInverse, and gl_BackMaterial for gl_BackLightProduct.
+ */
+static const char *derived_from(glsl_context *context, const char *name) {
+    const char *matrix = strstr(name, "Matrix"), *end = matrix ? matrix : strstr(name, "Light");
+    return frag_glsl_format(context, "%.*s%s", (int)(end - name), name,
+                            matrix ? "Matrix" : "Material");
+}
+
 static const char *filled_in(glsl_context *context, const char *text, const char *name) {
     glsl_text filled = {context, .count = 0};
     for (;; text++) {
         int length = (int)strcspn(text, "@$");
         frag_glsl_print(&filled, "%.*s", length, text);
         if (!*(text += length)) return filled.items;
-        const char *end = *text == '$' ? strstr(name, "Matrix") + 6 : name + strlen(name);
-        frag_glsl_print(&filled, "%.*s", (int)(end - name), name);
+        frag_glsl_print(&filled, "%s", *text == '$' ? derived_from(context, name) : name);
     }
 }
 

@@ -120,7 +120,10 @@ bool frag_glsl_line_ends(glsl_lexer *lexer) {
 /* ASCII alone, whatever letters the host's locale has. */
 static bool in_name(int c) { return (c < 0x80 && isalnum(c)) || c == '_'; }
 
+/* A point after anything but digits starts a swizzle, as in 0.5.xxx. */
 static bool continues_number(const char *text, int length, int c) {
+    for (int i = 0; c == '.' && i < length; i++)
+        if (!isdigit(text[i])) return false;
     bool exponent = frag_lower(text[length - 1]) == 'e' && frag_lower(text[length > 1]) != 'x';
     return in_name(c) || c == '.' || (exponent && (c == '+' || c == '-'));
 }

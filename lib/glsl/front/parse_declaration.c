@@ -72,7 +72,7 @@ static glsl_statement *parse_variable(glsl_parser *p, const glsl_qualifiers *qua
     return statement;
 }
 
-/* invariant gl_Position; */
+/* `invariant gl_Position;` or `layout(constant_id = 1) gl_MaxClipDistances;` */
 static void parse_qualified_names(glsl_parser *p, const glsl_qualifiers *qualifiers) {
     do {
         if (!glsl_names(p->token, GLSL_IS_VARIABLE)) frag_glsl_expected(p, "a variable");
@@ -83,7 +83,8 @@ static void parse_qualified_names(glsl_parser *p, const glsl_qualifiers *qualifi
 /* Reads a declaration that has qualifiers but no type, if this is one. */
 static bool parse_untyped(glsl_parser *p, const glsl_qualifiers *qualifiers) {
     if (!qualifiers->storage) {
-        bool qualifies = qualifiers->other || qualifiers->precise;
+        bool qualifies =
+            qualifiers->other || qualifiers->precise || (qualifiers->layout && !p->strict);
         if (!qualifies || !glsl_names(p->token, GLSL_IS_VARIABLE)) return false;
         parse_qualified_names(p, qualifiers);
         return true;

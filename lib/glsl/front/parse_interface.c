@@ -28,6 +28,7 @@ static void declare_instance(glsl_parser *p, glsl_variable *instance, const glsl
             REFUSE(p, field->member->at, "the name '%s' is reserved", field->name);
         if (glsl_is_unsized(field->type) && !p->in_buffer)
             REFUSE(p, field->member->at, "this array needs a size");
+        instance->precise |= field->member->precise;
     }
     frag_glsl_declare_variable(p, instance);
 }

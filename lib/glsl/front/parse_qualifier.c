@@ -6,9 +6,9 @@
 #define ES_LAYOUTS "location|binding|set|std140|shared|packed|row_major|column_major"
 
 /* These place data in memory, or promise something, so they change no pixel. */
-#define IDLE_LAYOUTS                                                                      \
-    "std430|scalar|offset|align|push_constant|constant_id|input_attachment_index|"        \
-    "early_fragment_tests|depth_any|depth_greater|depth_less|depth_unchanged|xfb_buffer|" \
+#define IDLE_LAYOUTS                                                               \
+    "std430|scalar|offset|align|push_constant|constant_id|input_attachment_index|" \
+    "depth_any|depth_greater|depth_less|depth_unchanged|xfb_buffer|"               \
     "xfb_offset|xfb_stride"
 
 /* Qualifiers that change nothing where a pixel has one sample and nothing writes memory. */
@@ -60,11 +60,13 @@ static void parse_layout_item(glsl_parser *p, glsl_qualifiers *qualifiers) {
     else if (is_layout(p, name, "component"))
         qualifiers->component = parse_layout_number(p, name, 3);
     else if (is_layout(p, name, "index"))
-        qualifiers->index = parse_layout_number(p, name, GLSL_MAX_OVERLOADS);
+        qualifiers->index = parse_layout_number(p, name, GLSL_MAX_SUBROUTINE_INDEX);
     else if (is_layout(p, name, "origin_upper_left"))
         qualifiers->upper_left = true;
     else if (is_layout(p, name, "pixel_center_integer"))
         qualifiers->whole_center = true;
+    else if (is_layout(p, name, "early_fragment_tests"))
+        p->program->early_tests = true;
     else if (!is_layout(p, name, ES_LAYOUTS "|" IDLE_LAYOUTS) && !is_image_format(text))
         REFUSE(p, name->at, "the layout qualifier '%s' is not supported", text);
     else if (glsl_accept(p, "="))
@@ -90,12 +92,25 @@ static void skip_names(glsl_parser *p) {
     frag_glsl_expect(p, ")");
 }
 
+static bool are_in_and_out(const glsl_token *a, const glsl_token *b) {
+    return a->word != b->word && glsl_among(a->word->text, "in|out") &&
+           glsl_among(b->word->text, "in|out");
+}
+
+static const glsl_token *as_inout(glsl_parser *p, const glsl_token *token) {
+    glsl_token *both = GLSL_NEW(p->context, glsl_token, 1);
+    *both = (glsl_token){frag_glsl_word(p->words, GLSL_IDENTIFIER, "inout"), .at = token->at};
+    return both;
+}
+
 glsl_qualifiers frag_glsl_parse_qualifiers(glsl_parser *p) {
     glsl_qualifiers qualifiers = {.location = -1, .index = -1};
     while (glsl_names(p->token, GLSL_IS_QUALIFIER)) {
         const glsl_token *token = p->token++, **slot = slot_for(&qualifiers, token->word->text);
         bool repeats = slot == &qualifiers.other || (slot == &qualifiers.layout && !p->strict);
-        if (*slot && !repeats)
+        if (*slot && !p->strict && are_in_and_out(*slot, token))
+            token = as_inout(p, token);
+        else if (*slot && !repeats)
             REFUSE(p, token->at, "'%s' cannot follow '%s'", token->word->text, (*slot)->word->text);
         *slot = token;
         if (slot == &qualifiers.subroutine) skip_names(p);

@@ -65,6 +65,16 @@ static void add_choice(glsl_parser *p, glsl_function *type, const glsl_token *na
     type->defined = true;
 }
 
+/* One that states no index gets its number in the file, or the next that has not been stated. */
+static int choose_index(glsl_parser *p, int stated) {
+    if (stated >= 0) p->index_taken[stated] = true;
+    while (stated < 0 && p->next_index <= GLSL_MAX_SUBROUTINE_INDEX &&
+           p->index_taken[p->next_index])
+        p->next_index++;
+    const int number = p->next_index++;
+    return stated < 0 ? number : stated;
+}
+
 static void parse_uniforms(glsl_parser *p, const glsl_qualifiers *qualifiers) {
     glsl_word *dispatcher = dispatcher_of(p, p->token);
     p->token++;
@@ -96,8 +106,7 @@ void frag_glsl_parse_subroutine(glsl_parser *p, const glsl_qualifiers *qualifier
         return;
     }
     if (!function->defined) REFUSE(p, name->at, "a subroutine needs its body here");
-    const int index = qualifiers->index < 0 ? p->subroutines : qualifiers->index;
-    p->subroutines++;
+    const int index = choose_index(p, qualifiers->index);
     for (; !glsl_is(listed, ")"); listed += 2) {
         glsl_function *type = dispatcher_of(p, listed + 1)->symbol->overloads.items[0];
         if (!implements(function, type))

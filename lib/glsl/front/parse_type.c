@@ -3,6 +3,18 @@
 
 #include "core/util.h"
 
+static const glsl_type *parse_type_name(glsl_parser *p) {
+    const glsl_token *name = p->token;
+    const glsl_symbol *symbol = name->word->symbol;
+    const glsl_type *type = glsl_names(name, GLSL_IS_TYPE) ? symbol->type : NULL;
+    /* Vulkan's texture2D is a type here, and still a function in an expression. */
+    if (!type && !p->strict) type = frag_glsl_texture_type(name->word->text);
+    if (!type && !symbol && name->word->kind == GLSL_IDENTIFIER) frag_glsl_undeclared(p, name);
+    if (!type) frag_glsl_expected(p, "a type");
+    p->token++;
+    return type;
+}
+
 static void require_precision_type(const glsl_parser *p, glsl_place at, const glsl_type *type) {
     if (type->base < GLSL_INT || type->base > GLSL_HANDLE)
         REFUSE(p, at, "%s cannot have a precision", type->name);
@@ -12,12 +24,11 @@ void frag_glsl_parse_precision(glsl_parser *p) {
     if (!glsl_among(p->token->word->text, "lowp|mediump|highp"))
         frag_glsl_expected(p, "lowp, mediump or highp");
     p->token++;
-    if (!glsl_names(p->token, GLSL_IS_TYPE)) frag_glsl_expected(p, "a type");
-    const glsl_type *type = p->token->word->symbol->type;
-    require_precision_type(p, p->token->at, type);
-    if (type->size > 1) frag_glsl_expected(p, "float, int or a sampler");
+    const glsl_place at = p->token->at;
+    const glsl_type *type = parse_type_name(p);
+    require_precision_type(p, at, type);
+    if (type->size > 1) REFUSE(p, at, "expected float, int or a sampler, not '%s'", type->name);
     if (type->base == GLSL_FLOAT) frag_glsl_bind(p, GLSL_FLOAT_PRECISION, GLSL_IS_KEYWORD);
-    p->token++;
 }
 
 static void check_precision(glsl_parser *p, glsl_place at, const glsl_type *type,
@@ -142,18 +153,6 @@ static const glsl_type *parse_struct(glsl_parser *p) {
     const glsl_token *name = glsl_is(p->token, "{") ? NULL : frag_glsl_expect_name(p);
     const glsl_type *type = frag_glsl_parse_fields(p, name ? name->word->text : "struct", NULL);
     if (name) frag_glsl_declare(p, name, GLSL_IS_TYPE)->type = type;
-    return type;
-}
-
-static const glsl_type *parse_type_name(glsl_parser *p) {
-    const glsl_token *name = p->token;
-    const glsl_symbol *symbol = name->word->symbol;
-    const glsl_type *type = glsl_names(name, GLSL_IS_TYPE) ? symbol->type : NULL;
-    /* Vulkan's texture2D is a type here, and still a function in an expression. */
-    if (!type && !p->strict) type = frag_glsl_texture_type(name->word->text);
-    if (!type && !symbol && name->word->kind == GLSL_IDENTIFIER) frag_glsl_undeclared(p, name);
-    if (!type) frag_glsl_expected(p, "a type");
-    p->token++;
     return type;
 }
 

@@ -30,6 +30,8 @@ typedef struct glsl_symbol {
 
 enum { GLSL_BUILTIN_SCOPE, GLSL_PRELUDE_SCOPE, GLSL_GLOBAL_SCOPE };
 
+enum { GLSL_MAX_SUBROUTINE_INDEX = 256 };
+
 /* A default precision has a scope, so it is bound to a name that no token can spell. */
 #define GLSL_FLOAT_PRECISION "precision float"
 
@@ -46,13 +48,14 @@ typedef struct glsl_parser {
     bool asserts;                     /* Shadertoy's st_assert() is declared */
     GLSL_LIST(glsl_symbol *) symbols; /* those in sight, oldest first */
     int scope, nesting, chain;
-    int loops, switches;     /* around the current statement */
-    glsl_function *function; /* being read; outside one, `globals` */
-    int looks_ahead;         /* through all the text, so far */
-    int subroutines;         /* defined so far */
-    bool in_buffer;          /* a storage buffer's members are being read */
-    bool returns;            /* it has a return statement */
-    glsl_function globals;   /* collects the calls in their initializers */
+    int loops, switches;                             /* around the current statement */
+    glsl_function *function;                         /* being read; outside one, `globals` */
+    int looks_ahead;                                 /* through all the text, so far */
+    int next_index;                                  /* for a subroutine that states none */
+    bool index_taken[GLSL_MAX_SUBROUTINE_INDEX + 1]; /* by a subroutine with layout(index) */
+    bool in_buffer;                                  /* a storage buffer's members are being read */
+    bool returns;                                    /* it has a return statement */
+    glsl_function globals;                           /* collects the calls in their initializers */
 } glsl_parser;
 
 #define REFUSE(p, ...) GLSL_ERROR((p)->context, __VA_ARGS__)

@@ -270,7 +270,7 @@ static void read_all(glsl_preprocessor *pp) {
             specializing =
                 tokens->count > 1 && glsl_among(tokens->items[tokens->count - 2].word->text, "(|,");
         specializing = specializing && !glsl_is(&token, ";");
-        if (specializing && glsl_among(token.word->text, "bool|int|uint|float")) {
+        if (specializing && glsl_among(token.word->text, "bool|int|uint|float|double")) {
             specialize(pp, token);
             specializing = false;
         }

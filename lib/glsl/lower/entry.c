@@ -149,7 +149,7 @@ static void lower_fragment(lowering *l, const glsl_program *program) {
     for (int i = 0; i < 4; i++)
         write_row(l, &out, FRAG_ROW_COLOR + i, i == 3 && shader->opaque ? FLOAT(1) : color[i]);
     write_other_colors(l, program, &out);
-    const glsl_variable *depth = written_as(program, GLSL_FRAG_DEPTH);
+    const glsl_variable *depth = program->early_tests ? NULL : written_as(program, GLSL_FRAG_DEPTH);
     shader->sets_depth = depth != NULL;
     if (depth) write_row(l, &out, FRAG_ROW_DEPTH, *read_vec4(l, depth, 0));
     if (shader->discards && l->paired)
