@@ -92,19 +92,22 @@ static frag_status check_time(const glsl_context *context, frag_error *error) {
 
 void frag_glsl_blame(glsl_context *context, const glsl_source *source) { context->blamed = source; }
 
-static bool ends_line(char c) { return c == '\n' || c == '\r'; }
+const char *frag_glsl_next_line(const glsl_source *source, const char *c) {
+    const char *end = source->text + source->size;
+    while (c < end && !glsl_ends_line(*c)) c++;
+    return c + (c < end) + (c + 1 < end && c[0] == '\r' && c[1] == '\n');
+}
 
 static const char *line_start(glsl_place at) {
-    const char *c = at.source->text, *end = c + at.source->size;
-    for (int line = 1; line < at.line && c < end; c++)
-        line += ends_line(*c) && !(*c == '\r' && c + 1 < end && c[1] == '\n');
+    const char *c = at.source->text;
+    for (int line = 1; line < at.line; line++) c = frag_glsl_next_line(at.source, c);
     return c;
 }
 
 /* Goes on by `count` characters, but not past the line's end. */
 static const char *skip_characters(const glsl_source *source, const char *c, int count) {
     const char *end = source->text + source->size;
-    for (; c < end && !ends_line(*c) && (count > 0 || glsl_continues_character(*c)); c++)
+    for (; c < end && !glsl_ends_line(*c) && (count > 0 || glsl_continues_character(*c)); c++)
         count -= !glsl_continues_character(*c);
     return c;
 }
@@ -215,10 +218,15 @@ char *frag_glsl_format(glsl_context *context, const char *format, ...) {
     return text;
 }
 
-const char *frag_glsl_where(glsl_context *context, glsl_place at) {
+const char *frag_glsl_printable(glsl_context *context, const char *text) {
     frag_error printable;
-    frag_error_set(&printable, "%s:%d:%d", at.source->name, at.line, at.column);
+    frag_error_set(&printable, "%s", text);
     return frag_glsl_format(context, "%s", printable.message);
+}
+
+const char *frag_glsl_where(glsl_context *context, glsl_place at) {
+    return frag_glsl_printable(
+        context, frag_glsl_format(context, "%s:%d:%d", at.source->name, at.line, at.column));
 }
 
 void *frag_glsl_reserve(glsl_context *context, void *items, int total, int *capacity, size_t size) {

@@ -28,6 +28,11 @@ typedef struct glsl_place {
 
 static inline bool glsl_continues_character(int byte) { return (byte & 0xc0) == 0x80; }
 
+static inline bool glsl_ends_line(char c) { return c == '\n' || c == '\r'; }
+
+/* The start of the line after the one that `c` is in, or the end of the text. */
+const char *frag_glsl_next_line(const glsl_source *source, const char *c);
+
 /* As nothing is freed, this bounds the time of every stage whose work allocates. */
 enum { GLSL_MAX_MEMORY = 224 << 20 };
 
@@ -58,6 +63,9 @@ __attribute__((returns_nonnull)) void *frag_glsl_alloc(glsl_context *context, si
 
 __attribute__((returns_nonnull))
 FRAG_PRINTF(2) char *frag_glsl_format(glsl_context *context, const char *format, ...);
+
+/* A copy that is safe to show on a terminal, as error messages are. */
+const char *frag_glsl_printable(glsl_context *context, const char *text);
 
 /* "file:line:column", for a message that is given later. */
 const char *frag_glsl_where(glsl_context *context, glsl_place at);

@@ -8,6 +8,8 @@
 #include "glsl/builtins.h"
 #include "glsl/context.h"
 
+#include <string.h>
+
 enum {
     GLSL_CHANNELS = 4,
     GLSL_MAX_SOURCE = 16 << 20, /* bytes in a piece, and in all included files */
@@ -88,6 +90,12 @@ static inline bool glsl_is_scalar(const glsl_type *type) { return type->rows == 
 static inline bool glsl_is_matrix(const glsl_type *type) { return type->columns > 1; }
 static inline bool glsl_is_vector(const glsl_type *type) {
     return type->rows > 1 && type->columns == 1;
+}
+
+/* The number of an array's elements, a struct's fields, a matrix's columns or a vector's
+ * components. */
+static inline int glsl_length(const glsl_type *type) {
+    return glsl_is_matrix(type) ? type->columns : type->rows ? type->rows : type->length;
 }
 
 /* What an array, or an array of arrays, is made of; any other type itself. */
@@ -191,6 +199,8 @@ struct glsl_variable {
     const glsl_value *value;       /* of a constant, as frag_glsl_evaluate gives it */
 };
 
+static inline bool glsl_is_builtin_name(const char *name) { return strncmp(name, "gl_", 3) == 0; }
+
 /* Whether two outputs are different components of one location. */
 static inline bool glsl_shares_location(const glsl_variable *a, const glsl_variable *b) {
     return a->storage == b->storage && a->location >= 0 && a->location == b->location &&
@@ -230,6 +240,8 @@ typedef enum glsl_operator {
     GLSL_NOT,
     GLSL_BIT_NOT,
 } glsl_operator;
+
+const char *frag_glsl_operator_text(glsl_operator op);
 
 /* a, b and c are the operands. A target is a VARIABLE under any FIELD, INDEX and SWIZZLE. */
 typedef enum glsl_expression_kind {
@@ -301,6 +313,10 @@ typedef struct glsl_statement {
     glsl_variable *variable;
     glsl_value value;
 } glsl_statement;
+
+static inline bool glsl_is_label(const glsl_statement *s) {
+    return s->kind == GLSL_CASE || s->kind == GLSL_DEFAULT;
+}
 
 struct glsl_function {
     const char *name;

@@ -228,7 +228,7 @@ glsl_expression *frag_glsl_check_index(glsl_parser *p, glsl_expression *of,
         p->program->listed_vertices = frag_int_max(p->program->listed_vertices, type->length);
     if (of->kind == GLSL_VARIABLE && of->variable->implicit) grow_to_hold(p, of, index);
     if (index->constant && !glsl_is_unsized(type) &&
-        index->values->u >= (uint32_t)(of->type->size / type->element->size))
+        index->values->u >= (uint32_t)glsl_length(of->type))
         REFUSE(p, index->at, "the index %d is outside %s", index->values->i, type->name);
     return frag_glsl_node(p, GLSL_INDEX, type->element, of->at, 2,
                           (glsl_expression *[]){of, index});

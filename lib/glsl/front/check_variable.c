@@ -31,7 +31,7 @@ static bool declares_again(const glsl_parser *p, const glsl_symbol *symbol,
     if (symbol->scope == p->scope)
         return earlier->implicit && !variable->implicit && earlier->storage == variable->storage;
     return p->scope == GLSL_GLOBAL_SCOPE && variable->storage >= GLSL_INPUT &&
-           strncmp(variable->name, "gl_", 3) == 0;
+           glsl_is_builtin_name(variable->name);
 }
 
 static glsl_variable *merge(const glsl_parser *p, glsl_variable *earlier,
@@ -85,7 +85,7 @@ static bool fits_interface(const glsl_parser *p, const glsl_variable *variable, 
 }
 
 void frag_glsl_check_interface(const glsl_parser *p, const glsl_variable *variable) {
-    if (variable->storage < GLSL_INPUT || strncmp(variable->name, "gl_", 3) == 0) return;
+    if (variable->storage < GLSL_INPUT || glsl_is_builtin_name(variable->name)) return;
     const glsl_type *type = variable->type;
     bool fragment = p->program->stage == GLSL_FRAGMENT_STAGE;
     bool varying = (variable->storage == GLSL_INPUT) == fragment;

@@ -5,8 +5,6 @@
 #include "core/names.h"
 #include "core/util.h"
 
-#define DESKTOP "110|120|130|140|150|330|400|410|420|430|440|450|460"
-
 /* Each has a macro in the versions that it extends. */
 static const struct {
     const char *versions, *names;
@@ -18,7 +16,7 @@ static const struct {
                 "GL_OES_gpu_shader5|GL_EXT_texture_buffer|GL_EXT_texture_cube_map_array|"
                 "GL_EXT_shader_implicit_conversions|GL_OES_sample_variables|"
                 "GL_OES_shader_multisample_interpolation"},
-    {DESKTOP,
+    {GLSL_DESKTOP_VERSIONS,
      "GL_ARB_arrays_of_arrays|GL_ARB_compatibility|GL_ARB_conservative_depth|"
      "GL_ARB_derivative_control|GL_ARB_draw_buffers|GL_ARB_draw_instanced|GL_ARB_enhanced_layouts|"
      "GL_ARB_explicit_attrib_location|GL_ARB_explicit_uniform_location|"

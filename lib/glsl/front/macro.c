@@ -112,13 +112,16 @@ static void append(glsl_preprocessor *pp, glsl_tokens *list, glsl_token token) {
     GLSL_PUSH(pp->context, *list, token);
 }
 
-static bool read_opening(glsl_preprocessor *pp) {
-    glsl_token token = frag_glsl_read_raw(pp);
-    if (glsl_is(&token, "(")) return true;
-    if (token.word->kind == GLSL_END) return false;
+void frag_glsl_unread(glsl_preprocessor *pp, glsl_token token) {
     glsl_tokens unread = {0};
     append(pp, &unread, token);
     push_pending(pp, unread, NULL, false);
+}
+
+static bool read_opening(glsl_preprocessor *pp) {
+    glsl_token token = frag_glsl_read_raw(pp);
+    if (glsl_is(&token, "(")) return true;
+    if (token.word->kind != GLSL_END) frag_glsl_unread(pp, token);
     return false;
 }
 

@@ -87,7 +87,7 @@ static glsl_expression *member(glsl_parser *p, glsl_expression *of) {
     const glsl_type *type = of->type;
     if (type->base != GLSL_ARRAY && (p->strict || type->rows < 2))
         REFUSE(p, name->at, "%s has no length(); only an array has", type->name);
-    int length = type->rows ? type->size / type->element->size : type->length;
+    int length = glsl_length(type);
     if (of->kind == GLSL_VARIABLE && of->variable->implicit) {
         int64_t later = frag_glsl_indexed_length(p, of->variable->name);
         if (later > length && later <= GLSL_MAX_SCALARS) length = (int)later;

@@ -1,15 +1,10 @@
 /* Initializers. A list in braces is a constructor whose type comes from the declaration. */
 #include "glsl/front/parser.h"
 
-/* A vector's items are its components, and a matrix's its columns. */
-static int item_count(const glsl_type *type) {
-    return type->rows ? type->size / type->element->size : type->length;
-}
-
 static glsl_expression *parse_list(glsl_parser *p, glsl_place at, const glsl_type *type) {
     if (!type->fields && (!type->element || type->opaque))
         REFUSE(p, at, "%s has no parts to list in braces", type->name);
-    int wanted = item_count(type); /* 0 if the list is to say */
+    int wanted = glsl_length(type); /* 0 if the list is to say */
     glsl_expressions items = {0};
     do {
         if (items.count && glsl_is(p->token, "}")) break;

@@ -24,7 +24,7 @@ static void declare_instance(glsl_parser *p, glsl_variable *instance, const glsl
     instance->name = name->word->text, instance->at = name->at, instance->block = NULL;
     instance->type = frag_glsl_parse_brackets(p, block);
     for (const glsl_field *field = block->fields; field < block->fields + block->length; field++) {
-        if (strncmp(field->name, "gl_", 3) == 0)
+        if (glsl_is_builtin_name(field->name))
             REFUSE(p, field->member->at, "the name '%s' is reserved", field->name);
         if (glsl_is_unsized(field->type) && !p->in_buffer)
             REFUSE(p, field->member->at, "this array needs a size");

@@ -100,11 +100,7 @@ static glsl_statement *declared_condition(glsl_parser *p, const char *closing) {
     if (!declared || declared->next || !declared->variable || !declared->variable->initializer)
         REFUSE(p, at, "a condition may declare only one bool, with its value");
     glsl_statement *test = declared->next = frag_glsl_statement(p, GLSL_IF, at);
-    test->expression = frag_glsl_node(p, GLSL_VARIABLE, declared->variable->type, at, 0, NULL);
-    test->expression->variable = declared->variable;
-    test->expression->constant = false;
-    declared->variable->used = true;
-    as_condition(p, test->expression);
+    test->expression = as_condition(p, frag_glsl_check_variable(p, at, declared->variable));
     test->otherwise = frag_glsl_statement(p, GLSL_BREAK, at);
     return declared;
 }
@@ -175,15 +171,11 @@ static int compare_labels(const void *a, const void *b) {
     return lines ? lines : first->at.column - second->at.column;
 }
 
-static bool is_label(const glsl_statement *node) {
-    return node->kind == GLSL_CASE || node->kind == GLSL_DEFAULT;
-}
-
 static void check_labels(glsl_parser *p, const glsl_statement *list) {
-    if (!is_label(list)) REFUSE(p, list->at, "a switch must start with a label");
+    if (!glsl_is_label(list)) REFUSE(p, list->at, "a switch must start with a label");
     GLSL_LIST(glsl_statement) labels = {0};
     for (; list; list = list->next)
-        if (is_label(list)) GLSL_PUSH(p->context, labels, *list);
+        if (glsl_is_label(list)) GLSL_PUSH(p->context, labels, *list);
     qsort(labels.items, (size_t)labels.count, sizeof *labels.items, compare_labels);
     for (int i = 1; i < labels.count; i++)
         if (label_key(&labels.items[i - 1]) == label_key(&labels.items[i]))

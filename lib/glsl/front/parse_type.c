@@ -83,7 +83,7 @@ static glsl_field *add_field(glsl_parser *p, glsl_type *owner, field_list *field
     const glsl_type *type = frag_glsl_parse_brackets(p, base);
     /* The places of the members that follow depend on its size, so that cannot wait. */
     if (glsl_is_unsized(type) && owner->block && !p->strict && !p->in_buffer &&
-        strncmp(name->word->text, "gl_", 3) != 0)
+        !glsl_is_builtin_name(name->word->text))
         type = frag_glsl_array(p, name->at, type->element,
                                frag_glsl_indexed_length(p, name->word->text));
     if (type->base == GLSL_VOID || (glsl_is_unsized(type) && (!owner->block || p->strict)))

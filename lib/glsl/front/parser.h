@@ -233,10 +233,12 @@ glsl_expression *frag_glsl_check_call(glsl_parser *p, const glsl_token *name,
 /* check_program.c: finds the entry, and orders the functions that it reaches. */
 void frag_glsl_check_program(glsl_parser *p);
 
-/* interface.c: the variables that every shader has, and what the renderer does with each. */
+/* interface.c: the variables that every shader has. */
 void frag_glsl_declare_interface(glsl_parser *p);
 /* Defines a function that calls the entry and then shows what st_assert() found. Gives its name. */
 const char *frag_glsl_show_asserts(glsl_parser *p);
+
+/* roles.c */
 bool frag_glsl_writes_color(const glsl_program *program);
 void frag_glsl_assign_roles(glsl_program *program);
 

@@ -82,8 +82,7 @@ static void on_version(glsl_preprocessor *pp, glsl_place at, glsl_tokens line) {
     const char *number = line.count ? line.items[0].word->text : "";
     const char *profile = line.count > 1 ? line.items[1].word->text : "core";
     bool es = strcmp(profile, "es") == 0;
-    const char *known =
-        es ? "300|310|320" : "100|110|120|130|140|150|330|400|410|420|430|440|450|460";
+    const char *known = es ? "300|310|320" : "100|" GLSL_DESKTOP_VERSIONS;
     if (line.count > 2 || !glsl_among(number, known) ||
         !glsl_among(profile, "es|core|compatibility"))
         GLSL_ERROR(pp->context, at,
@@ -230,32 +229,31 @@ glsl_token frag_glsl_read_file(glsl_preprocessor *pp) {
     }
 }
 
-/* Follows `layout(constant_id = 0) const int` with the constant's name. If -D has that name, it
- * becomes the constant's value, converted to its type, and is no longer a macro. */
+static glsl_token punctuator(const glsl_preprocessor *pp, const char *text, glsl_place at) {
+    return (glsl_token){frag_glsl_word(pp->words, GLSL_PUNCTUATOR, text), .at = at};
+}
+
+/* Called after `layout(constant_id = 0) const int`. If -D defines the name that follows, its text
+ * replaces the initializer, converted to the type, and the name stops being a macro. */
 static void specialize(glsl_preprocessor *pp, glsl_token type) {
     glsl_tokens *tokens = &pp->result->tokens;
     const glsl_token name = frag_glsl_read_raw(pp);
     const glsl_macro *given = name.word->macro;
     if (!given || given->origin != GLSL_FROM_CALLER) {
-        glsl_token *unread = GLSL_NEW(pp->context, glsl_token, 1);
-        *unread = name;
-        GLSL_PUSH(pp->context, pp->pending, (glsl_pending){unread, .end = unread + 1});
+        frag_glsl_unread(pp, name);
         return;
     }
     name.word->macro = NULL;
     append(pp, tokens, name);
-    glsl_token end, sign = name;
+    glsl_token end;
     do end = frag_glsl_read_expanded(pp);
     while (!glsl_is(&end, ";") && end.word->kind != GLSL_END);
 
-    sign.word = frag_glsl_word(pp->words, GLSL_PUNCTUATOR, "=");
-    append(pp, tokens, sign);
+    append(pp, tokens, punctuator(pp, "=", name.at));
     append(pp, tokens, type);
-    sign.word = frag_glsl_word(pp->words, GLSL_PUNCTUATOR, "(");
-    append(pp, tokens, sign);
+    append(pp, tokens, punctuator(pp, "(", name.at));
     for (int i = 0; i < given->body.count; i++) append(pp, tokens, given->body.items[i]);
-    sign.word = frag_glsl_word(pp->words, GLSL_PUNCTUATOR, ")");
-    append(pp, tokens, sign);
+    append(pp, tokens, punctuator(pp, ")", name.at));
     append(pp, tokens, end);
 }
 

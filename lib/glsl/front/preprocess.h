@@ -11,6 +11,8 @@ enum {
     GLSL_MAX_INCLUDES = 4096,
 };
 
+#define GLSL_DESKTOP_VERSIONS "110|120|130|140|150|330|400|410|420|430|440|450|460"
+
 typedef enum glsl_macro_origin {
     GLSL_FROM_SOURCE,
     GLSL_FROM_CALLER, /* -D, which wins over the shader's own #define */
@@ -68,6 +70,7 @@ void frag_glsl_define(glsl_preprocessor *pp, glsl_place at, glsl_tokens line,
                       glsl_macro_origin origin);
 glsl_token frag_glsl_read_raw(glsl_preprocessor *pp);
 glsl_token frag_glsl_read_expanded(glsl_preprocessor *pp);
+void frag_glsl_unread(glsl_preprocessor *pp, glsl_token token);
 
 /* Between these two calls, `tokens` are all that can be read. They must be read to their end. */
 void frag_glsl_fence(glsl_preprocessor *pp, glsl_place at, glsl_tokens tokens);

@@ -40,7 +40,7 @@ void frag_glsl_bind_words(glsl_parser *p, const char *list, glsl_symbol_kind kin
 }
 
 static bool is_reserved(const glsl_parser *p, const char *name) {
-    return (p->scope != GLSL_BUILTIN_SCOPE && strncmp(name, "gl_", 3) == 0) ||
+    return (p->scope != GLSL_BUILTIN_SCOPE && glsl_is_builtin_name(name)) ||
            (p->strict && glsl_among(name, RESERVED_IN_ES)) ||
            (p->program->version == 300 && glsl_among(name, RESERVED_IN_300));
 }

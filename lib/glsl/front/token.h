@@ -5,8 +5,6 @@
 #include "core/text.h"
 #include "glsl/tree.h"
 
-#include <string.h>
-
 typedef enum glsl_token_kind {
     GLSL_END,
     GLSL_IDENTIFIER,
@@ -76,6 +74,5 @@ glsl_base frag_glsl_number(glsl_context *context, const glsl_token *token, glsl_
 
 /* C's precedence for a binary operator, from 1 for || upwards, or 0 for any other token. */
 int frag_glsl_precedence(const char *text, glsl_operator *op);
-const char *frag_glsl_operator_text(glsl_operator op);
 
 #endif

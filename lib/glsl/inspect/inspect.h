@@ -120,8 +120,11 @@ void frag_inspect_intercept(inspect_pass *pass, frag_shader *shader);
 /* Runs the twin on the batch. Gives FRAG_ERROR_LIMIT if a loop does not end. */
 frag_status frag_batch_run(inspect_batch *batch, frag_error *error);
 
-/* The same for a question about many pixels, with those outside its area no longer `real`. */
-frag_status frag_batch_survey(inspect_batch *batch, frag_error *error);
+/* The same for a question about many pixels. Those outside its area stop being `real`, the probes
+ * write to zeroed `notes`, and `gather` reads those under the inspector's lock. */
+typedef frag_status inspect_gather(const inspect_batch *batch, frag_error *error);
+frag_status frag_batch_collect(inspect_batch *batch, size_t notes_size, inspect_gather *gather,
+                               frag_error *error);
 
 /* Where a lane's pixel is in the question's area, counting along the rows from the top left. */
 size_t frag_batch_index(const inspect_batch *batch, frag_rect area, int lane);
@@ -133,7 +136,6 @@ typedef struct line_index {
     GLSL_LIST(struct indexed_source) sources;
 } line_index;
 
-const char *frag_show_text(glsl_context *context, const char *text);
 frag_line frag_show_line(line_index *index, glsl_place at);
 int frag_line_compare(const frag_line *a, const frag_line *b);
 

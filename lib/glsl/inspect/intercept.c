@@ -184,7 +184,8 @@ frag_status frag_batch_run(inspect_batch *batch, frag_error *error) {
     return frag_ported_status(outcome, program->loops.items, error);
 }
 
-frag_status frag_batch_survey(inspect_batch *batch, frag_error *error) {
+/* Whether any lane is left. */
+static bool drop_outside_area(inspect_batch *batch) {
     const frag_frame *frame = batch->tile->frame;
     const frag_rect area = frag_question_area(batch->twin->question, frame);
     uint32_t any = 0;
@@ -195,7 +196,20 @@ frag_status frag_batch_survey(inspect_batch *batch, frag_error *error) {
             batch->real[i] = 0;
         any |= batch->real[i];
     }
-    return any && !batch->failed ? frag_batch_run(batch, error) : FRAG_OK;
+    return any;
+}
+
+frag_status frag_batch_collect(inspect_batch *batch, size_t notes_size, inspect_gather *gather,
+                               frag_error *error) {
+    frag_mutex *lock = &batch->twin->question->inspector->lock;
+    if (!(batch->notes = calloc(1, notes_size))) return frag_fail_memory(error);
+    frag_status status =
+        drop_outside_area(batch) && !batch->failed ? frag_batch_run(batch, error) : FRAG_OK;
+    frag_mutex_lock(lock);
+    if (status == FRAG_OK) status = gather(batch, error);
+    frag_mutex_unlock(lock);
+    free(batch->notes);
+    return status;
 }
 
 size_t frag_batch_index(const inspect_batch *batch, frag_rect area, int lane) {

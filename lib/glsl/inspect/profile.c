@@ -77,7 +77,8 @@ static frag_status add_costs(profiler *p, const inspect_batch *batch, frag_error
     return FRAG_OK;
 }
 
-static frag_status gather(profiler *p, const inspect_batch *batch, frag_error *error) {
+static frag_status gather(const inspect_batch *batch, frag_error *error) {
+    profiler *p = (profiler *)batch->twin->question;
     const tally *from = ((const batch_notes *)batch->notes)->tallies;
     tally *to = batch->twin->notes;
     for (int i = 0; i < batch->twin->site_count; i++) {
@@ -89,20 +90,12 @@ static frag_status gather(profiler *p, const inspect_batch *batch, frag_error *e
 }
 
 static frag_status observe(inspect_batch *batch, frag_error *error) {
-    profiler *p = (profiler *)batch->twin->question;
     const size_t size = sizeof(batch_notes) + (size_t)batch->twin->site_count * sizeof(tally);
-    if (!(batch->notes = calloc(1, size))) return frag_fail_memory(error);
     batch->probed.probe = batch->twin->probing == PROBE_BLOCKS ? probe_block : probe_loop;
-    frag_status status = frag_batch_survey(batch, error);
-    frag_mutex_lock(&p->question.inspector->lock);
-    if (status == FRAG_OK) status = gather(p, batch, error);
-    frag_mutex_unlock(&p->question.inspector->lock);
-    free(batch->notes);
-    return status;
+    return frag_batch_collect(batch, size, gather, error);
 }
 
-/* ---- The answer. Costs stay whole numbers until the end, so the order of adding cannot show. ----
- */
+/* ---- The answer. Costs stay integers until the end, so sums are exact in any order. ---- */
 
 /* A line's cost, or a loop's counts. */
 typedef struct entry {

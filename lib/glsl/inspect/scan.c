@@ -67,7 +67,8 @@ static void add_lane(finding *f, const inspect_batch *batch, int lane) {
     if (!batch->vertices) f->map[at / 8] |= (uint8_t)(1 << at % 8);
 }
 
-static frag_status gather(scanner *s, const inspect_batch *batch, frag_error *error) {
+static frag_status gather(const inspect_batch *batch, frag_error *error) {
+    scanner *s = (scanner *)batch->twin->question;
     const frag_rect area = frag_question_area(&s->question, batch->tile->frame);
     for (int site = 0; site < batch->twin->site_count; site++)
         for (int word = 0; word < MASK_WORDS; word++) {
@@ -80,16 +81,9 @@ static frag_status gather(scanner *s, const inspect_batch *batch, frag_error *er
 }
 
 static frag_status observe(inspect_batch *batch, frag_error *error) {
-    scanner *s = (scanner *)batch->twin->question;
-    if (!(batch->notes = calloc((size_t)batch->twin->site_count, sizeof(lane_bits))))
-        return frag_fail_memory(error);
     batch->probed.probe = probe;
-    frag_status status = frag_batch_survey(batch, error);
-    frag_mutex_lock(&s->question.inspector->lock);
-    if (status == FRAG_OK) status = gather(s, batch, error);
-    frag_mutex_unlock(&s->question.inspector->lock);
-    free(batch->notes);
-    return status;
+    return frag_batch_collect(batch, (size_t)batch->twin->site_count * sizeof(lane_bits), gather,
+                              error);
 }
 
 static int compare_findings(const void *first, const void *second) {
@@ -104,7 +98,7 @@ static int compare_findings(const void *first, const void *second) {
 
 static frag_finding tell_finding(line_index *lines, const finding *f) {
     const ir_site *site = f->site;
-    frag_finding told = {frag_show_text(lines->context, f->pass->name),
+    frag_finding told = {frag_glsl_printable(lines->context, f->pass->name),
                          frag_show_line(lines, site->at),
                          site->hazard,
                          site->name,

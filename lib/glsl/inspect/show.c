@@ -16,25 +16,14 @@ typedef struct indexed_source {
     const char **texts; /* of the lines that have been asked for */
 } indexed_source;
 
-const char *frag_show_text(glsl_context *context, const char *text) {
-    frag_error printable;
-    frag_error_set(&printable, "%s", text);
-    return frag_glsl_format(context, "%s", printable.message);
-}
-
-static bool ends_line(char c) { return c == '\n' || c == '\r'; }
-
 static indexed_source *find_source(line_index *index, const glsl_source *source) {
     glsl_context *context = index->context;
     for (int i = 0; i < index->sources.count; i++)
         if (index->sources.items[i].source == source) return &index->sources.items[i];
-    indexed_source made = {source, .name = frag_show_text(context, source->name)};
+    indexed_source made = {source, .name = frag_glsl_printable(context, source->name)};
     const char *c = source->text, *end = c + source->size;
-    GLSL_PUSH(context, made.starts,
-              c + (source->size >= 3 && !memcmp(c, "\xef\xbb\xbf", 3) ? 3 : 0));
-    for (; c < end; c++)
-        if (ends_line(*c) && !(*c == '\r' && c + 1 < end && c[1] == '\n'))
-            GLSL_PUSH(context, made.starts, c + 1);
+    if (source->size >= 3 && memcmp(c, "\xef\xbb\xbf", 3) == 0) c += 3;
+    for (; c < end; c = frag_glsl_next_line(source, c)) GLSL_PUSH(context, made.starts, c);
     made.texts = GLSL_NEW(context, const char *, made.starts.count);
     GLSL_PUSH(context, index->sources, made);
     return &index->sources.items[index->sources.count - 1];
@@ -43,12 +32,12 @@ static indexed_source *find_source(line_index *index, const glsl_source *source)
 static const char *cut_line(glsl_context *context, const char *start, const char *end) {
     while (start < end && (*start == ' ' || *start == '\t')) start++;
     const char *stop = start;
-    while (stop < end && !ends_line(*stop) &&
+    while (stop < end && !glsl_ends_line(*stop) &&
            (stop - start < LONGEST_LINE || glsl_continues_character(*stop)))
         stop++;
-    const bool cut = stop < end && !ends_line(*stop);
+    const bool cut = stop < end && !glsl_ends_line(*stop);
     while (stop > start && (stop[-1] == ' ' || stop[-1] == '\t')) stop--;
-    return frag_show_text(
+    return frag_glsl_printable(
         context, frag_glsl_format(context, "%.*s%s", (int)(stop - start), start, cut ? "..." : ""));
 }
 

@@ -81,12 +81,13 @@ void frag_trace_tell(glsl_context *context, void *argument) {
     const inspect_pass *pass = from->question.twins.items[0]->pass;
     frag_trace *trace = GLSL_NEW(context, frag_trace, 1);
     *trace = from->trace;
-    trace->pass = frag_show_text(context, pass->name);
-    trace->file = frag_show_text(context, main_file(from, pass));
+    trace->pass = frag_glsl_printable(context, pass->name);
+    trace->file = frag_glsl_printable(context, main_file(from, pass));
     trace->invocations = runs, trace->invocation_count = from->invocation_count;
     trace->first_nan = tell_origin(&t, &from->recorder.nan);
     trace->first_infinity = tell_origin(&t, &from->recorder.infinity);
-    if (from->endless.message[0]) trace->endless = frag_show_text(context, from->endless.message);
+    if (from->endless.message[0])
+        trace->endless = frag_glsl_printable(context, from->endless.message);
     if (trace->has_color) trace->color = frag_show_value(context, vec4, from->color);
     from->answer = trace;
 }

@@ -2,21 +2,17 @@
  * and the code generators need nothing for them. */
 #include "glsl/lower/lower.h"
 
-static ir_node *shift(lowering *l, glsl_operator op, glsl_base base, ir_node *x, ir_node *by) {
-    return frag_lower_operator(l, op, base, x, by);
-}
-
 static ir_node *extract(lowering *l, glsl_base base, ir_node *x, ir_node *offset, ir_node *bits) {
     ir_node *spare = OP2(ISUB, INT(32), bits);
-    ir_node *top = shift(l, GLSL_SHIFT_LEFT, base, x, OP2(ISUB, spare, offset));
+    ir_node *top = frag_lower_operator(l, GLSL_SHIFT_LEFT, base, x, OP2(ISUB, spare, offset));
     return OP3(SELECT, OP2(IEQ, bits, INT(0)), INT(0),
-               shift(l, GLSL_SHIFT_RIGHT, base, top, spare));
+               frag_lower_operator(l, GLSL_SHIFT_RIGHT, base, top, spare));
 }
 
 static ir_node *insert(lowering *l, ir_node *x, ir_node *field, ir_node *offset, ir_node *bits) {
     ir_node *ones = extract(l, GLSL_UINT, INT(-1), INT(0), bits);
-    ir_node *mask = shift(l, GLSL_SHIFT_LEFT, GLSL_UINT, ones, offset);
-    field = shift(l, GLSL_SHIFT_LEFT, GLSL_UINT, field, offset);
+    ir_node *mask = frag_lower_operator(l, GLSL_SHIFT_LEFT, GLSL_UINT, ones, offset);
+    field = frag_lower_operator(l, GLSL_SHIFT_LEFT, GLSL_UINT, field, offset);
     return OP2(IXOR, x, OP2(IAND, OP2(IXOR, x, field), mask));
 }
 

@@ -210,7 +210,6 @@ void frag_probe_builtin(lowering *l, const glsl_expression *call, const operand 
 
 void frag_probe_operator(lowering *l, const glsl_expression *e, const operand *x, int left,
                          int right, scalars result) {
-    static const char *const signs[] = {"+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "*"};
     if (!seeks_hazards(l)) return;
     for (int side = 0; side < 2; side++) {
         const glsl_expression *term = e->operands[side];
@@ -218,8 +217,8 @@ void frag_probe_operator(lowering *l, const glsl_expression *e, const operand *x
         for (int i = 0; i < factors; i++) frag_probe_use(l, factors > 1 ? term->operands[i] : term);
     }
     if (e->op > GLSL_PRODUCT) return;
-    operation o = {frag_glsl_format(l->context, "%s %s %s", left > 1 ? "$ * $" : "$", signs[e->op],
-                                    right > 1 ? "$ * $" : "$"),
+    operation o = {frag_glsl_format(l->context, "%s %s %s", left > 1 ? "$ * $" : "$",
+                                    frag_glsl_operator_text(e->op), right > 1 ? "$ * $" : "$"),
                    x, left + right, .result = {e->type, result, false}};
     if (e->op == GLSL_DIVIDE || e->op == GLSL_REMAINDER)
         check(l, &o, ZERO_DIVISOR, FRAG_HAZARD_DIVISION, "division by zero");

@@ -93,11 +93,8 @@ static void sample_by_texels(lowering *l, const glsl_expression *call, const ope
 
 static void sample(lowering *l, const glsl_expression *call, const operand *x, scalars result) {
     const glsl_type *sampler = x[0].type;
-    const int count = x[1].type->size;
     ir_node *at[4] = {FLOAT(0), FLOAT(0), FLOAT(0), FLOAT(0)};
-    for (int i = 0; i < count; i++)
-        at[i] =
-            name_has(call, "Proj") ? OP2(DIV, x[1].value[i], x[1].value[count - 1]) : x[1].value[i];
+    for (int i = 0; i < x[1].type->size; i++) at[i] = x[1].value[i];
     if (sampler->form == GLSL_FORM_RECTANGLE || sampler->form == GLSL_FORM_1D_ARRAY) {
         sample_by_texels(l, call, x, at, result);
         return;
@@ -109,14 +106,7 @@ static void sample(lowering *l, const glsl_expression *call, const operand *x, s
     if (sampler->form == GLSL_FORM_CUBE_ARRAY && sampler->shadow) at[3] = *x[next++].value;
     given[1] = vector(l, GLSL_FLOAT, (sampler->shape == GLSL_2D ? 2 : 3) + sampler->shadow, at);
     while (next < call->count) given[total++] = x[next++];
-    static const glsl_builtin unprojected[3][2] = {
-        {GLSL_FN_texture, GLSL_FN_textureOffset},
-        {GLSL_FN_textureLod, GLSL_FN_textureLodOffset},
-        {GLSL_FN_textureGrad, GLSL_FN_textureGradOffset}};
-    call_es(
-        l,
-        unprojected[name_has(call, "Lod") + 2 * name_has(call, "Grad")][name_has(call, "Offset")],
-        call->type, given, total, result);
+    call_es(l, call->builtin, call->type, given, total, result);
 }
 
 /* A direction as its face sees it: s and t from -1 to 1, turned as in OpenGL. */
@@ -224,11 +214,30 @@ static void query_level(lowering *l, const operand *x, scalars result) {
     result[0] = OP3(CLAMP, result[1], FLOAT(0), last);
 }
 
+static operand *copy_arguments(lowering *l, const glsl_expression *call, const operand *x) {
+    return memcpy(GLSL_NEW(l->context, operand, call->count), x, (size_t)call->count * sizeof *x);
+}
+
+/* A projective lookup is the plain one, at coordinates that are divided by their last. */
+static void project(lowering *l, const glsl_expression *call, const operand *x, scalars result) {
+    static const glsl_builtin plain[3][2] = {{GLSL_FN_texture, GLSL_FN_textureOffset},
+                                             {GLSL_FN_textureLod, GLSL_FN_textureLodOffset},
+                                             {GLSL_FN_textureGrad, GLSL_FN_textureGradOffset}};
+    glsl_expression lookup = *call;
+    lookup.builtin =
+        plain[name_has(call, "Lod") + 2 * name_has(call, "Grad")][name_has(call, "Offset")];
+    const int last = x[1].type->size - 1;
+    ir_node *at[3] = {0};
+    for (int i = 0; i < last; i++) at[i] = OP2(DIV, x[1].value[i], x[1].value[last]);
+    operand *given = copy_arguments(l, call, x);
+    given[1] = vector(l, GLSL_FLOAT, last, at);
+    frag_lower_lookup(l, &lookup, given, result);
+}
+
 /* Where pixels may choose different samplers, each is read and the pixels choose a result. */
 static void read_both(lowering *l, const glsl_expression *call, const operand *x, scalars result) {
     const ir_node *choice = *x[0].value;
-    operand *given = GLSL_NEW(l->context, operand, call->count);
-    for (int i = 0; i < call->count; i++) given[i] = x[i];
+    operand *given = copy_arguments(l, call, x);
     ir_node *other[4] = {0};
     frag_lower_enter(l, call->at);
     given[0].value = &choice->operands[2];
@@ -243,6 +252,8 @@ static void read_both(lowering *l, const glsl_expression *call, const operand *x
 void frag_lower_lookup(lowering *l, const glsl_expression *call, const operand *x, scalars result) {
     if (x[0].value[0]->op == IR_SELECT && (l->nonuniform || ir_is_varying(*x[0].value)))
         read_both(l, call, x, result);
+    else if (name_has(call, "Proj"))
+        project(l, call, x, result);
     else if (call->builtin == GLSL_FN_textureSamples)
         *result = INT(1);
     else if (call->builtin == GLSL_FN_textureQueryLevels)

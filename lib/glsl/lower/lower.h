@@ -5,8 +5,6 @@
 
 #include "glsl/ir/interface.h"
 
-#include <string.h>
-
 /* A value of any type: its scalars, laid flat. Once shared, they never change. */
 typedef ir_node **scalars;
 
@@ -205,6 +203,11 @@ static inline place frag_lower_whole(lowering *l, const glsl_variable *variable)
 scalars frag_lower_read(lowering *l, place from);
 void frag_lower_write(lowering *l, place to, scalars value);
 ir_node *frag_lower_from_word(lowering *l, ir_node *word, ir_type type);
+
+ir_memory *frag_lower_new_memory(lowering *l, int size);
+/* Loads memory[offset + index], or stores `word` there. `index` may be NULL. */
+ir_node *frag_lower_access(lowering *l, ir_memory *memory, int offset, ir_node *index,
+                           ir_node *word);
 
 /* inputs.c */
 

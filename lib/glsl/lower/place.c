@@ -1,8 +1,6 @@
 /* Reads and writes parts of variables. Every computed index is clamped to its array. */
 #include "glsl/lower/probe.h"
 
-#include <string.h>
-
 enum { MOST_SELECTED = 4 }; /* places that a store may choose among without memory */
 
 static ir_node *bounded(lowering *l, ir_node *index, glsl_base base, int length) {
@@ -82,16 +80,28 @@ place frag_lower_place(lowering *l, const glsl_expression *e) {
     return p;
 }
 
-/* A load, or with `word` a store. */
-static ir_node *access_memory(lowering *l, const place *p, int scalar, ir_node *word) {
-    ir_node *operands[] = {p->choice ? p->choice : INT(0), word};
+ir_memory *frag_lower_new_memory(lowering *l, int size) {
+    ir_memory *memory = GLSL_NEW(l->context, ir_memory, 1);
+    *memory = (ir_memory){l->module->memories.count, l->module->memory_size, size};
+    l->module->memory_size += size;
+    GLSL_PUSH(l->context, l->module->memories, memory);
+    return memory;
+}
+
+ir_node *frag_lower_access(lowering *l, ir_memory *memory, int offset, ir_node *index,
+                           ir_node *word) {
+    ir_node *operands[] = {index ? index : INT(0), word};
     return frag_lower_pin(l, &(ir_node){.op = word ? IR_STORE : IR_LOAD,
                                         .type = word ? IR_NONE : IR_INT,
                                         .rate = IR_VARYING,
                                         .count = word ? 2 : 1,
                                         .operands = operands,
-                                        .value.i = offset_of(p, scalar),
-                                        .memory = p->variable->memory});
+                                        .value.i = offset,
+                                        .memory = memory});
+}
+
+static ir_node *access_memory(lowering *l, const place *p, int scalar, ir_node *word) {
+    return frag_lower_access(l, p->variable->memory, offset_of(p, scalar), p->choice, word);
 }
 
 ir_node *frag_lower_from_word(lowering *l, ir_node *word, ir_type type) {

@@ -17,10 +17,6 @@ static void lower_if(lowering *l, const glsl_statement *s) {
     frag_lower_close_scope(l, &end);
 }
 
-static bool is_label(const glsl_statement *s) {
-    return s->kind == GLSL_CASE || s->kind == GLSL_DEFAULT;
-}
-
 static ir_node *matches(lowering *l, const glsl_statement *list, const glsl_statement *wanted,
                         ir_node *chooser) {
     if (wanted->kind == GLSL_CASE) return OP2(IEQ, chooser, INT(wanted->value.u));
@@ -38,7 +34,7 @@ static bool lower_case(lowering *l, const glsl_statement *s, ir_node *runs) {
     label end;
     frag_lower_open_scope(l, &end);
     branch taken = ir_is_constant(runs) ? (branch){0} : frag_lower_open_branch(l, runs);
-    for (; s && !is_label(s) && !l->unreachable; s = s->next) {
+    for (; s && !glsl_is_label(s) && !l->unreachable; s = s->next) {
         if (s->kind != GLSL_DECLARE) {
             lower_statement(l, s);
         } else if (s->variable->initializer) {
@@ -66,9 +62,10 @@ static void lower_switch(lowering *l, const glsl_statement *s) {
         frag_lower_declare(l, at->variable, fixed ? frag_lower_expression(l, fixed) : NULL);
     }
     for (const glsl_statement *at = s->body; at && !l->unreachable; at = at->next) {
-        if (!is_label(at)) continue;
+        if (!glsl_is_label(at)) continue;
         runs = OP2(OR, runs, matches(l, s->body, at, chooser));
-        if (at->next && !is_label(at->next) && !lower_case(l, at->next, runs)) runs = BOOL(false);
+        if (at->next && !glsl_is_label(at->next) && !lower_case(l, at->next, runs))
+            runs = BOOL(false);
     }
     frag_lower_close_scope(l, &end);
     l->in.on_break = outer;

@@ -46,13 +46,10 @@ static void ignore(surveyor *s, const glsl_variable *variable) {
 static void give_memory(lowering *l, const glsl_variable *variable) {
     binding *known = &l->bindings[variable->id];
     if (known->memory || variable->type->opaque || variable->refusal) return;
-    int id = l->module->memories.count, start = l->module->memory_size;
-    if ((l->module->memory_size += variable->type->size) > IR_MAX_MEMORY)
+    known->memory = frag_lower_new_memory(l, variable->type->size);
+    if (l->module->memory_size > IR_MAX_MEMORY)
         GLSL_LIMIT(l->context, variable->at,
                    "the arrays that a pixel writes hold more than %d numbers", IR_MAX_MEMORY);
-    known->memory = GLSL_NEW(l->context, ir_memory, 1);
-    *known->memory = (ir_memory){id, start, variable->type->size};
-    GLSL_PUSH(l->context, l->module->memories, known->memory);
 }
 
 static void survey_target(surveyor *s, const glsl_expression *target) {

@@ -92,10 +92,7 @@ void frag_lower_texture(lowering *l, const glsl_expression *call, const operand 
         return;
     }
     ir_node *zero = FLOAT(0), *at[4] = {zero, zero, zero, zero};
-    int count = x[1].type->size;
-    for (int i = 0; i < count; i++)
-        at[i] =
-            name_has(call, "Proj") ? OP2(DIV, x[1].value[i], x[1].value[count - 1]) : x[1].value[i];
+    for (int i = 0; i < x[1].type->size; i++) at[i] = x[1].value[i];
     ir_node *texel = x[0].type->shadow         ? compare(l, call, x, at)
                      : name_has(call, "Fetch") ? fetch(l, call, x)
                                                : sample(l, call, x, at);

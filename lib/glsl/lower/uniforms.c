@@ -5,8 +5,6 @@
 
 #include <softfrag/lanes/run.h>
 
-#include <string.h>
-
 static ir_node *setting(lowering *l, ir_type type, frag_setting kind, int offset) {
     ir_node model = {.op = IR_SETTING, .type = type, .rate = IR_FRAME, .value.u = kind};
     model.place = offset;

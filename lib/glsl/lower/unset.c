@@ -7,13 +7,7 @@ enum { MOST_FOLLOWED = 32 }; /* scalars in a variable */
 
 /* A load, or with `bits` a store. */
 static ir_node *access_flags(lowering *l, ir_memory *flags, ir_node *bits) {
-    ir_node *operands[] = {INT(0), bits};
-    return frag_lower_pin(l, &(ir_node){.op = bits ? IR_STORE : IR_LOAD,
-                                        .type = bits ? IR_NONE : IR_INT,
-                                        .rate = IR_VARYING,
-                                        .count = bits ? 2 : 1,
-                                        .operands = operands,
-                                        .memory = flags});
+    return frag_lower_access(l, flags, 0, NULL, bits);
 }
 
 void frag_probe_unset(lowering *l, const glsl_variable *v) {
@@ -21,11 +15,7 @@ void frag_probe_unset(lowering *l, const glsl_variable *v) {
         v->storage == GLSL_UNIFORM || v->storage == GLSL_INPUT || v->type->size > MOST_FOLLOWED)
         return;
     binding *known = &l->bindings[v->id];
-    if (!known->written_flags) {
-        known->written_flags = GLSL_NEW(l->context, ir_memory, 1);
-        *known->written_flags = (ir_memory){l->module->memories.count, l->module->memory_size++, 1};
-        GLSL_PUSH(l->context, l->module->memories, known->written_flags);
-    }
+    if (!known->written_flags) known->written_flags = frag_lower_new_memory(l, 1);
     access_flags(l, known->written_flags, INT(0));
 }
 

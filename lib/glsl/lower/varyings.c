@@ -3,14 +3,8 @@
 
 #include <softfrag/lanes/batch.h>
 
-#include <string.h>
-
-static bool is_built_in(const ir_varying *varying) {
-    return strncmp(varying->variable->name, "gl_", 3) == 0;
-}
-
 static bool is_old_color(const ir_varying *varying) {
-    return is_built_in(varying) && strstr(varying->name, "Color");
+    return glsl_is_builtin_name(varying->variable->name) && strstr(varying->name, "Color");
 }
 
 /* `next` has the name of the whole, and moves on past each vector. */
@@ -77,7 +71,7 @@ void frag_lower_link_varyings(ir_shader *shader, const glsl_program *fragment,
 
 /* With no vertex stage, the old varyings are those of a white quad over the frame. */
 static scalars read_unpaired(lowering *l, const glsl_variable *variable) {
-    if (strncmp(variable->name, "gl_", 3) != 0)
+    if (!glsl_is_builtin_name(variable->name))
         GLSL_ERROR(l->context, variable->at,
                    "nothing sets the varying '%s': only a lone vec2 is filled in (with the uv), "
                    "so give a vertex shader",
@@ -140,7 +134,8 @@ static const ir_varying *find_output(const ir_varyings *outputs, const ir_varyin
 static scalars read_output(lowering *l, const ir_varyings *outputs, const ir_varying *input) {
     const glsl_place at = input->qualified->at;
     const ir_varying *output = find_output(outputs, input);
-    if (!output && is_built_in(input)) return frag_lower_zero(l, input->type);
+    if (!output && glsl_is_builtin_name(input->variable->name))
+        return frag_lower_zero(l, input->type);
     if (!output && input->location >= 0)
         GLSL_ERROR(l->context, at, "the vertex shader has no output at location %d, for '%s'",
                    input->location, input->name);
