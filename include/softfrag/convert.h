@@ -22,7 +22,7 @@ typedef struct frag_convert_options {
     frag_stop cancel;
 } frag_convert_options;
 
-/* Fills `to` from an image of any size, format and kind of light. The two must not overlap. A
+/* Fills `to` from an image of any size and format, linear or not. The two must not overlap. A
  * larger image is averaged and a smaller one interpolated, with colour weighted by alpha. `options`
  * may be NULL. */
 FRAG_API frag_status frag_image_convert(const frag_image *to, const frag_image *from,

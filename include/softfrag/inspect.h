@@ -8,12 +8,12 @@
  *     frag_inspect_pixel(&trace, options.glsl.inspector, &job,
  *                        &(frag_trace_options){.x = 640, .y = 360}, &error);
  *
- * Each question renders the job's first frame with the usual code. Beside that, the interpreter
+ * Each query renders the job's first frame with the usual code. Beside that, the interpreter
  * runs a copy of the shader with probes in it, on the same inputs.
  *
  * An inspector serves one program, or the shaders of one job, and either may be freed first.
- * Nothing else may render them during a question. An answer is the inspector's, and lasts until the
- * next question. Its texts are printable UTF-8. */
+ * Nothing else may render them during a query. An answer is the inspector's, and lasts until the
+ * next query. Its texts are printable UTF-8. */
 #ifndef SOFTFRAG_INSPECT_H
 #define SOFTFRAG_INSPECT_H
 
@@ -28,7 +28,7 @@ FRAG_API frag_status frag_inspector_create(frag_inspector **inspector, frag_erro
 FRAG_API void frag_inspector_free(frag_inspector *inspector);
 
 /* The passes' names in turn from 0, in alphabetical order, then NULL. A pass is called after its
- * target or its tab, and one that has neither is "image". Where a question takes such a name, case,
+ * target or its tab, and one that has neither is "image". Where a query takes such a name, case,
  * spaces and underscores do not count. */
 FRAG_API const char *frag_inspector_pass(const frag_inspector *inspector, int index);
 

@@ -15,7 +15,8 @@
 /* The largest file that frag_image_load reads, in bytes. */
 #define FRAG_MAX_IMAGE_FILE ((size_t)4 << 30)
 
-/* Reads a PNG, JPEG, Radiance HDR, PFM, TGA, PPM, PGM, PBM or PAM file, or a pipe. */
+/* Reads a file or a pipe: PNG, JPEG, Radiance HDR, PFM, TGA, PPM, PGM, PBM or PAM, and through
+ * ffmpeg, WebP or OpenEXR. */
 FRAG_API frag_status frag_image_load(frag_image *image, const char *path, frag_error *error);
 
 /* The same from a file's bytes, which are neither changed nor kept. */
@@ -51,7 +52,8 @@ FRAG_API frag_status frag_color_tag_decode(frag_color_tag *tag, const void *data
                                            frag_error *error);
 FRAG_API void frag_color_tag_free(frag_color_tag *tag);
 
-/* Whether a file would look the same without the tag. A profile is not looked into, so never is. */
+/* Whether a file would look the same without the tag. A tag with an ICC profile gives false, as
+ * profiles are not parsed. */
 FRAG_API bool frag_color_tag_is_srgb(const frag_color_tag *tag);
 
 #endif

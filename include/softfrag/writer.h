@@ -76,7 +76,7 @@ typedef struct frag_write_options {
     frag_cpu cpu;
     frag_stop cancel; /* asked while waiting for a pipe's reader or for ffmpeg */
 
-    /* frag_image_save sets these four itself. */
+    /* frag_image_save sets these four, and `frames`, itself. */
     bool literal_path; /* a % in the path is only a percent sign */
     int width, height;
     bool opaque; /* alpha is 1 everywhere, so no file need store it */

@@ -50,13 +50,14 @@ static void describe(const comparison *c) {
              100.0 * count / total, size, result->worst_x, result->worst_y);
 }
 
-/* Levels come back from floats a hair off, far less than one step of 16 bits. */
+/* The tolerance allows for the rounding of levels to floats, by far less than one step of 16 bits.
+ */
 static frag_difference tally_frame(const comparison *c, const frag_image *map) {
     frag_difference sum = {.frame = c->frame};
-    frag_floats hosts = frag_floats_enter();
+    frag_floats callers_floats = frag_floats_enter();
     frag_tally(&sum, &c->files[0].image, &c->files[1].image,
                c->allowed.levels > 0 ? (float)(c->allowed.levels + 1e-4) : 0, map);
-    frag_floats_leave(&hosts);
+    frag_floats_leave(&callers_floats);
     sum.same = sum.different <= c->allowed.pixels;
     return sum;
 }

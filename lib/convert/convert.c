@@ -83,7 +83,8 @@ static frag_status make_textures(frag_resample_params *p, const frag_image *imag
     return frag_texture_update(&p->premultiplied, cpu, error);
 }
 
-/* Into the sink if there is one, and otherwise into `to`, which always gives the size and light. */
+/* Pixels go to the sink if there is one, and otherwise into `to`. Either way, `to` gives the size
+ * and says whether they are linear. */
 typedef struct target {
     frag_image to;
     const frag_sink *sink;
@@ -111,8 +112,8 @@ static frag_status resample(const target *into, const frag_image *from, bool res
     return status;
 }
 
-static frag_status settle_tone(frag_convert_options *options, const frag_image *to,
-                               const frag_image *from, frag_error *error) {
+static frag_status resolve_tone(frag_convert_options *options, const frag_image *to,
+                                const frag_image *from, frag_error *error) {
     if ((unsigned)options->tone > FRAG_TONE_NONE)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "the tone has an unknown value");
     if (from->linear == to->linear) options->tone = FRAG_TONE_NONE;
@@ -126,7 +127,7 @@ static frag_status convert(const target *into, const frag_image *from, frag_conv
                            frag_error *error) {
     FRAG_TRY(frag_image_check(from, error));
     FRAG_TRY(frag_size_check(into->to.width, into->to.height, error));
-    FRAG_TRY(settle_tone(&options, &into->to, from, error));
+    FRAG_TRY(resolve_tone(&options, &into->to, from, error));
     bool resized = into->to.width != from->width || into->to.height != from->height;
     if (resized || options.tone != FRAG_TONE_NONE)
         return resample(into, from, resized, &options, error);
@@ -136,9 +137,9 @@ static frag_status convert(const target *into, const frag_image *from, frag_conv
 
 static frag_status convert_exactly(const target *into, const frag_image *from,
                                    const frag_convert_options *options, frag_error *error) {
-    frag_floats hosts = frag_floats_enter();
+    frag_floats callers_floats = frag_floats_enter();
     frag_status status = convert(into, from, options ? *options : (frag_convert_options){0}, error);
-    frag_floats_leave(&hosts);
+    frag_floats_leave(&callers_floats);
     return status;
 }
 

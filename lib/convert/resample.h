@@ -1,4 +1,4 @@
-/* The shader that resizes an image and changes its kind of light. */
+/* The shader that resizes an image and converts between linear light and display values. */
 #ifndef FRAG_CONVERT_RESAMPLE_H
 #define FRAG_CONVERT_RESAMPLE_H
 

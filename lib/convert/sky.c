@@ -35,7 +35,7 @@ static frag_status copy_faces(const frag_image *sheet, const frag_texture *cube,
     return FRAG_OK;
 }
 
-/* The skybox with no weather, and the sky's own kind of light. */
+/* Renders the skybox effect with no sun, no fog and no tone map. */
 static frag_status project(const frag_image *image, const frag_texture *cube,
                            frag_sky_layout layout, frag_cpu cpu, frag_error *error) {
     frag_skybox_params p;

@@ -1,6 +1,6 @@
 /* GLSL's built-in functions: X(name, signatures).
  *
- * A signature is the result, a colon and the parameters; spaces part the overloads.
+ * A signature is the result, a colon and the parameters; spaces separate the overloads.
  *     f i u b    a scalar float, int, uint or bool; with a digit after it, a vector of that size
  *     F I U B    a scalar or a vector, of one size throughout the signature
  *     M          a matrix;  Q  a square one;  T  M transposed;  C, R  a column and a row of M

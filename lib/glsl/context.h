@@ -17,7 +17,7 @@ typedef struct glsl_source {
     bool supplied; /* by the compiler or a host, and not by the user */
 } glsl_source;
 
-/* The name of the one that a host supplies for a mesh. */
+/* The name of the vertex shader that a host supplies for a mesh. */
 #define GLSL_HOSTS_VERTEX_SHADER "the default vertex shader"
 
 /* A place in the user's text. Code from a macro has the place where the macro was used. */
@@ -70,8 +70,8 @@ const char *frag_glsl_printable(glsl_context *context, const char *text);
 /* "file:line:column", for a message that is given later. */
 const char *frag_glsl_where(glsl_context *context, glsl_place at);
 
-/* Takes back all that was allocated since the mark, if that is little. A large amount stays
- * counted, so that the limit on memory still bounds the time. */
+/* Frees what was allocated since the mark, if it all lies in the current block. More than that
+ * stays allocated, so that the limit on memory still bounds the time. */
 void *frag_glsl_mark(glsl_context *context);
 void frag_glsl_rewind(glsl_context *context, void *mark);
 

@@ -4,7 +4,7 @@
 
 #include <softfrag/reader.h>
 
-/* One file's way into memory. Start it zeroed, for what frag_image_load does. */
+/* The options and result of reading one file. All zeros is what frag_image_load does. */
 typedef struct frag_reading {
     frag_image image; /* the result; zeroed after a failure */
     frag_isa isa;     /* never changes the result */
@@ -18,8 +18,9 @@ typedef struct frag_reading {
 
     /* Where the picture ends in the file, in the formats whose pictures may follow one another. */
     const uint8_t *end;
-    bool skims;   /* stop with FRAG_ERROR_CANCELLED if `end` is known before the pixels are read */
-    bool screens; /* the bytes are only a start, so stop in that way rather than run ffmpeg */
+    bool find_end_only; /* stop with FRAG_ERROR_CANCELLED if `end` is known before the pixels are
+                           read */
+    bool screens;       /* the bytes are only a start, so stop in that way rather than run ffmpeg */
 } frag_reading;
 
 frag_status frag_read_file(frag_reading *reading, const char *path, frag_error *error);

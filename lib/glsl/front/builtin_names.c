@@ -34,7 +34,7 @@ static int skip(const char **text, const char *list) {
 
 /* An old name has the sampler's form in it, and perhaps an extension's suffix:
  * shadow2DProjLod is textureProjLod, and textureCubeGradEXT is textureGrad. */
-static const glsl_symbol *present_name(glsl_parser *p, const char *old) {
+static const glsl_symbol *modern_function(glsl_parser *p, const char *old) {
     const char *rest = old;
     int stem = skip(&rest, "textureSize|texture|texelFetch|shadow");
     if (!stem || !skip(&rest, "1DArray|2DArray|2DRect|1D|2D|3D|Cube|Buffer")) return NULL;
@@ -49,14 +49,15 @@ static const glsl_symbol *present_name(glsl_parser *p, const char *old) {
     return word ? word->symbol : NULL;
 }
 
-static void bind_other_name(glsl_parser *p, const glsl_word *name) {
-    const glsl_symbol *present = present_name(p, name->text);
-    if (present) bind(p, name->text, present->builtin);
+static void bind_alias(glsl_parser *p, const glsl_word *name) {
+    const glsl_symbol *modern = modern_function(p, name->text);
+    if (modern) bind(p, name->text, modern->builtin);
     for (int i = 0; i < FRAG_COUNT(synonyms) && p->program->version != 100; i++)
         if (glsl_among(name->text, synonyms[i].names)) bind(p, name->text, synonyms[i].builtin);
 }
 
-/* The noise functions give 0, which would hide that a shader has lost its own of that name. */
+/* The noise functions give 0. Outside desktop GLSL, a call to one more likely means that the
+ * shader's own definition is missing, which should be an error. */
 static bool is_available(const glsl_parser *p, glsl_builtin builtin) {
     if (glsl_is_noise(builtin)) return glsl_is_desktop(p);
     return !glsl_is_later(builtin) || !glsl_is_strict(p->program->version);
@@ -68,6 +69,6 @@ void frag_glsl_bind_builtins(glsl_parser *p, glsl_tokens tokens) {
     for (int i = 1; i < tokens.count && p->program->version != 300; i++) {
         const glsl_word *name = tokens.items[i - 1].word;
         if (name->kind == GLSL_IDENTIFIER && !name->symbol && glsl_is(&tokens.items[i], "("))
-            bind_other_name(p, name);
+            bind_alias(p, name);
     }
 }

@@ -1,4 +1,4 @@
-/* Making nodes, converting types, and reaching into values. */
+/* Making nodes, converting types, and selecting fields, components and elements. */
 #include "glsl/front/parser.h"
 
 #include "core/util.h"
@@ -140,7 +140,7 @@ void frag_glsl_check_target(glsl_parser *p, const glsl_expression *target) {
     variable->written = true;
 }
 
-/* The components of a part's operand that these components of the part are. */
+/* Maps a set of components of a swizzle or an element to those of its operand. */
 static unsigned components_in_whole(const glsl_expression *part, unsigned components) {
     if (part->kind == GLSL_SWIZZLE) {
         unsigned whole = 0;
@@ -199,7 +199,8 @@ glsl_expression *frag_glsl_check_member(glsl_parser *p, glsl_expression *of,
     REFUSE(p, name->at, "%s has no field '%s'", type->name, name->word->text);
 }
 
-/* Earlier uses keep their shorter type, which holds all that they index. */
+/* Grows an implicitly sized array. Earlier uses keep the shorter type, which covers their indices.
+ */
 static void grow_to_hold(glsl_parser *p, glsl_expression *array, const glsl_expression *index) {
     glsl_variable *variable = array->variable;
     if (!index->constant && !variable->type->opaque)

@@ -114,11 +114,13 @@ static glsl_expressions with_own_pixel(glsl_parser *p, glsl_place at, glsl_expre
 }
 
 /* shadow2D and its kin give their one number as a luminance. */
-static glsl_expression *as_luminance(glsl_parser *p, glsl_expression *lit) {
+static glsl_expression *as_luminance(glsl_parser *p, glsl_expression *visibility) {
     glsl_expression *parts[] = {
-        frag_glsl_node(p, GLSL_SPLAT, frag_glsl_type(GLSL_FLOAT, 3, 1), lit->at, 1, &lit),
-        frag_glsl_literal(p, lit->at, GLSL_FLOAT, (glsl_value){.f = 1})};
-    return frag_glsl_node(p, GLSL_CONSTRUCT, frag_glsl_type(GLSL_FLOAT, 4, 1), lit->at, 2, parts);
+        frag_glsl_node(p, GLSL_SPLAT, frag_glsl_type(GLSL_FLOAT, 3, 1), visibility->at, 1,
+                       &visibility),
+        frag_glsl_literal(p, visibility->at, GLSL_FLOAT, (glsl_value){.f = 1})};
+    return frag_glsl_node(p, GLSL_CONSTRUCT, frag_glsl_type(GLSL_FLOAT, 4, 1), visibility->at, 2,
+                          parts);
 }
 
 static const char *add_type(const glsl_parser *p, const char *list, const glsl_type *type) {

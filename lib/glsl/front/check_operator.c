@@ -15,7 +15,7 @@ glsl_expression *frag_glsl_check_unary(glsl_parser *p, glsl_place at, char sign,
 }
 
 /* Converts one of two numbers to the other's base, if that is implicit. */
-static void balance(glsl_parser *p, glsl_expression **pair) {
+static void convert_to_common_base(glsl_parser *p, glsl_expression **pair) {
     if (!glsl_is_number(pair[0]->type) || !glsl_is_number(pair[1]->type)) return;
     for (int i = 0; i < 2; i++) {
         glsl_base other = pair[1 - i]->type->base;
@@ -65,7 +65,7 @@ glsl_expression *frag_glsl_check_binary(glsl_parser *p, glsl_place at, glsl_oper
                                         glsl_expression *a, glsl_expression *b) {
     if (op >= GLSL_REMAINDER && op <= GLSL_SHIFT_RIGHT) frag_glsl_needs_300(p, at, "this operator");
     glsl_expression *pair[] = {a, b};
-    if (op != GLSL_SHIFT_LEFT && op != GLSL_SHIFT_RIGHT) balance(p, pair);
+    if (op != GLSL_SHIFT_LEFT && op != GLSL_SHIFT_RIGHT) convert_to_common_base(p, pair);
     if (op == GLSL_MULTIPLY && is_product(pair[0]->type, pair[1]->type)) op = GLSL_PRODUCT;
     const glsl_type *type = result_type(op, pair[0]->type, pair[1]->type);
     if (!type)
@@ -102,7 +102,7 @@ glsl_expression *frag_glsl_check_choice(glsl_parser *p, glsl_place at, glsl_expr
                                         glsl_expression *a, glsl_expression *b) {
     glsl_expression *operands[] = {
         frag_glsl_coerce(p, condition, glsl_scalar(GLSL_BOOL), "a condition"), a, b};
-    balance(p, operands + 1);
+    convert_to_common_base(p, operands + 1);
     const glsl_type *type = operands[1]->type;
     if (type != operands[2]->type)
         REFUSE(p, at, "the two choices must have one type, but are %s and %s", a->type->name,

@@ -27,7 +27,7 @@ static bool has_form(const glsl_function *function, glsl_entry entry) {
 
 static bool try_entry(glsl_parser *p, glsl_entry entry, const char *name) {
     const glsl_symbol *symbol = frag_glsl_word(p->words, GLSL_IDENTIFIER, name)->symbol;
-    const glsl_function *misfit = NULL;
+    const glsl_function *mismatch = NULL;
     for (int i = 0; symbol && i < symbol->overloads.count; i++) {
         glsl_function *function = symbol->overloads.items[i];
         if (!function->defined) continue;
@@ -36,9 +36,9 @@ static bool try_entry(glsl_parser *p, glsl_entry entry, const char *name) {
             p->program->main = function;
             return true;
         }
-        misfit = function;
+        mismatch = function;
     }
-    if (misfit) REFUSE(p, misfit->at, "this must have the form '%s'", entries[entry].form);
+    if (mismatch) REFUSE(p, mismatch->at, "this must have the form '%s'", entries[entry].form);
     return false;
 }
 

@@ -29,19 +29,19 @@ static bool is_defined(condition *c) {
     return name.word->macro != NULL;
 }
 
-/* `counts` is false on the side of && or || that is not taken, where nothing is an error. */
-static glsl_value binary(condition *c, int lowest, bool counts);
+/* `evaluated` is false on the side of && or || that is not taken, where nothing is an error. */
+static glsl_value binary(condition *c, int lowest, bool evaluated);
 
-static glsl_value primary(condition *c, bool counts) {
+static glsl_value primary(condition *c, bool evaluated) {
     glsl_value value = {0};
     if (glsl_is(&c->token, "(")) {
         advance(c);
-        value = binary(c, 1, counts);
+        value = binary(c, 1, evaluated);
         if (!glsl_is(&c->token, ")")) expected(c, "')'");
     } else if (glsl_is(&c->token, "defined")) {
         value.i = is_defined(c);
     } else if (c->token.word->kind == GLSL_IDENTIFIER) {
-        if (counts && glsl_is_strict(c->pp->version))
+        if (evaluated && glsl_is_strict(c->pp->version))
             GLSL_ERROR(c->pp->context, c->token.at, "'%s' is not a macro; test it with defined()",
                        c->token.word->text);
     } else if (c->token.word->kind != GLSL_NUMBER ||
@@ -52,14 +52,14 @@ static glsl_value primary(condition *c, bool counts) {
     return value;
 }
 
-static glsl_value unary(condition *c, bool counts) {
+static glsl_value unary(condition *c, bool evaluated) {
     if (++c->depth > GLSL_MAX_NESTING)
         GLSL_LIMIT(c->pp->context, c->token.at, "nested deeper than the limit of %d",
                    GLSL_MAX_NESTING);
     char sign = *c->token.word->text;
     bool prefixed = glsl_among(c->token.word->text, "+|-|!|~");
     if (prefixed) advance(c);
-    glsl_value value = prefixed ? unary(c, counts) : primary(c, counts);
+    glsl_value value = prefixed ? unary(c, evaluated) : primary(c, evaluated);
     c->depth--;
     if (prefixed && sign != '+')
         value.u = sign == '-' ? -value.u : sign == '!' ? !value.u : ~value.u;
@@ -91,15 +91,15 @@ static int64_t apply(glsl_operator op, int64_t a, int64_t b) {
     }
 }
 
-static glsl_value binary(condition *c, int lowest, bool counts) {
-    glsl_value left = unary(c, counts);
+static glsl_value binary(condition *c, int lowest, bool evaluated) {
+    glsl_value left = unary(c, evaluated);
     glsl_operator op;
     for (int level; (level = frag_glsl_precedence(c->token.word->text, &op)) >= lowest;) {
         glsl_place at = c->token.at;
         advance(c);
         bool decided = left.i ? op == GLSL_OR : op == GLSL_AND;
-        glsl_value right = binary(c, level + 1, counts && !decided);
-        if (counts && right.i == 0 && (op == GLSL_DIVIDE || op == GLSL_REMAINDER))
+        glsl_value right = binary(c, level + 1, evaluated && !decided);
+        if (evaluated && right.i == 0 && (op == GLSL_DIVIDE || op == GLSL_REMAINDER))
             GLSL_ERROR(c->pp->context, at, "this condition divides by zero");
         left.u = (uint32_t)apply(op, left.i, right.i);
     }

@@ -158,7 +158,8 @@ static const glsl_word *mentioned(const glsl_parser *p, frag_word name) {
 }
 
 void frag_glsl_declare_desktop(glsl_parser *p) {
-    /* Backwards, as to lex a text is to mention the names that it needs. */
+    /* Backwards, because lexing a group's text counts as mentioning the earlier names that it uses.
+     */
     GLSL_LIST(declaration) found = {0};
     for (int i = FRAG_COUNT(groups) - 1; i >= 0; i--) {
         if (!(groups[i].stages >> p->program->stage & 1)) continue;

@@ -1,5 +1,5 @@
-/* #extension. What softfrag has of an extension is there without asking, so the directive only
- * checks that it is. */
+/* #extension. A supported extension is always enabled, so the directive only checks that it is
+ * supported. */
 #include "glsl/front/preprocess.h"
 
 #include "core/names.h"
@@ -27,7 +27,7 @@ static const struct {
      "GL_ARB_texture_cube_map_array|GL_ARB_texture_gather|GL_ARB_texture_multisample|"
      "GL_ARB_texture_query_levels|GL_ARB_texture_query_lod|GL_ARB_texture_rectangle|"
      "GL_ARB_uniform_buffer_object|GL_EXT_texture_array"},
-    /* A shader that asks whether it has these does better with the way that it takes without. */
+    /* These have no macro, so that a shader that tests for one takes its fallback. */
     {"", "GL_ARB_gpu_shader_fp64|GL_ARB_vertex_attrib_64bit|GL_ARB_shader_atomic_counters|"
          "GL_ARB_shader_atomic_counter_ops|GL_ARB_shader_image_load_store|GL_ARB_shader_image_size|"
          "GL_EXT_shader_image_load_store|GL_EXT_shader_image_load_formatted|"

@@ -92,7 +92,7 @@ glsl_token frag_glsl_read_raw(glsl_preprocessor *pp) {
         glsl_pending *top = &pp->pending.items[pp->pending.count - 1];
         if (top->next != top->end) {
             glsl_token token = *top->next++;
-            token.retired |= token.word->macro && token.word->macro->expanding;
+            token.no_expand |= token.word->macro && token.word->macro->expanding;
             return token;
         }
         if (top->fenced) return (glsl_token){.word = frag_glsl_word(pp->words, GLSL_END, "")};
@@ -170,7 +170,7 @@ static void paste(glsl_preprocessor *pp, glsl_token *left, const glsl_token *rig
     glsl_lexer lexer = {pp->words, .at.source = &joined};
     bool lexes = joined.size <= GLSL_MAX_NAME && strcmp(text, "/*") != 0;
     left->word = lexes ? frag_glsl_lex(&lexer).word : NULL;
-    left->retired = false;
+    left->no_expand = false;
     if (!lexes || strcmp(left->word->text, text) != 0)
         GLSL_ERROR(pp->context, left->at, "## makes '%.80s', which is not a token", text);
 }
@@ -230,7 +230,8 @@ glsl_token frag_glsl_read_expanded(glsl_preprocessor *pp) {
     for (;;) {
         glsl_token token = frag_glsl_read_raw(pp);
         glsl_macro *macro = token.word->macro;
-        if (!macro || token.retired || (macro->takes_arguments && !read_opening(pp))) return token;
+        if (!macro || token.no_expand || (macro->takes_arguments && !read_opening(pp)))
+            return token;
         if (glsl_is(&token, "__LINE__")) {
             const char *line = frag_glsl_format(pp->context, "%d", token.line);
             token.word = frag_glsl_word(pp->words, GLSL_NUMBER, line);

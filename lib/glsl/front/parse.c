@@ -84,7 +84,8 @@ void frag_glsl_parse_built_in(glsl_parser *p, const char *text) {
     frag_glsl_parse_globals(p, frag_glsl_lex_built_in(p, text));
 }
 
-/* iChannelResolution may be all that reads a channel, which would then pass for a 2D one. */
+/* A channel that is not 2D stays even if it is unused, or iChannelResolution would take it for 2D.
+ */
 static bool is_needed(glsl_parser *p, const glsl_variable *builtin) {
     const glsl_symbol *symbol = frag_glsl_word(p->words, GLSL_IDENTIFIER, builtin->name)->symbol;
     return builtin->used || (builtin->type->shape != GLSL_2D && symbol->variable == builtin);

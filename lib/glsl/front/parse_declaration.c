@@ -48,7 +48,7 @@ static glsl_statement *initialize_late(glsl_parser *p, glsl_variable *array,
     return NULL;
 }
 
-/* The name comes into sight only after its initializer. NULL if there is nothing to run. */
+/* The name comes into scope only after its initializer. NULL if there is nothing to run. */
 static glsl_statement *parse_variable(glsl_parser *p, const glsl_qualifiers *qualifiers,
                                       const glsl_type *type) {
     const glsl_token *name = frag_glsl_expect_name(p);
@@ -122,7 +122,9 @@ glsl_statement *frag_glsl_parse_declaration(glsl_parser *p, const char *closing)
     } else if (!parse_untyped(p, &qualifiers)) {
         const glsl_type *type = frag_glsl_parse_type(p, &qualifiers);
         if (p->token->word->kind == GLSL_IDENTIFIER && glsl_is(p->token + 1, "(")) {
-            if (qualifiers.storage) REFUSE(p, qualifiers.storage->at, "a function cannot be this");
+            if (qualifiers.storage)
+                REFUSE(p, qualifiers.storage->at, "a function cannot be '%s'",
+                       qualifiers.storage->word->text);
             frag_glsl_parse_function(p, &qualifiers, type);
             return NULL;
         }

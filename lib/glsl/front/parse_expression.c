@@ -31,7 +31,8 @@ static glsl_expression *number(glsl_parser *p) {
     return frag_glsl_literal(p, token->at, base, value);
 }
 
-/* A subroutine uniform is the first argument of the function that chooses among its type's. */
+/* A call through a subroutine uniform calls its type's dispatcher, with the uniform as first
+ * argument. */
 static glsl_expression *subroutine(glsl_parser *p, const glsl_token *name) {
     const glsl_symbol *symbol = name->word->symbol;
     glsl_expression *index = frag_glsl_check_variable(p, name->at, symbol->variable);

@@ -6,13 +6,13 @@
 #define ES_LAYOUTS "location|binding|set|std140|shared|packed|row_major|column_major"
 
 /* These place data in memory, or promise something, so they change no pixel. */
-#define IDLE_LAYOUTS                                                               \
+#define IGNORED_LAYOUTS                                                            \
     "std430|scalar|offset|align|push_constant|constant_id|input_attachment_index|" \
     "depth_any|depth_greater|depth_less|depth_unchanged|xfb_buffer|"               \
     "xfb_offset|xfb_stride"
 
 /* Qualifiers that change nothing where a pixel has one sample and nothing writes memory. */
-#define IDLE_QUALIFIERS "sample|coherent|volatile|restrict|readonly|writeonly|nonuniformEXT"
+#define IGNORED_QUALIFIERS "sample|coherent|volatile|restrict|readonly|writeonly|nonuniformEXT"
 
 void frag_glsl_bind_qualifiers(glsl_parser *p) {
     int version = p->program->version;
@@ -23,7 +23,7 @@ void frag_glsl_bind_qualifiers(glsl_parser *p) {
     frag_glsl_bind_words(p, "layout|centroid|flat|smooth", GLSL_IS_QUALIFIER, version >= 130);
     if (version != 300) frag_glsl_bind_words(p, "attribute|varying", GLSL_IS_QUALIFIER, false);
     if (!glsl_is_strict(version))
-        frag_glsl_bind_words(p, "buffer|noperspective|precise|subroutine|" IDLE_QUALIFIERS,
+        frag_glsl_bind_words(p, "buffer|noperspective|precise|subroutine|" IGNORED_QUALIFIERS,
                              GLSL_IS_QUALIFIER, false);
 }
 
@@ -67,7 +67,7 @@ static void parse_layout_item(glsl_parser *p, glsl_qualifiers *qualifiers) {
         qualifiers->whole_center = true;
     else if (is_layout(p, name, "early_fragment_tests"))
         p->program->early_tests = true;
-    else if (!is_layout(p, name, ES_LAYOUTS "|" IDLE_LAYOUTS) && !is_image_format(text))
+    else if (!is_layout(p, name, ES_LAYOUTS "|" IGNORED_LAYOUTS) && !is_image_format(text))
         REFUSE(p, name->at, "the layout qualifier '%s' is not supported", text);
     else if (glsl_accept(p, "="))
         frag_glsl_parse_integer(p, text);
@@ -80,7 +80,7 @@ static const glsl_token **slot_for(glsl_qualifiers *qualifiers, const char *name
     if (glsl_among(name, "layout")) return &qualifiers->layout;
     if (glsl_among(name, "subroutine")) return &qualifiers->subroutine;
     if (glsl_among(name, "precise")) return &qualifiers->precise;
-    if (glsl_among(name, "invariant|centroid|" IDLE_QUALIFIERS)) return &qualifiers->other;
+    if (glsl_among(name, "invariant|centroid|" IGNORED_QUALIFIERS)) return &qualifiers->other;
     return &qualifiers->storage;
 }
 

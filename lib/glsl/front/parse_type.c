@@ -55,7 +55,8 @@ const glsl_type *frag_glsl_parse_brackets(glsl_parser *p, const glsl_type *eleme
     frag_glsl_nest(p);
     element = frag_glsl_parse_brackets(p, element);
     p->nesting--;
-    /* A storage buffer holds nothing, so it may be of any size. */
+    /* A storage buffer is never read, so a large array in one counts as unsized and meets no limit.
+     */
     if (p->in_buffer && length * element->size > GLSL_MAX_SCALARS / GLSL_MAX_PARAMETERS) length = 0;
     return frag_glsl_array(p, at, element, length);
 }
@@ -63,7 +64,7 @@ const glsl_type *frag_glsl_parse_brackets(glsl_parser *p, const glsl_type *eleme
 typedef GLSL_LIST(glsl_field) field_list;
 
 int64_t frag_glsl_indexed_length(glsl_parser *p, const char *name) {
-    if (++p->looks_ahead > GLSL_MAX_NESTING)
+    if (++p->lookaheads > GLSL_MAX_NESTING)
         GLSL_LIMIT(p->context, p->token[-1].at,
                    "past the limit of %d arrays that need a size here; give them one",
                    GLSL_MAX_NESTING);
@@ -81,7 +82,7 @@ static glsl_field *add_field(glsl_parser *p, glsl_type *owner, field_list *field
                              const glsl_type *base) {
     const glsl_token *name = frag_glsl_expect_name(p);
     const glsl_type *type = frag_glsl_parse_brackets(p, base);
-    /* The places of the members that follow depend on its size, so that cannot wait. */
+    /* The offsets of later members depend on its size, so look ahead for that now. */
     if (glsl_is_unsized(type) && owner->block && !p->strict && !p->in_buffer &&
         !glsl_is_builtin_name(name->word->text))
         type = frag_glsl_array(p, name->at, type->element,

@@ -46,15 +46,15 @@ typedef struct glsl_parser {
     const char *missing_extension;
     bool strict;
     bool asserts;                     /* Shadertoy's st_assert() is declared */
-    GLSL_LIST(glsl_symbol *) symbols; /* those in sight, oldest first */
+    GLSL_LIST(glsl_symbol *) symbols; /* those in scope, oldest first */
     int scope, nesting, chain;
-    int loops, switches;                             /* around the current statement */
-    glsl_function *function;                         /* being read; outside one, `globals` */
-    int looks_ahead;                                 /* through all the text, so far */
-    int next_index;                                  /* for a subroutine that states none */
+    int loops, switches;     /* around the current statement */
+    glsl_function *function; /* being read; outside one, `globals` */
+    int lookaheads;          /* scans of the remaining text by frag_glsl_indexed_length */
+    int next_index;          /* for a subroutine that states none */
     bool index_taken[GLSL_MAX_SUBROUTINE_INDEX + 1]; /* by a subroutine with layout(index) */
     bool in_buffer;                                  /* a storage buffer's members are being read */
-    bool returns;                                    /* it has a return statement */
+    bool returns;                                    /* `function` has a return statement */
     glsl_function globals;                           /* collects the calls in their initializers */
 } glsl_parser;
 
@@ -144,7 +144,7 @@ glsl_storage frag_glsl_storage(const glsl_parser *p, const glsl_qualifiers *qual
 void frag_glsl_parse_interface(glsl_parser *p, const glsl_qualifiers *qualifiers);
 
 /* check_variable.c. The first makes a variable, which has no name if the token is NULL. The second
- * brings it into sight, and returns it or the one that it declares again. */
+ * brings it into scope, and returns it or the one that it declares again. */
 glsl_variable *frag_glsl_new_variable(glsl_parser *p, const glsl_token *name, const glsl_type *type,
                                       glsl_storage storage);
 glsl_variable *frag_glsl_declare_variable(glsl_parser *p, glsl_variable *variable);
@@ -170,7 +170,7 @@ void frag_glsl_bind_words(glsl_parser *p, const char *list, glsl_symbol_kind kin
 glsl_symbol *frag_glsl_declare(glsl_parser *p, const glsl_token *name, glsl_symbol_kind kind);
 _Noreturn void frag_glsl_undeclared(const glsl_parser *p, const glsl_token *name);
 
-/* types.c. An array of length 0 waits for its initializer. */
+/* types.c. An array of length 0 is unsized. */
 void frag_glsl_bind_types(glsl_parser *p);
 const glsl_type *frag_glsl_array(glsl_parser *p, glsl_place at, const glsl_type *element,
                                  int64_t length);

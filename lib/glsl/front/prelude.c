@@ -2,7 +2,8 @@
  * names without declaring them, declare them again, or hide them with its own. */
 #include "glsl/front/parser.h"
 
-/* A uniform that only the prelude names is a parameter only if it is read. */
+/* The prelude's uses of a variable are kept apart from the shader's, so that a uniform that only
+ * the prelude names becomes a parameter only if it is read. */
 void frag_glsl_parse_prelude(glsl_parser *p, const glsl_token *tokens) {
     const int builtin_count = p->program->globals.count;
     frag_glsl_open_scope(p);

@@ -52,7 +52,7 @@ typedef struct glsl_preprocessor {
     GLSL_LIST(const char *) read_once; /* files that said #pragma once */
     int version, depth, work, includes;
     size_t included_size;
-    bool started; /* too late for #version */
+    bool started; /* a token or a directive has been read, so #version may not follow */
 } glsl_preprocessor;
 
 /* preprocess.c: the next token of the files, with directives obeyed. */

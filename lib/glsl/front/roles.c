@@ -89,7 +89,8 @@ static bool has_nonzero_initializer(const glsl_variable *uniform) {
     return false;
 }
 
-/* Any name but Shadertoy's own is a guess, and an author who gave a value meant something else. */
+/* A role for any name but Shadertoy's own is a guess, which an initializer other than zero
+ * overrides. */
 static void assign_by_name(glsl_variable *variable) {
     const role_names *found = find_role(variable->name, &variable->channel);
     if (!found || variable->supplied || !glsl_among(variable->type->name, found->types)) return;

@@ -54,16 +54,16 @@ glsl_symbol *frag_glsl_declare(glsl_parser *p, const glsl_token *name, glsl_symb
 }
 
 void frag_glsl_undeclared(const glsl_parser *p, const glsl_token *name) {
-    static const char *const cures[][2] = {
+    static const char *const advice[][2] = {
         {"gl_TexCoord", "declare 'varying vec2 uv;' in its place"},
         {"gl_Position", "only a vertex shader has it"},
         {"gl_FragColor", "in ES 3.00, declare 'out vec4 color;' in the fragment shader"},
         {"texture2D", "ES 3.00 calls it 'texture'"},
     };
     if (glsl_is(name, "gl_Position")) frag_glsl_hinting(p->context, FRAG_HINT_VERTEX_SHADER);
-    for (int i = 0; i < FRAG_COUNT(cures); i++)
-        if (glsl_is(name, cures[i][0]))
-            REFUSE(p, name->at, "'%s' is not declared; %s", cures[i][0], cures[i][1]);
+    for (int i = 0; i < FRAG_COUNT(advice); i++)
+        if (glsl_is(name, advice[i][0]))
+            REFUSE(p, name->at, "'%s' is not declared; %s", advice[i][0], advice[i][1]);
 
     if (p->missing_extension)
         frag_glsl_fail(p->context, FRAG_ERROR_UNSUPPORTED, name->at,

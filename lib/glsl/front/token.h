@@ -13,7 +13,7 @@ typedef enum glsl_token_kind {
     GLSL_STRAY, /* a character that GLSL has no use for: an error only if the parser sees it */
 } glsl_token_kind;
 
-/* The spelling of a token. There is one for each, so it also holds what a name means now. */
+/* An interned spelling. Equal tokens share one, so it also holds what a name means now. */
 typedef struct glsl_word {
     struct glsl_word *next;
     struct glsl_macro *macro;
@@ -35,10 +35,10 @@ glsl_word *frag_glsl_find_word(const glsl_words *words, const char *text);
 typedef struct glsl_token {
     glsl_word *word;
     glsl_place at;
-    int line;     /* for __LINE__ */
-    bool first;   /* on its line */
-    bool spaced;  /* after white space */
-    bool retired; /* met inside its own macro, so never to be expanded */
+    int line;       /* for __LINE__ */
+    bool first;     /* on its line */
+    bool spaced;    /* after white space */
+    bool no_expand; /* met inside its own macro, so never to be expanded */
 } glsl_token;
 
 typedef GLSL_LIST(glsl_token) glsl_tokens;

@@ -1,10 +1,11 @@
-/* An inspector's inside. A question compiles a twin of each pass that it is about: the same tree,
- * with probes. Then it renders the frame, and each batch that a pass shades is shown to it too.
+/* The inspector's internals. A query is one call of the public interface. It compiles a twin of
+ * each pass that it is about: the same tree, with probes. Then it renders the frame, and each batch
+ * that a pass shades is shown to it too.
  *
  *     passes.c     the list of passes, and their names
- *     question.c   choosing passes, compiling their twins, and rendering
+ *     query.c   choosing passes, compiling their twins, and rendering
  *     intercept.c  the entries that stand in front of a pass's own
- *     trace.c      follows one pixel: narrow.c picks its steps, record.c keeps them as they happen,
+ *     trace.c      follows one pixel: filter.c picks its steps, record.c keeps them as they happen,
  *                  and steps.c makes the answer
  *     show.c       lines and values as text
  *     scan.c       the hazards of a frame
@@ -18,17 +19,17 @@
 #include "glsl/ir/probes.h"
 #include "system/threads.h"
 
-typedef struct inspect_question inspect_question;
+typedef struct inspect_query inspect_query;
 
 typedef struct inspect_twin {
-    inspect_question *question;
+    inspect_query *query;
     inspect_pass *pass;
     ir_probing probing;
     const lir_program *program;
     bytecode per_frame, per_pixel;
     const ir_site *sites;
     int site_count;
-    void *notes; /* the question's own */
+    void *notes; /* the query's own */
     _Atomic bool has_run;
 } inspect_twin;
 
@@ -44,15 +45,15 @@ struct inspect_pass {
     frag_isa isa;
     frag_shader plain; /* the descriptor before it was intercepted */
     frag_status (*plain_place)(const frag_vertices *vertices, frag_error *error);
-    inspect_twin *twins[INSPECT_TWINS]; /* by the question's `probings`, while it is watched */
+    inspect_twin *twins[INSPECT_TWINS]; /* by the query's `probings`, while it is watched */
     _Atomic bool has_run;
 };
 
 struct frag_inspector {
     frag_mutex lock; /* a project compiles its passes at once, and threads shade at once */
     inspect_pass *newest;
-    uint64_t renders;   /* that questions have made */
-    glsl_memory memory; /* the last question's twins and answer */
+    uint64_t renders;   /* that queries have made */
+    glsl_memory memory; /* the last query's twins and answer */
 };
 
 enum { INSPECT_ROWS = FRAG_ROW_VARYINGS + FRAG_MAX_VARYINGS };
@@ -66,12 +67,12 @@ typedef struct inspect_batch {
     bool failed; /* with a loop that never ends, so the engine may try its quads again */
     uint32_t real[FRAG_BATCH_SIZE]; /* a mask of the lanes that are neither helpers nor padding */
     int row_count;
-    void *notes; /* the question's own */
+    void *notes; /* the query's own */
     _Alignas(64) int32_t rows[INSPECT_ROWS][FRAG_BATCH_STRIDE];
     _Alignas(64) float outputs[INSPECT_ROWS][FRAG_BATCH_STRIDE];
 } inspect_batch;
 
-struct inspect_question {
+struct inspect_query {
     frag_inspector *inspector;
     ir_probing probings[INSPECT_TWINS];
     int probing_count;
@@ -81,7 +82,7 @@ struct inspect_question {
     /* Called from many threads. */
     frag_status (*observe)(inspect_batch *batch, frag_error *error);
 
-    /* The rest is filled in by question.c. */
+    /* The rest is filled in by query.c. */
     frag_job job;
     int frame; /* its index */
     GLSL_LIST(inspect_twin *) twins;
@@ -93,25 +94,25 @@ struct inspect_question {
 const inspect_pass *frag_inspect_picture(const frag_inspector *inspector);
 bool frag_inspect_is_called(const inspect_pass *pass, const char *name);
 
-/* question.c */
+/* query.c */
 
-/* Ends the last question, and checks this one's job and pass. */
-frag_status frag_question_begin(inspect_question *q, const frag_job *job, frag_error *error);
-frag_status frag_question_compile(inspect_question *q, frag_error *error);
+/* Ends the last query, and checks this one's job and pass. */
+frag_status frag_query_begin(inspect_query *q, const frag_job *job, frag_error *error);
+frag_status frag_query_compile(inspect_query *q, frag_error *error);
 
-/* Renders the job, and lets the question observe. */
-frag_status frag_question_render(inspect_question *q, const frag_sink *sink, frag_error *error);
+/* Renders the job, and lets the query observe. */
+frag_status frag_query_render(inspect_query *q, const frag_sink *sink, frag_error *error);
 
-/* As frag_glsl_run, but the memory lasts until the next question. */
-frag_status frag_question_run(inspect_question *q, void (*work)(glsl_context *, void *),
-                              frag_error *error);
+/* As frag_glsl_run, but the memory lasts until the next query. */
+frag_status frag_query_run(inspect_query *q, void (*work)(glsl_context *, void *),
+                           frag_error *error);
 
-/* All four in turn, keeping no pixels. */
-frag_status frag_question_ask(inspect_question *q, const frag_job *job,
-                              void (*tell)(glsl_context *, void *), frag_error *error);
+/* Begins, compiles, renders with no output, and then runs `report` to make the answer. */
+frag_status frag_query_frame(inspect_query *q, const frag_job *job,
+                             void (*report)(glsl_context *, void *), frag_error *error);
 
 /* The pixels of a pass that count, from its top left. */
-frag_rect frag_question_area(const inspect_question *q, const frag_frame *frame);
+frag_rect frag_query_area(const inspect_query *q, const frag_frame *frame);
 
 /* intercept.c */
 
@@ -120,13 +121,13 @@ void frag_inspect_intercept(inspect_pass *pass, frag_shader *shader);
 /* Runs the twin on the batch. Gives FRAG_ERROR_LIMIT if a loop does not end. */
 frag_status frag_batch_run(inspect_batch *batch, frag_error *error);
 
-/* The same for a question about many pixels. Those outside its area stop being `real`, the probes
+/* The same for a query about many pixels. Those outside its area stop being `real`, the probes
  * write to zeroed `notes`, and `gather` reads those under the inspector's lock. */
 typedef frag_status inspect_gather(const inspect_batch *batch, frag_error *error);
 frag_status frag_batch_collect(inspect_batch *batch, size_t notes_size, inspect_gather *gather,
                                frag_error *error);
 
-/* Where a lane's pixel is in the question's area, counting along the rows from the top left. */
+/* Where a lane's pixel is in the query's area, counting along the rows from the top left. */
 size_t frag_batch_index(const inspect_batch *batch, frag_rect area, int lane);
 
 /* show.c: all that these give is in the context's memory. */

@@ -1,5 +1,5 @@
-/* The entries of a shader that has an inspector. Each calls the shader's own, which so makes the
- * pixels; in a frame that is being watched, it then shows the question the same inputs. */
+/* The entries of a shader that has an inspector. Each calls the shader's own entry, which makes the
+ * pixels. In a watched frame it then passes a copy of the inputs to the query. */
 #include "glsl/inspect/inspect.h"
 #include "glsl/runtime/compiled.h"
 
@@ -11,7 +11,7 @@
 
 typedef struct frame_state {
     inspect_pass *pass;
-    uint64_t render; /* so that a graph never takes a watched frame for one that it has drawn */
+    uint64_t render; /* differs for each query, so a graph cannot reuse a cached frame */
     uint32_t *words[INSPECT_TWINS]; /* the state of each twin that watches, or NULL */
     _Alignas(FRAG_CACHE_LINE) char plain[];
 } frame_state;
@@ -50,7 +50,7 @@ static frag_status prepare(frag_setup *setup, frag_error *error) {
     pass->has_run = true;
     for (int i = 0; i < INSPECT_TWINS; i++) {
         inspect_twin *twin = pass->twins[i];
-        if (!twin || twin->question->frame != setup->frame->index) continue;
+        if (!twin || twin->query->frame != setup->frame->index) continue;
         state->render = pass->inspector->renders;
         if (prepare_twin(twin, setup, &state->words[i])) continue;
         release(state);
@@ -69,7 +69,7 @@ static frag_tile plain_tile(const frag_tile *tile) {
     return plain;
 }
 
-/* The columns past the last step repeat the first ones. */
+/* Lanes past `count` are padded with copies of the first ones. */
 static inspect_batch *copy_batch(const frag_tile *tile, const float *rows, int row_count,
                                  int count) {
     inspect_batch *batch = frag_aligned_alloc(_Alignof(inspect_batch), sizeof *batch);
@@ -110,7 +110,7 @@ static frag_status observe(inspect_batch *batch, frag_status status, frag_error 
         batch->probed.run = frag_ported_batch(batch->tile, (const float *)batch->rows,
                                               (float *)batch->outputs, FRAG_BATCH_SIZE);
         batch->probed.run.state = state->words[i];
-        seen = batch->twin->question->observe(batch, error);
+        seen = batch->twin->query->observe(batch, error);
     }
     frag_aligned_free(batch);
     return seen == FRAG_OK ? status : seen;
@@ -187,7 +187,7 @@ frag_status frag_batch_run(inspect_batch *batch, frag_error *error) {
 /* Whether any lane is left. */
 static bool drop_outside_area(inspect_batch *batch) {
     const frag_frame *frame = batch->tile->frame;
-    const frag_rect area = frag_question_area(batch->twin->question, frame);
+    const frag_rect area = frag_query_area(batch->twin->query, frame);
     uint32_t any = 0;
     for (int i = 0; i < FRAG_BATCH_SIZE; i++) {
         const int x = batch->rows[FRAG_ROW_X][i] - area.x;
@@ -201,7 +201,7 @@ static bool drop_outside_area(inspect_batch *batch) {
 
 frag_status frag_batch_collect(inspect_batch *batch, size_t notes_size, inspect_gather *gather,
                                frag_error *error) {
-    frag_mutex *lock = &batch->twin->question->inspector->lock;
+    frag_mutex *lock = &batch->twin->query->inspector->lock;
     if (!(batch->notes = calloc(1, notes_size))) return frag_fail_memory(error);
     frag_status status =
         drop_outside_area(batch) && !batch->failed ? frag_batch_run(batch, error) : FRAG_OK;

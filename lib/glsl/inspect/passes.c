@@ -87,7 +87,7 @@ void frag_inspect_name(frag_inspector *inspector, const frag_shader *shader, con
     memcpy(pass->name, printable.message, strlen(printable.message) + 1);
 }
 
-/* If none says so, a host's own pass shows what the newest has drawn. */
+/* If no pass is marked as the picture, the host displays the target of the newest. */
 const inspect_pass *frag_inspect_picture(const frag_inspector *inspector) {
     for (const inspect_pass *pass = inspector->newest; pass; pass = pass->older)
         if (pass->picture) return pass;

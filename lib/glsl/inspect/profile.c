@@ -20,7 +20,7 @@ typedef struct batch_notes {
 } batch_notes;
 
 typedef struct profiler {
-    inspect_question question; /* first, as a twin points to it */
+    inspect_query query; /* first, as a twin points to it */
     frag_rect area;
     uint64_t *costs; /* for each pixel there; NULL until one has any */
     const frag_profile *answer;
@@ -62,8 +62,8 @@ static void probe_loop(probed_run *run, int site, const uint32_t *words, const u
 
 /* A pass that is drawn at several sizes, as in a pyramid, shows its largest. */
 static frag_status add_costs(profiler *p, const inspect_batch *batch, frag_error *error) {
-    const inspect_question *q = &p->question;
-    const frag_rect area = frag_question_area(q, batch->tile->frame);
+    const inspect_query *q = &p->query;
+    const frag_rect area = frag_query_area(q, batch->tile->frame);
     if (!q->pass && memcmp(&area, &q->job.region, sizeof area) != 0) return FRAG_OK;
     if (!p->costs || area.width > p->area.width) {
         free(p->costs);
@@ -78,7 +78,7 @@ static frag_status add_costs(profiler *p, const inspect_batch *batch, frag_error
 }
 
 static frag_status gather(const inspect_batch *batch, frag_error *error) {
-    profiler *p = (profiler *)batch->twin->question;
+    profiler *p = (profiler *)batch->twin->query;
     const tally *from = ((const batch_notes *)batch->notes)->tallies;
     tally *to = batch->twin->notes;
     for (int i = 0; i < batch->twin->site_count; i++) {
@@ -134,7 +134,7 @@ static void merge_and_rank(entries *list) {
     qsort(list->items, (size_t)list->count, sizeof(entry), by_amount);
 }
 
-static entries list_entries(line_index *lines, const inspect_question *q, ir_probing probing) {
+static entries list_entries(line_index *lines, const inspect_query *q, ir_probing probing) {
     entries list = {0};
     for (int k = 0; k < q->twins.count; k++) {
         const inspect_twin *twin = q->twins.items[k];
@@ -155,8 +155,8 @@ static entries list_entries(line_index *lines, const inspect_question *q, ir_pro
     return list;
 }
 
-static void tell_pixels(glsl_context *context, profiler *p, frag_profile *profile) {
-    if (!p->costs) p->area = p->question.job.region;
+static void report_pixels(glsl_context *context, profiler *p, frag_profile *profile) {
+    if (!p->costs) p->area = p->query.job.region;
     const size_t count = (size_t)p->area.width * (size_t)p->area.height;
     float *pixels = calloc(count, sizeof *pixels);
     if (!pixels) frag_glsl_fail(context, FRAG_ERROR_MEMORY, (glsl_place){0}, "out of memory");
@@ -168,11 +168,11 @@ static void tell_pixels(glsl_context *context, profiler *p, frag_profile *profil
     profile->pixels = pixels, profile->width = p->area.width, profile->height = p->area.height;
 }
 
-static void tell(glsl_context *context, void *argument) {
+static void report(glsl_context *context, void *argument) {
     profiler *p = argument;
     line_index index = {.context = context};
-    const entries costs = list_entries(&index, &p->question, PROBE_BLOCKS);
-    const entries counts = list_entries(&index, &p->question, PROBE_LOOPS);
+    const entries costs = list_entries(&index, &p->query, PROBE_BLOCKS);
+    const entries counts = list_entries(&index, &p->query, PROBE_LOOPS);
     frag_line_cost *lines = GLSL_NEW(context, frag_line_cost, costs.count);
     frag_loop_count *loops = GLSL_NEW(context, frag_loop_count, counts.count);
     frag_profile *profile = GLSL_NEW(context, frag_profile, 1);
@@ -186,15 +186,15 @@ static void tell(glsl_context *context, void *argument) {
         const entry *e = &counts.items[i];
         loops[i] = (frag_loop_count){e->line, e->entries, e->amount, e->most};
     }
-    tell_pixels(context, p, profile);
+    report_pixels(context, p, profile);
     p->answer = profile;
 }
 
 frag_status frag_profile_frame(const frag_profile **profile, frag_inspector *inspector,
                                const frag_job *job, const char *pass, frag_error *error) {
     profiler p = {
-        .question = {inspector, {PROBE_BLOCKS, PROBE_LOOPS}, 2, pass, set_up, .observe = observe}};
-    const frag_status status = frag_question_ask(&p.question, job, tell, error);
+        .query = {inspector, {PROBE_BLOCKS, PROBE_LOOPS}, 2, pass, set_up, .observe = observe}};
+    const frag_status status = frag_query_frame(&p.query, job, report, error);
     *profile = p.answer;
     free(p.costs);
     return status;

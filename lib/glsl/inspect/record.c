@@ -67,7 +67,7 @@ static void close_within(recorder *r, int site) {
     }
 }
 
-static void pass(recorder *r, int site, ir_passage passage) {
+static void follow_passage(recorder *r, int site, ir_passage passage) {
     if (passage == PASSAGE_START) {
         begin(r, (record){.site = site}, notes_of(r, site)->wanted);
         return;
@@ -102,7 +102,7 @@ static void find_origins(recorder *r, int number) {
     }
 }
 
-static void meet(recorder *r, const ir_site *hazard) {
+static void note_hazard(recorder *r, const ir_site *hazard) {
     for (int i = 0; i < r->twin->site_count; i++)
         notes_of(r, i)->met |= ir_is_same_hazard(hazard, &r->twin->sites[i]);
     pin(r);
@@ -114,14 +114,14 @@ static void add_step(recorder *r, int number) {
     if (site->kind == SITE_HAZARD || site->kind == SITE_ASSIGN) find_origins(r, number);
     if (!notes->wanted || !append(r, (record){.site = number}, site->words)) return;
     if (r->depth) innermost(r)->wanted = true;
-    if (site->kind == SITE_HAZARD && !notes->met) meet(r, site);
+    if (site->kind == SITE_HAZARD && !notes->met) note_hazard(r, site);
 }
 
 void frag_record_word(recorder *r, int site, uint32_t word) {
     const ir_site *probed = &r->twin->sites[site];
     if (r->full) return;
     if (probed->kind == SITE_CALL || probed->kind == SITE_LOOP) {
-        pass(r, site, (ir_passage)word);
+        follow_passage(r, site, (ir_passage)word);
         return;
     }
     r->values[r->value_count++] = word;

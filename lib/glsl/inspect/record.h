@@ -1,6 +1,6 @@
-/* One pixel's steps as they happen. They lie end to end in a list of words, each followed by those
- * that it holds. What is not wanted is cut out as the shader runs, so a loop of a million
- * iterations takes no more room than one of four. */
+/* One pixel's steps as they happen. They are stored in preorder in one array of words. What is not
+ * wanted is cut out as the shader runs, so a loop of a million iterations takes no more room than
+ * one of four. */
 #ifndef FRAG_GLSL_INSPECT_RECORD_H
 #define FRAG_GLSL_INSPECT_RECORD_H
 
@@ -18,7 +18,7 @@ typedef struct record {
     int size;      /* in words, with all that it holds */
     int number;    /* of an iteration; a loop's count of them */
     int iteration; /* it is one of the loop `site` */
-    int pinned;    /* a hazard is first met in it */
+    int pinned;    /* it holds the first occurrence of a hazard, so is never cut out */
 } record;
 
 enum { RECORD_WORDS = sizeof(record) / sizeof(uint32_t) };

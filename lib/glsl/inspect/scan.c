@@ -21,7 +21,7 @@ typedef struct finding {
 } finding;
 
 typedef struct scanner {
-    inspect_question question; /* first, as a twin points to it */
+    inspect_query query; /* first, as a twin points to it */
     finding *newest;
     const frag_findings *answer;
 } scanner;
@@ -68,8 +68,8 @@ static void add_lane(finding *f, const inspect_batch *batch, int lane) {
 }
 
 static frag_status gather(const inspect_batch *batch, frag_error *error) {
-    scanner *s = (scanner *)batch->twin->question;
-    const frag_rect area = frag_question_area(&s->question, batch->tile->frame);
+    scanner *s = (scanner *)batch->twin->query;
+    const frag_rect area = frag_query_area(&s->query, batch->tile->frame);
     for (int site = 0; site < batch->twin->site_count; site++)
         for (int word = 0; word < MASK_WORDS; word++) {
             uint64_t met = ((const lane_bits *)batch->notes)[site][word];
@@ -96,27 +96,27 @@ static int compare_findings(const void *first, const void *second) {
     return order ? order : a->y != b->y ? a->y - b->y : a->x - b->x;
 }
 
-static frag_finding tell_finding(line_index *lines, const finding *f) {
+static frag_finding report_finding(line_index *lines, const finding *f) {
     const ir_site *site = f->site;
-    frag_finding told = {frag_glsl_printable(lines->context, f->pass->name),
-                         frag_show_line(lines, site->at),
-                         site->hazard,
-                         site->name,
-                         f->count,
-                         (int)f->first,
-                         .of_vertex = site->vertex};
-    if (site->vertex) return told;
-    told.x = f->area.x + (int)(f->first % (size_t)f->area.width);
-    told.y = f->area.y + (int)(f->first / (size_t)f->area.width);
-    return told;
+    frag_finding reported = {frag_glsl_printable(lines->context, f->pass->name),
+                             frag_show_line(lines, site->at),
+                             site->hazard,
+                             site->name,
+                             f->count,
+                             (int)f->first,
+                             .of_vertex = site->vertex};
+    if (site->vertex) return reported;
+    reported.x = f->area.x + (int)(f->first % (size_t)f->area.width);
+    reported.y = f->area.y + (int)(f->first / (size_t)f->area.width);
+    return reported;
 }
 
-static void tell(glsl_context *context, void *argument) {
+static void report(glsl_context *context, void *argument) {
     scanner *s = argument;
     line_index lines = {.context = context};
     GLSL_LIST(frag_finding) list = {0};
     for (const finding *f = s->newest; f; f = f->older)
-        GLSL_PUSH(context, list, tell_finding(&lines, f));
+        GLSL_PUSH(context, list, report_finding(&lines, f));
     if (list.count) qsort(list.items, (size_t)list.count, sizeof *list.items, compare_findings);
     frag_findings *findings = GLSL_NEW(context, frag_findings, 1);
     *findings = (frag_findings){list.items, list.count};
@@ -125,8 +125,8 @@ static void tell(glsl_context *context, void *argument) {
 
 frag_status frag_inspect_frame(const frag_findings **findings, frag_inspector *inspector,
                                const frag_job *job, const char *pass, frag_error *error) {
-    scanner s = {.question = {inspector, {PROBE_HAZARDS}, 1, pass, set_up, .observe = observe}};
-    frag_status status = frag_question_ask(&s.question, job, tell, error);
+    scanner s = {.query = {inspector, {PROBE_HAZARDS}, 1, pass, set_up, .observe = observe}};
+    frag_status status = frag_query_frame(&s.query, job, report, error);
     *findings = s.answer;
     while (s.newest) {
         finding *older = s.newest->older;

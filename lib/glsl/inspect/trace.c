@@ -9,7 +9,7 @@
 #include <string.h>
 
 static void probe(probed_run *run, int site, const uint32_t *words, const uint32_t *mask) {
-    tracer *t = (tracer *)((inspect_batch *)run)->twin->question;
+    tracer *t = (tracer *)((inspect_batch *)run)->twin->query;
     if (!mask || mask[t->lane]) frag_record_word(&t->recorder, site, words[t->lane]);
 }
 
@@ -23,14 +23,14 @@ static bool is_followed(const tracer *t, const inspect_batch *batch, int lane) {
     if (!batch->real[lane]) return false;
     if (o->of_vertex) return batch->rows[FRAG_ROW_VERTEX_ID][lane] == o->vertex;
     const frag_frame *frame = batch->tile->frame;
-    const frag_job *job = &t->question.job;
+    const frag_job *job = &t->query.job;
     const int x = o->pass ? o->x : stretch(o->x, job->width, frame->width);
     const int y = o->pass ? o->y : stretch(o->y, job->height, frame->height);
     return batch->rows[FRAG_ROW_X][lane] == x &&
            frame->height - 1 - batch->rows[FRAG_ROW_Y][lane] == y;
 }
 
-/* Every quad of the copy is the lane's own. */
+/* Fills every quad of the copy with the lane's quad. */
 static void isolate(inspect_batch *alone, const inspect_batch *batch, int lane) {
     *alone = *batch;
     for (int row = 0; row < batch->row_count; row++)
@@ -91,15 +91,15 @@ static frag_status follow(tracer *t, const inspect_batch *batch, int lane, frag_
 }
 
 static frag_status observe(inspect_batch *batch, frag_error *error) {
-    tracer *t = (tracer *)batch->twin->question;
+    tracer *t = (tracer *)batch->twin->query;
     frag_status status = FRAG_OK;
-    frag_mutex_lock(&t->question.inspector->lock);
+    frag_mutex_lock(&t->query.inspector->lock);
     t->width = frag_int_max(t->width, batch->tile->frame->width);
     t->height = frag_int_max(t->height, batch->tile->frame->height);
     for (int lane = 0; lane < FRAG_BATCH_SIZE && batch->vertices == t->options.of_vertex; lane++)
         if (status == FRAG_OK && is_followed(t, batch, lane))
             status = follow(t, batch, lane, error);
-    frag_mutex_unlock(&t->question.inspector->lock);
+    frag_mutex_unlock(&t->query.inspector->lock);
     return status;
 }
 
@@ -116,10 +116,10 @@ static frag_status keep_pixel(void *user, const frag_band *band, frag_error *err
     return FRAG_OK;
 }
 
-/* Samples are clamped before they are averaged or blended, so one format does not follow from the
- * other. */
+/* Renders the pixel twice, as bytes and as floats. One cannot be derived from the other, because
+ * samples are clamped before they are averaged or blended into bytes. */
 static frag_status render(tracer *t, frag_error *error) {
-    inspect_question *q = &t->question;
+    inspect_query *q = &t->query;
     frag_trace *trace = &t->trace;
     if (trace->has_color) {
         FRAG_TRY(check_pixel(&t->options, q->job.width, q->job.height, error));
@@ -127,7 +127,7 @@ static frag_status render(tracer *t, frag_error *error) {
     } else {
         q->job.region = (frag_rect){0, 0, 1, 1};
     }
-    const frag_status status = frag_question_render(
+    const frag_status status = frag_query_render(
         q, &(frag_sink){FRAG_RGBA8, .write = keep_pixel, .user = trace->rgba8}, error);
     if (status == FRAG_ERROR_LIMIT && t->endless.message[0]) {
         trace->has_color = false;
@@ -141,7 +141,7 @@ static frag_status render(tracer *t, frag_error *error) {
 }
 
 static frag_status trace_pixel(tracer *t, const frag_job *job, frag_error *error) {
-    inspect_question *q = &t->question;
+    inspect_query *q = &t->query;
     const frag_trace_options *o = &t->options;
     const inspect_pass *picture = q->inspector ? frag_inspect_picture(q->inspector) : NULL;
     if (o->iterations < 0 || o->iterations > FRAG_PORTED_MAX_ITERATIONS)
@@ -149,8 +149,8 @@ static frag_status trace_pixel(tracer *t, const frag_job *job, frag_error *error
                          FRAG_PORTED_MAX_ITERATIONS, o->iterations);
     t->recorder.iterations = frag_int_max(o->iterations, 1);
     q->pass = o->pass || !picture ? o->pass : picture->name;
-    FRAG_TRY(frag_question_begin(q, job, error));
-    FRAG_TRY(frag_question_compile(q, error));
+    FRAG_TRY(frag_query_begin(q, job, error));
+    FRAG_TRY(frag_query_compile(q, error));
     if (o->of_vertex && !q->twins.items[0]->pass->plain.vertex)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "%s has no vertex shader",
                          q->twins.items[0]->pass->request.name);
@@ -161,7 +161,7 @@ static frag_status trace_pixel(tracer *t, const frag_job *job, frag_error *error
         return frag_fail(error, FRAG_ERROR_LIMIT,
                          "the trace is too long; ask for some lines or names, fewer iterations or "
                          "fewer samples");
-    return frag_question_run(q, frag_trace_tell, error);
+    return frag_query_run(q, frag_trace_report, error);
 }
 
 frag_status frag_inspect_pixel(const frag_trace **trace, frag_inspector *inspector,
@@ -172,8 +172,8 @@ frag_status frag_inspect_pixel(const frag_trace **trace, frag_inspector *inspect
     uint32_t *words = malloc(RECORD_MAX_WORDS * sizeof *words);
     frag_status status = t && words ? FRAG_OK : frag_fail_memory(error);
     if (status == FRAG_OK) {
-        t->question = (inspect_question){
-            inspector, {PROBE_STEPS}, 1, .set_up = frag_trace_narrow, .observe = observe};
+        t->query = (inspect_query){
+            inspector, {PROBE_STEPS}, 1, .set_up = frag_trace_filter, .observe = observe};
         t->options = *options;
         t->recorder.words = words;
         status = trace_pixel(t, job, error);

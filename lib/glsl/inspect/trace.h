@@ -1,4 +1,4 @@
-/* A question about one pixel or vertex. */
+/* A query about one pixel or vertex. */
 #ifndef FRAG_GLSL_INSPECT_TRACE_H
 #define FRAG_GLSL_INSPECT_TRACE_H
 
@@ -16,7 +16,7 @@ typedef struct invocation {
 } invocation;
 
 typedef struct tracer {
-    inspect_question question; /* first, as a twin points to it */
+    inspect_query query; /* first, as a twin points to it */
     frag_trace_options options;
     recorder recorder;
     int lane;
@@ -33,11 +33,11 @@ static inline const char *main_file(const tracer *t, const inspect_pass *pass) {
     return pass->files[t->options.of_vertex ? GLSL_VERTEX_STAGE : GLSL_FRAGMENT_STAGE];
 }
 
-/* narrow.c: gives a twin its site_notes; and refuses a line or a name that no twin has. */
-void frag_trace_narrow(glsl_context *context, inspect_twin *twin);
+/* filter.c: gives a twin its site_notes; and refuses a line or a name that no twin has. */
+void frag_trace_filter(glsl_context *context, inspect_twin *twin);
 frag_status frag_trace_check_lists(const tracer *t, frag_error *error);
 
 /* steps.c: gives a tracer its `answer`. */
-void frag_trace_tell(glsl_context *context, void *argument);
+void frag_trace_report(glsl_context *context, void *argument);
 
 #endif

@@ -80,7 +80,7 @@ static ir_node *float_builtin(lowering *l, const glsl_expression *call, ir_node 
     case GLSL_FN_degrees: return OP2(MUL, a, FLOAT(57.29578f));
     case GLSL_FN_sin: return l->precise ? OP1(PRECISE_SIN, a) : OP1(SIN, a);
     case GLSL_FN_atan: return OP2(ATAN2, a, call->count > 1 ? b : FLOAT(1));
-    case GLSL_FN_pow: return power(l, a, b, frag_survey_is_fixed(l, call->operands[1]));
+    case GLSL_FN_pow: return power(l, a, b, frag_lower_is_fixed(l, call->operands[1]));
     case GLSL_FN_inversesqrt: return OP2(DIV, FLOAT(1), OP1(SQRT, a));
     case GLSL_FN_mod: return modulo(l, a, b);
     /* A literal is cheaper as the second operand. */
@@ -144,7 +144,7 @@ static ir_node *scalar_builtin(lowering *l, const glsl_expression *call, const o
 
 /* Those that may have `out` parameters, which come last. */
 static void lower_with_outputs(lowering *l, const glsl_expression *call, const operand *arguments,
-                               const place *places, scalars result) {
+                               const lvalue *lvalues, scalars result) {
     const glsl_type *type = arguments[0].type;
     const int outputs = glsl_output_count(call->builtin), inputs = call->count - outputs;
     scalars values = frag_lower_scalars(l, outputs * type->size);
@@ -160,26 +160,26 @@ static void lower_with_outputs(lowering *l, const glsl_expression *call, const o
     }
     if (call->builtin == GLSL_FN_frexp) type = frag_glsl_type(GLSL_INT, type->size, 1);
     for (int k = 0; k < outputs; k++) {
-        frag_lower_write_back(l, places[inputs + k],
+        frag_lower_write_back(l, lvalues[inputs + k],
                               (operand){type, values + k * type->size, false});
-        frag_probe_write(l, call->operands[inputs + k], places[inputs + k]);
+        frag_probe_write(l, call->operands[inputs + k], lvalues[inputs + k]);
     }
 }
 
 scalars frag_lower_builtin(lowering *l, const glsl_expression *call) {
     const glsl_builtin builtin = call->builtin;
     operand *arguments = GLSL_NEW(l->context, operand, call->count);
-    place *places = GLSL_NEW(l->context, place, call->count);
+    lvalue *lvalues = GLSL_NEW(l->context, lvalue, call->count);
     for (int i = 0; i < call->count; i++) {
-        places[i] = frag_lower_place(l, call->operands[i]);
+        lvalues[i] = frag_lower_lvalue(l, call->operands[i]);
         arguments[i] =
-            (operand){places[i].type, frag_lower_read(l, places[i]), call->operands[i]->constant};
+            (operand){lvalues[i].type, frag_lower_read(l, lvalues[i]), call->operands[i]->constant};
     }
     scalars result = frag_lower_scalars(l, call->type->size);
     if (glsl_is_lookup(builtin))
         frag_lower_lookup(l, call, arguments, result);
     else if (builtin == GLSL_FN_modf || (builtin >= GLSL_FN_fma && builtin <= GLSL_FN_findMSB))
-        lower_with_outputs(l, call, arguments, places, result);
+        lower_with_outputs(l, call, arguments, lvalues, result);
     else if (!frag_lower_geometry(l, builtin, arguments, result) &&
              !frag_lower_packing(l, builtin, arguments[0].value, result))
         for (int i = 0; i < call->type->size; i++)

@@ -3,20 +3,21 @@
 #include "glsl/lower/probe.h"
 
 enum {
-    RECENT_CALLS = 8,     /* that a new one is compared with */
-    HOPEFUL_WEIGHT = 400, /* of a function that is inlined for its per-frame arguments */
-    HOPEFUL_TOTAL = 2000, /* the cost of all such copies */
-    MOST_PASSED = 256,    /* scalars that are worth copying for a call */
-    EAGER_WORK = 1 << 20  /* how long to go on inlining in the hope of per-frame results */
+    RECENT_CALLS = 8,          /* that a new one is compared with */
+    SPECULATIVE_WEIGHT = 400,  /* of a function that is inlined for its per-frame arguments */
+    SPECULATIVE_TOTAL = 2000,  /* the cost of all such copies */
+    MOST_PASSED = 256,         /* scalars that are worth copying for a call */
+    SPECULATIVE_WORK = 1 << 20 /* lowering work after which nothing is inlined speculatively */
 };
 
-/* The scalars that cross a call are its parameters' and then its globals'. */
-typedef struct instance {
+/* A copy of a function for some fixed inputs. Its inputs are the scalars of its parameters, and
+ * then those of the globals that it uses. */
+typedef struct specialization {
     ir_function *function;
     scalars fixed; /* for each that goes in, the per-frame value that it has here, or NULL */
     ir_nodes calls;
     bool pure; /* its results depend on nothing but what goes in */
-} instance;
+} specialization;
 
 scalars frag_lower_inline(lowering *l, const glsl_function *function, scalars *arguments) {
     for (int i = 0; i < function->parameters.count; i++) {
@@ -25,7 +26,7 @@ scalars frag_lower_inline(lowering *l, const glsl_function *function, scalars *a
         if (parameter->in) frag_probe_variable(l, parameter);
     }
 
-    /* A hash turns on its last bits, which authors see unfused at least as often as fused. */
+    /* A hash function depends on its last bits, and many GPUs leave it unfused. */
     activation outer = l->in;
     label end;
     binding *result = frag_lower_temporary(l, function->result);
@@ -77,7 +78,7 @@ static void take_globals(lowering *l, scalars from, const variable_list *globals
 
 /* Lowers the body with `inputs` flat, and lists its results likewise. */
 static ir_nodes lower_flat(lowering *l, const glsl_function *function, scalars inputs) {
-    const survey *body = &l->functions[function->id].body;
+    const summary *body = &l->functions[function->id].body;
     glsl_variable **parameters = function->parameters.items;
     scalars *arguments = GLSL_NEW(l->context, scalars, function->parameters.count);
     for (int i = 0; i < function->parameters.count; i++)
@@ -103,7 +104,7 @@ static ir_function *lower_function(lowering *l, const glsl_function *function,
     l->nesting++;
     frag_lower_close_function(l, lower_flat(l, function, values));
     l->nesting--;
-    frag_lower_undo(l, outer.trail.count);
+    frag_lower_undo(l, outer.undo_log.count);
 
     l->function = outer.function;
     l->block = outer.block;
@@ -124,7 +125,7 @@ static scalars fixed_arguments(lowering *l, const glsl_function *function, const
     return fixed;
 }
 
-static bool fits(const instance *candidate, const ir_nodes *inputs, scalars arguments,
+static bool fits(const specialization *candidate, const ir_nodes *inputs, scalars arguments,
                  int first_global) {
     for (int i = 0; i < first_global; i++)
         if (candidate->fixed[i] != arguments[i]) return false;
@@ -136,32 +137,32 @@ static bool fits(const instance *candidate, const ir_nodes *inputs, scalars argu
 /* The inputs from `first_global` on are globals. Those with per-frame values are built in, so that
  * work on them is still done once a frame. So are fixed arguments, so that pow() gives what it
  * would if the call were inlined. */
-static instance *find_instance(lowering *l, const glsl_function *function, const ir_nodes *inputs,
-                               int first_global) {
+static specialization *specialize(lowering *l, const glsl_function *function,
+                                  const ir_nodes *inputs, int first_global) {
     function_facts *facts = &l->functions[function->id];
     scalars arguments = fixed_arguments(l, function, inputs);
-    for (int i = 0; i < facts->instances.count; i++)
-        if (fits(facts->instances.items[i], inputs, arguments, first_global))
-            return facts->instances.items[i];
+    for (int i = 0; i < facts->specializations.count; i++)
+        if (fits(facts->specializations.items[i], inputs, arguments, first_global))
+            return facts->specializations.items[i];
 
-    instance *made = GLSL_NEW(l->context, instance, 1);
+    specialization *made = GLSL_NEW(l->context, specialization, 1);
     made->fixed = arguments;
     for (int i = first_global; i < inputs->count; i++) {
-        bool steady = inputs->items[i]->rate <= IR_FRAME;
-        for (int k = 0; k < facts->instances.count; k++)
-            steady = steady && facts->instances.items[k]->fixed[i] == inputs->items[i];
-        if (steady) made->fixed[i] = inputs->items[i];
+        bool per_frame = inputs->items[i]->rate <= IR_FRAME;
+        for (int k = 0; k < facts->specializations.count; k++)
+            per_frame = per_frame && facts->specializations.items[k]->fixed[i] == inputs->items[i];
+        if (per_frame) made->fixed[i] = inputs->items[i];
     }
     made->function = lower_function(l, function, inputs, made->fixed);
-    GLSL_PUSH(l->context, facts->instances, made);
+    GLSL_PUSH(l->context, facts->specializations, made);
     made->pure = !l->module->probes || ir_is_probing(l->module, PROBE_BLOCKS);
     for (int i = 0; i < facts->body.used.count; i++)
         made->pure = made->pure && passed(l, facts->body.used.items[i]);
     return made;
 }
 
-/* A call with the same operands that has always been made by now, or NULL. */
-static ir_node *find_call(const lowering *l, const instance *callee, scalars operands) {
+/* A dominating call with the same operands, or NULL. */
+static ir_node *find_call(const lowering *l, const specialization *callee, scalars operands) {
     int count = callee->calls.count;
     for (int c = count - 1; callee->pure && c >= 0 && c >= count - RECENT_CALLS; c--) {
         ir_node *call = callee->calls.items[c];
@@ -173,7 +174,7 @@ static ir_node *find_call(const lowering *l, const instance *callee, scalars ope
 }
 
 /* A call's results are the nodes that follow it. */
-static ir_node *make_call(lowering *l, instance *callee, scalars operands) {
+static ir_node *make_call(lowering *l, specialization *callee, scalars operands) {
     ir_node *call = frag_lower_pin(l, &(ir_node){.op = IR_CALL,
                                                  .type = IR_NONE,
                                                  .count = callee->function->parameters.count,
@@ -189,7 +190,7 @@ static ir_node *make_call(lowering *l, instance *callee, scalars operands) {
 }
 
 /* Gives the results flat. Those that the callee merely passes on are known without it. */
-static scalars call_function(lowering *l, instance *callee, const ir_nodes *inputs) {
+static scalars call_function(lowering *l, specialization *callee, const ir_nodes *inputs) {
     scalars operands = frag_lower_scalars(l, callee->function->parameters.count);
     for (int i = 0, count = 0; i < inputs->count; i++)
         if (!callee->fixed[i]) operands[count++] = inputs->items[i];
@@ -213,26 +214,27 @@ static int count_changing(scalars values, int count) {
     return changing;
 }
 
-/* Whether much of a call's work may fold away, or be done once a frame, if it is inlined. A loop
- * seldom does, as in a ray's march from a steady origin. */
-static bool is_hopeful(const lowering *l, const function_facts *facts, const ir_nodes *inputs,
-                       int arguments) {
-    const survey *body = &facts->body;
+/* Whether much of a call's work may fold away, or be done once a frame, if it is inlined. That is
+ * seldom so for a loop: a ray marcher gains nothing from a per-frame origin. */
+static bool is_likely_to_fold(const lowering *l, const function_facts *facts,
+                              const ir_nodes *inputs, int arguments) {
+    const summary *body = &facts->body;
     int changing = count_changing(inputs->items, inputs->count);
-    int steady = arguments - count_changing(inputs->items, arguments);
-    if (l->work > EAGER_WORK) return false;
+    int per_frame = arguments - count_changing(inputs->items, arguments);
+    if (l->work > SPECULATIVE_WORK) return false;
     if (!changing && !body->loops) return true;
-    bool mostly_steady = body->loops && changing ? steady > changing : steady >= changing;
-    return mostly_steady && !facts->disappointed && body->whole_weight <= HOPEFUL_WEIGHT &&
-           l->hoped <= HOPEFUL_TOTAL;
+    bool mostly_per_frame = body->loops && changing ? per_frame > changing : per_frame >= changing;
+    return mostly_per_frame && !facts->speculation_failed &&
+           body->whole_weight <= SPECULATIVE_WEIGHT && l->speculated <= SPECULATIVE_TOTAL;
 }
 
-static scalars inline_in_hope(lowering *l, const glsl_function *function, scalars *arguments) {
-    int64_t hoped = l->hoped, cost = l->module->cost;
+static scalars inline_speculatively(lowering *l, const glsl_function *function,
+                                    scalars *arguments) {
+    int64_t speculated = l->speculated, cost = l->module->cost;
     scalars result = frag_lower_inline(l, function, arguments);
     function_facts *facts = &l->functions[function->id];
-    facts->disappointed |= l->module->cost - cost > facts->body.whole_weight;
-    l->hoped = hoped + l->module->cost - cost;
+    facts->speculation_failed |= l->module->cost - cost > facts->body.whole_weight;
+    l->speculated = speculated + l->module->cost - cost;
     return result;
 }
 
@@ -247,9 +249,10 @@ static scalars call_or_inline(lowering *l, const glsl_function *function, scalar
     append_globals(l, &inputs, &facts->body.used);
     if (first_global > MOST_PASSED || count_changing(inputs.items, inputs.count) > MOST_PASSED)
         return frag_lower_inline(l, function, arguments);
-    if (is_hopeful(l, facts, &inputs, first_global)) return inline_in_hope(l, function, arguments);
+    if (is_likely_to_fold(l, facts, &inputs, first_global))
+        return inline_speculatively(l, function, arguments);
 
-    scalars results = call_function(l, find_instance(l, function, &inputs, first_global), &inputs);
+    scalars results = call_function(l, specialize(l, function, &inputs, first_global), &inputs);
     scalars result = take(&results, function->result);
     for (int i = 0; i < function->parameters.count; i++)
         if (parameters[i]->out) arguments[i] = take(&results, parameters[i]->type);
@@ -257,7 +260,7 @@ static scalars call_or_inline(lowering *l, const glsl_function *function, scalar
     return result;
 }
 
-void frag_lower_write_back(lowering *l, place to, operand from) {
+void frag_lower_write_back(lowering *l, lvalue to, operand from) {
     scalars value = from.value;
     if (to.type != from.type) {
         value = frag_lower_scalars(l, to.type->size);
@@ -270,23 +273,23 @@ void frag_lower_write_back(lowering *l, place to, operand from) {
 scalars frag_lower_call(lowering *l, const glsl_expression *call) {
     glsl_variable **parameters = call->function->parameters.items;
     scalars *arguments = GLSL_NEW(l->context, scalars, call->count);
-    place *places = GLSL_NEW(l->context, place, call->count);
+    lvalue *lvalues = GLSL_NEW(l->context, lvalue, call->count);
     for (int i = 0; i < call->count; i++) {
-        places[i] = frag_lower_place(l, call->operands[i]);
-        if (parameters[i]->in) arguments[i] = frag_lower_read(l, places[i]);
+        lvalues[i] = frag_lower_lvalue(l, call->operands[i]);
+        if (parameters[i]->in) arguments[i] = frag_lower_read(l, lvalues[i]);
     }
     if (l->unreachable) return frag_lower_zero(l, call->type);
     for (int i = 0; i < call->count; i++) {
         binding *parameter = &l->bindings[parameters[i]->id];
-        parameter->fixed = parameter->in_exponent && frag_survey_is_fixed(l, call->operands[i]);
+        parameter->fixed = parameter->in_exponent && frag_lower_is_fixed(l, call->operands[i]);
     }
     const int site = frag_probe_call(l, call->function);
     scalars result = call_or_inline(l, call->function, arguments);
     frag_probe_passage(l, site, PASSAGE_END);
     for (int i = 0; i < call->count; i++) {
         if (!parameters[i]->out) continue;
-        frag_lower_write_back(l, places[i], (operand){parameters[i]->type, arguments[i], false});
-        frag_probe_write(l, call->operands[i], places[i]);
+        frag_lower_write_back(l, lvalues[i], (operand){parameters[i]->type, arguments[i], false});
+        frag_probe_write(l, call->operands[i], lvalues[i]);
     }
     return result;
 }

@@ -3,13 +3,13 @@
 
 #include <softfrag/lanes/batch.h>
 
-static bool is_idle(const glsl_variable *global) {
+static bool is_unused(const glsl_variable *global) {
     return !global->used && global->storage == GLSL_GLOBAL &&
            !(global->initializer && global->initializer->effects);
 }
 
 static void declare_global(lowering *l, const glsl_variable *global) {
-    if (is_idle(global)) return;
+    if (is_unused(global)) return;
     l->at = global->at;
     scalars value = global->storage == GLSL_UNIFORM ? frag_lower_uniform(l, global)
                     : global->storage == GLSL_INPUT ? frag_lower_input(l, global)
@@ -30,7 +30,7 @@ static void initialize_globals(lowering *l, const glsl_program *program) {
     for (int i = 0; i < program->globals.count; i++) {
         glsl_variable *global = program->globals.items[i];
         if (!global->initializer || global->constant || global->storage == GLSL_UNIFORM ||
-            is_idle(global))
+            is_unused(global))
             continue;
         frag_lower_write(l, frag_lower_whole(l, global),
                          frag_lower_expression(l, global->initializer));
@@ -40,11 +40,11 @@ static void initialize_globals(lowering *l, const glsl_program *program) {
 
 /* Runs the program, and gives the colour that mainImage or mainCubemap ends with. */
 static scalars run_main(lowering *l, const glsl_program *program) {
-    frag_survey_program(l, program);
+    frag_summarize_program(l, program);
     declare_globals(l, program);
     binding *color = frag_lower_temporary(l, frag_glsl_type(GLSL_FLOAT, 4, 1));
     l->kept = frag_lower_temporary(l, frag_glsl_type(GLSL_BOOL, 1, 1));
-    frag_lower_assign(l, l->kept, frag_lower_truth(l, true));
+    frag_lower_assign(l, l->kept, frag_lower_bool(l, true));
 
     label end;
     l->on_discard = &end;
@@ -142,7 +142,7 @@ static void lower_fragment(lowering *l, const glsl_program *program) {
     shader->opaque =
         (program->entry == GLSL_MAIN_IMAGE && !shader->options.alpha) || color[3] == FLOAT(1);
 
-    /* With its alpha, the colour may be data for another pass. */
+    /* A colour that keeps its alpha may be data for another pass, so its NaNs must be canonical. */
     for (int i = 0; i < 4 && shader->options.alpha; i++) color[i] = OP1(CANONICAL, color[i]);
 
     outputs out = {0};
@@ -173,8 +173,8 @@ static void lower_vertex(lowering *l, const glsl_program *program) {
     finish(l, &out);
 }
 
-static void lower_stages(ir_shader *shader, const glsl_program *const programs[2], bool *stored[2],
-                         bool *again) {
+static void lower_stages(ir_shader *shader, const glsl_program *const programs[2],
+                         bool *needs_memory[2], bool *restart) {
     int stages = programs[1] ? 2 : 1;
     if (programs[1]) frag_lower_link_varyings(shader, programs[0], programs[1]);
     for (int stage = 0; stage < stages; stage++) {
@@ -184,23 +184,24 @@ static void lower_stages(ir_shader *shader, const glsl_program *const programs[2
                       .precise = shader->options.precise,
                       .paired = programs[1] != NULL,
                       .vertex = stage == 1,
-                      .stored = stored[stage],
-                      .again = again};
+                      .needs_memory = needs_memory[stage],
+                      .restart = restart};
         (l.vertex ? lower_vertex : lower_fragment)(&l, programs[stage]);
     }
 }
 
-/* Which indices stay computed is known only after unrolling, so finding one means starting again.
+/* An array that is written at a computed index needs memory. That is known only after unrolling, so
+ * lowering starts again if it finds one.
  */
 void frag_lower_shader(ir_shader *shader, const glsl_program *fragment,
                        const glsl_program *vertex) {
     const glsl_program *programs[] = {fragment, vertex};
     const ir_shader empty = *shader;
-    bool *stored[2] = {0}, again = false;
+    bool *needs_memory[2] = {0}, restart = false;
     for (int stage = 0; stage < (vertex ? 2 : 1); stage++)
-        stored[stage] = GLSL_NEW(empty.module.context, bool, programs[stage]->variable_count);
-    lower_stages(shader, programs, stored, &again);
-    if (!again) return;
+        needs_memory[stage] = GLSL_NEW(empty.module.context, bool, programs[stage]->variable_count);
+    lower_stages(shader, programs, needs_memory, &restart);
+    if (!restart) return;
     *shader = empty;
-    lower_stages(shader, programs, stored, NULL);
+    lower_stages(shader, programs, needs_memory, NULL);
 }

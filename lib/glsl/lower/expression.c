@@ -91,9 +91,9 @@ static scalars lower_choice(lowering *l, const glsl_expression *e, const glsl_ex
     label end;
     frag_lower_open_scope(l, &end);
     branch taken = frag_lower_open_branch(l, *test);
-    frag_lower_assign(l, result, yes ? frag_lower_expression(l, yes) : frag_lower_truth(l, true));
+    frag_lower_assign(l, result, yes ? frag_lower_expression(l, yes) : frag_lower_bool(l, true));
     frag_lower_close_branch(l, &taken, &end);
-    frag_lower_assign(l, result, no ? frag_lower_expression(l, no) : frag_lower_truth(l, false));
+    frag_lower_assign(l, result, no ? frag_lower_expression(l, no) : frag_lower_bool(l, false));
     frag_lower_close_scope(l, &end);
     return result->value;
 }
@@ -127,7 +127,7 @@ static ir_node *term_scalar(lowering *l, const term *t, int i) {
 
 static ir_node *negate_if(lowering *l, bool negate, ir_node *x) { return negate ? OP1(NEG, x) : x; }
 
-/* One of the terms is a product. Negating its steadier factor costs least. */
+/* One of the terms is a product. The factor with the lower rate is the cheaper one to negate. */
 static ir_node *fuse(lowering *l, bool subtract, const term *left, const term *right, int i) {
     if (is_zero(right, i)) return term_scalar(l, left, i);
     if (is_zero(left, i) && !subtract) return term_scalar(l, right, i);
@@ -169,7 +169,7 @@ static scalars lower_binary(lowering *l, const glsl_expression *e) {
 }
 
 static scalars lower_assignment(lowering *l, const glsl_expression *e) {
-    place target = frag_lower_place(l, e->operands[0]);
+    lvalue target = frag_lower_lvalue(l, e->operands[0]);
     if (e->kind == GLSL_ASSIGN) {
         scalars value = frag_lower_expression(l, e->operands[1]);
         frag_lower_write(l, target, value);
@@ -191,7 +191,7 @@ static scalars lower_by_kind(lowering *l, const glsl_expression *e) {
     case GLSL_VARIABLE:
     case GLSL_FIELD:
     case GLSL_SWIZZLE:
-    case GLSL_INDEX: return frag_lower_read(l, frag_lower_place(l, e));
+    case GLSL_INDEX: return frag_lower_read(l, frag_lower_lvalue(l, e));
     case GLSL_CONSTRUCT: return lower_construct(l, e);
     case GLSL_BINARY: return lower_binary(l, e);
     case GLSL_CHOICE: return lower_choice(l, e, e->operands[1], e->operands[2]);

@@ -34,19 +34,19 @@ static void resume_at(lowering *l, ir_block *block) {
 
 void frag_lower_open_scope(lowering *l, label *scope) {
     *scope = (label){.block = open_body(l, IR_SCOPE), .cost = l->module->cost, .pinned = l->pinned};
-    scope->mark = l->trail.count;
+    scope->mark = l->undo_log.count;
     scope->nesting = l->nesting;
 }
 
 /* The present values of the variables from outside a scope that have changed in it. */
 static changes changes_within(lowering *l, const label *scope) {
     changes found = {0};
-    for (int i = scope->mark; i < l->trail.count; i++) {
-        binding *variable = l->trail.items[i].variable;
-        if (l->trail.items[i].nesting < scope->nesting)
+    for (int i = scope->mark; i < l->undo_log.count; i++) {
+        binding *variable = l->undo_log.items[i].variable;
+        if (l->undo_log.items[i].nesting < scope->nesting)
             GLSL_PUSH(l->context, found, (change){variable, .value = variable->value});
     }
-    frag_lower_spend(l, l->trail.count - scope->mark + 4L * found.count +
+    frag_lower_spend(l, l->undo_log.count - scope->mark + 4L * found.count +
                             (l->nesting - scope->nesting) / 4);
     return found;
 }
@@ -54,14 +54,14 @@ static changes changes_within(lowering *l, const label *scope) {
 void frag_lower_jump(lowering *l, label *scope) {
     if (l->unreachable) return;
     frag_ir_jump(l->module, l->block, scope->block);
-    GLSL_PUSH(l->context, scope->brought, changes_within(l, scope));
+    GLSL_PUSH(l->context, scope->incoming, changes_within(l, scope));
     scope->jumped_last = l->nesting == scope->nesting;
     become_unreachable(l);
 }
 
 branch frag_lower_open_branch(lowering *l, ir_node *condition) {
     l->block->condition = condition;
-    return (branch){open_body(l, IR_IF), l->trail.count, !l->unreachable};
+    return (branch){open_body(l, IR_IF), l->undo_log.count, !l->unreachable};
 }
 
 void frag_lower_close_branch(lowering *l, const branch *taken, label *end) {
@@ -80,7 +80,7 @@ static bool only_chooses(const ir_block *block, const ir_block *scope) {
 }
 
 static bool can_select(const lowering *l, const label *scope) {
-    int jumps = scope->brought.count;
+    int jumps = scope->incoming.count;
     return l->pinned == scope->pinned && jumps <= MOST_SELECTED &&
            (jumps == 1 || l->module->cost - scope->cost <= CHEAP_BRANCHES) &&
            only_chooses(scope->block->body, scope->block);
@@ -108,10 +108,10 @@ static ir_node *join(lowering *l, ir_block *scope, scalars values) {
 /* Lists the variables that any jump to a scope brings changed, and fills in their `by_jump`. */
 static binding_list gather_changes(lowering *l, const label *scope) {
     binding_list changed = {0};
-    int jumps = scope->brought.count;
+    int jumps = scope->incoming.count;
     for (int j = 0; j < jumps; j++)
-        for (int i = 0; i < scope->brought.items[j].count; i++) {
-            const change *made = &scope->brought.items[j].items[i];
+        for (int i = 0; i < scope->incoming.items[j].count; i++) {
+            const change *made = &scope->incoming.items[j].items[i];
             binding *variable = made->variable;
             if (!variable->by_jump) {
                 frag_lower_spend(l, (int64_t)jumps * (variable->type->size + 1));
@@ -126,12 +126,12 @@ static binding_list gather_changes(lowering *l, const label *scope) {
 
 static void merge_variables(lowering *l, const label *scope, bool by_selects) {
     binding_list changed = gather_changes(l, scope);
-    scalars values = frag_lower_scalars(l, scope->brought.count);
+    scalars values = frag_lower_scalars(l, scope->incoming.count);
     for (int v = 0; v < changed.count; v++) {
         binding *variable = changed.items[v];
         scalars merged = frag_lower_scalars(l, variable->type->size);
         for (int i = 0; i < variable->type->size; i++) {
-            for (int j = 0; j < scope->brought.count; j++) values[j] = variable->by_jump[j][i];
+            for (int j = 0; j < scope->incoming.count; j++) values[j] = variable->by_jump[j][i];
             merged[i] = by_selects ? select_among(l, scope->block->body, &(scalars){values})
                                    : join(l, scope->block, values);
         }
@@ -140,22 +140,23 @@ static void merge_variables(lowering *l, const label *scope, bool by_selects) {
     }
 }
 
-/* For a scope that has at most one way out, at its end: its body joins the list around it. */
+/* For a scope whose only exit, if any, is at its end: its body joins the list around it. */
 static void dissolve(lowering *l, const label *scope) {
     ir_block *block = scope->block;
     block->flow = IR_PLAIN;
     block->next = block->body;
     block->body = NULL;
-    if (!scope->brought.count) return;
+    if (!scope->incoming.count) return;
     resume_at(l, block->jumps.items[0]);
     l->block->flow = IR_END;
     block->jumps.count = 0;
-    const changes *made = &scope->brought.items[0];
+    const changes *made = &scope->incoming.items[0];
     for (int i = 0; i < made->count; i++)
         frag_lower_assign(l, made->items[i].variable, made->items[i].value);
 }
 
-/* For a scope whose blocks hold nothing, as arithmetic belongs to none yet. */
+/* Removes a scope that has no pinned nodes. Arithmetic is not placed in blocks until it is
+ * scheduled. */
 static void erase(lowering *l, ir_block *block) {
     block->flow = IR_END;
     block->body = block->next = NULL;
@@ -168,7 +169,7 @@ void frag_lower_close_scope(lowering *l, label *scope) {
     l->nesting--;
     frag_lower_undo(l, scope->mark);
     ir_block *block = scope->block;
-    int jumps = scope->brought.count;
+    int jumps = scope->incoming.count;
     if (jumps == 0 || (jumps == 1 && scope->jumped_last)) {
         bool empty = jumps && block->jumps.items[0] == block->body && l->pinned == scope->pinned;
         dissolve(l, scope);

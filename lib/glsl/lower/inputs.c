@@ -14,7 +14,7 @@ ir_node *frag_lower_row(lowering *l, ir_type type, int row) {
     return frag_lower_from_word(l, input(l, IR_INT, IR_ROW, row), type);
 }
 
-/* This is arithmetic as far as nans.c is concerned. */
+/* Read as a float, so that passes/nans.c treats it as the result of arithmetic. */
 ir_node *frag_lower_interpolated(lowering *l, int row) { return input(l, IR_FLOAT, IR_ROW, row); }
 
 scalars frag_lower_coord(lowering *l) {
@@ -97,10 +97,10 @@ scalars frag_lower_face_direction(lowering *l) {
     ir_node *number = *frag_lower_uniform(l, &face);
     scalars uv = frag_lower_uv(l), direction = frag_lower_scalars(l, 3);
     ir_node *s = OP3(FMA, uv[0], FLOAT(2), FLOAT(-1)), *t = OP3(FMA, uv[1], FLOAT(2), FLOAT(-1));
-    ir_node *less_s = OP1(NEG, s), *less_t = OP1(NEG, t), *one = FLOAT(1), *less_one = FLOAT(-1);
-    ir_node *faces[6][3] = {{one, less_t, less_s}, {less_one, less_t, s},
-                            {s, one, t},           {s, less_one, less_t},
-                            {s, less_t, one},      {less_s, less_t, less_one}};
+    ir_node *minus_s = OP1(NEG, s), *minus_t = OP1(NEG, t), *one = FLOAT(1), *minus_one = FLOAT(-1);
+    ir_node *faces[6][3] = {
+        {one, minus_t, minus_s}, {minus_one, minus_t, s}, {s, one, t},
+        {s, minus_one, minus_t}, {s, minus_t, one},       {minus_s, minus_t, minus_one}};
     for (int i = 0; i < 3; i++) direction[i] = faces[0][i];
     for (int f = 1; f < 6; f++)
         for (int i = 0; i < 3; i++)

@@ -54,7 +54,7 @@ static void fetch(lowering *l, const glsl_expression *call, const operand *x, sc
     call_es(l, GLSL_FN_texelFetch, call->type, given, 3, result);
 }
 
-/* From a texel's own coordinate. Nothing repeats, as in a rectangle texture. */
+/* Converts a coordinate in texels, clamped to the edge as in a rectangle texture. */
 static ir_node *normalized(lowering *l, operand sampler, int axis, ir_node *x) {
     ir_node *size = extent(l, sampler, axis);
     return OP2(DIV, OP3(CLAMP, x, FLOAT(0.5f), OP2(SUB, size, FLOAT(0.5f))), size);
@@ -111,7 +111,7 @@ static void sample(lowering *l, const glsl_expression *call, const operand *x, s
 
 /* A direction as its face sees it: s and t from -1 to 1, turned as in OpenGL. */
 typedef struct on_face {
-    ir_node *on_x, *on_z, *sign, *reach; /* `reach` is 1 over the largest component's size */
+    ir_node *on_x, *on_z, *sign, *inverse_major; /* `inverse_major` is 1 / abs(major axis) */
     ir_node *st[2];
 } on_face;
 
@@ -123,14 +123,14 @@ static void face_coordinates(lowering *l, const on_face *face, scalars p, scalar
     ir_node *s =
         by_face(l, face, OP1(NEG, OP2(MUL, p[2], face->sign)), p[0], OP2(MUL, p[0], face->sign));
     ir_node *t = by_face(l, face, OP1(NEG, p[1]), OP2(MUL, p[2], face->sign), OP1(NEG, p[1]));
-    st[0] = OP2(MUL, s, face->reach), st[1] = OP2(MUL, t, face->reach);
+    st[0] = OP2(MUL, s, face->inverse_major), st[1] = OP2(MUL, t, face->inverse_major);
 }
 
 static on_face find_face(lowering *l, scalars p) {
     ir_node *x = OP1(ABS, p[0]), *y = OP1(ABS, p[1]), *z = OP1(ABS, p[2]);
     on_face face = {OP2(LT, y, x), .on_z = OP2(LE, OP2(MAX, x, y), z)};
     face.sign = OP1(SIGN, by_face(l, &face, p[0], p[1], p[2]));
-    face.reach = OP2(DIV, FLOAT(1), by_face(l, &face, x, y, z));
+    face.inverse_major = OP2(DIV, FLOAT(1), by_face(l, &face, x, y, z));
     face_coordinates(l, &face, p, face.st);
     return face;
 }
@@ -200,7 +200,7 @@ static void query_level(lowering *l, const operand *x, scalars result) {
                 frag_ir_operate(l->module, along, frag_lower_in_quad(l, x[1].value[i]), NULL, NULL);
         if (cube) { /* the quotient rule, for a face that is 2 across */
             ir_node *out = OP2(MUL, by_face(l, &face, step[0], step[1], step[2]),
-                               OP2(MUL, face.sign, face.reach));
+                               OP2(MUL, face.sign, face.inverse_major));
             face_coordinates(l, &face, step, step);
             for (int i = 0; i < 2; i++)
                 step[i] = OP2(MUL, OP2(SUB, step[i], OP2(MUL, face.st[i], out)), FLOAT(0.5f));

@@ -4,19 +4,19 @@
 enum {
     UNROLLED_WEIGHT = 130,   /* that the copies of a loop's body may come to */
     PER_FRAME_WEIGHT = 6000, /* the same, where they are per-frame work */
-    WORTH_PUTTING_OFF = 12,  /* the weight of a way out */
-    MOST_PUT_OFF = 8
+    WORTH_DEFERRING = 12,    /* the least weight of an exit that is worth deferring */
+    MOST_DEFERRED = 8
 };
 
 /* A branch that ends in `break` or `return`, as in `if (hit) { shade(); break; }`. Lanes take it in
- * different iterations, so it is put off until the loop is over, and then runs once for them all.
+ * different iterations, so it is deferred until the loop is over, and then runs once for them all.
  */
-typedef struct way_out {
+typedef struct deferred_exit {
     const glsl_statement *list;
     label start;
     variable_list carried; /* those that it uses and the loop declares */
     binding **copies;
-} way_out;
+} deferred_exit;
 
 static void break_unless(lowering *l, const glsl_expression *test) {
     if (!test || l->unreachable) return;
@@ -44,7 +44,7 @@ static void lower_iteration(lowering *l, const glsl_statement *loop) {
 }
 
 /* Whether all that a loop reads is known once a frame, so that its copies cost pixels nothing. */
-static bool is_per_frame(const lowering *l, const survey *loop) {
+static bool is_per_frame(const lowering *l, const summary *loop) {
     for (int v = 0; v < loop->used.count; v++) {
         const binding *variable = &l->bindings[loop->used.items[v]->id];
         if (variable->memory) return false;
@@ -54,7 +54,7 @@ static bool is_per_frame(const lowering *l, const survey *loop) {
     return true;
 }
 
-static bool should_unroll(const lowering *l, const survey *loop, int iterations) {
+static bool should_unroll(const lowering *l, const summary *loop, int iterations) {
     int64_t weight = (int64_t)iterations * l->copies * loop->weight;
     return iterations && (iterations == 1 || weight <= UNROLLED_WEIGHT ||
                           (weight <= PER_FRAME_WEIGHT && is_per_frame(l, loop)));
@@ -74,79 +74,81 @@ static bool ends_by_leaving(const glsl_statement *list) {
     return list && (list->kind == GLSL_BREAK || list->kind == GLSL_RETURN);
 }
 
-static bool put_off(lowering *l, const glsl_statement *list, const survey *loop) {
-    if (l->in.way_count == MOST_PUT_OFF || !ends_by_leaving(list) || continues(list)) return false;
-    survey taken = frag_survey(l, list, NULL);
-    if (taken.weight < WORTH_PUTTING_OFF) return false;
+static bool defer_exit(lowering *l, const glsl_statement *list, const summary *loop) {
+    if (l->in.exit_count == MOST_DEFERRED || !ends_by_leaving(list) || continues(list))
+        return false;
+    summary taken = frag_summarize(l, list, NULL);
+    if (taken.weight < WORTH_DEFERRING) return false;
     frag_lower_spend(l, (int64_t)taken.used.count * loop->used.count / 16);
-    way_out way = {.list = list};
+    deferred_exit deferred = {.list = list};
     for (int i = 0; i < taken.used.count; i++) {
         const glsl_variable *variable = taken.used.items[i];
         if (is_among(&loop->used, variable)) continue;
         if (l->bindings[variable->id].memory) return false; /* the next iteration would clear it */
-        GLSL_PUSH(l->context, way.carried, variable);
+        GLSL_PUSH(l->context, deferred.carried, variable);
     }
-    way.copies = GLSL_NEW(l->context, binding *, way.carried.count);
-    for (int i = 0; i < way.carried.count; i++)
-        way.copies[i] = frag_lower_temporary(l, way.carried.items[i]->type);
-    l->in.ways_out[l->in.way_count] = way;
-    frag_lower_open_scope(l, &l->in.ways_out[l->in.way_count++].start);
+    deferred.copies = GLSL_NEW(l->context, binding *, deferred.carried.count);
+    for (int i = 0; i < deferred.carried.count; i++)
+        deferred.copies[i] = frag_lower_temporary(l, deferred.carried.items[i]->type);
+    l->in.exits[l->in.exit_count] = deferred;
+    frag_lower_open_scope(l, &l->in.exits[l->in.exit_count++].start);
     return true;
 }
 
-static void find_ways_out(lowering *l, const glsl_statement *list, const survey *loop) {
+static void find_exits(lowering *l, const glsl_statement *list, const summary *loop) {
     for (const glsl_statement *s = list; s; s = s->next) {
-        if (s->kind == GLSL_BLOCK) find_ways_out(l, s->body, loop);
+        if (s->kind == GLSL_BLOCK) find_exits(l, s->body, loop);
         if (s->kind != GLSL_IF) continue;
-        if (!put_off(l, s->body, loop)) find_ways_out(l, s->body, loop);
-        if (!put_off(l, s->otherwise, loop)) find_ways_out(l, s->otherwise, loop);
+        if (!defer_exit(l, s->body, loop)) find_exits(l, s->body, loop);
+        if (!defer_exit(l, s->otherwise, loop)) find_exits(l, s->otherwise, loop);
     }
 }
 
 void frag_lower_branch(lowering *l, const glsl_statement *list) {
-    for (int w = 0; w < l->in.way_count; w++) {
-        way_out *way = &l->in.ways_out[w];
-        if (way->list != list) continue;
-        for (int i = 0; i < way->carried.count; i++)
-            frag_lower_assign(l, way->copies[i], l->bindings[way->carried.items[i]->id].value);
-        frag_lower_jump(l, &way->start);
+    for (int w = 0; w < l->in.exit_count; w++) {
+        deferred_exit *deferred = &l->in.exits[w];
+        if (deferred->list != list) continue;
+        for (int i = 0; i < deferred->carried.count; i++)
+            frag_lower_assign(l, deferred->copies[i],
+                              l->bindings[deferred->carried.items[i]->id].value);
+        frag_lower_jump(l, &deferred->start);
         return;
     }
     frag_lower_statements(l, list);
 }
 
-static void take_ways_out(lowering *l) {
-    while (l->in.way_count) {
-        way_out *way = &l->in.ways_out[--l->in.way_count];
-        frag_lower_close_scope(l, &way->start);
-        for (int i = 0; i < way->carried.count; i++)
-            frag_lower_declare(l, way->carried.items[i], way->copies[i]->value);
-        frag_lower_statements(l, way->list);
+static void lower_exits(lowering *l) {
+    while (l->in.exit_count) {
+        deferred_exit *deferred = &l->in.exits[--l->in.exit_count];
+        frag_lower_close_scope(l, &deferred->start);
+        for (int i = 0; i < deferred->carried.count; i++)
+            frag_lower_declare(l, deferred->carried.items[i], deferred->copies[i]->value);
+        frag_lower_statements(l, deferred->list);
     }
 }
 
-static void lower_rolled(lowering *l, const glsl_statement *s, const survey *whole,
+static void lower_rolled(lowering *l, const glsl_statement *s, const summary *whole,
                          int iterations) {
-    l->in.ways_out = GLSL_NEW(l->context, way_out, MOST_PUT_OFF);
-    find_ways_out(l, s->body, whole);
+    l->in.exits = GLSL_NEW(l->context, deferred_exit, MOST_DEFERRED);
+    find_exits(l, s->body, whole);
     ir_block *loop = frag_lower_open_loop(l, &whole->written);
     loop->trip_count = iterations;
     loop->at = s->at;
     lower_iteration(l, s);
     frag_lower_close_loop(l, loop, &whole->written);
-    take_ways_out(l);
+    lower_exits(l);
 }
 
 void frag_lower_loop(lowering *l, const glsl_statement *s) {
     glsl_statement alone = *s;
     alone.next = NULL;
-    survey whole = frag_survey(l, &alone, NULL);
+    summary whole = frag_summarize(l, &alone, NULL);
     int iterations = frag_lower_trip_count(l, s, &whole), copies = l->copies;
 
     activation outer = l->in;
     label end;
     l->in.on_break = &end;
-    l->in.way_count = 0;
+    l->in.exit_count = 0;
     l->in.loop_site = frag_probe_loop(l, s);
     frag_lower_open_scope(l, &end);
     if (should_unroll(l, &whole, iterations)) {

@@ -1,5 +1,6 @@
-/* What the parts of `lower` share. It runs the tree with nodes in place of numbers: a variable is
- * bound to its current scalars, and where paths meet, those that differ become selects or phis. */
+/* What the parts of `lower` share. Lowering executes the tree symbolically: each variable is bound
+ * to the SSA nodes of its scalars, and where paths merge, those that differ become selects or phis.
+ */
 #ifndef FRAG_GLSL_LOWER_H
 #define FRAG_GLSL_LOWER_H
 
@@ -17,20 +18,20 @@ static inline bool is_among(const variable_list *list, const glsl_variable *vari
 }
 
 /* What a piece of the tree does, the functions that it calls included. */
-typedef struct survey {
+typedef struct summary {
     variable_list used, written; /* of the variables that are declared outside it */
     int64_t weight;              /* about how many instructions it becomes */
     int64_t whole_weight;        /* the same, were every call inlined */
     bool discards, loops;
     bool unfused; /* its own text calls fract(), or writes what is `precise` */
-} survey;
+} summary;
 
 typedef struct function_facts {
-    survey body;
+    summary body;
     int call_count;
-    bool inlined;      /* at every call */
-    bool disappointed; /* little of it folded when it was inlined in that hope */
-    GLSL_LIST(struct instance *) instances;
+    bool inlined;            /* at every call */
+    bool speculation_failed; /* inlining it speculatively has already failed to fold much */
+    GLSL_LIST(struct specialization *) specializations;
 } function_facts;
 
 typedef struct binding {
@@ -39,12 +40,12 @@ typedef struct binding {
     scalars value;
     ir_memory *memory;             /* holds the value instead, for an array with computed stores */
     ir_memory *written_flags;      /* see unset.c; usually NULL */
-    bool fixed;                    /* is never written, and starts with a fixed value */
-    bool in_exponent;              /* an exponent of pow() is fixed only if this is */
+    bool fixed;                    /* see frag_lower_is_fixed */
+    bool in_exponent;              /* an exponent of pow() depends on it */
     int nesting;                   /* at which it was declared, or last assigned */
     scalars *by_jump;              /* while paths are merged: its value on each */
-    int used_stamp, written_stamp; /* the last survey that met it */
-    int writes;                    /* how many that one found */
+    int used_stamp, written_stamp; /* of the last summary that listed it */
+    int writes;                    /* assignments to it in that summary */
 } binding;
 
 typedef GLSL_LIST(binding *) binding_list;
@@ -61,20 +62,20 @@ typedef GLSL_LIST(change) changes;
 /* Where a `break`, a `continue`, a `return` or the end of a branch goes. */
 typedef struct label {
     ir_block *block;
-    int mark;                   /* the trail's length as the scope began */
-    int nesting, pinned;        /* the lowering's, likewise */
-    int64_t cost;               /* the module's */
-    GLSL_LIST(changes) brought; /* by each jump */
-    bool jumped_last;           /* the last jump ends the scope's own list */
+    int mark;                    /* the undo log's length as the scope began */
+    int nesting, pinned;         /* the lowering's counts at that time */
+    int64_t cost;                /* the module's cost at that time */
+    GLSL_LIST(changes) incoming; /* the variables that each jump has changed */
+    bool jumped_last;            /* the last jump ends the scope's own list */
 } label;
 
 /* What changes from one function's text to another's. */
 typedef struct activation {
     label *on_break, *on_continue, *on_return;
     binding *result;
-    struct way_out *ways_out; /* of the innermost loop */
-    int way_count;
-    int loop_site; /* its probes', or -1 */
+    struct deferred_exit *exits; /* of the innermost loop */
+    int exit_count;
+    int loop_site; /* of that loop's probes, or -1 */
     bool fuse;
 } activation;
 
@@ -83,49 +84,50 @@ typedef struct lowering {
     ir_module *module;
     ir_shader *shader;
     bool precise, nonuniform;
-    bool paired, vertex;       /* there is a vertex stage; this is it */
+    bool paired, vertex;       /* the shader has a vertex stage; that stage is being lowered */
     binding *bindings;         /* by variable; NULL while evaluating a constant expression */
     function_facts *functions; /* by function */
     int stamp;
-    bool *stored; /* by variable: it has a computed store, so is better off in memory */
-    bool *again;  /* set on finding such a store; NULL if it is too late to start again */
+    bool *needs_memory; /* by variable: it is written at a computed index */
+    bool *restart;      /* set when the first attempt finds such a write; NULL in the second */
 
     ir_function *function;
     ir_block *block;
     bool unreachable;
-    int nesting;   /* of scopes, branches, loops and functions */
-    changes trail; /* for each of those, the variables from outside as they were before it */
+    int nesting;      /* of scopes, branches, loops and functions */
+    changes undo_log; /* the old values of outer variables that those have assigned to */
     activation in;
     label *on_discard;
-    binding *kept; /* false once the pixel is discarded */
-    int pinned;    /* how many nodes and loops have been tied to blocks */
-    int recursion; /* of the lowering's own functions */
-    int copies;    /* that unrolling makes of the current statement */
-    int64_t hoped; /* the cost of what was inlined in the hope that it would fold */
+    binding *kept;      /* false once the pixel is discarded */
+    int pinned;         /* how many nodes and loops have been tied to blocks */
+    int recursion;      /* of the lowering's own functions */
+    int copies;         /* that unrolling makes of the current statement */
+    int64_t speculated; /* the cost of all that has been inlined speculatively */
     int64_t work;
-    glsl_place at; /* for the error when that is too much */
+    glsl_place at; /* where to report that the limit on work is passed */
 } lowering;
 
-/* survey.c */
+/* summary.c */
 
-void frag_survey_program(lowering *l, const glsl_program *program);
+void frag_summarize_program(lowering *l, const glsl_program *program);
 
 /* Of a list of statements and an expression, either of which may be NULL. */
-survey frag_survey(lowering *l, const glsl_statement *list, const glsl_expression *expression);
+summary frag_summarize(lowering *l, const glsl_statement *list, const glsl_expression *expression);
 
-/* Whether the text alone fixes a value: it is made of constants, and of variables that would be
- * constants had the author said so. A parameter is fixed in a call that gives it a fixed value. */
-bool frag_survey_is_fixed(const lowering *l, const glsl_expression *e);
+/* A value is fixed if it is effectively constant: made of constants, and of variables with such an
+ * initializer that are never assigned to. A parameter is fixed in a call that gives it a fixed
+ * value. */
+bool frag_lower_is_fixed(const lowering *l, const glsl_expression *e);
 
 /* Decides that for a variable, from its initializer. */
-void frag_survey_note_if_fixed(lowering *l, const glsl_variable *variable);
+void frag_lower_note_if_fixed(lowering *l, const glsl_variable *variable);
 
 /* variable.c */
 
 scalars frag_lower_scalars(lowering *l, int count);
 scalars frag_lower_constant(lowering *l, const glsl_type *type, const glsl_value *values);
 scalars frag_lower_zero(lowering *l, const glsl_type *type);
-scalars frag_lower_truth(lowering *l, bool value);
+scalars frag_lower_bool(lowering *l, bool value);
 ir_type frag_lower_type_at(const glsl_type *type, int offset);
 
 /* Brings a variable into scope. A NULL value is zero. */
@@ -137,7 +139,7 @@ binding *frag_lower_temporary(lowering *l, const glsl_type *type);
 /* Gives a variable a new value, and its name to the scalars that have none. */
 void frag_lower_assign(lowering *l, binding *variable, scalars value);
 
-/* Takes back the assignments since the trail was `mark` long. */
+/* Takes back the assignments since the undo log was `mark` long. */
 void frag_lower_undo(lowering *l, int mark);
 
 /* flow.c */
@@ -173,20 +175,20 @@ void frag_lower_statements(lowering *l, const glsl_statement *list);
 /* trip_count.c */
 
 /* How many times a loop's body runs at most, but at least 1; or 0 if that is not known or too many.
- * `whole` is the loop's survey, and must be the latest. */
-int frag_lower_trip_count(lowering *l, const glsl_statement *loop, const survey *whole);
+ * `whole` is the loop's summary, and must be the latest. */
+int frag_lower_trip_count(lowering *l, const glsl_statement *loop, const summary *whole);
 
 /* loop.c */
 
 void frag_lower_loop(lowering *l, const glsl_statement *s);
 
-/* One side of an `if`, unless the loop round it has put that off. */
+/* One side of an `if`, or a jump to it if the enclosing loop has deferred it. */
 void frag_lower_branch(lowering *l, const glsl_statement *list);
 
-/* place.c */
+/* lvalue.c */
 
-/* Some of the scalars of a variable or of a value. */
-typedef struct place {
+/* Some of the scalars of a variable, or of a temporary value that is only read. */
+typedef struct lvalue {
     binding *variable;
     const glsl_type *type;
     int first;
@@ -194,14 +196,14 @@ typedef struct place {
     uint8_t swizzle[4];
     ir_node *choice; /* NULL, or a computed index into `offsets`; in memory, the offset itself */
     int *offsets, offset_count;
-} place;
+} lvalue;
 
-place frag_lower_place(lowering *l, const glsl_expression *expression);
-static inline place frag_lower_whole(lowering *l, const glsl_variable *variable) {
-    return (place){.variable = &l->bindings[variable->id], .type = variable->type};
+lvalue frag_lower_lvalue(lowering *l, const glsl_expression *expression);
+static inline lvalue frag_lower_whole(lowering *l, const glsl_variable *variable) {
+    return (lvalue){.variable = &l->bindings[variable->id], .type = variable->type};
 }
-scalars frag_lower_read(lowering *l, place from);
-void frag_lower_write(lowering *l, place to, scalars value);
+scalars frag_lower_read(lowering *l, lvalue from);
+void frag_lower_write(lowering *l, lvalue to, scalars value);
 ir_node *frag_lower_from_word(lowering *l, ir_node *word, ir_type type);
 
 ir_memory *frag_lower_new_memory(lowering *l, int size);
@@ -280,14 +282,14 @@ ir_node *frag_lower_dot(lowering *l, scalars a, int a_stride, scalars b, int cou
 
 /* call.c, builtin.c, bits.c, geometry.c, packing.c and the texture functions */
 
-/* Lowers a function's body in place, with these values for its parameters. They are replaced by
+/* Inlines a function's body, with these values for its parameters. They are replaced by
  * those that the parameters end with. */
 scalars frag_lower_inline(lowering *l, const glsl_function *function, scalars *arguments);
 scalars frag_lower_call(lowering *l, const glsl_expression *call);
 scalars frag_lower_builtin(lowering *l, const glsl_expression *call);
 
 /* Writes a function's `out` value to its argument, whose base may differ. */
-void frag_lower_write_back(lowering *l, place to, operand from);
+void frag_lower_write_back(lowering *l, lvalue to, operand from);
 
 /* One component of fma(), findMSB() or another of GLSL 4.00's functions of bits. It is followed
  * in `results` by those of the `out` parameters. */

@@ -43,7 +43,7 @@ void frag_probe_site(lowering *l, ir_site site, const operand *operands, scalars
 }
 
 /* In scalars, from the start of the variable. */
-static ir_node *offset_of(lowering *l, const place *p) {
+static ir_node *offset_of(lowering *l, const lvalue *p) {
     if (!p->choice) return INT(p->first);
     if (p->variable->memory) return OP2(IADD, p->choice, INT(p->first));
     scalars offsets = frag_lower_scalars(l, p->offset_count);
@@ -51,7 +51,7 @@ static ir_node *offset_of(lowering *l, const place *p) {
     return frag_ir_pick(l->module, offsets, p->offset_count, p->choice);
 }
 
-static void probe_place(lowering *l, glsl_place at, const glsl_variable *variable, place p) {
+static void probe_lvalue(lowering *l, glsl_place at, const glsl_variable *variable, lvalue p) {
     if (!shows_steps(l, at) || !*variable->name || glsl_item(p.type)->base == GLSL_SAMPLER) return;
     ir_node *offset = offset_of(l, &p);
     frag_probe_site(l,
@@ -62,18 +62,18 @@ static void probe_place(lowering *l, glsl_place at, const glsl_variable *variabl
 }
 
 void frag_probe_variable(lowering *l, const glsl_variable *variable) {
-    if (l->module->probes) probe_place(l, variable->at, variable, frag_lower_whole(l, variable));
+    if (l->module->probes) probe_lvalue(l, variable->at, variable, frag_lower_whole(l, variable));
 }
 
 /* A swizzle shows the whole vector. */
-void frag_probe_write(lowering *l, const glsl_expression *target, place to) {
+void frag_probe_write(lowering *l, const glsl_expression *target, lvalue to) {
     if (!l->module->probes) return;
     frag_probe_set(l, to);
     const glsl_place at = target->at;
     while (target->kind == GLSL_SWIZZLE) target = target->operands[0];
     to.swizzled = false, to.type = target->type;
     while (target->kind != GLSL_VARIABLE) target = target->operands[0];
-    probe_place(l, at, target->variable, to);
+    probe_lvalue(l, at, target->variable, to);
 }
 
 /* Those that the shader uses without declaring them stand at the start of its main function. */
@@ -82,8 +82,8 @@ void frag_probe_inputs(lowering *l, const glsl_program *program) {
         const glsl_variable *v = program->globals.items[i];
         if ((v->storage == GLSL_INPUT || v->storage == GLSL_UNIFORM) && v->used &&
             !v->for_prelude && !v->type->opaque)
-            probe_place(l, glsl_is_users(v->at) ? v->at : program->main->at, v,
-                        frag_lower_whole(l, v));
+            probe_lvalue(l, glsl_is_users(v->at) ? v->at : program->main->at, v,
+                         frag_lower_whole(l, v));
     }
 }
 

@@ -16,7 +16,7 @@ void frag_probe_inputs(lowering *l, const glsl_program *program);
 
 /* These follow a write: of a whole variable, and of what the expression `target` stands for. */
 void frag_probe_variable(lowering *l, const glsl_variable *variable);
-void frag_probe_write(lowering *l, const glsl_expression *target, place to);
+void frag_probe_write(lowering *l, const glsl_expression *target, lvalue to);
 
 /* A return, an if, a switch or a discard. Only the last has no value. */
 void frag_probe_statement(lowering *l, const glsl_statement *s, scalars value);
@@ -45,7 +45,7 @@ void frag_probe_hazard(lowering *l, ir_node *test, frag_hazard hazard, const cha
 /* unset.c: a variable is declared with no value; part of one is written; an operand is used. */
 
 void frag_probe_unset(lowering *l, const glsl_variable *variable);
-void frag_probe_set(lowering *l, place to);
+void frag_probe_set(lowering *l, lvalue to);
 void frag_probe_use(lowering *l, const glsl_expression *e);
 
 #endif

@@ -18,11 +18,11 @@ static void lower_if(lowering *l, const glsl_statement *s) {
 }
 
 static ir_node *matches(lowering *l, const glsl_statement *list, const glsl_statement *wanted,
-                        ir_node *chooser) {
-    if (wanted->kind == GLSL_CASE) return OP2(IEQ, chooser, INT(wanted->value.u));
+                        ir_node *selector) {
+    if (wanted->kind == GLSL_CASE) return OP2(IEQ, selector, INT(wanted->value.u));
     ir_node *any = BOOL(false);
     for (const glsl_statement *s = list; s; s = s->next)
-        if (s->kind == GLSL_CASE) any = OP2(OR, any, matches(l, list, s, chooser));
+        if (s->kind == GLSL_CASE) any = OP2(OR, any, matches(l, list, s, selector));
     return OP1(NOT, any);
 }
 
@@ -51,8 +51,8 @@ static bool lower_case(lowering *l, const glsl_statement *s, ir_node *runs) {
 
 /* A switch is a row of ifs. Its own variables outlive the case that declares them. */
 static void lower_switch(lowering *l, const glsl_statement *s) {
-    ir_node *chooser = frag_lower_scalar(l, s->expression), *runs = BOOL(false);
-    frag_probe_statement(l, s, &chooser);
+    ir_node *selector = frag_lower_scalar(l, s->expression), *runs = BOOL(false);
+    frag_probe_statement(l, s, &selector);
     label end, *outer = l->in.on_break;
     l->in.on_break = &end;
     frag_lower_open_scope(l, &end);
@@ -63,7 +63,7 @@ static void lower_switch(lowering *l, const glsl_statement *s) {
     }
     for (const glsl_statement *at = s->body; at && !l->unreachable; at = at->next) {
         if (!glsl_is_label(at)) continue;
-        runs = OP2(OR, runs, matches(l, s->body, at, chooser));
+        runs = OP2(OR, runs, matches(l, s->body, at, selector));
         if (at->next && !glsl_is_label(at->next) && !lower_case(l, at->next, runs))
             runs = BOOL(false);
     }

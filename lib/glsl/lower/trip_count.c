@@ -62,9 +62,9 @@ static counter find_counter(const lowering *l, const glsl_statement *loop) {
 }
 
 /* An expression's value, if that is one constant all through the loop; else NULL. */
-static ir_node *find_fixed(lowering *l, const glsl_expression *e, const survey *loop) {
+static ir_node *find_fixed(lowering *l, const glsl_expression *e, const summary *loop) {
     if (e->effects) return NULL;
-    variable_list used = frag_survey(l, NULL, e).used;
+    variable_list used = frag_summarize(l, NULL, e).used;
     frag_lower_spend(l, (int64_t)used.count * loop->written.count / 16);
     for (int i = 0; i < used.count; i++)
         if (is_among(&loop->written, used.items[i])) return NULL;
@@ -79,7 +79,7 @@ static bool holds(glsl_operator op, glsl_base base, glsl_value a, glsl_value b) 
     return (op == GLSL_LESS_EQUAL && a.u == b.u) || (base == GLSL_INT ? a.i < b.i : a.u < b.u);
 }
 
-/* An update that this does not know leaves the counter as it is, so that it never ends. */
+/* Any other update leaves the counter unchanged, so the caller finds no trip count. */
 static glsl_value advance(const glsl_expression *update, glsl_value at, glsl_value by) {
     bool real = update->type->base == GLSL_FLOAT;
     switch (update->op) {
@@ -99,7 +99,7 @@ static bool may_fuse(const glsl_expression *update) {
     return update->type->base == GLSL_FLOAT && !by->constant && is_binary(by, GLSL_MULTIPLY);
 }
 
-int frag_lower_trip_count(lowering *l, const glsl_statement *loop, const survey *whole) {
+int frag_lower_trip_count(lowering *l, const glsl_statement *loop, const summary *whole) {
     if (loop->kind != GLSL_LOOP || !loop->expression) return 0;
     counter found = find_counter(l, loop);
     if (!found.update || may_fuse(found.update)) return 0;

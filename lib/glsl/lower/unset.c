@@ -19,7 +19,7 @@ void frag_probe_unset(lowering *l, const glsl_variable *v) {
     access_flags(l, known->written_flags, INT(0));
 }
 
-static uint32_t bits_of(const place *p) {
+static uint32_t bits_of(const lvalue *p) {
     uint32_t bits = 0;
     for (int i = 0; i < p->type->size; i++)
         bits |= 1U << (p->first + (p->swizzled ? p->swizzle[i] : i));
@@ -27,7 +27,7 @@ static uint32_t bits_of(const place *p) {
 }
 
 /* A write by a computed index counts for the whole variable. */
-void frag_probe_set(lowering *l, place to) {
+void frag_probe_set(lowering *l, lvalue to) {
     ir_memory *flags = to.variable->written_flags;
     if (!flags) return;
     ir_node *bits = INT(to.choice ? UINT32_MAX : bits_of(&to));
@@ -48,7 +48,7 @@ void frag_probe_use(lowering *l, const glsl_expression *e) {
     const glsl_variable *variable = variable_under(e);
     ir_memory *flags = variable ? l->bindings[variable->id].written_flags : NULL;
     if (!flags) return;
-    const place from = frag_lower_place(l, e);
+    const lvalue from = frag_lower_lvalue(l, e);
     ir_node *bits = INT(bits_of(&from));
     ir_node *set = OP2(IEQ, OP2(IAND, access_flags(l, flags, NULL), bits), bits);
     frag_probe_hazard(l, OP1(NOT, set), FRAG_HAZARD_UNSET, "use of an unset variable",

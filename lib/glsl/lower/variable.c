@@ -1,4 +1,4 @@
-/* Keeps the variables' values, and the trail of their changes. The trail lets a branch be undone,
+/* Keeps the variables' values, and a log of their changes. The log lets a branch be undone,
  * and paths be merged, in time that depends on what they change and not on what is in scope. */
 #include "glsl/lower/probe.h"
 
@@ -28,7 +28,7 @@ scalars frag_lower_zero(lowering *l, const glsl_type *type) {
     return frag_lower_constant(l, type, NULL);
 }
 
-scalars frag_lower_truth(lowering *l, bool value) {
+scalars frag_lower_bool(lowering *l, bool value) {
     return frag_lower_constant(l, frag_glsl_type(GLSL_BOOL, 1, 1), &(glsl_value){.u = value});
 }
 
@@ -44,7 +44,7 @@ static const char *name_at(lowering *l, const char *name, const glsl_type *type,
 
 void frag_lower_assign(lowering *l, binding *variable, scalars value) {
     if (variable->nesting < l->nesting)
-        GLSL_PUSH(l->context, l->trail, (change){variable, variable->value, variable->nesting});
+        GLSL_PUSH(l->context, l->undo_log, (change){variable, variable->value, variable->nesting});
     variable->nesting = l->nesting;
     variable->value = value;
     frag_lower_spend(l, variable->type->size);
@@ -54,8 +54,8 @@ void frag_lower_assign(lowering *l, binding *variable, scalars value) {
 }
 
 void frag_lower_undo(lowering *l, int mark) {
-    while (l->trail.count > mark) {
-        const change *last = &l->trail.items[--l->trail.count];
+    while (l->undo_log.count > mark) {
+        const change *last = &l->undo_log.items[--l->undo_log.count];
         last->variable->value = last->value;
         last->variable->nesting = last->nesting;
     }
@@ -72,7 +72,7 @@ void frag_lower_declare(lowering *l, const glsl_variable *variable, scalars valu
     known->name = variable->name;
     known->type = variable->type;
     known->nesting = l->nesting;
-    if (variable->storage == GLSL_LOCAL) frag_survey_note_if_fixed(l, variable);
+    if (variable->storage == GLSL_LOCAL) frag_lower_note_if_fixed(l, variable);
     if (!value) frag_probe_unset(l, variable);
     if (!known->memory) {
         frag_lower_assign(l, known, value ? value : frag_lower_zero(l, variable->type));

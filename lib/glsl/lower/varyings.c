@@ -3,7 +3,7 @@
 
 #include <softfrag/lanes/batch.h>
 
-static bool is_old_color(const ir_varying *varying) {
+static bool is_builtin_color(const ir_varying *varying) {
     return glsl_is_builtin_name(varying->variable->name) && strstr(varying->name, "Color");
 }
 
@@ -69,7 +69,7 @@ void frag_lower_link_varyings(ir_shader *shader, const glsl_program *fragment,
             if (all.items[i].qualified->flat == flat) add_row(shader, all.items[i]);
 }
 
-/* With no vertex stage, the old varyings are those of a white quad over the frame. */
+/* With no vertex stage, the fixed-function varyings are those of a white quad over the frame. */
 static scalars read_unpaired(lowering *l, const glsl_variable *variable) {
     if (!glsl_is_builtin_name(variable->name))
         GLSL_ERROR(l->context, variable->at,
@@ -149,7 +149,7 @@ static scalars read_output(lowering *l, const ir_varyings *outputs, const ir_var
                : output->type != input->type)
         GLSL_ERROR(l->context, at, "'%s' is a %s here, but a %s in the vertex shader", input->name,
                    input->type->name, output->type->name);
-    place from = frag_lower_whole(l, output->variable);
+    lvalue from = frag_lower_whole(l, output->variable);
     from.type = input->type, from.first = output->first + skipped;
     return frag_lower_read(l, from);
 }
@@ -164,10 +164,11 @@ ir_nodes frag_lower_vertex_outputs(lowering *l, const glsl_program *vertex, ir_n
         const ir_varying *input = &l->shader->varyings.items[v];
         scalars value = read_output(l, &outputs, input);
         for (int i = 0; i < input->type->size; i++) {
-            ir_node *x = is_old_color(input) ? OP3(CLAMP, value[i], FLOAT(0), FLOAT(1)) : value[i];
+            ir_node *x =
+                is_builtin_color(input) ? OP3(CLAMP, value[i], FLOAT(0), FLOAT(1)) : value[i];
             if (input->qualified->noperspective) x = OP2(MUL, x, w);
             if (input->qualified->flat && x->type == IR_FLOAT)
-                x = OP1(CANONICAL, x); /* its bits show */
+                x = OP1(CANONICAL, x); /* floatBitsToInt could tell NaNs apart */
             GLSL_PUSH(l->context, rows, x);
         }
     }

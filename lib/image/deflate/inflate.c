@@ -147,8 +147,8 @@ static outcome decode_symbols(inflater *z) {
     outcome result = PAUSED;
     refill(&in);
     code_entry entry = symbols[peek(&in, CODE_SYMBOL_BITS)];
-    /* A turn uses at most 48 of the 64 bits that a refill loads, so the next look-up need not wait
-     * for the next refill. */
+    /* An iteration uses at most 48 of the 64 bits that a refill loads, so the next look-up need not
+     * wait for the next refill. */
     for (; out < out_limit && in.next < in_limit; refill(&in)) {
         if (entry & CODE_LITERALS) {
 #pragma GCC unroll 4

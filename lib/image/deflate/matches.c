@@ -115,7 +115,7 @@ static candidate find_match(search *s, uint32_t at, candidate best, int tries) {
 }
 
 /* Takes the match at `at`, or a better one that starts a little later. */
-static frag_match settle(search *s, uint32_t at, candidate best) {
+static frag_match match_lazily(search *s, uint32_t at, candidate best) {
     while (best.length < MAX_MATCH) {
         candidate later =
             find_match(s, at + 1, (candidate){best.length - 1, 0, best.saving}, USUAL_TRIES / 4);
@@ -138,7 +138,7 @@ static void parse_block(search *s, deflate_block *block) {
         int tries = 2 + (USUAL_TRIES >> frag_int_min(misses / 2, 5));
         candidate best = find_match(s, at, (candidate){SHORTEST_MATCH - 1, 0, 0}, tries);
         if (best.distance) {
-            s->matches[count] = settle(s, at, best);
+            s->matches[count] = match_lazily(s, at, best);
             s->spare_tries += (s->matches[count].end - at) / BYTES_PER_SPARE_TRY;
             at = s->matches[count++].end;
             misses = 0;
@@ -151,7 +151,7 @@ static void parse_block(search *s, deflate_block *block) {
     block->match_count = count;
 }
 
-/* In bits. A symbol without a code gets a hopeful guess, or it would never be tried again. */
+/* In bits. A symbol without a code gets an optimistic guess, or it would never be tried again. */
 static uint8_t price(huffman_code code, uint32_t unused_size, uint32_t extra_size) {
     return (uint8_t)((code ? code_size(code) : unused_size) + extra_size);
 }

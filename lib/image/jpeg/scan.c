@@ -37,8 +37,8 @@ static frag_status slide_window(jpeg_scan *scan, frag_error *error) {
     return FRAG_OK;
 }
 
-/* A stretch runs from one marker to the next, and depends on no other. */
-static void start_stretch(jpeg_scan *scan) {
+/* A restart interval runs from one marker to the next, and depends on no other. */
+static void start_interval(jpeg_scan *scan) {
     fill_window(scan, scan->window);
     scan->bits = (jpeg_bits){.next = scan->window};
     jpeg_refill(&scan->bits);
@@ -49,7 +49,7 @@ static void start_stretch(jpeg_scan *scan) {
 
 /* JPEG has no checksum, but damage mostly leaves the decoder out of step, with data to spare.
  * Cameras leave a few bytes too, or pad with zeros. */
-static frag_status end_stretch(jpeg_scan *scan, frag_error *error) {
+static frag_status end_interval(jpeg_scan *scan, frag_error *error) {
     enum { SPARE_BYTES = 4 };
     for (const uint8_t *at = next_whole_byte(scan) + SPARE_BYTES;; at = scan->window) {
         for (; at < scan->end; at++)
@@ -61,11 +61,11 @@ static frag_status end_stretch(jpeg_scan *scan, frag_error *error) {
 
 static frag_status restart(jpeg_scan *scan, frag_error *error) {
     int marker;
-    FRAG_TRY(end_stretch(scan, error));
+    FRAG_TRY(end_interval(scan, error));
     FRAG_TRY(frag_jpeg_next_marker(&scan->in, &marker, error));
     if (marker != JPEG_RST0 + scan->restarts++ % 8)
         return frag_fail_damaged(error, "restart marker %d is missing", scan->restarts);
-    start_stretch(scan);
+    start_interval(scan);
     return FRAG_OK;
 }
 
@@ -117,7 +117,7 @@ static bool may_precede_camera_data(const jpeg *file, jpeg_scan *scan) {
 }
 
 frag_status frag_jpeg_end_scan(const jpeg *file, jpeg_scan *scan, frag_error *error) {
-    return may_precede_camera_data(file, scan) ? FRAG_OK : end_stretch(scan, error);
+    return may_precede_camera_data(file, scan) ? FRAG_OK : end_interval(scan, error);
 }
 
 frag_status frag_jpeg_decode_row(const jpeg *file, jpeg_scan *scan, int mcu_row,
@@ -130,7 +130,7 @@ frag_status frag_jpeg_decode_row(const jpeg *file, jpeg_scan *scan, int mcu_row,
             frag_int_min(only->mcu_rows, frag_div_up(only->height, 8) - mcu_row * only->mcu_rows);
     }
     jpeg_block_decoder *decode = frag_jpeg_block_decoder(file, scan);
-    if (mcu_row == 0) start_stretch(scan);
+    if (mcu_row == 0) start_interval(scan);
     for (int row = 0; row < down; row++) {
         for (int column = 0; column < across; column++, scan->mcus_left--) {
             if (scan->mcus_left == 0) FRAG_TRY(restart(scan, error));

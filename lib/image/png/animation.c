@@ -97,7 +97,7 @@ static double delay_of(const frame_control *frame) { return frame->fps > 0 ? 1 /
 
 /* Checks every frame, and finds their rate and whether the transparent background ever shows. It
  * works on a copy, so reading starts from the first frame again. */
-static frag_status survey(frag_apng *animation, bool *opaque, frag_error *error) {
+static frag_status check_frames(frag_apng *animation, bool *opaque, frag_error *error) {
     frag_apng ahead = *animation;
     const frag_png_header *header = &ahead.file.header;
     bool has_gaps = true;
@@ -122,7 +122,7 @@ frag_status frag_apng_open(frag_apng *animation, frag_cursor *in, frag_isa isa, 
     animation->chunks = animation->file.data.chunks;
     frag_image shape = frag_png_shape(&animation->file.header);
     FRAG_TRY(read_count(animation, error));
-    FRAG_TRY(survey(animation, &shape.opaque, error));
+    FRAG_TRY(check_frames(animation, &shape.opaque, error));
     FRAG_TRY(frag_image_create(&animation->screen, shape.width, shape.height, shape.format, error));
     animation->screen.opaque = shape.opaque;
     return FRAG_OK;

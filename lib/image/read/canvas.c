@@ -23,7 +23,7 @@ static frag_status allocate(frag_reading *reading, frag_image shape, frag_error 
 
 frag_status frag_canvas_open(frag_canvas *canvas, frag_image shape, frag_orientation orientation,
                              frag_error *error) {
-    if (canvas->reading->skims && canvas->reading->end) return FRAG_ERROR_CANCELLED;
+    if (canvas->reading->find_end_only && canvas->reading->end) return FRAG_ERROR_CANCELLED;
     int length = shape.width, rows = shape.height;
     canvas->orientation = orientation;
     canvas->rows = rows;
@@ -70,7 +70,8 @@ static void turn_band(const frag_canvas *canvas, int first, int count) {
                         band->width, size);
 }
 
-/* The picture takes the file's place as it grows. */
+/* Releases the pages of the file that have been decoded, so that file and picture are never both
+ * whole in memory. */
 void frag_canvas_forget(frag_canvas *canvas, const uint8_t *unread) {
     if (!canvas->file) return;
     size_t skip = -(uintptr_t)canvas->file % FRAG_FORGOTTEN_SIZE;

@@ -16,7 +16,7 @@ frag_decoder frag_png_decode, frag_jpeg_decode, frag_hdr_decode, frag_pfm_decode
 /* Reads a whole file, unless its start shows that it is no picture that we could decode. */
 frag_status frag_read_image_bytes(const char *path, frag_bytes *file, frag_error *error);
 
-/* That judgement, from the first FRAG_SCREENED_SIZE bytes. */
+/* Makes that check, on the first FRAG_SCREENED_SIZE bytes. */
 frag_screen frag_image_screen;
 
 /* The bytes in a whole picture, from its header; 0 if that is cut or does not tell. */

@@ -39,7 +39,7 @@ static frag_status read_picture(frag_canvas canvas, frag_cursor *in, frag_error 
 static frag_status count_pictures(frag_frames *frames, frag_error *error) {
     source *from = frames->source;
     for (frag_cursor in = from->rest; in.at < in.end; frames->count++) {
-        frag_reading reading = {.skims = true};
+        frag_reading reading = {.find_end_only = true};
         frag_status status = read_picture((frag_canvas){.reading = &reading}, &in, error);
         frag_image_free(&reading.image);
         if (status == FRAG_OK || status == FRAG_ERROR_CANCELLED) continue;

@@ -203,9 +203,9 @@ frag_status frag_hdr_decode(frag_canvas *canvas, frag_cursor in, frag_error *err
     uint8_t *planes = calloc(4 * (size_t)file.length + SHORT_RUN, 1);
     if (!planes) return frag_fail_memory(error);
     for (int c = 0; c < 4; c++) file.planes[c] = planes + c * file.length;
-    frag_floats hosts = frag_floats_enter(); /* the dimmest pixels are denormal */
+    frag_floats callers_floats = frag_floats_enter(); /* the dimmest pixels are denormal */
     frag_status status = read_picture(&file, in, canvas, error);
-    frag_floats_leave(&hosts);
+    frag_floats_leave(&callers_floats);
     free(planes);
     return status;
 }

@@ -67,7 +67,7 @@ static const struct {
 static const struct {
     signature signature;
     const char *message;
-} impostors[] = {
+} not_images[] = {
     {AT(0, "version https://git-lfs"), "a Git LFS pointer, not an image; run `git lfs pull`"},
     {AT(0, "<"), "a web page or XML, not an image; download the image itself, or if it is SVG, "
                  "convert it with `rsvg-convert FILE -o out.png`"},
@@ -87,9 +87,9 @@ static frag_status refuse(frag_cursor in, frag_error *error) {
     for (int i = 0; i < FRAG_COUNT(foreign); i++)
         if (has(in, foreign[i].signature))
             return frag_fail_foreign(error, foreign[i].name, foreign[i].command);
-    for (int i = 0; i < FRAG_COUNT(impostors); i++)
-        if (has(in, impostors[i].signature))
-            return frag_fail(error, FRAG_ERROR_DATA, "this is %s", impostors[i].message);
+    for (int i = 0; i < FRAG_COUNT(not_images); i++)
+        if (has(in, not_images[i].signature))
+            return frag_fail(error, FRAG_ERROR_DATA, "this is %s", not_images[i].message);
     if (has(in, (signature)AT(12, "IHDR")))
         return frag_fail_damaged(error, "its PNG signature is wrong");
     return frag_fail(error, FRAG_ERROR_DATA,
@@ -140,8 +140,8 @@ static frag_status stop_at_pixels(void *context, frag_image *image, frag_error *
     return FRAG_ERROR_CANCELLED;
 }
 
-/* Saves reading gigabytes of a video, or of a picture past the limits. It fails only where the rest
- * of the file could change nothing: a start alone always looks cut. */
+/* Saves reading gigabytes of a video, or of a picture past the limits. The start of a good file
+ * looks truncated, so only failures that the rest could not cure count. */
 frag_status frag_image_screen(const char *path, frag_bytes start, frag_error *error) {
     frag_cursor in = {(uint8_t *)start.data, (uint8_t *)start.data + start.size};
     skip_preamble(&in);

@@ -86,8 +86,8 @@ static frag_status choose_format(frag_write_options *options, const char *path, 
     return kind->traits & FRAG_FILE_TIMED ? check_movie(options, path, numbered, error) : FRAG_OK;
 }
 
-static frag_status settle(frag_write_options *options, const char *path, bool numbered,
-                          frag_error *error) {
+static frag_status resolve_options(frag_write_options *options, const char *path, bool numbered,
+                                   frag_error *error) {
     if (!path || !*path) return frag_fail(error, FRAG_ERROR_ARGUMENT, "the output's path is empty");
     if (options->depth == 0) options->depth = 8;
     if (options->frames == 0) options->frames = 1;
@@ -181,20 +181,20 @@ void frag_encoder_cut_bands(frag_encoder *encoder, int bytes, int unit) {
 frag_status frag_writer_open(frag_writer **opened, const char *path,
                              const frag_write_options *options, frag_error *error) {
     *opened = NULL;
-    frag_write_options settled = options ? *options : (frag_write_options){0};
-    bool numbered = path && !settled.literal_path && frag_path_is_sequence(path);
-    FRAG_TRY(settle(&settled, path, numbered, error));
+    frag_write_options resolved = options ? *options : (frag_write_options){0};
+    bool numbered = path && !resolved.literal_path && frag_path_is_sequence(path);
+    FRAG_TRY(resolve_options(&resolved, path, numbered, error));
     size_t path_size = strlen(path) + 1;
     frag_writer *writer = calloc(1, sizeof *writer + path_size);
     if (!writer) return frag_fail_memory(error);
 
-    const frag_file_kind *kind = frag_file_kind_of(settled.format);
+    const frag_file_kind *kind = frag_file_kind_of(resolved.format);
     memcpy(writer->pattern, path, path_size);
     writer->numbered = numbered;
     writer->codec = kind->codec;
-    writer->encoder.options = settled;
-    writer->encoder.output.cancel = settled.cancel;
-    writer->encoder.channels = kind->channels ? kind->channels : settled.opaque ? 3 : 4;
+    writer->encoder.options = resolved;
+    writer->encoder.output.cancel = resolved.cancel;
+    writer->encoder.channels = kind->channels ? kind->channels : resolved.opaque ? 3 : 4;
     plan_sink(writer);
 
     frag_status status = open_file(writer, error);

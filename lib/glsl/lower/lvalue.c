@@ -8,12 +8,12 @@ static ir_node *bounded(lowering *l, ir_node *index, glsl_base base, int length)
     return OP3(SELECT, OP2(ULT, index, INT(length)), index, INT(length - 1));
 }
 
-static int offset_of(const place *p, int scalar) {
+static int offset_of(const lvalue *p, int scalar) {
     return p->first + (p->swizzled ? p->swizzle[scalar] : scalar);
 }
 
 /* In memory, a computed index is arithmetic on an address. */
-static void index_memory(lowering *l, place *p, ir_node *index, int length, int stride) {
+static void index_memory(lowering *l, lvalue *p, ir_node *index, int length, int stride) {
     ir_node *offset = OP2(IMUL, index, INT(stride)), *components[4];
     if (p->swizzled) {
         for (int i = 0; i < length; i++) components[i] = INT(p->swizzle[i]);
@@ -23,7 +23,7 @@ static void index_memory(lowering *l, place *p, ir_node *index, int length, int 
 }
 
 /* Elsewhere it chooses among all the offsets that it could mean. */
-static void index_value(lowering *l, place *p, ir_node *index, int length, int stride) {
+static void index_value(lowering *l, lvalue *p, ir_node *index, int length, int stride) {
     int before = p->choice ? p->offset_count : 1;
     int *offsets = GLSL_NEW(l->context, int, length *before);
     for (int k = 0; k < before; k++)
@@ -36,7 +36,7 @@ static void index_value(lowering *l, place *p, ir_node *index, int length, int s
     frag_lower_spend(l, p->offset_count);
 }
 
-static void apply_index(lowering *l, place *p, const glsl_expression *e) {
+static void apply_index(lowering *l, lvalue *p, const glsl_expression *e) {
     int stride = e->type->size, length = p->type->size / stride;
     const glsl_expression *by = e->operands[1];
     scalars given = frag_lower_expression(l, by);
@@ -49,7 +49,7 @@ static void apply_index(lowering *l, place *p, const glsl_expression *e) {
     p->swizzled = false;
 }
 
-static void apply_swizzle(place *p, const glsl_expression *e) {
+static void apply_swizzle(lvalue *p, const glsl_expression *e) {
     uint8_t swizzle[4] = {0};
     for (int i = 0; i < e->type->size; i++)
         swizzle[i] = p->swizzled ? p->swizzle[e->swizzle[i]] : e->swizzle[i];
@@ -66,12 +66,12 @@ static binding *find_whole(lowering *l, const glsl_expression *e) {
     return value;
 }
 
-place frag_lower_place(lowering *l, const glsl_expression *e) {
+lvalue frag_lower_lvalue(lowering *l, const glsl_expression *e) {
     frag_glsl_check_support(l->context, e);
     if (e->kind != GLSL_FIELD && e->kind != GLSL_SWIZZLE && e->kind != GLSL_INDEX)
-        return (place){.variable = find_whole(l, e), .type = e->type};
+        return (lvalue){.variable = find_whole(l, e), .type = e->type};
     frag_lower_enter(l, e->at);
-    place p = frag_lower_place(l, e->operands[0]);
+    lvalue p = frag_lower_lvalue(l, e->operands[0]);
     if (e->kind == GLSL_FIELD) p.first += e->field->offset;
     if (e->kind == GLSL_SWIZZLE) apply_swizzle(&p, e);
     if (e->kind == GLSL_INDEX) apply_index(l, &p, e);
@@ -100,7 +100,7 @@ ir_node *frag_lower_access(lowering *l, ir_memory *memory, int offset, ir_node *
                                         .memory = memory});
 }
 
-static ir_node *access_memory(lowering *l, const place *p, int scalar, ir_node *word) {
+static ir_node *access_memory(lowering *l, const lvalue *p, int scalar, ir_node *word) {
     return frag_lower_access(l, p->variable->memory, offset_of(p, scalar), p->choice, word);
 }
 
@@ -114,7 +114,7 @@ static ir_node *to_word(lowering *l, ir_node *x) {
     return x->type == IR_FLOAT ? OP1(TO_BITS, x) : x;
 }
 
-static ir_node *read_scalar(lowering *l, const place *from, int scalar) {
+static ir_node *read_scalar(lowering *l, const lvalue *from, int scalar) {
     if (from->variable->memory)
         return frag_lower_from_word(l, access_memory(l, from, scalar, NULL),
                                     frag_lower_type_at(from->type, scalar));
@@ -127,7 +127,7 @@ static ir_node *read_scalar(lowering *l, const place *from, int scalar) {
     return picked;
 }
 
-scalars frag_lower_read(lowering *l, place from) {
+scalars frag_lower_read(lowering *l, lvalue from) {
     if (!from.variable->memory && !from.choice && !from.swizzled)
         return from.variable->value + from.first;
     scalars value = frag_lower_scalars(l, from.type->size);
@@ -135,14 +135,14 @@ scalars frag_lower_read(lowering *l, place from) {
     return value;
 }
 
-void frag_lower_write(lowering *l, place to, scalars value) {
+void frag_lower_write(lowering *l, lvalue to, scalars value) {
     binding *variable = to.variable;
     if (variable->memory) {
         for (int i = 0; i < to.type->size; i++) access_memory(l, &to, i, to_word(l, value[i]));
         return;
     }
-    if (to.choice && to.offset_count > MOST_SELECTED && l->again) {
-        *l->again = l->stored[variable - l->bindings] = true;
+    if (to.choice && to.offset_count > MOST_SELECTED && l->restart) {
+        *l->restart = l->needs_memory[variable - l->bindings] = true;
         return;
     }
     scalars whole = frag_lower_scalars(l, variable->type->size);

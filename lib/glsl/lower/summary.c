@@ -1,28 +1,28 @@
-/* Looks over the tree before it is lowered: what is read and written, what is worth inlining, and
- * which arrays need memory. */
+/* Summarises parts of the tree before they are lowered: what is read and written, what is worth
+ * inlining, and which arrays need memory. */
 #include "glsl/lower/lower.h"
 
 enum {
     CALL_WEIGHT = 12,
-    SMALL_FUNCTION = 30,   /* is inlined however often it is called */
-    INLINE_GROWTH = 400,   /* that the copies of a larger one may add */
-    MAX_WEIGHT = 1 << 26,  /* of a function, were all its calls inlined */
-    LARGEST_UNSTORED = 512 /* variable that is copied when a part of it changes */
+    SMALL_FUNCTION = 30,  /* is inlined however often it is called */
+    INLINE_GROWTH = 400,  /* that the copies of a larger one may add */
+    MAX_WEIGHT = 1 << 26, /* of a function, were all its calls inlined */
+    LARGEST_IN_SSA = 512  /* scalars in a variable that stays in SSA when a part is written */
 };
 
-typedef struct surveyor {
+typedef struct summarizer {
     lowering *l;
-    survey found;
+    summary found;
     int stamp;
-} surveyor;
+} summarizer;
 
-static void weigh(surveyor *s, int64_t weight) {
+static void weigh(summarizer *s, int64_t weight) {
     s->found.weight += weight;
     s->found.whole_weight += weight;
 }
 
 /* Uniforms and global constants are the same everywhere, so no list needs them. */
-static void note(surveyor *s, const glsl_variable *variable, bool written) {
+static void note(summarizer *s, const glsl_variable *variable, bool written) {
     binding *known = &s->l->bindings[variable->id];
     frag_lower_spend(s->l, 1);
     s->found.unfused |= written && variable->precise;
@@ -37,8 +37,8 @@ static void note(surveyor *s, const glsl_variable *variable, bool written) {
     known->written_stamp = s->stamp;
 }
 
-/* Keeps a variable that is declared within the survey out of its lists. */
-static void ignore(surveyor *s, const glsl_variable *variable) {
+/* Keeps a variable that is declared within the summary out of its lists. */
+static void ignore(summarizer *s, const glsl_variable *variable) {
     binding *known = &s->l->bindings[variable->id];
     known->used_stamp = known->written_stamp = s->stamp;
 }
@@ -52,11 +52,12 @@ static void give_memory(lowering *l, const glsl_variable *variable) {
                    "the arrays that a pixel writes hold more than %d numbers", IR_MAX_MEMORY);
 }
 
-static void survey_target(surveyor *s, const glsl_expression *target) {
+static void summarize_target(summarizer *s, const glsl_expression *target) {
     bool part = target->kind != GLSL_VARIABLE;
     while (target->kind != GLSL_VARIABLE) target = target->operands[0];
-    bool stored = !s->l->again && s->l->stored[target->variable->id]; /* not halfway through */
-    if (stored || (part && target->type->size > LARGEST_UNSTORED))
+    bool needs_memory =
+        !s->l->restart && s->l->needs_memory[target->variable->id]; /* in the second attempt */
+    if (needs_memory || (part && target->type->size > LARGEST_IN_SSA))
         give_memory(s->l, target->variable);
     note(s, target->variable, true);
 }
@@ -72,16 +73,16 @@ static void mark_in_exponent(lowering *l, const glsl_expression *e) {
     frag_lower_leave(l);
 }
 
-static void survey_exponent(surveyor *s, const glsl_expression *e) {
-    if (frag_survey_is_fixed(s->l, e)) mark_in_exponent(s->l, e);
+static void summarize_exponent(summarizer *s, const glsl_expression *e) {
+    if (frag_lower_is_fixed(s->l, e)) mark_in_exponent(s->l, e);
 }
 
-static void survey_call(surveyor *s, const glsl_expression *call) {
+static void summarize_call(summarizer *s, const glsl_expression *call) {
     const function_facts *callee = &s->l->functions[call->function->id];
     for (int i = 0; i < call->count; i++) {
         const glsl_variable *parameter = call->function->parameters.items[i];
-        if (parameter->out) survey_target(s, call->operands[i]);
-        if (s->l->bindings[parameter->id].in_exponent) survey_exponent(s, call->operands[i]);
+        if (parameter->out) summarize_target(s, call->operands[i]);
+        if (s->l->bindings[parameter->id].in_exponent) summarize_exponent(s, call->operands[i]);
     }
     for (int i = 0; i < callee->body.used.count; i++) note(s, callee->body.used.items[i], false);
     for (int i = 0; i < callee->body.written.count; i++)
@@ -99,19 +100,19 @@ static int builtin_weight(const glsl_expression *call) {
     return call->builtin == GLSL_FN_smoothstep ? 6 * call->type->size : 2 * size;
 }
 
-static void survey_expression(surveyor *s, const glsl_expression *e) {
+static void summarize_expression(summarizer *s, const glsl_expression *e) {
     if (!e) return;
     frag_lower_spend(s->l, 1);
-    for (int i = 0; i < e->count; i++) survey_expression(s, e->operands[i]);
+    for (int i = 0; i < e->count; i++) summarize_expression(s, e->operands[i]);
     if (e->kind == GLSL_VARIABLE) note(s, e->variable, false);
-    if (e->kind == GLSL_CALL) survey_call(s, e);
+    if (e->kind == GLSL_CALL) summarize_call(s, e);
     if (e->kind == GLSL_ASSIGN || e->kind == GLSL_UPDATE || e->kind == GLSL_POSTFIX)
-        survey_target(s, e->operands[0]);
+        summarize_target(s, e->operands[0]);
     for (int i = 0; e->kind == GLSL_BUILTIN && i < glsl_output_count(e->builtin); i++)
-        survey_target(s, e->operands[e->count - 1 - i]);
+        summarize_target(s, e->operands[e->count - 1 - i]);
     if (e->constant) return;
     if (e->kind == GLSL_BUILTIN) {
-        if (e->builtin == GLSL_FN_pow) survey_exponent(s, e->operands[1]);
+        if (e->builtin == GLSL_FN_pow) summarize_exponent(s, e->operands[1]);
         s->found.unfused |= e->builtin == GLSL_FN_fract;
         weigh(s, builtin_weight(e));
     } else if (e->kind == GLSL_BINARY || e->kind == GLSL_UPDATE || e->kind == GLSL_POSTFIX) {
@@ -121,42 +122,42 @@ static void survey_expression(surveyor *s, const glsl_expression *e) {
     }
 }
 
-bool frag_survey_is_fixed(const lowering *l, const glsl_expression *e) {
+bool frag_lower_is_fixed(const lowering *l, const glsl_expression *e) {
     if (e->constant) return true;
     if (e->kind == GLSL_VARIABLE) return l->bindings[e->variable->id].fixed;
     bool fixed = !e->effects;
-    for (int i = 0; i < e->count && fixed; i++) fixed = frag_survey_is_fixed(l, e->operands[i]);
+    for (int i = 0; i < e->count && fixed; i++) fixed = frag_lower_is_fixed(l, e->operands[i]);
     return fixed;
 }
 
-void frag_survey_note_if_fixed(lowering *l, const glsl_variable *v) {
+void frag_lower_note_if_fixed(lowering *l, const glsl_variable *v) {
     l->bindings[v->id].fixed = v->storage != GLSL_UNIFORM && !v->written && v->initializer &&
-                               frag_survey_is_fixed(l, v->initializer);
+                               frag_lower_is_fixed(l, v->initializer);
 }
 
-static void survey_statements(surveyor *s, const glsl_statement *list) {
+static void summarize_statements(summarizer *s, const glsl_statement *list) {
     for (const glsl_statement *at = list; at; at = at->next) {
         if (at->kind == GLSL_DECLARE) {
             ignore(s, at->variable);
             s->found.unfused |= at->variable->precise;
-            frag_survey_note_if_fixed(s->l, at->variable);
-            survey_expression(s, at->variable->initializer);
+            frag_lower_note_if_fixed(s->l, at->variable);
+            summarize_expression(s, at->variable->initializer);
         }
         bool loop = at->kind == GLSL_LOOP || at->kind == GLSL_DO;
         if (loop || at->kind == GLSL_IF || at->kind == GLSL_CASE) weigh(s, 6);
         s->found.loops |= loop;
         s->found.discards |= at->kind == GLSL_DISCARD;
-        survey_expression(s, at->expression);
-        survey_expression(s, at->step);
-        survey_statements(s, at->body);
-        survey_statements(s, at->otherwise);
+        summarize_expression(s, at->expression);
+        summarize_expression(s, at->step);
+        summarize_statements(s, at->body);
+        summarize_statements(s, at->otherwise);
     }
 }
 
-survey frag_survey(lowering *l, const glsl_statement *list, const glsl_expression *expression) {
-    surveyor s = {.l = l, .stamp = ++l->stamp};
-    survey_statements(&s, list);
-    survey_expression(&s, expression);
+summary frag_summarize(lowering *l, const glsl_statement *list, const glsl_expression *expression) {
+    summarizer s = {.l = l, .stamp = ++l->stamp};
+    summarize_statements(&s, list);
+    summarize_expression(&s, expression);
     return s.found;
 }
 
@@ -167,12 +168,12 @@ static void set_parameters_fixed(lowering *l, const glsl_function *function, boo
     }
 }
 
-/* Supposing the parameters fixed shows which of them an exponent depends on. */
-static void survey_function(lowering *l, const glsl_function *function) {
-    surveyor s = {.l = l, .stamp = ++l->stamp};
+/* The parameters count as fixed meanwhile, to find those that an exponent of pow() depends on. */
+static void summarize_function(lowering *l, const glsl_function *function) {
+    summarizer s = {.l = l, .stamp = ++l->stamp};
     for (int i = 0; i < function->parameters.count; i++) ignore(&s, function->parameters.items[i]);
     set_parameters_fixed(l, function, true);
-    survey_statements(&s, function->body);
+    summarize_statements(&s, function->body);
     set_parameters_fixed(l, function, false);
     if (s.found.whole_weight > MAX_WEIGHT)
         GLSL_LIMIT(
@@ -189,7 +190,7 @@ static void survey_function(lowering *l, const glsl_function *function) {
                      s.found.weight * (facts->call_count - 1) <= INLINE_GROWTH;
 }
 
-void frag_survey_program(lowering *l, const glsl_program *program) {
+void frag_summarize_program(lowering *l, const glsl_program *program) {
     l->nonuniform = program->nonuniform;
     l->bindings = GLSL_NEW(l->context, binding, program->variable_count);
     l->functions = GLSL_NEW(l->context, function_facts, program->function_count);
@@ -199,9 +200,9 @@ void frag_survey_program(lowering *l, const glsl_program *program) {
             l->functions[caller->calls.items[k]->function->id].call_count++;
     }
     for (int i = 0; i < program->globals.count; i++)
-        frag_survey_note_if_fixed(l, program->globals.items[i]);
+        frag_lower_note_if_fixed(l, program->globals.items[i]);
     for (int i = 0; i < program->functions.count; i++)
-        survey_function(l, program->functions.items[i]);
+        summarize_function(l, program->functions.items[i]);
     for (int i = 0; i < program->globals.count; i++)
-        frag_survey(l, NULL, program->globals.items[i]->initializer);
+        frag_summarize(l, NULL, program->globals.items[i]->initializer);
 }

@@ -34,8 +34,8 @@ static void mark_matches(const tracer *t, inspect_twin *twin, const char *const 
             notes[i].wanted |= matches(t, twin, &twin->sites[i], *list, of_lines);
 }
 
-void frag_trace_narrow(glsl_context *context, inspect_twin *twin) {
-    const tracer *t = (const tracer *)twin->question;
+void frag_trace_filter(glsl_context *context, inspect_twin *twin) {
+    const tracer *t = (const tracer *)twin->query;
     const frag_trace_options *o = &t->options;
     site_notes *notes = twin->notes = GLSL_NEW(context, site_notes, twin->site_count);
     for (int i = 0; i < twin->site_count; i++)
@@ -48,8 +48,8 @@ void frag_trace_narrow(glsl_context *context, inspect_twin *twin) {
 static frag_status check_word(const tracer *t, const char *word, bool is_line, frag_error *error) {
     frag_suggestion guess = {.word = word};
     const inspect_twin *twin = NULL;
-    for (int k = 0; k < t->question.twins.count; k++) {
-        twin = t->question.twins.items[k];
+    for (int k = 0; k < t->query.twins.count; k++) {
+        twin = t->query.twins.items[k];
         for (const ir_site *site = twin->sites; site < twin->sites + twin->site_count; site++) {
             if (matches(t, twin, site, word, is_line)) return FRAG_OK;
             if (!is_line && has_name(site) && site->vertex == t->options.of_vertex)
