@@ -1,5 +1,7 @@
 #include "advice.h"
 
+#include "command.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -16,7 +18,7 @@ static const char *option_for(frag_role role) {
     }
 }
 
-static void word_hint(frag_error *line, const frag_error *error) {
+static void describe_hint(frag_error *line, const frag_error *error) {
     const char *subject = error->subject;
     static const char *const plain[] = {
         [FRAG_HINT_EFFECTS] = "`softfrag list` shows the effects",
@@ -56,7 +58,7 @@ static void word_hint(frag_error *line, const frag_error *error) {
 frag_error with_hint(const frag_error *error) {
     frag_error whole = *error, hint;
     if (error->hint == FRAG_HINT_NONE) return whole;
-    word_hint(&hint, error);
+    describe_hint(&hint, error);
     frag_error_set(&whole, "%s\nhint: %s", error->message, hint.message);
     return whole;
 }
@@ -64,10 +66,8 @@ frag_error with_hint(const frag_error *error) {
 void print_notes(const frag_program *program) {
     for (const char *line = frag_program_notes(program); *line;) {
         size_t length = strcspn(line, "\n");
-        frag_error printable;
-        frag_error_set(&printable, "%s: %.*s", frag_program_shader(program)->name, (int)length,
-                       line);
-        fprintf(stderr, "softfrag: %s\n", printable.message);
+        print_line(stderr, "softfrag: %s: %.*s", frag_program_shader(program)->name, (int)length,
+                   line);
         line += length + (line[length] != '\0');
     }
 }

@@ -6,6 +6,8 @@
 #include "system/clock.h"
 #include "system/command/startup.h"
 
+#include <stdio.h>
+
 #define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 enum exit_status { EXIT_SAME = 0, EXIT_DIFFERENT = 1, EXIT_ERROR = 2 };
@@ -21,6 +23,9 @@ extern const command list_command, render_command, compare_command, convert_comm
 
 /* Prints the message to standard error if `status` is a failure, and returns the exit status. */
 int report(frag_status status, const frag_error *error);
+
+/* Prints a line, with '?' for any character that could drive a terminal. */
+FRAG_PRINTF(2) void print_line(FILE *to, const char *format, ...);
 
 /* Asks for the run to end once an interrupt has been caught, or the time limit has passed. */
 frag_stop run_stop(void);

@@ -18,10 +18,10 @@ static frag_status compare(comparison *c, int argc, char **argv, frag_error *err
         TOLERANCE_OPTIONS(c->allowed), {"diff", read_text, .to = &c->map_path}, {0}};
     FRAG_TRY(
         parse_arguments(argc, argv, &(syntax){{options}, 2, 2, "two images"}, c->paths, error));
-    FRAG_TRY(keep_terminal(c->map_path, error));
+    FRAG_TRY(refuse_terminal(c->map_path, error));
     FRAG_TRY(frag_file_compare(&c->result, c->paths[0], c->paths[1], c->allowed, 0,
                                c->map_path ? &c->map : NULL, error));
-    if (c->map_path) FRAG_TRY(keep_inputs(&c->inputs, c->map_path, error));
+    if (c->map_path) FRAG_TRY(refuse_overwrite(&c->inputs, c->map_path, error));
     bool map_on_stdout = c->map_path && strcmp(c->map_path, "-") == 0;
     fprintf(map_on_stdout ? stderr : stdout, "%s\n", c->result.text);
     return c->map.pixels ? save_picture(&c->map, c->map_path, (frag_cpu){0}, error) : FRAG_OK;

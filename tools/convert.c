@@ -55,7 +55,7 @@ static frag_status read_input(conversion *c, frag_error *error) {
     c->frames.count = 1;
     if (!frag_is_folder(c->input)) {
         FRAG_TRY(frag_frames_open(&c->frames, c->input, error));
-        /* A panorama that stays one is spared the way through a cube. */
+        /* A panorama that stays one is not resampled through a cubemap. */
         bool is_panorama = c->frames.image.width == 2 * c->frames.image.height;
         if (c->layout == NO_LAYOUT || (c->layout == EQUIRECT && is_panorama)) return FRAG_OK;
     } else if (c->layout == NO_LAYOUT) {
@@ -79,7 +79,7 @@ static frag_color_tag shared_color(const file_set *inputs) {
 }
 
 /* An animation stays one, at its own speed. */
-static frag_status settle_animation(conversion *c, frag_file_format format, frag_error *error) {
+static frag_status resolve_animation(conversion *c, frag_file_format format, frag_error *error) {
     frag_write_options *to = &c->options.writing;
     if (format == FRAG_FILE_PNG) to->format = format = FRAG_FILE_APNG;
     const unsigned traits = frag_file_format_traits(format);
@@ -95,24 +95,24 @@ static frag_status settle_animation(conversion *c, frag_file_format format, frag
 }
 
 /* What the options leave open follows the input. */
-static frag_status settle_options(conversion *c, frag_error *error) {
+static frag_status resolve_options(conversion *c, frag_error *error) {
     frag_write_options *to = &c->options.writing;
     to->color = shared_color(&c->inputs);
     if (c->options.tone == FRAG_TONE_AUTO)
         c->options.tone = frag_tone_for(&c->frames.image, c->options.exposure);
-    frag_file_format format = to->format;
-    if (!format && frag_file_format_from_path(&format, c->output, NULL) != FRAG_OK) {
+    frag_file_format format = output_format(c->output, to->format);
+    if (!format) {
         if (c->layout != FACES) return frag_file_format_from_path(&format, c->output, error);
         format = FRAG_FILE_PNG;
     }
     if (to->depth == 0 && c->frames.image.format == FRAG_RGBA16 && format <= FRAG_FILE_PAM)
         to->depth = 16;
-    return c->frames.count > 1 ? settle_animation(c, format, error) : FRAG_OK;
+    return c->frames.count > 1 ? resolve_animation(c, format, error) : FRAG_OK;
 }
 
 /* What is named as both input and output is converted in place. */
 static frag_status check_output(const conversion *c, const char *path, frag_error *error) {
-    return is_same_file(c->input, c->output) ? FRAG_OK : keep_inputs(&c->inputs, path, error);
+    return is_same_file(c->input, c->output) ? FRAG_OK : refuse_overwrite(&c->inputs, path, error);
 }
 
 /* "sky.png" stands for sky_px.png and so on; any other name is a folder, for px.png and so on. */
@@ -175,10 +175,10 @@ static frag_status parse_conversion(conversion *c, int argc, char **argv, frag_e
 
 static frag_status convert(conversion *c, int argc, char **argv, frag_error *error) {
     FRAG_TRY(parse_conversion(c, argc, argv, error));
-    FRAG_TRY(keep_terminal(c->output, error));
+    FRAG_TRY(refuse_terminal(c->output, error));
     FRAG_TRY(read_input(c, error));
     frag_texture_free(&c->cube);
-    FRAG_TRY(settle_options(c, error));
+    FRAG_TRY(resolve_options(c, error));
     note_lost_color(c->output, c->options.writing);
     if (c->layout == FACES) return write_faces(c, error);
     FRAG_TRY(check_output(c, c->output, error));
@@ -201,7 +201,8 @@ const command convert_command = {
     "convert", "change an image's format or size, or a cubemap's layout",
     "usage: softfrag convert IN OUT [options]\n"
     "\n"
-    "IN is a PNG, JPEG, Radiance HDR, PFM, TGA or Netpbm image, or a folder of six faces.\n"
+    "IN is a PNG, JPEG, Radiance HDR, PFM, TGA, Netpbm, WebP or OpenEXR image, or a folder\n"
+    "of six faces.\n"
     "OUT is a file, or - for standard output. It keeps IN's frames and, as PNG, its colour "
     "profile.\n"
     "\n"

@@ -1,14 +1,14 @@
 #include "frame_files.h"
 
 #include "command.h"
+#include "program.h"
 #include "safeguards.h"
-#include "subject.h"
 #include "system/path.h"
 
 #include <string.h>
 
-/* Files appear only once they are whole, so one that exists is done. A power cut can leave one
- * empty all the same. */
+/* Files appear only once they are whole, so one that exists is done. An empty one is not, since a
+ * power cut can leave that. */
 bool is_frame_wanted(const request *asked, int frame) {
     char path[FRAG_MAX_PATH];
     return !asked->skip_existing || strcmp(asked->output, "-") == 0 ||
@@ -33,7 +33,7 @@ static bool check_frame(overwrite_check *check, int frame) {
         check->status = frag_frame_path(path, check->asked->output, frame, check->error);
     if (check->status == FRAG_OK && frag_is_regular_file(path) &&
         is_frame_wanted(check->asked, frame))
-        check->status = keep_inputs(check->inputs, path, check->error);
+        check->status = refuse_overwrite(check->inputs, path, check->error);
     return check->status == FRAG_OK;
 }
 
@@ -72,7 +72,7 @@ frag_status check_frame_paths(const request *asked, const frag_program *program,
     if (!frag_path_is_sequence(asked->output)) {
         char path[FRAG_MAX_PATH];
         FRAG_TRY(frag_frame_path(path, asked->output, 0, error));
-        if (!subject_names_image(program, path)) check_frame(&check, 0);
+        if (!is_named_image(program, path)) check_frame(&check, 0);
     } else if (job->until) {
         return check_existing_frames(&check);
     } else {

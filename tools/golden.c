@@ -1,6 +1,7 @@
 #include "golden.h"
 
-#include "evidence.h"
+#include "artifact.h"
+#include "command.h"
 #include "outputs.h"
 #include "picture.h"
 #include "render.h"
@@ -11,7 +12,7 @@
 
 typedef struct case_paths {
     char rendered[FRAG_MAX_PATH];                   /* in the scratch folder */
-    char actual[FRAG_MAX_PATH], map[FRAG_MAX_PATH]; /* the evidence */
+    char actual[FRAG_MAX_PATH], map[FRAG_MAX_PATH]; /* the artifacts */
 } case_paths;
 
 static case_paths paths_of(const golden_case *c) {
@@ -42,43 +43,40 @@ frag_status golden_prepare(golden_case *c, const request *asked, frag_error *err
     return FRAG_OK;
 }
 
-/* A file's name may hold anything, and messages are made printable. */
-static void say(const char *outcome, const char *name, const char *detail) {
-    frag_error line;
-    frag_error_set(&line, "%-8s%s%s%s", outcome, name, *detail ? ": " : "", detail);
-    puts(line.message);
+static void print_outcome(const char *outcome, const char *name, const char *detail) {
+    print_line(stdout, "%-8s%s%s%s", outcome, name, *detail ? ": " : "", detail);
 }
 
-static frag_status judge(const golden_case *c, const char *a, const char *b,
-                         frag_difference *result, frag_image *map, frag_error *error) {
+static frag_status compare_files(const golden_case *c, const char *a, const char *b,
+                                 frag_difference *result, frag_image *map, frag_error *error) {
     return frag_file_compare(result, a, b, c->allowed, c->writing.cpu.threads, map, error);
 }
 
 /* An update replaces a damaged golden, but makes none that could never match. */
-static frag_status judge_for_update(golden_case *c, const char *rendered, frag_error *error) {
+static frag_status compare_for_update(golden_case *c, const char *rendered, frag_error *error) {
     frag_difference result = {0};
     if (c->has_golden) {
-        frag_status status = judge(c, c->name, rendered, &result, NULL, error);
+        frag_status status = compare_files(c, c->name, rendered, &result, NULL, error);
         if (status != FRAG_OK && status != FRAG_ERROR_DATA) return status;
         if ((c->same = status == FRAG_OK && result.same)) return FRAG_OK;
     }
-    FRAG_TRY(judge(c, rendered, rendered, &result, NULL, error));
+    FRAG_TRY(compare_files(c, rendered, rendered, &result, NULL, error));
     if (result.same) return FRAG_OK;
     return frag_fail(error, FRAG_ERROR_DATA, "%s would hold NaN pixels, which never match",
                      c->name);
 }
 
-static frag_status judge_aloud(golden_case *c, const char *rendered, frag_error *error) {
+static frag_status compare_and_report(golden_case *c, const char *rendered, frag_error *error) {
     frag_difference result = {.text = "there is no golden yet; --update makes it"};
-    if (c->has_golden) FRAG_TRY(judge(c, c->name, rendered, &result, NULL, error));
+    if (c->has_golden) FRAG_TRY(compare_files(c, c->name, rendered, &result, NULL, error));
     c->same = result.same;
-    if (!c->same) say("FAILED", c->name, result.text);
+    if (!c->same) print_outcome("FAILED", c->name, result.text);
     return FRAG_OK;
 }
 
 /* The picture goes through a file of the golden's format, so that it is rounded the same way. */
-frag_status golden_judge(golden_case *c, request *asked, file_set *inputs, bool updating,
-                         frag_error *error) {
+frag_status golden_run(golden_case *c, request *asked, file_set *inputs, bool updating,
+                       frag_error *error) {
     case_paths paths = paths_of(c);
     asked->writing = c->writing;
     asked->output = paths.rendered;
@@ -86,7 +84,7 @@ frag_status golden_judge(golden_case *c, request *asked, file_set *inputs, bool 
     asked->output = NULL;
     FRAG_TRY(status);
     c->has_golden = frag_exists(c->name);
-    FRAG_TRY((updating ? judge_for_update : judge_aloud)(c, paths.rendered, error));
+    FRAG_TRY((updating ? compare_for_update : compare_and_report)(c, paths.rendered, error));
     if (c->same) frag_remove_file(paths.rendered);
     return FRAG_OK;
 }
@@ -118,7 +116,7 @@ static frag_status copy_rendered(const golden_case *c, const char *path,
 
 frag_status golden_update(const golden_case *c, frag_error *error) {
     FRAG_TRY(copy_rendered(c, c->name, FRAG_COMPRESSION_BEST, error)); /* it is kept for long */
-    say("updated", c->name, "");
+    print_outcome("updated", c->name, "");
     return FRAG_OK;
 }
 
@@ -126,39 +124,39 @@ static bool is_needed(const suite_files *files, const char *path) {
     return file_set_find(&files->inputs, path) || file_set_find(&files->goldens, path);
 }
 
-frag_status golden_clear_evidence(const golden_case *c, const suite_files *files,
-                                  frag_error *error) {
+frag_status golden_clear_artifacts(const golden_case *c, const suite_files *files,
+                                   frag_error *error) {
     case_paths paths = paths_of(c);
-    if (!is_needed(files, paths.actual)) FRAG_TRY(clear_evidence(paths.actual, error));
-    return is_needed(files, paths.map) ? FRAG_OK : clear_evidence(paths.map, error);
+    if (!is_needed(files, paths.actual)) FRAG_TRY(remove_artifact(paths.actual, error));
+    return is_needed(files, paths.map) ? FRAG_OK : remove_artifact(paths.map, error);
 }
 
-/* Old evidence has been cleared, so whatever has the name now is someone else's. */
-static bool is_vacant(const suite_files *files, const char *path) {
+/* Old artifacts have been cleared, so whatever has the name now is someone else's. */
+static bool may_write(const suite_files *files, const char *path) {
     char target[FRAG_MAX_PATH];
     if (!frag_exists(path) && !frag_read_link(target, path) && !is_needed(files, path)) return true;
-    say("kept", path, "this case did not make it, so it is not replaced");
+    print_outcome("kept", path, "this case did not make it, so it is not replaced");
     return false;
 }
 
-static frag_status leave_map(const golden_case *c, const suite_files *files, frag_image *map,
+static frag_status write_map(const golden_case *c, const suite_files *files, frag_image *map,
                              frag_error *error) {
     case_paths paths = paths_of(c);
-    FRAG_TRY(judge(c, c->name, paths.rendered, &(frag_difference){0}, map, error));
-    if (!map->pixels || !is_vacant(files, paths.map)) return FRAG_OK;
+    FRAG_TRY(compare_files(c, c->name, paths.rendered, &(frag_difference){0}, map, error));
+    if (!map->pixels || !may_write(files, paths.map)) return FRAG_OK;
     FRAG_TRY(save_picture(map, paths.map, c->writing.cpu, error));
-    return claim_evidence(paths.map, error);
+    return record_artifact(paths.map, error);
 }
 
-frag_status golden_leave_evidence(const golden_case *c, const suite_files *files,
-                                  frag_error *error) {
+frag_status golden_write_artifacts(const golden_case *c, const suite_files *files,
+                                   frag_error *error) {
     case_paths paths = paths_of(c);
-    if (is_vacant(files, paths.actual)) {
+    if (may_write(files, paths.actual)) {
         FRAG_TRY(copy_rendered(c, paths.actual, c->writing.compression, error));
-        FRAG_TRY(claim_evidence(paths.actual, error));
+        FRAG_TRY(record_artifact(paths.actual, error));
     }
     frag_image map = {0};
-    frag_status status = c->has_golden ? leave_map(c, files, &map, error) : FRAG_OK;
+    frag_status status = c->has_golden ? write_map(c, files, &map, error) : FRAG_OK;
     frag_image_free(&map);
     return status;
 }

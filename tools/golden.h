@@ -20,20 +20,20 @@ frag_status golden_prepare(golden_case *c, const request *asked, frag_error *err
 
 /* Renders the case and compares it, writing only to the scratch folder. Unless it is `updating`, it
  * prints a failure. The files that the shader reads join `inputs`. */
-frag_status golden_judge(golden_case *c, request *asked, file_set *inputs, bool updating,
-                         frag_error *error);
+frag_status golden_run(golden_case *c, request *asked, file_set *inputs, bool updating,
+                       frag_error *error);
 
-/* The files that a suite needs, which evidence must leave alone. */
+/* The files that a suite needs, which artifacts must leave alone. */
 typedef struct suite_files {
     file_set inputs, goldens;
 } suite_files;
 
-frag_status golden_clear_evidence(const golden_case *c, const suite_files *files,
-                                  frag_error *error);
+frag_status golden_clear_artifacts(const golden_case *c, const suite_files *files,
+                                   frag_error *error);
 
 /* For a case that differs. */
-frag_status golden_leave_evidence(const golden_case *c, const suite_files *files,
-                                  frag_error *error);
+frag_status golden_write_artifacts(const golden_case *c, const suite_files *files,
+                                   frag_error *error);
 frag_status golden_update(const golden_case *c, frag_error *error);
 
 #endif

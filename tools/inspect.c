@@ -1,5 +1,5 @@
 #include "command.h"
-#include "inquiry.h"
+#include "debug_session.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -7,7 +7,7 @@
 #include <string.h>
 
 typedef struct inspection {
-    inquiry inquiry; /* first, as `ask` is given this */
+    debug_session session; /* first, as `query` is given this */
     frag_trace_options tracing;
     bool has_pixel;
     word_list lines, names;
@@ -25,12 +25,12 @@ static frag_status read_pixel(const option_rule *rule, const char *typed, const 
 }
 
 static frag_status trace_one(inspection *in, frag_error *error) {
-    const inquiry *q = &in->inquiry;
+    const debug_session *s = &in->session;
     const frag_trace *trace;
-    in->tracing.pass = q->pass;
+    in->tracing.pass = s->pass;
     in->tracing.lines = in->lines.items, in->tracing.names = in->names.items;
-    FRAG_TRY(frag_inspect_pixel(&trace, q->inspector, &q->job, &in->tracing, error));
-    if (q->json)
+    FRAG_TRY(frag_inspect_pixel(&trace, s->inspector, &s->job, &in->tracing, error));
+    if (s->json)
         print_json_trace(trace);
     else
         print_trace(trace, &in->tracing);
@@ -84,8 +84,8 @@ static void print_json_findings(const frag_findings *findings) {
     puts("]}");
 }
 
-static frag_status ask(inquiry *q, frag_error *error) {
-    inspection *in = (inspection *)q;
+static frag_status query(debug_session *s, frag_error *error) {
+    inspection *in = (inspection *)s;
     in->tracing.of_vertex = in->tracing.vertex >= 0;
     if (in->has_pixel && in->tracing.of_vertex)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "give either --pixel or --vertex-id");
@@ -94,11 +94,11 @@ static frag_status ask(inquiry *q, frag_error *error) {
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "--line, --watch and --iterations are about one pixel; give --pixel X,Y");
     const frag_findings *findings;
-    FRAG_TRY(frag_inspect_frame(&findings, q->inspector, &q->job, q->pass, error));
-    if (q->json)
+    FRAG_TRY(frag_inspect_frame(&findings, s->inspector, &s->job, s->pass, error));
+    if (s->json)
         print_json_findings(findings);
     else
-        print_findings(findings, frag_inspector_pass(q->inspector, 1) != NULL);
+        print_findings(findings, frag_inspector_pass(s->inspector, 1) != NULL);
     return FRAG_OK;
 }
 
@@ -109,9 +109,9 @@ static int run(int argc, char **argv) {
                                {"line", read_words, .to = &in.lines},
                                {"watch", read_words, .to = &in.names},
                                {"iterations", read_whole, .to = &in.tracing.iterations, 1, 1 << 20},
-                               INQUIRY_OPTIONS(in.inquiry),
+                               DEBUG_OPTIONS(in.session),
                                {0}};
-    const int status = run_inquiry(&in.inquiry, own, argc, argv, ask);
+    const int status = run_debug_session(&in.session, own, argc, argv, query);
     free(in.lines.items);
     free(in.names.items);
     return status;

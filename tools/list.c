@@ -1,5 +1,5 @@
 #include "command.h"
-#include "subject.h"
+#include "program.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,10 +59,8 @@ static frag_status list_param(const frag_program *program, const frag_param *par
 
 static frag_status list_params(const frag_program *program, double time, frag_error *error) {
     const frag_shader *shader = frag_program_shader(program);
-    frag_error title; /* a file's name may hold anything, and messages are made printable */
-    frag_error_set(&title, "%s%s%s", shader->name, shader->summary ? ": " : "",
-                   shader->summary ? shader->summary : "");
-    puts(title.message);
+    print_line(stdout, "%s%s%s", shader->name, shader->summary ? ": " : "",
+               shader->summary ? shader->summary : "");
     if (frag_program_host(program)) printf("Host: %s\n", frag_program_host(program));
     printf("\n%s\n", shader->param_count ? "Parameters for -p, with their defaults:"
                                          : "It has no parameters.");
@@ -80,7 +78,7 @@ static int run(int argc, char **argv) {
     request asked;
     frag_program *program = NULL;
     frag_status status = request_parse(&asked, REQUEST_SHADER, argc, argv, &error);
-    if (status == FRAG_OK) status = subject_open(&program, &asked, &error);
+    if (status == FRAG_OK) status = open_program(&program, &asked, &error);
     if (status == FRAG_OK) status = list_params(program, asked.job.time, &error);
     frag_program_free(program);
     request_free(&asked);

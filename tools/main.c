@@ -4,6 +4,7 @@
 #include "outputs.h"
 #include "system/abi.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -17,6 +18,16 @@ static const command *const commands[] = {
     &list_command,    &render_command, &view_command,    &compare_command, &test_command,
     &convert_command, &port_command,   &inspect_command, &profile_command,
 };
+
+void print_line(FILE *to, const char *format, ...) {
+    frag_error line;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line.message, sizeof line.message, format, arguments);
+    va_end(arguments);
+    frag_error_set(&line, "%s", line.message);
+    fprintf(to, "%s\n", line.message);
+}
 
 int report(frag_status status, const frag_error *error) {
     if (status == FRAG_OK) return EXIT_SAME;

@@ -44,7 +44,8 @@ static frag_status unknown_option(const char *word, const char *command_name,
                      command_name, word, command_name);
 }
 
-/* getopt takes --frame for --frames, and -output=a for -o utput=a. Such guesses are often wrong. */
+/* getopt takes --frame for --frames, and -output=a for -o utput=a. Both are refused, as they are
+ * rarely what was meant. */
 static bool is_guess(const char *word, const struct option *options, int index) {
     const char *name = word + strspn(word, "-");
     size_t length = strcspn(name, "=");

@@ -64,10 +64,14 @@ void clean_up_files(void) {
     frag_remove_folder(scratch_folder);
 }
 
+frag_file_format output_format(const char *path, frag_file_format given) {
+    if (!given && path) frag_file_format_from_path(&given, path, NULL);
+    return given;
+}
+
 void note_lost_color(const char *path, frag_write_options options) {
-    frag_file_format format = options.format;
-    if (!format) frag_file_format_from_path(&format, path, NULL);
-    if (format > FRAG_FILE_APNG && !frag_color_tag_is_srgb(&options.color))
+    if (output_format(path, options.format) > FRAG_FILE_APNG &&
+        !frag_color_tag_is_srgb(&options.color))
         fputs("softfrag: only PNG can carry the input's colour profile, so the colours may look "
               "different\n",
               stderr);

@@ -23,6 +23,10 @@ frag_status make_scratch_folder(const char **folder, frag_error *error);
 /* Removes the unfinished outputs and the scratch folder. */
 void clean_up_files(void);
 
+/* The given format, or else the extension's; FRAG_FILE_AUTO if there is neither. `path` may be
+ * NULL. */
+frag_file_format output_format(const char *path, frag_file_format given);
+
 /* Tells the user if the options have a colour tag that matters, and that the file cannot hold. */
 void note_lost_color(const char *path, frag_write_options options);
 

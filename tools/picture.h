@@ -1,4 +1,4 @@
-/* Writing an image at another size, or in another kind of light. */
+/* Writing an image, resized and tone-mapped if the options ask. */
 #ifndef TOOLS_PICTURE_H
 #define TOOLS_PICTURE_H
 

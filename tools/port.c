@@ -51,7 +51,7 @@ static frag_status parse_porting(porting *p, int argc, char **argv, frag_error *
     return FRAG_OK;
 }
 
-/* A name that the user did not choose must not cost them a file of their own. */
+/* The user did not name the header, so it may replace only one that `port` wrote. */
 static bool may_replace(const char *path) {
     char start[sizeof FRAG_PORTED_BANNER] = "";
     if (!frag_exists(path)) return true;
@@ -67,20 +67,19 @@ static const char *usual_header(const char *output, char path[FRAG_MAX_PATH]) {
     if (!frag_has_extension(output, "c")) return NULL;
     snprintf(path, FRAG_MAX_PATH, "%.*sh", (int)strlen(output) - 1, output);
     if (may_replace(path)) return path;
-    frag_error note; /* a file's name may hold anything, and messages are made printable */
-    frag_error_set(&note, "%s is not from `port`, so it is kept; name the header with --header",
-                   path);
-    fprintf(stderr, "softfrag: %s\n", note.message);
+    print_line(stderr,
+               "softfrag: %s is not from `port`, so it is kept; name the header with --header",
+               path);
     return NULL;
 }
 
 static frag_status save(const porting *p, frag_error *error) {
     char beside[FRAG_MAX_PATH];
-    FRAG_TRY(keep_inputs(&p->inputs, p->output, error));
+    FRAG_TRY(refuse_overwrite(&p->inputs, p->output, error));
     const char *header = p->header_path ? p->header_path : usual_header(p->output, beside);
     if (header && is_same_file(header, p->output))
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "the header needs a file of its own");
-    if (header) FRAG_TRY(keep_inputs(&p->inputs, header, error));
+    if (header) FRAG_TRY(refuse_overwrite(&p->inputs, header, error));
     if (header) FRAG_TRY(frag_file_save(header, p->header, strlen(p->header), error));
     return frag_file_save(p->output, p->text, strlen(p->text), error);
 }

@@ -1,5 +1,5 @@
 /* What one pixel did, for people and as JSON. */
-#include "inquiry.h"
+#include "debug_session.h"
 
 #include <math.h>
 #include <stdio.h>

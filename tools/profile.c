@@ -1,5 +1,5 @@
 #include "command.h"
-#include "inquiry.h"
+#include "debug_session.h"
 #include "outputs.h"
 #include "picture.h"
 #include "safeguards.h"
@@ -9,7 +9,7 @@
 #include <string.h>
 
 typedef struct profiling {
-    inquiry inquiry; /* first, as `ask` is given this */
+    debug_session session; /* first, as `query` is given this */
     const char *output;
     int top;
 } profiling;
@@ -18,7 +18,7 @@ static double mean_of(const frag_loop_count *loop) {
     return (double)loop->iterations / (double)loop->entries;
 }
 
-static int wider(int width, frag_line line) {
+static int widen_for_label(int width, frag_line line) {
     const int length = (int)strlen(label_of(line, NULL).text);
     return length > width ? length : width;
 }
@@ -27,7 +27,7 @@ static void print_lines(const frag_profile *profile, int top) {
     const int count = profile->line_count < top ? profile->line_count : top;
     int width = 0;
     double rest = 0;
-    for (int i = 0; i < count; i++) width = wider(width, profile->lines[i].line);
+    for (int i = 0; i < count; i++) width = widen_for_label(width, profile->lines[i].line);
     for (int i = 0; i < profile->line_count; i++) {
         const frag_line_cost *each = &profile->lines[i];
         if (i < count)
@@ -42,7 +42,8 @@ static void print_lines(const frag_profile *profile, int top) {
 
 static void print_loops(const frag_profile *profile) {
     int width = 0;
-    for (int i = 0; i < profile->loop_count; i++) width = wider(width, profile->loops[i].line);
+    for (int i = 0; i < profile->loop_count; i++)
+        width = widen_for_label(width, profile->loops[i].line);
     if (profile->loop_count) puts("\n   mean    most  iterations of each loop");
     for (const frag_loop_count *loop = profile->loops; loop < profile->loops + profile->loop_count;
          loop++)
@@ -91,14 +92,14 @@ static frag_status check_output(const profiling *p, frag_error *error) {
     if (strcmp(p->output, "-") == 0)
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "the lines go to standard output, so give the picture a file's name");
-    FRAG_TRY(keep_inputs(&p->inquiry.inputs, p->output, error));
+    FRAG_TRY(refuse_overwrite(&p->session.inputs, p->output, error));
     return frag_file_format_from_path(&format, p->output, error);
 }
 
 static frag_status save_heat(const profiling *p, const frag_profile *profile, frag_error *error) {
     frag_image image;
-    picture_options options = {.writing = p->inquiry.asked.writing};
-    options.writing.cpu = p->inquiry.job.cpu;
+    picture_options options = {.writing = p->session.asked.writing};
+    options.writing.cpu = p->session.job.cpu;
     FRAG_TRY(frag_profile_paint(&image, profile, error));
     const frag_status status =
         close_outputs(write_picture(&image, p->output, options, error), error);
@@ -106,13 +107,13 @@ static frag_status save_heat(const profiling *p, const frag_profile *profile, fr
     return status;
 }
 
-static frag_status ask(inquiry *q, frag_error *error) {
-    const profiling *p = (const profiling *)q;
+static frag_status query(debug_session *s, frag_error *error) {
+    const profiling *p = (const profiling *)s;
     const frag_profile *profile;
     if (p->output) FRAG_TRY(check_output(p, error));
-    FRAG_TRY(frag_profile_frame(&profile, q->inspector, &q->job, q->pass, error));
+    FRAG_TRY(frag_profile_frame(&profile, s->inspector, &s->job, s->pass, error));
     if (p->output) FRAG_TRY(save_heat(p, profile, error));
-    if (q->json)
+    if (s->json)
         print_json_profile(profile);
     else
         print_profile(profile, p->top);
@@ -123,9 +124,9 @@ static int run(int argc, char **argv) {
     profiling p = {.top = 20};
     const option_rule own[] = {{"output", read_text, .to = &p.output, .letter = 'o'},
                                {"top", read_whole, .to = &p.top, 1, INT_MAX},
-                               INQUIRY_OPTIONS(p.inquiry),
+                               DEBUG_OPTIONS(p.session),
                                {0}};
-    return run_inquiry(&p.inquiry, own, argc, argv, ask);
+    return run_debug_session(&p.session, own, argc, argv, query);
 }
 
 const command profile_command = {

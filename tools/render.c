@@ -3,9 +3,9 @@
 #include "command.h"
 #include "frame_files.h"
 #include "outputs.h"
+#include "program.h"
 #include "progress.h"
 #include "safeguards.h"
-#include "subject.h"
 
 #include <string.h>
 
@@ -48,7 +48,7 @@ static frag_status render_wanted_frames(const request *asked, frag_job job, frag
     return status;
 }
 
-/* Only as many frames as come are rendered, so there is no telling which files to look for. */
+/* A run from a pipe, whose length is not known in advance. */
 static frag_status render_stream(const request *asked, const frag_job *job, frag_error *error) {
     if (asked->skip_existing && frag_path_is_sequence(asked->output))
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
@@ -83,10 +83,10 @@ static frag_status save_sound(const request *asked, const frag_sound *sound, fra
 }
 
 /* With `-s input` the shader is a filter, so its colours mean what the image's did. */
-static frag_status render_subject(request asked, frag_program *program, const file_set *inputs,
+static frag_status render_program(request asked, frag_program *program, const file_set *inputs,
                                   frag_error *error) {
     frag_job job;
-    FRAG_TRY(subject_job(program, &asked, &job, error));
+    FRAG_TRY(make_job(program, &asked, &job, error));
     job.timeout = 0; /* the time limit is part of `cancel`, and began earlier */
     job.cancel = catch_interrupts();
     FRAG_TRY(check_frame_paths(&asked, program, &job, inputs, error));
@@ -94,7 +94,7 @@ static frag_status render_subject(request asked, frag_program *program, const fi
     if (request_format(&asked) == FRAG_FILE_WAV)
         return save_sound(&asked, asked.writing.sound, error);
     const known_file *filtered =
-        asked.size_of_input ? file_set_find(inputs, subject_first_image(program, NULL)) : NULL;
+        asked.size_of_input ? file_set_find(inputs, first_image(program, NULL)) : NULL;
     if (filtered) asked.writing.color = filtered->color;
     note_lost_color(asked.output, asked.writing);
     return job.until ? render_stream(&asked, &job, error)
@@ -102,13 +102,13 @@ static frag_status render_subject(request asked, frag_program *program, const fi
 }
 
 frag_status render_request(const request *asked, file_set *inputs, frag_error *error) {
-    request settled = *asked;
+    request resolved = *asked;
     frag_program *program;
     set_time_limit(asked->job.timeout);
     collect_inputs(inputs);
-    frag_status status = subject_open(&program, &settled, error);
+    frag_status status = open_program(&program, &resolved, error);
     stop_collecting();
-    if (status == FRAG_OK) status = render_subject(settled, program, inputs, error);
+    if (status == FRAG_OK) status = render_program(resolved, program, inputs, error);
     frag_program_free(program);
     return end_time_limit(status, asked->shader, error);
 }
@@ -118,7 +118,7 @@ static frag_status check_output(const request *asked, frag_error *error) {
     if (!output)
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "say where the picture goes, as in -o out.png");
-    FRAG_TRY(keep_terminal(output, error));
+    FRAG_TRY(refuse_terminal(output, error));
     if (asked->job.frames > 1 && strstr(output, "##") && !frag_path_is_sequence(output))
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "write a frame's number as %%04d, not as #### in %s", output);

@@ -1,5 +1,7 @@
 #include "request.h"
 
+#include "outputs.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -90,9 +92,7 @@ frag_status request_parse_with(request *asked, const option_rule *own, int argc,
 }
 
 frag_file_format request_format(const request *asked) {
-    frag_file_format format = asked->writing.format;
-    if (!format && asked->output) frag_file_format_from_path(&format, asked->output, NULL);
-    return format;
+    return output_format(asked->output, asked->writing.format);
 }
 
 void request_free(request *asked) {

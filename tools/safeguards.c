@@ -33,7 +33,7 @@ void collect_inputs(file_set *inputs) {
 void stop_collecting(void) { frag_watch_reads(NULL); }
 
 /* Writing to a pipe or a device replaces nothing. */
-frag_status keep_inputs(const file_set *inputs, const char *output, frag_error *error) {
+frag_status refuse_overwrite(const file_set *inputs, const char *output, frag_error *error) {
     bool replaces =
         strcmp(output, "-") != 0 && (!frag_exists(output) || frag_is_regular_file(output));
     if (!replaces || !file_set_find(inputs, output)) return FRAG_OK;
@@ -41,7 +41,7 @@ frag_status keep_inputs(const file_set *inputs, const char *output, frag_error *
                      "writing %s would replace an input; give another name", output);
 }
 
-frag_status keep_terminal(const char *output, frag_error *error) {
+frag_status refuse_terminal(const char *output, frag_error *error) {
     if (!output || strcmp(output, "-") != 0 || !is_console(stdout)) return FRAG_OK;
     return frag_fail(error, FRAG_ERROR_ARGUMENT,
                      "- would write pixels to the terminal; pipe them, or try `softfrag view`");

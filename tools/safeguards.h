@@ -1,4 +1,4 @@
-/* Outputs that a user cannot have meant. Every command follows one rule: it collects the files that
+/* Refusing harmful outputs. Every command follows one rule: it collects the files that
  * it reads, however they came to be read, and then writes none of them. */
 #ifndef TOOLS_SAFEGUARDS_H
 #define TOOLS_SAFEGUARDS_H
@@ -11,9 +11,9 @@ void collect_inputs(file_set *inputs);
 void stop_collecting(void);
 
 /* Refuses an output that would replace one of the inputs. */
-frag_status keep_inputs(const file_set *inputs, const char *output, frag_error *error);
+frag_status refuse_overwrite(const file_set *inputs, const char *output, frag_error *error);
 
 /* Refuses "-" where standard output is a terminal. `output` may be NULL. */
-frag_status keep_terminal(const char *output, frag_error *error);
+frag_status refuse_terminal(const char *output, frag_error *error);
 
 #endif

@@ -1,5 +1,5 @@
-/* A run has two stages. Every line is rendered and judged, and only then is anything written, since
- * only then is it known which files the lines read. */
+/* A run has two stages. Every line is rendered and compared, and only then is anything written,
+ * since only then is it known which files the lines read. */
 #include "command.h"
 #include "golden.h"
 #include "manifest.h"
@@ -17,12 +17,12 @@ typedef struct suite {
     frag_cpu cpu;
     const char *scratch;
     suite_files files;
-    golden_case *cases, **end; /* those that have been judged, in order */
+    golden_case *cases, **end; /* those that have run, in order */
     bool clashes;              /* a golden is also another golden, or an input */
     int passed, failed, broken;
 } suite;
 
-/* A broken line is reported, and the others still run. Returns whether it is sound. */
+/* A broken line is reported, and the others still run. Returns whether it is fine. */
 static bool check_line(suite *s, int line, frag_status status, frag_error *error) {
     if (status == FRAG_OK) return true;
     frag_error_prefix(error, "%s:%d", s->path, line);
@@ -39,57 +39,58 @@ static frag_status claim_golden(suite *s, const char *name, frag_error *error) {
                      name);
 }
 
-static frag_status judge_case(suite *s, golden_case c, request *asked, frag_error *error) {
+static frag_status run_case(suite *s, golden_case c, request *asked, frag_error *error) {
     if (s->cpu.threads) asked->job.cpu.threads = s->cpu.threads;
     if (s->cpu.isa) asked->job.cpu.isa = s->cpu.isa;
     FRAG_TRY(golden_prepare(&c, asked, error));
     FRAG_TRY(claim_golden(s, c.name, error));
-    FRAG_TRY(golden_judge(&c, asked, &s->files.inputs, s->update, error));
+    FRAG_TRY(golden_run(&c, asked, &s->files.inputs, s->update, error));
     if (!(*s->end = malloc(sizeof c))) return frag_fail_memory(error);
     **s->end = c;
     s->end = &(*s->end)->next;
     return FRAG_OK;
 }
 
-static frag_status judge_line(suite *s, manifest *m, frag_error *error) {
+static frag_status run_line(suite *s, manifest *m, frag_error *error) {
     golden_case c = {.name = m->words[0], .line = m->line, .scratch = s->scratch};
     int skipped = m->count > 1 && strcmp(m->words[1], "render") == 0;
     m->words[skipped] = (char[]){"test"};
     request asked;
     frag_status status =
         request_parse(&asked, REQUEST_GOLDEN, m->count - skipped, m->words + skipped, error);
-    if (status == FRAG_OK) status = judge_case(s, c, &asked, error);
+    if (status == FRAG_OK) status = run_case(s, c, &asked, error);
     request_free(&asked);
     return status;
 }
 
-static void judge_lines(suite *s, manifest *m) {
+static void run_lines(suite *s, manifest *m) {
     while (!caught_interrupt()) {
         frag_error error = {0};
         frag_status status = manifest_next(m, &error);
         if (status == FRAG_OK && m->count == 0) return;
-        if (status == FRAG_OK) status = judge_line(s, m, &error);
+        if (status == FRAG_OK) status = run_line(s, m, &error);
         check_line(s, m->line, status, &error);
     }
 }
 
 static frag_status check_update(suite *s, frag_error *error) {
     for (const golden_case *c = s->cases; c; c = c->next)
-        s->clashes |= !check_line(s, c->line, keep_inputs(&s->files.inputs, c->name, error), error);
+        s->clashes |=
+            !check_line(s, c->line, refuse_overwrite(&s->files.inputs, c->name, error), error);
     if (!s->clashes) return FRAG_OK;
     return frag_fail(error, FRAG_ERROR_ARGUMENT,
                      "nothing was updated; give each golden a file of its own");
 }
 
-/* All old evidence goes first, as a.png and a.pfm share the name a.diff.png. */
+/* All old artifacts go first, as a.png and a.pfm share the name a.diff.png. */
 static frag_status write_results(suite *s, frag_error *error) {
     if (s->update) FRAG_TRY(check_update(s, error));
     for (const golden_case *c = s->cases; c; c = c->next)
-        FRAG_TRY(golden_clear_evidence(c, &s->files, error));
+        FRAG_TRY(golden_clear_artifacts(c, &s->files, error));
     for (const golden_case *c = s->cases; c && !caught_interrupt(); c = c->next) {
         frag_status status = c->same     ? FRAG_OK
                              : s->update ? golden_update(c, error)
-                                         : golden_leave_evidence(c, &s->files, error);
+                                         : golden_write_artifacts(c, &s->files, error);
         if (check_line(s, c->line, status, error))
             ++*(c->same || s->update ? &s->passed : &s->failed);
     }
@@ -107,7 +108,7 @@ static frag_status run_manifest(suite *s, manifest *m, frag_error *error) {
     frag_path_cut_to_folder(folder);
     if (!frag_enter_folder(folder))
         return frag_fail_errno(error, "cannot enter the folder of %s", s->path);
-    judge_lines(s, m);
+    run_lines(s, m);
     FRAG_TRY(check_stop(error));
     if (!s->cases && !s->broken)
         return frag_fail(error, FRAG_ERROR_DATA, "%s has no cases", s->path);

@@ -1,6 +1,6 @@
 #include "advice.h"
 #include "command.h"
-#include "subject.h"
+#include "program.h"
 #include "terminal.h"
 #include "watch.h"
 
@@ -14,7 +14,7 @@ typedef struct viewer {
     request asked;
     frag_program *program; /* the last version that loaded */
     uint64_t stamp;
-    frag_error trouble; /* shown while its message is not empty */
+    frag_error problem; /* shown while its message is not empty */
     int columns, rows;
     frag_image picture, shown;
     int frame;
@@ -42,12 +42,12 @@ static void start_over(viewer *v) {
 static frag_status reload(viewer *v) {
     frag_program *fresh;
     v->stamp = sources_stamp(&v->asked);
-    frag_status status = subject_open(&fresh, &v->asked, &v->trouble);
+    frag_status status = open_program(&fresh, &v->asked, &v->problem);
     if (v->asked.job.fps == 0) v->asked.job.fps = 60;
     if (status == FRAG_OK) {
         frag_program_free(v->program);
         v->program = fresh;
-        v->trouble = (frag_error){0};
+        v->problem = (frag_error){0};
     }
     start_over(v);
     return status;
@@ -67,14 +67,14 @@ static frag_status follow_size(viewer *v, frag_error *error) {
     return frag_image_create(&v->shown, columns, v->asked.job.height, FRAG_RGBA8, error);
 }
 
-/* A slow frame gives way to a key, so that quitting never has to wait. */
-static bool should_give_way(void *user) {
+/* A key cancels a slow frame, so that quitting never has to wait. */
+static bool should_cancel(void *user) {
     const viewer *v = user;
     return caught_interrupt() ||
            (frag_seconds() > v->render_started + 0.25 && terminal_has_input());
 }
 
-static void lay_over_checks(const frag_image *image) {
+static void composite_over_checkerboard(const frag_image *image) {
     for (int y = 0; y < image->height; y++) {
         uint8_t *pixel = frag_image_row(image, y);
         for (int x = 0; x < image->width; x++, pixel += 4) {
@@ -87,13 +87,13 @@ static void lay_over_checks(const frag_image *image) {
 
 static frag_status render_picture(viewer *v, frag_error *error) {
     frag_job job;
-    FRAG_TRY(subject_job(v->program, &v->asked, &job, error));
+    FRAG_TRY(make_job(v->program, &v->asked, &job, error));
     job.first_frame = v->frame;
-    job.cancel = (frag_stop){should_give_way, v};
+    job.cancel = (frag_stop){should_cancel, v};
     v->render_started = frag_seconds();
     memset(v->picture.pixels, 0, (size_t)v->picture.stride * (size_t)v->picture.height);
     FRAG_TRY(frag_render(&job, &v->picture, error));
-    lay_over_checks(&v->picture);
+    composite_over_checkerboard(&v->picture);
     return FRAG_OK;
 }
 
@@ -112,7 +112,7 @@ static frag_status draw(viewer *v, frag_error *error) {
     frag_status status = v->program ? render_picture(v, error) : FRAG_OK;
     if (status == FRAG_ERROR_CANCELLED) return FRAG_OK;
     if (status != FRAG_OK && !v->stamp) return status;
-    if (status != FRAG_OK) v->trouble = *error;
+    if (status != FRAG_OK) v->problem = *error;
     if (status == FRAG_OK) {
         frag_image before = v->shown;
         v->shown = v->picture;
@@ -120,9 +120,9 @@ static frag_status draw(viewer *v, frag_error *error) {
     }
     terminal_draw(&v->shown, v->redraw_all || status != FRAG_OK ? NULL : &v->picture);
     v->stale = v->redraw_all = false;
-    const frag_error told = with_hint(&v->trouble);
+    const frag_error told = with_hint(&v->problem);
     terminal_text(0, told.message);
-    draw_status(v, v->trouble.message[0] ? "waiting for a save at"
+    draw_status(v, v->problem.message[0] ? "waiting for a save at"
                    : v->paused           ? "paused at"
                                          : "playing");
     return FRAG_OK;
@@ -139,7 +139,7 @@ static void take_key(viewer *v, int key) {
 
 /* Playing follows the clock and drops frames, unless each frame needs the one before. */
 static void advance(viewer *v) {
-    if (v->paused || v->trouble.message[0]) return;
+    if (v->paused || v->problem.message[0]) return;
     double due = fmin((frag_seconds() - v->origin) * v->asked.job.fps, FRAG_MAX_FRAMES - 1);
     if ((int)due <= v->frame) return;
     if (is_stepped(v))
@@ -171,9 +171,9 @@ static frag_status play(viewer *v, frag_error *error) {
 static frag_status view(viewer *v, int argc, char **argv, frag_error *error) {
     FRAG_TRY(request_parse(&v->asked, REQUEST_SHADER, argc, argv, error));
     frag_status status = reload(v);
-    /* Only a fault in the source is worth waiting out. */
+    /* An error in the source is shown until the next save. Any other ends the command. */
     if (status != FRAG_OK && (status != FRAG_ERROR_DATA || !v->stamp)) {
-        *error = v->trouble;
+        *error = v->problem;
         return status;
     }
     catch_interrupts();

@@ -5,8 +5,8 @@
 #include <softfrag/feed.h>
 
 #define FRAG_SAMPLE_RATE 44100
-#define FRAG_MAX_SOUND_SECONDS \
-    43200 /* that are written or generated: a sample's number fits an int */
+/* The most that is written or generated, so that a sample's number fits an int. */
+#define FRAG_MAX_SOUND_SECONDS 43200
 
 typedef enum frag_ending {
     FRAG_ENDING_USUAL, /* a GIF or an APNG loops, and all else holds */

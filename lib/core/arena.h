@@ -7,7 +7,7 @@
 
 typedef struct frag_arena {
     struct frag_arena_block *newest;
-    bool failed; /* something gave NULL for want of memory, so one check can follow many copies */
+    bool failed; /* an allocation has failed, so one check can follow many copies */
 } frag_arena;
 
 /* Zeroed, and aligned as by malloc. */

@@ -97,8 +97,8 @@ frag_status frag_image_copy(const frag_image *to, const frag_image *from, frag_e
     if (to->width != from->width || to->height != from->height)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "cannot copy a %dx%d image into one of %dx%d",
                          from->width, from->height, to->width, to->height);
-    frag_floats hosts = frag_floats_enter();
+    frag_floats saved = frag_floats_enter();
     frag_rows_convert(frag_isa_best(), to, from);
-    frag_floats_leave(&hosts);
+    frag_floats_leave(&saved);
     return FRAG_OK;
 }

@@ -10,7 +10,7 @@ frag_status frag_image_check(const frag_image *image, frag_error *error);
 /* The same, but it also takes an image of depths. */
 frag_status frag_image_check_layout(const frag_image *image, frag_error *error);
 
-/* The stride, with 0 spelled out. */
+/* The stride in bytes, also for a packed image whose `stride` is 0. */
 ptrdiff_t frag_image_stride(const frag_image *image);
 
 /* calloc, on huge pages if the block is large. Release it with free. */

@@ -6,7 +6,7 @@
 
 #include <softfrag/lanes.h>
 
-/* The formats differ. */
+/* The two formats must differ. */
 LANE_FN void convert_lanes(void *to, frag_format to_format, const void *from,
                            frag_format from_format) {
     vuint words[4] = {0};

@@ -41,7 +41,7 @@ static void record_failure(loop *run, int index, frag_status status, const frag_
 
 /* Takes tasks until none is left, or the clock passes `until` if that is not 0. */
 static void work(loop *run, int worker, double until) {
-    frag_floats hosts = frag_floats_enter();
+    frag_floats saved = frag_floats_enter();
     const frag_read_watch *own_watch = frag_watch_reads(run->watch);
     frag_error error;
     error.message[0] = '\0';
@@ -51,7 +51,7 @@ static void work(loop *run, int worker, double until) {
         if (status != FRAG_OK) record_failure(run, index, status, &error);
     }
     frag_watch_reads(own_watch);
-    frag_floats_leave(&hosts);
+    frag_floats_leave(&saved);
 }
 
 static void share_work(void *run, int worker) {

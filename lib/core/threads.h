@@ -15,13 +15,13 @@ typedef frag_status frag_task(void *context, int index, int worker, frag_error *
 frag_status frag_parallel_for(int count, int threads, frag_task *task, void *context,
                               frag_error *error);
 
-/* The same, for a loop that may be over before other threads could start: unless a team stands by,
- * this thread begins alone. */
+/* The same, for a loop that may be over before other threads could start: outside frag_with_team,
+ * this thread begins alone, and wakes others only if work is left. */
 frag_status frag_parallel_for_brief(int count, int threads, frag_task *task, void *context,
                                     frag_error *error);
 
-/* Calls `body` on this thread, with a team standing by for all the loops that it runs: the same
- * threads serve each loop, and stay awake through short gaps. Inside a team, this just calls
+/* Calls `body` on this thread, with a team of workers reserved for all the loops that it runs: the
+ * same threads serve each loop, and stay awake through short gaps. Inside a team, this just calls
  * `body`. */
 typedef frag_status frag_team_body(void *context, frag_error *error);
 frag_status frag_with_team(int threads, frag_team_body *body, void *context, frag_error *error);

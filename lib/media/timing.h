@@ -16,7 +16,8 @@ static inline int64_t frag_sample_at(double seconds) {
     return (int64_t)round(fmax(fmin(seconds, 1e12), -1e12) * FRAG_SAMPLE_RATE);
 }
 
-/* The clip's own, with the ending spelled out. It may be changed between renders. */
+/* The clip's own, where the ending is never FRAG_ENDING_USUAL. It may be changed between renders.
+ */
 frag_timing *frag_clip_timing(frag_clip *clip);
 
 /* How many frames of a run from `time` come before the clip's end. It must not be streamed. */

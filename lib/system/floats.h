@@ -10,8 +10,8 @@ typedef fenv_t frag_floats;
 #endif
 
 /* Makes this thread round to nearest with denormals on, whatever the host program has set, until
- * frag_floats_leave. Tasks need not: they always run so. */
+ * frag_floats_leave. The tasks of a parallel loop run that way already. */
 frag_floats frag_floats_enter(void);
-void frag_floats_leave(const frag_floats *hosts);
+void frag_floats_leave(const frag_floats *saved);
 
 #endif

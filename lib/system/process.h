@@ -23,7 +23,7 @@ bool frag_process_start(frag_process *process, char *const words[], const frag_h
 typedef struct frag_exit {
     int status;
     int signal; /* that ended it, or 0 */
-    bool lost;  /* to a host program that ignores SIGCHLD, or reaps every child itself */
+    bool lost;  /* the status is unknown: the host ignores SIGCHLD, or reaps children itself */
 } frag_exit;
 
 /* Closes its input and waits for it to end. It is killed if `stop` asks. Its output

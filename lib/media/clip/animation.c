@@ -16,11 +16,11 @@ typedef struct animation {
 } animation;
 
 /* The chunk that makes a PNG an animation comes before the pixels. */
-bool frag_starts_animation(frag_inflow *in) {
-    frag_cursor start = frag_inflow_peek(in, strlen(FRAG_PNG_SIGNATURE));
+bool frag_starts_animation(frag_istream *in) {
+    frag_cursor start = frag_istream_peek(in, strlen(FRAG_PNG_SIGNATURE));
     if (!FRAG_CURSOR_MATCH(&start, FRAG_PNG_SIGNATURE)) return false;
     for (uint64_t at = strlen(FRAG_PNG_SIGNATURE); at < FRAG_MAX_IMAGE_FILE / 64;) {
-        frag_cursor chunk = frag_inflow_peek(in, (size_t)at + 8);
+        frag_cursor chunk = frag_istream_peek(in, (size_t)at + 8);
         if (!frag_cursor_take(&chunk, (size_t)at) || frag_cursor_left(&chunk) < 8) break;
         if (memcmp(chunk.at + 4, "IDAT", 4) == 0) break;
         if (memcmp(chunk.at + 4, "acTL", 4) == 0) return true;
@@ -34,8 +34,8 @@ static frag_status name_failure(const frag_source *source, frag_status status, f
     return status;
 }
 
-static frag_status rewind_animation(frag_source *source, double place, frag_error *error) {
-    (void)place;
+static frag_status rewind_animation(frag_source *source, double position, frag_error *error) {
+    (void)position;
     animation *a = (animation *)source;
     frag_cursor file = a->file;
     a->next = 0;
@@ -59,15 +59,15 @@ static frag_status read_frame(frag_source *source, frag_source_frame *frame, fra
 
 static void close_animation(frag_source *source) { frag_apng_close(&((animation *)source)->apng); }
 
-frag_status frag_animation_open(frag_source **source, frag_inflow *in, frag_error *error) {
+frag_status frag_animation_open(frag_source **source, frag_istream *in, frag_error *error) {
     animation *a = frag_source_create(source, sizeof *a, in);
     if (!a) return frag_fail_memory(error);
     frag_source *made = &a->source;
     if (made->in.size > FRAG_MAX_IMAGE_FILE)
         return frag_fail(error, FRAG_ERROR_LIMIT, "%s: larger than the limit of %zu MB", made->name,
                          FRAG_MAX_IMAGE_FILE >> 20);
-    a->file = frag_inflow_peek(&made->in, FRAG_MAX_IMAGE_FILE);
-    FRAG_TRY(frag_inflow_check(&made->in, error));
+    a->file = frag_istream_peek(&made->in, FRAG_MAX_IMAGE_FILE);
+    FRAG_TRY(frag_istream_check(&made->in, error));
     FRAG_TRY(frag_note_read(made->name,
                             (frag_bytes){(char *)a->file.at, frag_cursor_left(&a->file)}, error));
     made->read = read_frame, made->seek = rewind_animation, made->close = close_animation;

@@ -29,61 +29,61 @@ struct frag_clip {
     frag_mutex lock; /* guards the rest */
     frag_readahead ahead;
     double length;           /* the source's, or less once its pictures have run out */
-    bool lost;               /* it has to seek before it can read on */
-    int run;                 /* pictures since the last seek */
+    bool must_seek;          /* the source's position is not known */
+    int reads;               /* since the last seek */
     frag_source_frame frame; /* the last that was read */
     shown_picture *current;  /* that frame, or NULL if it has not been shown */
     shown_picture *pictures;
 };
 
-static double units_a_second(const frag_clip *clip, double fps) {
+static double units_per_second(const frag_clip *clip, double fps) {
     return clip->source->timed ? 1 : clip->source->info.fps > 0 ? clip->source->info.fps : fps;
 }
 
 /* Files round their times, and cameras' clocks jitter, so a picture counts as due a little early.
  * At the clip's own rate it may be more, so that pictures and frames stay one for one. */
-static double slack(const frag_clip *clip, double fps) {
+static double tolerance(const frag_clip *clip, double fps) {
     const frag_source *source = clip->source;
     if (!source->timed) return 1e-4;
     const double quarter = 0.25 / source->info.fps;
     return fabs(fps / source->info.fps - 1) < 1e-6 ? quarter : fmin(quarter, 1e-3);
 }
 
-static double place_at(const frag_clip *clip, double time, double fps) {
-    return (time - clip->timing.start) * units_a_second(clip, fps) + slack(clip, fps);
+static double position_at(const frag_clip *clip, double time, double fps) {
+    return (time - clip->timing.start) * units_per_second(clip, fps) + tolerance(clip, fps);
 }
 
 static frag_status read_next(frag_clip *clip, bool *found, frag_stop stop, frag_error *error) {
     if (frag_is_stopped(stop))
         return frag_fail(error, FRAG_ERROR_CANCELLED, "%s: cancelled", clip->source->name);
     frag_status status =
-        frag_readahead_next(&clip->ahead, &clip->frame, clip->run++ > 0, found, stop, error);
+        frag_readahead_next(&clip->ahead, &clip->frame, clip->reads++ > 0, found, stop, error);
     if (*found) clip->current = NULL;
-    clip->lost = status != FRAG_OK && clip->source->seek;
+    clip->must_seek = status != FRAG_OK && clip->source->seek;
     return status;
 }
 
-/* Reads up to the picture at `place`, or to the last. */
-static frag_status move_to(frag_clip *clip, double place, frag_stop stop, frag_error *error) {
+/* Reads up to the picture at `position`, or to the last. */
+static frag_status move_to(frag_clip *clip, double position, frag_stop stop, frag_error *error) {
     const frag_source *source = clip->source;
     frag_source_frame *frame = &clip->frame;
-    const bool far = place >= frame->end + source->reach + FRAG_FRAMES_AHEAD;
-    if (clip->lost || place < frame->start || (far && source->seek)) {
+    const bool is_far = position >= frame->end + source->seek_cost + FRAG_FRAMES_AHEAD;
+    if (clip->must_seek || position < frame->start || (is_far && source->seek)) {
         if (!source->seek)
             return frag_fail(error, FRAG_ERROR_UNSUPPORTED,
                              "%s is a pipe, so it cannot go back to an earlier frame",
                              source->name);
-        clip->lost = true;
-        clip->run = 0;
-        FRAG_TRY(frag_readahead_seek(&clip->ahead, place, stop, error));
+        clip->must_seek = true;
+        clip->reads = 0;
+        FRAG_TRY(frag_readahead_seek(&clip->ahead, position, stop, error));
         frame->start = frame->end = -1;
     }
-    for (bool found = true; found && place >= frame->end;)
+    for (bool found = true; found && position >= frame->end;)
         FRAG_TRY(read_next(clip, &found, stop, error));
     if (frame->end <= 0)
-        return clip->lost = source->seek != NULL,
+        return clip->must_seek = source->seek != NULL,
                frag_fail(error, FRAG_ERROR_DATA, "%s has no frames", source->name);
-    if (place >= frame->end && !source->seek) clip->length = frame->end;
+    if (position >= frame->end && !source->seek) clip->length = frame->end;
     return FRAG_OK;
 }
 
@@ -129,15 +129,16 @@ static frag_status show_frame(frag_clip *clip, frag_cpu cpu, frag_error *error) 
 
 static frag_status find_picture(frag_clip *clip, const frag_feed_request *request,
                                 frag_picture *picture, frag_error *error) {
-    const double units = units_a_second(clip, request->fps), early = slack(clip, request->fps);
-    const double due = place_at(clip, request->time, request->fps);
+    const double units = units_per_second(clip, request->fps),
+                 early = tolerance(clip, request->fps);
+    const double due = position_at(clip, request->time, request->fps);
     const bool loops = clip->timing.ending == FRAG_ENDING_LOOP;
-    const double place = loops ? frag_wrap_around(due, clip->length) : fmax(due, 0);
-    FRAG_TRY(move_to(clip, fmin(place, clip->length * (1 - 1e-12)), request->stop, error));
+    const double position = loops ? frag_wrap_around(due, clip->length) : fmax(due, 0);
+    FRAG_TRY(move_to(clip, fmin(position, clip->length * (1 - 1e-12)), request->stop, error));
     if (!clip->current) FRAG_TRY(show_frame(clip, request->cpu, error));
     clip->current->users++;
-    /* Worked out anew, so that it is exactly the time for a clip that starts at 0. */
-    const double played = request->time - clip->timing.start - (due - place) / units;
+    /* Computed from the request's time, so that the two are equal for a clip that starts at 0. */
+    const double played = request->time - clip->timing.start - (due - position) / units;
     *picture =
         (frag_picture){&clip->current->texture,
                        due < early && !loops ? 0 : fmax(fmin(played, clip->length / units), 0),
@@ -170,15 +171,15 @@ bool frag_is_clip(const char *path) {
     const frag_path_kind kind = frag_stat(path).kind;
     if (strcmp(path, "-") == 0 || kind == FRAG_PATH_PIPE || is_sequence(path)) return true;
     if (kind != FRAG_PATH_FILE || frag_is_sound(path)) return false;
-    frag_inflow in;
-    const bool found = frag_inflow_open(&in, path, (frag_stop){0}, NULL) == FRAG_OK &&
+    frag_istream in;
+    const bool found = frag_istream_open(&in, path, (frag_stop){0}, NULL) == FRAG_OK &&
                        (frag_container_of(&in) || frag_starts_y4m(&in) ||
                         frag_starts_animation(&in) || frag_has_several_pictures(&in));
-    frag_inflow_close(&in);
+    frag_istream_close(&in);
     return found;
 }
 
-static frag_status open_contents(frag_source **source, frag_inflow *in,
+static frag_status open_contents(frag_source **source, frag_istream *in,
                                  const frag_clip_options *options, frag_error *error) {
     const bool raw = options->width || options->height;
     if (!raw && frag_starts_animation(in)) return frag_animation_open(source, in, error);
@@ -191,15 +192,15 @@ static frag_status open_contents(frag_source **source, frag_inflow *in,
 static frag_status open_source(frag_source **source, const char *path,
                                const frag_clip_options *options, frag_error *error) {
     if (is_sequence(path)) return frag_sequence_open(source, path, error);
-    frag_inflow in;
-    frag_status status = frag_inflow_open(&in, path, options->stop, error);
+    frag_istream in;
+    frag_status status = frag_istream_open(&in, path, options->stop, error);
     if (status == FRAG_OK) status = open_contents(source, &in, options, error);
-    frag_inflow_close(&in);
+    frag_istream_close(&in);
     return status;
 }
 
-/* A pipe shows only by ending that it held a single picture. */
-static frag_status look_at_start(frag_clip *clip, frag_stop stop, frag_error *error) {
+/* Finds the size if only a picture gives it, and whether a pipe ends after that one picture. */
+static frag_status read_first_picture(frag_clip *clip, frag_stop stop, frag_error *error) {
     frag_source *source = clip->source;
     const frag_texture_shape *first = &clip->frame.texture.shape;
     const bool decodes = !source->planes.width;
@@ -212,7 +213,7 @@ static frag_status look_at_start(frag_clip *clip, frag_stop stop, frag_error *er
     source->in.stop = stop;
     source->info.still = !frag_find_next_picture(&source->in);
     source->in.stop = readers;
-    return frag_inflow_check(&source->in, error);
+    return frag_istream_check(&source->in, error);
 }
 
 static frag_status start(frag_clip *clip, const frag_clip_options *options, frag_error *error) {
@@ -228,8 +229,8 @@ static frag_status start(frag_clip *clip, const frag_clip_options *options, frag
     if (!clip->timing.ending)
         clip->timing.ending = source->loops ? FRAG_ENDING_LOOP : FRAG_ENDING_HOLD;
     clip->length = source->length;
-    clip->lost = source->seek != NULL;
-    FRAG_TRY(look_at_start(clip, options->stop, error));
+    clip->must_seek = source->seek != NULL;
+    FRAG_TRY(read_first_picture(clip, options->stop, error));
     clip->feed = (frag_feed){acquire, release, clip};
     clip->texture = (frag_texture){
         .sampler.wrap = FRAG_WRAP_CLAMP,
@@ -271,13 +272,13 @@ const frag_sound *frag_clip_sound(const frag_clip *clip) {
 }
 
 double frag_clip_duration(const frag_clip *clip, double fps) {
-    return clip->source->info.streamed ? 0 : clip->source->length / units_a_second(clip, fps);
+    return clip->source->info.streamed ? 0 : clip->source->length / units_per_second(clip, fps);
 }
 
 /* A clip's length is rounded as its times are, so a sliver of a frame at the end is left out. */
 double frag_clip_frames_left(const frag_clip *clip, double time, double fps) {
-    const double left = clip->source->length - slack(clip, fps) - place_at(clip, time, fps);
-    return ceil(left / units_a_second(clip, fps) * fps);
+    const double left = clip->source->length - tolerance(clip, fps) - position_at(clip, time, fps);
+    return ceil(left / units_per_second(clip, fps) * fps);
 }
 
 void frag_clip_free(frag_clip *clip) {

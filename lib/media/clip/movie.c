@@ -8,11 +8,11 @@
 
 #include <math.h>
 
-/* NUT has no negative times, so all are sent this many seconds late. */
-enum { LATENESS = 100000 };
+/* NUT has no negative times, so this many seconds are added to all of them. */
+enum { TIME_OFFSET = 100000 };
 
 /* Seeking starts ffmpeg anew, at a key frame that may be some seconds back. */
-enum { SECONDS_TO_READ_ON = 5 };
+enum { SEEK_SECONDS = 5 };
 
 typedef struct movie {
     frag_source source;
@@ -23,9 +23,9 @@ typedef struct movie {
     double shown; /* up to this time */
 } movie;
 
-/* Rounded to microseconds, as they were on the way. */
+/* ffmpeg has rounded the times to microseconds, so the origin is rounded too. */
 static double time_of_next(const movie *m) {
-    const double seconds = (double)m->nut.ticks * m->nut.tick - LATENESS;
+    const double seconds = (double)m->nut.ticks * m->nut.tick - TIME_OFFSET;
     return (double)(frag_microseconds(seconds) - frag_microseconds(m->probe.origin)) / 1e6;
 }
 
@@ -39,7 +39,7 @@ static frag_status fail_damaged(const movie *m, frag_error *error) {
 static frag_status find_next(movie *m, frag_error *error) {
     m->more = frag_nut_next(&m->nut, &m->run.out);
     if (m->more && m->nut.size == frag_planes_size(&m->source.planes)) return FRAG_OK;
-    if (!m->more && frag_inflow_is_over(&m->run.out)) return frag_ffmpeg_finish(&m->run, error);
+    if (!m->more && frag_istream_at_end(&m->run.out)) return frag_ffmpeg_finish(&m->run, error);
     return frag_fail(error, FRAG_ERROR_SYSTEM,
                      "%s: ffmpeg did not send the frames that it was asked for; check that the one "
                      "on PATH works",
@@ -48,37 +48,38 @@ static frag_status find_next(movie *m, frag_error *error) {
 
 /* Pictures before the first key frame that a seek finds may lack what they refer to. The size is
  * given since a clip may change it on the way. */
-static frag_status start_at(movie *m, double place, frag_error *error) {
+static frag_status start_at(movie *m, double position, frag_error *error) {
     const frag_probe *probe = &m->probe;
     frag_ffmpeg *run = &m->run;
     frag_ffmpeg_release(run);
     frag_ffmpeg_begin(run, m->source.name, m->source.in.stop, false);
     frag_ffmpeg_add(run, "-copyts %s %s", probe->container->indexed ? "-xerror" : "",
                     probe->decoder);
-    if (place > 0)
+    if (position > 0)
         frag_ffmpeg_add(run, "-noaccurate_seek -ss %lldus",
-                        frag_microseconds(place + probe->origin - probe->start));
+                        frag_microseconds(position + probe->origin - probe->start));
     frag_ffmpeg_add_input(run, probe->path, probe->container->demuxers);
     frag_ffmpeg_add(run, "-map 0:V:0 -vf %sscale=%d:%d,format=%s",
-                    place > 0 ? "select=key+selected_n," : "", probe->planes.width,
+                    position > 0 ? "select=key+selected_n," : "", probe->planes.width,
                     probe->planes.height, probe->format);
     frag_ffmpeg_add(run, "-c:v rawvideo -threads 1 -enc_time_base 1/1000000 -output_ts_offset %d",
-                    LATENESS);
+                    TIME_OFFSET);
     frag_ffmpeg_add(run, "-map_metadata -1 -map_chapters -1 -write_index 0 -f nut pipe:1");
     m->nut = (frag_nut){0};
     FRAG_TRY(frag_ffmpeg_start(run, NULL, error));
     FRAG_TRY(find_next(m, error));
-    m->shown = place > 0 && m->more ? time_of_next(m) : 0;
+    m->shown = position > 0 && m->more ? time_of_next(m) : 0;
     return FRAG_OK;
 }
 
-/* A seek goes by the order of decoding, and may land too late. */
-static frag_status seek(frag_source *source, double place, frag_error *error) {
+/* ffmpeg seeks by decoding time, so it may land after the picture that is wanted. Then this tries
+ * further back, and at last from the start. */
+static frag_status seek(frag_source *source, double position, frag_error *error) {
     movie *m = (movie *)source;
-    for (int back = 1; m->probe.container->indexed && back < place && back < 64; back *= 8) {
-        frag_status status = start_at(m, place - back, error);
+    for (int back = 1; m->probe.container->indexed && back < position && back < 64; back *= 8) {
+        frag_status status = start_at(m, position - back, error);
         if (status == FRAG_ERROR_CANCELLED) return status;
-        if (status == FRAG_OK && m->more && m->shown <= place) return FRAG_OK;
+        if (status == FRAG_OK && m->more && m->shown <= position) return FRAG_OK;
     }
     FRAG_TRY(start_at(m, 0, error));
     return m->more ? FRAG_OK : fail_damaged(m, error);
@@ -102,7 +103,7 @@ static frag_status read_frame(frag_source *source, frag_source_frame *frame, fra
 
 static void close_movie(frag_source *source) { frag_ffmpeg_release(&((movie *)source)->run); }
 
-frag_status frag_movie_open(frag_source **source, frag_inflow *in, frag_error *error) {
+frag_status frag_movie_open(frag_source **source, frag_istream *in, frag_error *error) {
     const frag_container *container = frag_container_of(in);
     if (!in->seekable)
         return frag_fail(error, FRAG_ERROR_UNSUPPORTED,
@@ -127,6 +128,6 @@ frag_status frag_movie_open(frag_source **source, frag_inflow *in, frag_error *e
     made->timed = true;
     made->loops = is_gif;
     made->length = fmax(probe->duration, 1e-3);
-    if (container->indexed) made->reach = SECONDS_TO_READ_ON;
+    if (container->indexed) made->seek_cost = SEEK_SECONDS;
     return *probe->sound_codec ? frag_sound_from_probe(&made->sound, probe, error) : FRAG_OK;
 }

@@ -6,7 +6,7 @@
 
 enum { STACK_SIZE = 1 << 20 };
 
-/* The reader asks this while it waits for bytes, so the caller need not wake up to ask its own. */
+/* The reading thread polls the caller's stop while it waits for bytes, so the caller can sleep. */
 static bool should_stop(void *user) {
     frag_readahead *ahead = user;
     frag_mutex_lock(&ahead->lock);
@@ -82,13 +82,13 @@ static void end_thread(frag_readahead *ahead) {
     ahead->running = ahead->quitting = false;
 }
 
-frag_status frag_readahead_seek(frag_readahead *ahead, double place, frag_stop stop,
+frag_status frag_readahead_seek(frag_readahead *ahead, double position, frag_stop stop,
                                 frag_error *error) {
     end_thread(ahead);
     ahead->count = 0;
     ahead->over = false;
     ahead->stop = stop;
-    const frag_status status = ahead->source->seek(ahead->source, place, error);
+    const frag_status status = ahead->source->seek(ahead->source, position, error);
     ahead->stop = (frag_stop){0};
     return status;
 }

@@ -18,7 +18,7 @@ typedef struct frag_readahead {
     frag_source_frame frames[FRAG_FRAMES_AHEAD];
     int first, count;
     bool over, quitting;
-    frag_status status; /* of the read that made it over */
+    frag_status status; /* of the read that set `over` */
     frag_error error;
     frag_stop stop; /* the caller's, while it waits */
 } frag_readahead;
@@ -31,7 +31,7 @@ frag_status frag_readahead_next(frag_readahead *ahead, frag_source_frame *frame,
                                 bool *found, frag_stop stop, frag_error *error);
 
 /* Drops what has been read, and moves the source. */
-frag_status frag_readahead_seek(frag_readahead *ahead, double place, frag_stop stop,
+frag_status frag_readahead_seek(frag_readahead *ahead, double position, frag_stop stop,
                                 frag_error *error);
 
 /* Leaves the source to the caller. */

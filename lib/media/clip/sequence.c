@@ -28,13 +28,13 @@ static frag_status read_frame(frag_source *source, frag_source_frame *frame, fra
     return FRAG_OK;
 }
 
-static frag_status seek(frag_source *source, double place, frag_error *error) {
+static frag_status seek(frag_source *source, double position, frag_error *error) {
     (void)error;
-    ((sequence *)source)->next = (int)place;
+    ((sequence *)source)->next = (int)position;
     return FRAG_OK;
 }
 
-/* Digits may follow the number, so each length is tried. */
+/* A pattern may have digits after the frame's number, so each length is tried. */
 static bool count_file(void *context, const char *name) {
     sequence *files = context;
     if (strlen(name) <= files->number_at) return true;
@@ -85,13 +85,13 @@ static frag_status check_files(const sequence *files, frag_error *error) {
 }
 
 frag_status frag_sequence_open(frag_source **source, const char *pattern, frag_error *error) {
-    sequence *files = frag_source_create(source, sizeof *files, &(frag_inflow){.name = pattern});
+    sequence *files = frag_source_create(source, sizeof *files, &(frag_istream){.name = pattern});
     if (!files) return frag_fail_memory(error);
     FRAG_TRY(find_files(files, error));
     FRAG_TRY(check_files(files, error));
     frag_source *made = &files->source;
     made->read = read_frame, made->seek = seek;
     made->length = files->count;
-    made->reach = 0;
+    made->seek_cost = 0;
     return FRAG_OK;
 }

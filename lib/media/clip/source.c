@@ -6,21 +6,21 @@
 #include <math.h>
 #include <stdlib.h>
 
-void *frag_source_create(frag_source **source, size_t size, frag_inflow *in) {
+void *frag_source_create(frag_source **source, size_t size, frag_istream *in) {
     frag_source *made = *source = calloc(1, size);
     if (!made) return NULL;
     snprintf(made->name, sizeof made->name, "%s", in->name);
     made->in = *in;
     made->in.name = made->name;
-    made->length = made->reach = HUGE_VAL;
-    *in = (frag_inflow){0};
+    made->length = made->seek_cost = HUGE_VAL;
+    *in = (frag_istream){0};
     return made;
 }
 
 void frag_source_free(frag_source *source) {
     if (!source) return;
     if (source->close) source->close(source);
-    frag_inflow_close(&source->in);
+    frag_istream_close(&source->in);
     frag_sound_free(&source->sound);
     free(source);
 }

@@ -42,11 +42,11 @@ static bool is_still(frag_cursor start) {
            frag_has_bytes(start, 4, "ftyphei") || frag_has_bytes(start, 4, "ftypmif1");
 }
 
-const frag_container *frag_container_of(frag_inflow *in) {
+const frag_container *frag_container_of(frag_istream *in) {
     static const frag_container transport = {"mpegts", .is_whole = frag_mpeg_ts_is_whole};
     static const frag_container program = {"mpeg", .is_whole = frag_mpeg_ps_is_whole};
     static const frag_container frames = MPEG_SOUND;
-    frag_cursor start = frag_inflow_peek(in, 1024);
+    frag_cursor start = frag_istream_peek(in, 1024);
     if (frag_cursor_left(&start) < 12 || is_still(start)) return NULL;
     for (int i = 0; i < FRAG_COUNT(known); i++)
         if (frag_has_bytes(start, known[i].offset, known[i].bytes)) return &known[i].container;

@@ -14,6 +14,6 @@ typedef struct frag_container {
 } frag_container;
 
 /* NULL if it is none of them. */
-const frag_container *frag_container_of(frag_inflow *in);
+const frag_container *frag_container_of(frag_istream *in);
 
 #endif

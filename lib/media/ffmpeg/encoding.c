@@ -30,7 +30,7 @@ frag_planes frag_planes_to_encode(const frag_write_options *options) {
     return planes;
 }
 
-/* An encoder's own setting, on straight lines through its values at three qualities. */
+/* Interpolates an encoder's own setting between its values at quality 1, the default and 100. */
 static int setting(const frag_write_options *options, int worst, int usual, int best) {
     const int quality = options->quality, from_usual = quality - FRAG_USUAL_QUALITY;
     return usual + (from_usual < 0 ? (usual - worst) * from_usual / (FRAG_USUAL_QUALITY - 1)

@@ -23,7 +23,7 @@ static frag_status list_encoders(frag_ffmpeg *run, unsigned *listed, frag_error 
             if (strcmp(name, encoders[i]) == 0) *listed |= 1U << i;
     }
     if (!any) *listed = 1;
-    return frag_inflow_check(&run->out, error);
+    return frag_istream_check(&run->out, error);
 }
 
 static frag_status try_encoder(frag_ffmpeg *run, const char *encoder) {

@@ -14,29 +14,29 @@ enum {
     INVALID = 8192,
 };
 
-/* A longer packet has a checksum of its size, and a longer frame leaves nothing out. */
+/* Above SHORT bytes, a packet's header has a checksum, and a frame has no elided prefix. */
 enum { SHORT = 4096, MOST_FIELDS = 64 };
 
 /* Seven bits a byte, highest first. The end of the stream reads as zeros. */
-static uint64_t number(frag_inflow *in) {
+static uint64_t number(frag_istream *in) {
     uint64_t value = 0;
-    for (int byte = 128; byte >= 128 && (byte = frag_inflow_byte(in)) >= 0;)
+    for (int byte = 128; byte >= 128 && (byte = frag_istream_byte(in)) >= 0;)
         value = value << 7 | (uint64_t)(byte & 127);
     return value;
 }
 
-static int64_t signed_number(frag_inflow *in) {
+static int64_t signed_number(frag_istream *in) {
     const uint64_t value = number(in) + 1;
     return value & 1 ? -(int64_t)(value >> 1) : (int64_t)(value >> 1);
 }
 
-static void skip_numbers(frag_inflow *in, uint64_t count) {
+static void skip_numbers(frag_istream *in, uint64_t count) {
     for (uint64_t i = 0; i < count && i < MOST_FIELDS; i++) number(in);
 }
 
 /* Each entry gives a run of codes, and keeps some of the last one's fields unless it has its own.
  */
-static bool read_codes(frag_nut *nut, frag_inflow *in) {
+static bool read_codes(frag_nut *nut, frag_istream *in) {
     frag_nut_code code = {.size_step = 1};
     for (int i = 0; i < 256;) {
         code.flags = number(in);
@@ -59,7 +59,7 @@ static bool read_codes(frag_nut *nut, frag_inflow *in) {
     return true;
 }
 
-static bool read_main_header(frag_nut *nut, frag_inflow *in) {
+static bool read_main_header(frag_nut *nut, frag_istream *in) {
     if (number(in) > 3) number(in); /* the version, and the minor one */
     const uint64_t streams = number(in);
     number(in);
@@ -71,29 +71,29 @@ static bool read_main_header(frag_nut *nut, frag_inflow *in) {
     for (uint64_t i = 1; i <= count; i++) {
         const uint64_t size = number(in);
         if (i >= FRAG_COUNT(nut->prefixes) || size >= sizeof *nut->prefixes) return false;
-        nut->prefixes[i][0] = (uint8_t)frag_inflow_read(in, nut->prefixes[i] + 1, (size_t)size);
+        nut->prefixes[i][0] = (uint8_t)frag_istream_read(in, nut->prefixes[i] + 1, (size_t)size);
     }
     return true;
 }
 
-static bool read_stream_header(frag_nut *nut, frag_inflow *in) {
+static bool read_stream_header(frag_nut *nut, frag_istream *in) {
     skip_numbers(in, 2);
-    frag_inflow_skip(in, number(in)); /* the codec's tag */
+    frag_istream_skip(in, number(in)); /* the codec's tag */
     number(in);
     nut->low_bits = (int)(number(in) & 63);
     return nut->low_bits < 48;
 }
 
-static bool read_packet(frag_nut *nut, frag_inflow *in) {
-    const int kind = frag_inflow_byte(in);
-    frag_inflow_skip(in, 6);
+static bool read_packet(frag_nut *nut, frag_istream *in) {
+    const int kind = frag_istream_byte(in);
+    frag_istream_skip(in, 6);
     const uint64_t size = number(in);
-    if (size > SHORT) frag_inflow_skip(in, 4);
+    if (size > SHORT) frag_istream_skip(in, 4);
     const uint64_t end = in->position + size;
     if (kind == 'M' && !read_main_header(nut, in)) return false;
     if (kind == 'S' && !read_stream_header(nut, in)) return false;
     if (kind == 'K') nut->ticks = (int64_t)(number(in) & INT64_MAX / 4); /* a sync point */
-    return in->position <= end && frag_inflow_skip(in, end - in->position);
+    return in->position <= end && frag_istream_skip(in, end - in->position);
 }
 
 /* A small number is only the low bits of a time near the last. */
@@ -103,7 +103,7 @@ static int64_t time_from(const frag_nut *nut, uint64_t coded) {
     return (int64_t)(coded > mask ? coded - mask - 1 : ((coded - lowest) & mask) + lowest);
 }
 
-static bool read_frame_header(frag_nut *nut, frag_inflow *in, frag_nut_code code) {
+static bool read_frame_header(frag_nut *nut, frag_istream *in, frag_nut_code code) {
     if (code.flags & CODED_FLAGS) code.flags ^= number(in);
     if (code.flags & CODED_STREAM) number(in);
     nut->ticks = code.flags & CODED_TIME ? time_from(nut, number(in))
@@ -112,27 +112,27 @@ static bool read_frame_header(frag_nut *nut, frag_inflow *in, frag_nut_code code
     if (code.flags & CODED_MATCH) number(in);
     if (code.flags & CODED_PREFIX) code.prefix = number(in);
     skip_numbers(in, code.flags & CODED_RESERVED ? number(in) : code.reserved);
-    if (code.flags & CHECKSUM) frag_inflow_skip(in, 4);
+    if (code.flags & CHECKSUM) frag_istream_skip(in, 4);
     if (code.flags & INVALID || code.prefix >= FRAG_COUNT(nut->prefixes)) return false;
     nut->prefix = nut->prefixes[nut->size > SHORT ? 0 : code.prefix];
     return nut->tick > 0 && nut->prefix[0] <= nut->size;
 }
 
-bool frag_nut_next(frag_nut *nut, frag_inflow *in) {
+bool frag_nut_next(frag_nut *nut, frag_istream *in) {
     static const char signature[] = "nut/multimedia container";
     if (in->position == 0) {
-        frag_cursor start = frag_inflow_peek(in, sizeof signature);
+        frag_cursor start = frag_istream_peek(in, sizeof signature);
         if (!frag_cursor_match(&start, signature, sizeof signature)) return false;
-        frag_inflow_skip(in, sizeof signature);
+        frag_istream_skip(in, sizeof signature);
     }
     int byte;
-    while ((byte = frag_inflow_byte(in)) == 'N')
+    while ((byte = frag_istream_byte(in)) == 'N')
         if (!read_packet(nut, in)) return false;
     return byte >= 0 && read_frame_header(nut, in, nut->codes[byte]);
 }
 
-bool frag_nut_read(const frag_nut *nut, frag_inflow *in, uint8_t *frame) {
+bool frag_nut_read(const frag_nut *nut, frag_istream *in, uint8_t *frame) {
     const size_t known = nut->prefix[0], rest = (size_t)nut->size - known;
     memcpy(frame, nut->prefix + 1, known);
-    return frag_inflow_read(in, frame + known, rest) == rest;
+    return frag_istream_read(in, frame + known, rest) == rest;
 }

@@ -3,7 +3,7 @@
 #ifndef FRAG_MEDIA_FFMPEG_NUT_H
 #define FRAG_MEDIA_FFMPEG_NUT_H
 
-#include "media/inflow.h"
+#include "media/istream.h"
 
 typedef struct frag_nut_code {
     uint64_t flags, size_step, size, reserved, prefix;
@@ -24,9 +24,9 @@ typedef struct frag_nut {
 } frag_nut;
 
 /* Reads up to the next frame's contents. False at the end, or if the stream makes no sense. */
-bool frag_nut_next(frag_nut *nut, frag_inflow *in);
+bool frag_nut_next(frag_nut *nut, frag_istream *in);
 
 /* Reads those `size` bytes. */
-bool frag_nut_read(const frag_nut *nut, frag_inflow *in, uint8_t *frame);
+bool frag_nut_read(const frag_nut *nut, frag_istream *in, uint8_t *frame);
 
 #endif

@@ -173,14 +173,14 @@ static double clock_time_at(const char *text) {
     return seconds;
 }
 
-static frag_status interpret(frag_probe *probe, frag_ffmpeg *run, frag_inflow *in,
+static frag_status interpret(frag_probe *probe, frag_ffmpeg *run, frag_istream *in,
                              const packets lists[2], frag_error *error) {
     char line[FRAG_LOG_LINE];
     const frag_status status = frag_ffmpeg_finish(run, error);
     if (status == FRAG_ERROR_CANCELLED) return status;
     if (lists[PICTURE].damaged || frag_ffmpeg_find(run, "] File ended prematurely", line) ||
         frag_ffmpeg_find(run, "] filesize and duration do not match", line))
-        return frag_inflow_fail_cut(in, error);
+        return frag_istream_fail_cut(in, error);
     FRAG_TRY(status);
     if (lists[PICTURE].stream < 0 && lists[SOUND].stream < 0)
         return frag_fail(error, FRAG_ERROR_SYSTEM,
@@ -191,7 +191,7 @@ static frag_status interpret(frag_probe *probe, frag_ffmpeg *run, frag_inflow *i
     /* The margin is for a codec's padding, which only one of the two may count. */
     if (probe->container->declares_length &&
         lists[SOUND].end + 0.25 < clock_time_at(after(header, "Duration: ")))
-        return frag_inflow_fail_cut(in, error);
+        return frag_istream_fail_cut(in, error);
     probe->has_picture = lists[PICTURE].stream >= 0;
     if (probe->has_picture) FRAG_TRY(read_picture(probe, run, &lists[PICTURE], error));
     probe->sound_duration = lists[SOUND].count ? lists[SOUND].end - probe->origin : probe->duration;
@@ -200,7 +200,7 @@ static frag_status interpret(frag_probe *probe, frag_ffmpeg *run, frag_inflow *i
 
 /* The file is opened twice, or ffmpeg would decode all that it lists. `*missed` says that the last
  * seconds had no picture, as when the sound is longer. */
-static frag_status probe_once(frag_probe *probe, frag_inflow *in, bool whole, bool *missed,
+static frag_status probe_once(frag_probe *probe, frag_istream *in, bool whole, bool *missed,
                               frag_error *error) {
     frag_ffmpeg run;
     frag_ffmpeg_begin(&run, probe->name, in->stop, true);
@@ -219,14 +219,14 @@ static frag_status probe_once(frag_probe *probe, frag_inflow *in, bool whole, bo
     return status;
 }
 
-frag_status frag_probe_file(frag_probe *probe, frag_inflow *in, const frag_container *container,
+frag_status frag_probe_file(frag_probe *probe, frag_istream *in, const frag_container *container,
                             frag_error *error) {
     *probe = (frag_probe){.container = container, .decoder = ""};
     snprintf(probe->name, sizeof probe->name, "%s", in->name);
     if (!frag_real_path(probe->path, in->name))
         return frag_fail_errno(error, "cannot read %s", in->name);
-    if (container->is_whole && !container->is_whole(in)) return frag_inflow_fail_cut(in, error);
-    FRAG_TRY(frag_inflow_check(in, error));
+    if (container->is_whole && !container->is_whole(in)) return frag_istream_fail_cut(in, error);
+    FRAG_TRY(frag_istream_check(in, error));
     bool missed;
     FRAG_TRY(probe_once(probe, in, in->size < SMALL_FILE, &missed, error));
     return missed ? probe_once(probe, in, true, &missed, error) : FRAG_OK;

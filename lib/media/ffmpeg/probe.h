@@ -27,7 +27,7 @@ typedef struct frag_probe {
 } frag_probe;
 
 /* `in` is a regular file, at its start. A cut one is refused. */
-frag_status frag_probe_file(frag_probe *probe, frag_inflow *in, const frag_container *container,
+frag_status frag_probe_file(frag_probe *probe, frag_istream *in, const frag_container *container,
                             frag_error *error);
 
 /* Fills in the planes and the format from the log of a showinfo filter. False if it saw no frame.

@@ -6,10 +6,10 @@
 #include <stdarg.h>
 #include <string.h>
 
-void frag_ffmpeg_begin(frag_ffmpeg *run, const char *name, frag_stop stop, bool describes) {
-    *run = (frag_ffmpeg){.name = name, .stop = stop, .describes = describes};
+void frag_ffmpeg_begin(frag_ffmpeg *run, const char *name, frag_stop stop, bool verbose) {
+    *run = (frag_ffmpeg){.name = name, .stop = stop, .verbose = verbose};
     frag_ffmpeg_add(run, "ffmpeg -nostdin -hide_banner -nostats -progress pipe:2 -loglevel %s",
-                    describes ? "level+info" : "error");
+                    verbose ? "level+info" : "error");
 }
 
 static bool is_too_long(const frag_ffmpeg *run) {
@@ -51,7 +51,7 @@ void frag_ffmpeg_add_input(frag_ffmpeg *run, const char *path, const char *demux
 frag_status frag_ffmpeg_start(frag_ffmpeg *run, const frag_handle *output, frag_error *error) {
     errno = E2BIG;
     if (!is_too_long(run) && frag_process_start(&run->process, run->words, output)) {
-        run->out = (frag_inflow){run->process.output, run->name, .stop = run->stop};
+        run->out = (frag_istream){run->process.output, run->name, .stop = run->stop};
         run->process.output = (frag_handle){0};
         return FRAG_OK;
     }
@@ -65,7 +65,7 @@ frag_status frag_ffmpeg_start(frag_ffmpeg *run, const frag_handle *output, frag_
 
 bool frag_ffmpeg_read_line(frag_ffmpeg *run, char line[FRAG_LOG_LINE]) {
     int length = 0, byte;
-    while ((byte = frag_inflow_byte(&run->out)) >= 0 && byte != '\n')
+    while ((byte = frag_istream_byte(&run->out)) >= 0 && byte != '\n')
         if (length < FRAG_LOG_LINE - 1) line[length++] = (char)byte;
     line[length] = '\0';
     return byte >= 0;
@@ -84,13 +84,13 @@ static bool succeeded(const frag_ffmpeg *run, frag_exit end) {
     char line[FRAG_LOG_LINE];
     if (!end.lost && end.status != 0) return false;
     if (end.lost && !frag_ffmpeg_find(run, "progress=end", line)) return false;
-    return run->describes || !(frag_ffmpeg_find(run, "Error writing trailer", line) ||
-                               frag_ffmpeg_find(run, "Error closing file", line));
+    return run->verbose || !(frag_ffmpeg_find(run, "Error writing trailer", line) ||
+                             frag_ffmpeg_find(run, "Error closing file", line));
 }
 
-/* A line of progress is key=value. */
-static bool is_complaint(const frag_ffmpeg *run, const char *line) {
-    if (run->describes) return strstr(line, "[error] ") || strstr(line, "[fatal] ");
+/* The log also has progress reports, whose lines are key=value. */
+static bool is_error_line(const frag_ffmpeg *run, const char *line) {
+    if (run->verbose) return strstr(line, "[error] ") || strstr(line, "[fatal] ");
     return *line && line[strcspn(line, "= ")] != '=';
 }
 
@@ -104,7 +104,7 @@ static bool quote_log(const frag_ffmpeg *run, char text[(FIRST_LINES + 1) * LINE
     rewind(run->process.log);
     while (fgets(line, sizeof line, run->process.log)) {
         line[strcspn(line, "\r\n")] = '\0';
-        if (!is_complaint(run, line)) continue;
+        if (!is_error_line(run, line)) continue;
         int length = sprintf(end, "%s%s", count ? "\n" : "", line);
         if (++count <= FIRST_LINES) end += length;
     }
@@ -113,14 +113,14 @@ static bool quote_log(const frag_ffmpeg *run, char text[(FIRST_LINES + 1) * LINE
 
 static frag_status explain(const frag_ffmpeg *run, frag_exit end, frag_error *error) {
     const char *name = run->name;
-    char said[(FIRST_LINES + 1) * LINE_SIZE];
+    char quoted[(FIRST_LINES + 1) * LINE_SIZE];
     if (frag_is_stopped(run->stop))
         return frag_fail(error, FRAG_ERROR_CANCELLED, "%s: cancelled", name);
     if (end.signal)
         return frag_fail(error, FRAG_ERROR_SYSTEM, "%s: ffmpeg was ended by signal %d", name,
                          end.signal);
-    if (quote_log(run, said))
-        return frag_fail(error, FRAG_ERROR_SYSTEM, "%s: ffmpeg failed: %s", name, said);
+    if (quote_log(run, quoted))
+        return frag_fail(error, FRAG_ERROR_SYSTEM, "%s: ffmpeg failed: %s", name, quoted);
     if (end.lost) return frag_fail(error, FRAG_ERROR_SYSTEM, "%s: ffmpeg stopped early", name);
     return frag_fail(error, FRAG_ERROR_SYSTEM, "%s: ffmpeg stopped early, with status %d", name,
                      end.status);
@@ -134,7 +134,7 @@ frag_status frag_ffmpeg_feed(frag_ffmpeg *run, const frag_piece pieces[], int co
 
 /* Closing its output ends an ffmpeg that has more to say than was read. */
 frag_status frag_ffmpeg_finish(frag_ffmpeg *run, frag_error *error) {
-    FRAG_TRY(frag_inflow_check(&run->out, error));
+    FRAG_TRY(frag_istream_check(&run->out, error));
     frag_handle_close(&run->out.handle);
     frag_exit end = frag_process_wait(&run->process, run->stop);
     bool whole = succeeded(run, end) && !frag_is_stopped(run->stop);
@@ -143,5 +143,5 @@ frag_status frag_ffmpeg_finish(frag_ffmpeg *run, frag_error *error) {
 
 void frag_ffmpeg_release(frag_ffmpeg *run) {
     frag_process_release(&run->process);
-    frag_inflow_close(&run->out);
+    frag_istream_close(&run->out);
 }

@@ -3,7 +3,7 @@
 #define FRAG_MEDIA_FFMPEG_RUN_H
 
 #include "core/error.h"
-#include "media/inflow.h"
+#include "media/istream.h"
 #include "system/process.h"
 
 enum { FRAG_LOG_LINE = 1024 };
@@ -12,9 +12,9 @@ enum { FRAG_LOG_LINE = 1024 };
 typedef struct frag_ffmpeg {
     const char *name; /* of the user's file, for messages */
     frag_stop stop;
-    bool describes; /* the log describes the streams, besides giving errors */
+    bool verbose; /* the log describes the streams, besides giving errors */
     frag_process process;
-    frag_inflow out; /* its standard output, unless that goes elsewhere */
+    frag_istream out; /* its standard output, unless that goes elsewhere */
 
     char *words[128];
     int count;
@@ -23,7 +23,7 @@ typedef struct frag_ffmpeg {
 } frag_ffmpeg;
 
 /* Begins a command. */
-void frag_ffmpeg_begin(frag_ffmpeg *run, const char *name, frag_stop stop, bool describes);
+void frag_ffmpeg_begin(frag_ffmpeg *run, const char *name, frag_stop stop, bool verbose);
 
 /* Adds words of our own, which are split at spaces. */
 FRAG_PRINTF(2) void frag_ffmpeg_add(frag_ffmpeg *run, const char *format, ...);

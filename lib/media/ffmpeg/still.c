@@ -92,7 +92,7 @@ static frag_status decode(frag_image *image, frag_ffmpeg *run, frag_cursor in, b
     FRAG_TRY(frag_ffmpeg_start(run, NULL, error));
     FRAG_TRY(frag_ffmpeg_feed(run, &(frag_piece){in.at, frag_cursor_left(&in)}, 1, error));
     frag_handle_close(&run->process.input);
-    const frag_cursor frame = frag_inflow_peek(&run->out, (size_t)FRAG_MAX_PIXELS * 16);
+    const frag_cursor frame = frag_istream_peek(&run->out, (size_t)FRAG_MAX_PIXELS * 16);
     FRAG_TRY(frag_ffmpeg_finish(run, error));
     frag_probe seen;
     if (!frag_probe_picture(&seen, run) || frame.at == frame.end)

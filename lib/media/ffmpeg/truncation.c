@@ -1,9 +1,9 @@
 #include "media/ffmpeg/truncation.h"
 
 /* Some cameras append data that is no box, so only those that hold the movie count. */
-bool frag_mp4_is_whole(frag_inflow *in) {
+bool frag_mp4_is_whole(frag_istream *in) {
     bool indexed = false;
-    for (frag_cursor box; box = frag_inflow_peek(in, 16), frag_cursor_left(&box) == 16;) {
+    for (frag_cursor box; box = frag_istream_peek(in, 16), frag_cursor_left(&box) == 16;) {
         uint64_t size = frag_load_be32(box.at);
         if (size == 1) size = frag_load_be64(box.at + 8);
         indexed |= frag_has_bytes(box, 4, "moov");
@@ -11,31 +11,31 @@ bool frag_mp4_is_whole(frag_inflow *in) {
                        frag_has_bytes(box, 4, "moof");
         if (size < 8) break;
         if (size > in->size - in->position) return indexed && !matters;
-        frag_inflow_skip(in, size);
+        frag_istream_skip(in, size);
     }
     return indexed;
 }
 
 /* A file that was written to a pipe declares the largest size, as a placeholder. */
-bool frag_riff_is_whole(frag_inflow *in) {
-    uint32_t size = frag_load_le32(frag_inflow_peek(in, 8).at + 4);
+bool frag_riff_is_whole(frag_istream *in) {
+    uint32_t size = frag_load_le32(frag_istream_peek(in, 8).at + 4);
     return size >= INT32_MAX || size <= in->size;
 }
 
-static bool skip_palette(frag_inflow *in, int flags) {
-    return flags >= 0 && (!(flags & 0x80) || frag_inflow_skip(in, 6U << (flags & 7)));
+static bool skip_palette(frag_istream *in, int flags) {
+    return flags >= 0 && (!(flags & 0x80) || frag_istream_skip(in, 6U << (flags & 7)));
 }
 
 /* Many GIFs lack their closing byte, so the file may end between any two blocks. */
-bool frag_gif_is_whole(frag_inflow *in) {
-    if (!frag_inflow_skip(in, 10)) return false;
-    const int flags = frag_inflow_byte(in);
-    if (!frag_inflow_skip(in, 2) || !skip_palette(in, flags)) return false;
-    for (int kind, size; (kind = frag_inflow_byte(in)) == ',' || kind == '!';) {
-        if (kind == ',' && !(frag_inflow_skip(in, 8) && skip_palette(in, frag_inflow_byte(in))))
+bool frag_gif_is_whole(frag_istream *in) {
+    if (!frag_istream_skip(in, 10)) return false;
+    const int flags = frag_istream_byte(in);
+    if (!frag_istream_skip(in, 2) || !skip_palette(in, flags)) return false;
+    for (int kind, size; (kind = frag_istream_byte(in)) == ',' || kind == '!';) {
+        if (kind == ',' && !(frag_istream_skip(in, 8) && skip_palette(in, frag_istream_byte(in))))
             return false;
-        frag_inflow_byte(in);
-        while ((size = frag_inflow_byte(in)) > 0) frag_inflow_skip(in, (uint64_t)size);
+        frag_istream_byte(in);
+        while ((size = frag_istream_byte(in)) > 0) frag_istream_skip(in, (uint64_t)size);
         if (size < 0) return false;
     }
     return true;
@@ -46,11 +46,11 @@ bool frag_gif_is_whole(frag_inflow *in) {
 typedef uint64_t record_size(frag_cursor header);
 
 /* Other data, such as a tag that a player has appended, ends the walk and is no fault. */
-static bool records_are_whole(frag_inflow *in, record_size *size_of) {
+static bool records_are_whole(frag_istream *in, record_size *size_of) {
     enum { LONGEST_HEADER = 27 + 255 }; /* Ogg's */
     for (uint64_t size;
-         !frag_inflow_is_over(in) && (size = size_of(frag_inflow_peek(in, LONGEST_HEADER)));)
-        if (size > in->size - in->position || !frag_inflow_skip(in, size)) return false;
+         !frag_istream_at_end(in) && (size = size_of(frag_istream_peek(in, LONGEST_HEADER)));)
+        if (size > in->size - in->position || !frag_istream_skip(in, size)) return false;
     return true;
 }
 
@@ -94,11 +94,11 @@ static uint64_t mxf_item_size(frag_cursor header) {
     return 17 + digits + (frag_load_be64(header.at + 17) >> (64 - 8 * digits));
 }
 
-bool frag_ogg_is_whole(frag_inflow *in) { return records_are_whole(in, ogg_page_size); }
-bool frag_flv_is_whole(frag_inflow *in) { return records_are_whole(in, flv_tag_size); }
-bool frag_mpeg_ps_is_whole(frag_inflow *in) { return records_are_whole(in, mpeg_packet_size); }
-bool frag_asf_is_whole(frag_inflow *in) { return records_are_whole(in, asf_object_size); }
-bool frag_mxf_is_whole(frag_inflow *in) { return records_are_whole(in, mxf_item_size); }
+bool frag_ogg_is_whole(frag_istream *in) { return records_are_whole(in, ogg_page_size); }
+bool frag_flv_is_whole(frag_istream *in) { return records_are_whole(in, flv_tag_size); }
+bool frag_mpeg_ps_is_whole(frag_istream *in) { return records_are_whole(in, mpeg_packet_size); }
+bool frag_asf_is_whole(frag_istream *in) { return records_are_whole(in, asf_object_size); }
+bool frag_mxf_is_whole(frag_istream *in) { return records_are_whole(in, mxf_item_size); }
 
 size_t frag_mpeg_ts_packet_size(frag_cursor start) {
     for (size_t stamp = 0; stamp <= 4; stamp += 4) {
@@ -110,9 +110,9 @@ size_t frag_mpeg_ts_packet_size(frag_cursor start) {
 }
 
 /* Packets have one size, so only the last needs a look. */
-bool frag_mpeg_ts_is_whole(frag_inflow *in) {
-    const size_t packet = frag_mpeg_ts_packet_size(frag_inflow_peek(in, 1024));
+bool frag_mpeg_ts_is_whole(frag_istream *in) {
+    const size_t packet = frag_mpeg_ts_packet_size(frag_istream_peek(in, 1024));
     if (!packet) return false; /* reading has failed */
-    frag_inflow_seek(in, in->size - in->size % packet);
-    return !frag_has_bytes(frag_inflow_peek(in, packet), packet - FRAG_TS_PACKET, "G");
+    frag_istream_seek(in, in->size - in->size % packet);
+    return !frag_has_bytes(frag_istream_peek(in, packet), packet - FRAG_TS_PACKET, "G");
 }

@@ -2,10 +2,10 @@
 #ifndef FRAG_MEDIA_FFMPEG_TRUNCATION_H
 #define FRAG_MEDIA_FFMPEG_TRUNCATION_H
 
-#include "media/inflow.h"
+#include "media/istream.h"
 
 /* Reads a seekable file of its format from the start. */
-typedef bool frag_truncation_check(frag_inflow *in);
+typedef bool frag_truncation_check(frag_istream *in);
 
 frag_truncation_check frag_mp4_is_whole, frag_riff_is_whole, frag_gif_is_whole, frag_ogg_is_whole,
     frag_flv_is_whole, frag_mpeg_ps_is_whole, frag_mpeg_ts_is_whole, frag_asf_is_whole,

@@ -18,17 +18,17 @@
 
 enum {
     TICK = FRAG_SAMPLE_RATE / 60,
-    SETTLED = 2000 * TICK, /* after so much silence nothing changes any more */
+    DECAY_SAMPLES = 2000 * TICK, /* after so much silence nothing changes any more */
     SHADERTOY_WIDTH = 512,
 };
 
-typedef struct recipe {
-    int width, most_width, height;
+typedef struct layout {
+    int width, max_width, height;
     float smoothing; /* the share of the last tick's spectrum */
     bool stereo;
-} recipe;
+} layout;
 
-static const recipe recipes[] = {
+static const layout layouts[] = {
     [FRAG_ANALYSIS_SHADERTOY] = {SHADERTOY_WIDTH, 0, 2, 0.8f, false},
     [FRAG_ANALYSIS_WAVEFORM] = {FRAG_BINS, FRAG_BINS, 2, 0, true},
     [FRAG_ANALYSIS_SPECTRUM] = {FRAG_BINS / 2, FRAG_BINS, 2, 0.8f, true},
@@ -49,7 +49,7 @@ struct frag_analyser {
     frag_fourier fourier;
 
     frag_mutex lock; /* guards the rest */
-    int64_t ticks;   /* that `past` has taken in */
+    int64_t ticks;   /* steps of smoothing that `past` includes */
     levels past, now;
     frag_vec2 window[FRAG_WINDOW]; /* the samples up to the last step */
 };
@@ -58,22 +58,22 @@ static bool is_bonzomatic(frag_analysis analysis) { return analysis >= FRAG_ANAL
 
 static float mono(frag_vec2 sample) { return 0.5f * (sample.x + sample.y); }
 
-/* Takes in the window that ends before a sample. */
+/* Advances the smoothing by one step, with the window that ends just before sample `end`. */
 static frag_status step(frag_analyser *a, levels *state, int64_t end,
                         const frag_feed_request *request, frag_error *error) {
     const frag_analysis analysis = a->options.analysis;
-    const recipe *how = &recipes[analysis];
-    const float gain = (1 - how->smoothing) * (is_bonzomatic(analysis) ? 4.0f : 1.0f);
+    const layout *kind = &layouts[analysis];
+    const float gain = (1 - kind->smoothing) * (is_bonzomatic(analysis) ? 4.0f : 1.0f);
     if (frag_is_stopped(request->stop)) return frag_fail(error, FRAG_ERROR_CANCELLED, "cancelled");
     FRAG_TRY(
         frag_sound_read(a->sound, end - FRAG_WINDOW, FRAG_WINDOW, a->window, request->stop, error));
-    for (int c = 0; c <= how->stereo && analysis != FRAG_ANALYSIS_WAVEFORM; c++) {
+    for (int c = 0; c <= kind->stereo && analysis != FRAG_ANALYSIS_WAVEFORM; c++) {
         float samples[FRAG_WINDOW], magnitudes[FRAG_BINS], *smoothed = state->smoothed[c];
         for (int i = 0; i < FRAG_WINDOW; i++)
-            samples[i] = !how->stereo ? mono(a->window[i]) : c ? a->window[i].y : a->window[i].x;
+            samples[i] = !kind->stereo ? mono(a->window[i]) : c ? a->window[i].y : a->window[i].x;
         frag_magnitudes(request->cpu.isa, &a->fourier, samples, magnitudes);
         for (int i = 0; i < FRAG_BINS; i++) {
-            smoothed[i] = how->smoothing * smoothed[i] + gain * magnitudes[i];
+            smoothed[i] = kind->smoothing * smoothed[i] + gain * magnitudes[i];
             if (smoothed[i] < 1e-20f) smoothed[i] = 0; /* denormals are slow */
         }
     }
@@ -86,7 +86,7 @@ static frag_status step(frag_analyser *a, levels *state, int64_t end,
 
 static frag_status analyse(frag_analyser *a, int64_t sample, const frag_feed_request *request,
                            frag_error *error) {
-    const bool remembers = recipes[a->options.analysis].smoothing > 0;
+    const bool remembers = layouts[a->options.analysis].smoothing > 0;
     const int64_t ticks = remembers && sample > 0 ? (sample - 1) / TICK : 0;
     if (ticks < a->ticks) {
         a->ticks = 0;
@@ -100,7 +100,8 @@ static frag_status analyse(frag_analyser *a, int64_t sample, const frag_feed_req
 
 static uint8_t byte_of(float level) { return (uint8_t)(level < 0 ? 0 : level > 255 ? 255 : level); }
 
-/* The site gives its analyser room for fewer samples than the window has, and gets the oldest. */
+/* Shadertoy passes Web Audio an array that is shorter than the window, and so gets the oldest
+ * samples. */
 static void paint_shadertoy(const frag_analyser *a, frag_isa isa, const frag_image *image) {
     float spectrum[FRAG_BINS];
     frag_decibel_levels(isa, a->now.smoothed[0], spectrum);
@@ -163,7 +164,7 @@ static frag_status acquire(void *user, const frag_feed_request *request, frag_pi
     const double played = request->time - a->options.timing.start;
     const bool loops = a->options.timing.ending == FRAG_ENDING_LOOP && length > 0;
     const double place = loops ? frag_wrap_around(played, seconds) : fmax(played, 0);
-    const int64_t due = length ? frag_sample_at(place) : 0, last = length + SETTLED;
+    const int64_t due = length ? frag_sample_at(place) : 0, last = length + DECAY_SAMPLES;
     frag_texture *texture = calloc(1, sizeof *texture);
     if (!texture) return frag_fail_memory(error);
     frag_mutex_lock(&a->lock);
@@ -178,15 +179,15 @@ frag_status frag_analyser_create(frag_analyser **analyser, const frag_sound *sou
                                  const frag_analyser_options *given, frag_error *error) {
     const frag_analyser_options options = given ? *given : (frag_analyser_options){0};
     *analyser = NULL;
-    if (!sound || (unsigned)options.analysis >= FRAG_COUNT(recipes) || options.width < 0 ||
+    if (!sound || (unsigned)options.analysis >= FRAG_COUNT(layouts) || options.width < 0 ||
         !isfinite(options.timing.start))
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "an analyser needs a sound, a known analysis, a width from 0 up and a "
                          "finite start");
     frag_analyser *a = *analyser = calloc(1, sizeof *a);
     if (!a) return frag_fail_memory(error);
-    const recipe *how = &recipes[options.analysis];
-    const int width = frag_int_min(options.width, how->most_width);
+    const layout *kind = &layouts[options.analysis];
+    const int width = frag_int_min(options.width, kind->max_width);
     const bool bytes = options.analysis == FRAG_ANALYSIS_SHADERTOY;
     a->sound = sound;
     a->options = options;
@@ -195,12 +196,12 @@ frag_status frag_analyser_create(frag_analyser **analyser, const frag_sound *sou
     a->texture = (frag_texture){
         .sampler = {FRAG_FILTER_BILINEAR,
                     .wrap = is_bonzomatic(options.analysis) ? FRAG_WRAP_REPEAT : FRAG_WRAP_CLAMP},
-        .shape = {FRAG_TEXTURE_2D, width ? width : how->width, how->height, 1,
+        .shape = {FRAG_TEXTURE_2D, width ? width : kind->width, kind->height, 1,
                   bytes ? FRAG_RGBA8 : FRAG_RGBA32F, .mipmaps = bytes},
         .feed = &a->feed};
-    const frag_floats hosts = frag_floats_enter();
+    const frag_floats saved = frag_floats_enter();
     frag_fourier_init(&a->fourier, !is_bonzomatic(options.analysis));
-    frag_floats_leave(&hosts);
+    frag_floats_leave(&saved);
     return FRAG_OK;
 }
 

@@ -43,7 +43,7 @@ static frag_status start(decoded_sound *sound, frag_stop stop, frag_error *error
 static frag_status decode_chunk(decoded_sound *sound, frag_error *error) {
     frag_vec2 *chunk = sound->recent + sound->decoded % HISTORY;
     const size_t size = CHUNK * sizeof *chunk;
-    const size_t got = sound->over ? 0 : frag_inflow_read(&sound->run.out, chunk, size);
+    const size_t got = sound->over ? 0 : frag_istream_read(&sound->run.out, chunk, size);
     memset((char *)chunk + got, 0, size - got);
     sound->decoded += CHUNK;
     if (got == size || sound->over) return FRAG_OK;
@@ -95,16 +95,16 @@ const frag_probe *frag_sound_probe(const frag_sound *sound) {
 
 bool frag_is_sound(const char *path) {
     if (!frag_is_regular_file(path)) return false;
-    frag_inflow in;
-    const frag_container *container = frag_inflow_open(&in, path, (frag_stop){0}, NULL) == FRAG_OK
+    frag_istream in;
+    const frag_container *container = frag_istream_open(&in, path, (frag_stop){0}, NULL) == FRAG_OK
                                           ? frag_container_of(&in)
                                           : NULL;
-    frag_inflow_close(&in);
+    frag_istream_close(&in);
     return container &&
            (container->sound_only || frag_has_extension(path, "m4a|m4b|mka|weba|ogg|oga|opus|wma"));
 }
 
-static frag_status open_sound(frag_sound *sound, frag_inflow *in, frag_error *error) {
+static frag_status open_sound(frag_sound *sound, frag_istream *in, frag_error *error) {
     if (!in->seekable)
         return frag_fail(error, FRAG_ERROR_UNSUPPORTED,
                          "%s: sound must be a file, as it is read more than once", in->name);
@@ -118,7 +118,7 @@ static frag_status open_sound(frag_sound *sound, frag_inflow *in, frag_error *er
     FRAG_TRY(frag_wav_open(sound, in, error));
     if (sound->read) return FRAG_OK;
     frag_probe probe;
-    frag_inflow_seek(in, 0);
+    frag_istream_seek(in, 0);
     FRAG_TRY(frag_probe_file(&probe, in, container, error));
     if (*probe.sound_codec) return frag_sound_from_probe(sound, &probe, error);
     return frag_fail(error, FRAG_ERROR_DATA, "%s has no sound, only pictures", in->name);
@@ -128,9 +128,9 @@ frag_status frag_sound_open(frag_sound *sound, const char *path, frag_stop stop,
                             frag_error *error) {
     *sound = (frag_sound){0};
     if (!path) return frag_fail(error, FRAG_ERROR_ARGUMENT, "no sound file was named");
-    frag_inflow in;
-    frag_status status = frag_inflow_open(&in, path, stop, error);
+    frag_istream in;
+    frag_status status = frag_istream_open(&in, path, stop, error);
     if (status == FRAG_OK) status = open_sound(sound, &in, error);
-    frag_inflow_close(&in);
+    frag_istream_close(&in);
     return status;
 }

@@ -28,7 +28,7 @@ static double progress_of(frag_fade fade, double time, double otherwise) {
     return fmin(fmax((time - fade.start) / (fade.end - fade.start), 0), 1);
 }
 
-/* The roots keep the power even while two sounds cross. */
+/* The square root makes a crossfade one of equal power. */
 static void add_track(frag_vec2 *sum, const frag_track *track, const frag_vec2 *samples,
                       int64_t first, int count) {
     for (int i = 0; i < count; i++) {

@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-/* Nothing later need think of NaN or infinity. */
-static float tamed(float x) { return x > 16 ? 16 : x < -16 ? -16 : x == x ? x : 0; }
+/* Clamps a sample and makes NaN silence, so that mixers and analysers see only finite numbers. */
+static float sanitized(float x) { return x > 16 ? 16 : x < -16 ? -16 : x == x ? x : 0; }
 
 frag_status frag_sound_read(const frag_sound *sound, int64_t first, int count, frag_vec2 *samples,
                             frag_stop stop, frag_error *error) {
@@ -19,7 +19,7 @@ frag_status frag_sound_read(const frag_sound *sound, int64_t first, int count, f
     FRAG_TRY(sound->read(sound->user, from, (int)(end - from), samples + (from - first), stop,
                          error ? error : &unwanted));
     for (int i = 0; i < count; i++)
-        samples[i] = (frag_vec2){tamed(samples[i].x), tamed(samples[i].y)};
+        samples[i] = (frag_vec2){sanitized(samples[i].x), sanitized(samples[i].y)};
     return FRAG_OK;
 }
 

@@ -23,12 +23,12 @@ LANE_FN void store_zipped(float *to, vfloat even, vfloat odd) {
 LANE_FN void run_stage(complex_row *to, const complex_row *from, const frag_fourier *fourier,
                        int stage) {
     for (int i = 0; i < FRAG_BINS; i += FRAG_LANES) {
-        const vint turn = (i + lane_index()) >> stage << stage;
+        const vint twiddle = (i + lane_index()) >> stage << stage;
         const bool uniform = 1 << stage >= FRAG_LANES;
-        const vfloat c =
-            uniform ? lanes(fourier->cosines[turn[0]]) : as_float(gather(fourier->cosines, turn));
+        const vfloat c = uniform ? lanes(fourier->cosines[twiddle[0]])
+                                 : as_float(gather(fourier->cosines, twiddle));
         const vfloat s =
-            uniform ? lanes(fourier->sines[turn[0]]) : as_float(gather(fourier->sines, turn));
+            uniform ? lanes(fourier->sines[twiddle[0]]) : as_float(gather(fourier->sines, twiddle));
         const vec2 a = {load_floats(from->real + i), load_floats(from->imaginary + i)};
         const vec2 b = {load_floats(from->real + FRAG_BINS + i),
                         load_floats(from->imaginary + FRAG_BINS + i)};
@@ -57,10 +57,10 @@ LANE_ENTRY(void, transform, const frag_fourier *fourier, const float *samples, f
 }
 
 LANE_ENTRY(void, to_levels, const float *magnitudes, float *levels) {
-    const float decibels_an_octave = 6.02059991f;
+    const float decibels_per_doubling = 6.02059991f;
     for (int i = 0; i < FRAG_BINS; i += FRAG_LANES) {
         const vfloat decibels =
-            log2(greater(load_floats(magnitudes + i), 1e-9f)) * decibels_an_octave;
+            log2(greater(load_floats(magnitudes + i), 1e-9f)) * decibels_per_doubling;
         store_lanes(levels + i, as_uint(saturate((decibels + 100) / 70)));
     }
 }

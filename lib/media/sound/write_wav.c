@@ -17,7 +17,7 @@ typedef struct wav_header {
     char wave_fmt[8];
     uint32_t format_size;
     uint16_t kind, channels;
-    uint32_t rate, bytes_a_second;
+    uint32_t rate, bytes_per_second;
     uint16_t step, depth;
     char data[4];
     uint32_t size;
@@ -34,7 +34,7 @@ static wav_header header_for(int64_t count, int depth) {
                          .kind = depth == 32 ? 3 : 1,
                          .channels = 2,
                          .rate = FRAG_SAMPLE_RATE,
-                         .bytes_a_second = FRAG_SAMPLE_RATE * (uint32_t)step,
+                         .bytes_per_second = FRAG_SAMPLE_RATE * (uint32_t)step,
                          .step = step,
                          .depth = (uint16_t)depth,
                          .size = size};
@@ -51,12 +51,12 @@ static int16_t level_of(float x) {
 }
 
 static void narrow(frag_vec2 *samples, int count) {
-    const frag_floats hosts = frag_floats_enter();
+    const frag_floats saved = frag_floats_enter();
     for (int i = 0; i < count; i++) {
         const int16_t levels[] = {level_of(samples[i].x), level_of(samples[i].y)};
         memcpy((char *)samples + (size_t)i * sizeof levels, levels, sizeof levels);
     }
-    frag_floats_leave(&hosts);
+    frag_floats_leave(&saved);
 }
 
 static frag_status write_file(frag_output *output, const frag_sound *sound,

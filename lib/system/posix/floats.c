@@ -1,10 +1,10 @@
 #include "system/floats.h"
 
 frag_floats frag_floats_enter(void) {
-    fenv_t hosts;
-    fegetenv(&hosts);
+    fenv_t saved;
+    fegetenv(&saved);
     fesetenv(FE_DFL_ENV);
-    return hosts;
+    return saved;
 }
 
-void frag_floats_leave(const frag_floats *hosts) { fesetenv(hosts); }
+void frag_floats_leave(const frag_floats *saved) { fesetenv(saved); }

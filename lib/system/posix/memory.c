@@ -43,8 +43,9 @@ void frag_prefer_huge_pages(void *block, size_t size) {
 #include <libkern/OSCacheControl.h>
 #include <pthread.h>
 
-/* As Apple's "Porting just-in-time compilers to Apple silicon" has it. There, each thread sees such
- * pages as either writable or executable. An Intel Mac has no such switch, and uses mprotect. */
+/* This follows Apple's "Porting just-in-time compilers to Apple silicon". There, each thread sees
+ * such pages as either writable or executable. An Intel Mac has no such switch, and uses mprotect.
+ */
 void *frag_executable_create(const void *code, size_t size) {
     void *pages = map(size, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_JIT);
     if (!pages) return NULL;

@@ -4,9 +4,9 @@
 #include <xmmintrin.h>
 
 frag_floats frag_floats_enter(void) {
-    frag_floats hosts = _mm_getcsr();
+    frag_floats saved = _mm_getcsr();
     _mm_setcsr(_MM_MASK_MASK | _MM_ROUND_NEAREST);
-    return hosts;
+    return saved;
 }
 
-void frag_floats_leave(const frag_floats *hosts) { _mm_setcsr(*hosts); }
+void frag_floats_leave(const frag_floats *saved) { _mm_setcsr(*saved); }

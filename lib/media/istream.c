@@ -1,4 +1,4 @@
-#include "media/inflow.h"
+#include "media/istream.h"
 
 #include "core/error.h"
 #include "core/file.h"
@@ -13,9 +13,10 @@ static size_t at_most(uint64_t size, size_t most) { return size < most ? (size_t
 
 static bool never(void *user) { return (void)user, false; }
 
-frag_status frag_inflow_open(frag_inflow *in, const char *path, frag_stop stop, frag_error *error) {
+frag_status frag_istream_open(frag_istream *in, const char *path, frag_stop stop,
+                              frag_error *error) {
     bool standard = strcmp(path, "-") == 0;
-    *in = (frag_inflow){.name = standard ? "standard input" : path, .stop = stop};
+    *in = (frag_istream){.name = standard ? "standard input" : path, .stop = stop};
     if (!(standard ? frag_handle_standard_input(&in->handle)
                    : frag_handle_open(&in->handle, path, true)))
         return frag_fail_errno(error, "cannot read %s", in->name);
@@ -26,16 +27,16 @@ frag_status frag_inflow_open(frag_inflow *in, const char *path, frag_stop stop, 
 }
 
 /* Where /dev/stdin is a file, some systems give all its readers one position. */
-void frag_inflow_close(frag_inflow *in) {
+void frag_istream_close(frag_istream *in) {
     if (in->seekable) frag_handle_seek(&in->handle, 0);
     frag_handle_close(&in->handle);
     free(in->buffer);
-    *in = (frag_inflow){0};
+    *in = (frag_istream){0};
 }
 
 /* A handle that was opened as stoppable waits for bytes only if it is given a stop. The end is
  * remembered, because a terminal and macOS's named pipes report it only once. */
-static size_t read_some(frag_inflow *in, void *to, size_t size) {
+static size_t read_some(frag_istream *in, void *to, size_t size) {
     const frag_stop stop = in->stop.requested ? in->stop : (frag_stop){never, NULL};
     while (!in->failure && !in->ended) {
         ptrdiff_t got = frag_handle_read(&in->handle, to, size, stop);
@@ -48,7 +49,7 @@ static size_t read_some(frag_inflow *in, void *to, size_t size) {
 
 /* The buffer grows only as bytes arrive, so a header cannot claim memory. Its contents move to the
  * front only once as many have been consumed, so no byte is moved over and over. */
-static bool make_room(frag_inflow *in) {
+static bool make_room(frag_istream *in) {
     if (in->at > 0 && in->at >= in->end - in->at) {
         memmove(in->buffer, in->buffer + in->at, in->end - in->at);
         in->end -= in->at;
@@ -63,7 +64,7 @@ static bool make_room(frag_inflow *in) {
     return true;
 }
 
-frag_cursor frag_inflow_peek(frag_inflow *in, size_t size) {
+frag_cursor frag_istream_peek(frag_istream *in, size_t size) {
     while (in->end - in->at < size && !in->ended && !in->failure && make_room(in)) {
         const uint64_t missing = size - (in->end - in->at);
         const size_t wanted = at_most(missing + READ_AHEAD, in->capacity - in->end);
@@ -75,14 +76,14 @@ frag_cursor frag_inflow_peek(frag_inflow *in, size_t size) {
     return (frag_cursor){next, next + at_most(size, in->end - in->at)};
 }
 
-static size_t drop_buffered(frag_inflow *in, uint64_t size) {
+static size_t drop_buffered(frag_istream *in, uint64_t size) {
     size_t dropped = at_most(size, in->end - in->at);
     in->at += dropped;
     in->position += dropped;
     return dropped;
 }
 
-size_t frag_inflow_read(frag_inflow *in, void *to, size_t size) {
+size_t frag_istream_read(frag_istream *in, void *to, size_t size) {
     size_t done = drop_buffered(in, size);
     if (done) memcpy(to, in->buffer + in->at - done, done);
     for (size_t got; done < size && (got = read_some(in, (char *)to + done, size - done));) {
@@ -92,13 +93,13 @@ size_t frag_inflow_read(frag_inflow *in, void *to, size_t size) {
     return done;
 }
 
-int frag_inflow_byte(frag_inflow *in) {
-    if (in->at == in->end && frag_inflow_is_over(in)) return -1;
+int frag_istream_byte(frag_istream *in) {
+    if (in->at == in->end && frag_istream_at_end(in)) return -1;
     in->position++;
     return in->buffer[in->at++];
 }
 
-bool frag_inflow_seek(frag_inflow *in, uint64_t position) {
+bool frag_istream_seek(frag_istream *in, uint64_t position) {
     in->at = in->end = 0;
     in->ended = false;
     in->position = position < in->size ? position : in->size;
@@ -106,14 +107,14 @@ bool frag_inflow_seek(frag_inflow *in, uint64_t position) {
     return !in->failure && position <= in->size;
 }
 
-bool frag_inflow_skip(frag_inflow *in, uint64_t size) {
+bool frag_istream_skip(frag_istream *in, uint64_t size) {
     size -= drop_buffered(in, size);
-    if (size && in->seekable) return frag_inflow_seek(in, in->position + size);
-    while (size && !frag_inflow_is_over(in)) size -= drop_buffered(in, size);
+    if (size && in->seekable) return frag_istream_seek(in, in->position + size);
+    while (size && !frag_istream_at_end(in)) size -= drop_buffered(in, size);
     return size == 0;
 }
 
-frag_status frag_inflow_check(const frag_inflow *in, frag_error *error) {
+frag_status frag_istream_check(const frag_istream *in, frag_error *error) {
     if (!in->failure) return FRAG_OK;
     if (in->failure == ENOMEM) return frag_fail_memory(error);
     if (in->failure == ECANCELED)
@@ -122,8 +123,8 @@ frag_status frag_inflow_check(const frag_inflow *in, frag_error *error) {
     return frag_fail_errno(error, "cannot read %s", in->name);
 }
 
-frag_status frag_inflow_fail_cut(const frag_inflow *in, frag_error *error) {
-    FRAG_TRY(frag_inflow_check(in, error));
+frag_status frag_istream_fail_cut(const frag_istream *in, frag_error *error) {
+    FRAG_TRY(frag_istream_check(in, error));
     return frag_fail(error, FRAG_ERROR_DATA, "%s is cut short: %s", in->name,
                      in->seekable ? "it lacks its end; fetch or save it again"
                                   : "it stops in the middle of a frame");

@@ -1,11 +1,11 @@
 /* What `inspect` and `profile` share: a request of render's, opened with an inspector. */
-#ifndef TOOLS_INQUIRY_H
-#define TOOLS_INQUIRY_H
+#ifndef TOOLS_DEBUG_SESSION_H
+#define TOOLS_DEBUG_SESSION_H
 
 #include "file_set.h"
 #include "request.h"
 
-typedef struct inquiry {
+typedef struct debug_session {
     request asked;
     const char *pass;
     bool json;
@@ -14,18 +14,18 @@ typedef struct inquiry {
     frag_inspector *inspector;
     frag_job job;
     file_set inputs;
-} inquiry;
+} debug_session;
 
 /* clang-format off */
-#define INQUIRY_OPTIONS(inquiry)                  \
-    {"pass", read_text, .to = &(inquiry).pass}, \
-    {"json", read_switch, .to = &(inquiry).json}
+#define DEBUG_OPTIONS(session)                  \
+    {"pass", read_text, .to = &(session).pass}, \
+    {"json", read_switch, .to = &(session).json}
 /* clang-format on */
 
-/* Parses render's options and the command's own, opens the shader and calls `ask`. Returns the exit
- * status. */
-int run_inquiry(inquiry *q, const option_rule *own, int argc, char **argv,
-                frag_status (*ask)(inquiry *q, frag_error *error));
+/* Parses render's options and the command's own, opens the shader and calls `query`. Returns the
+ * exit status. */
+int run_debug_session(debug_session *s, const option_rule *own, int argc, char **argv,
+                      frag_status (*query)(debug_session *s, frag_error *error));
 
 /* "file:12" without the file's folders, or "12" if the file is `usual`, which may be NULL. */
 typedef struct line_label {

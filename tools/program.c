@@ -1,4 +1,4 @@
-#include "subject.h"
+#include "program.h"
 
 #include "advice.h"
 #include "command.h"
@@ -9,17 +9,18 @@
 
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
 
-/* An APNG, or a file of PPM or PAM pictures, is filtered into another of its kind. */
+/* Whether the output has the format of the first clip, such as an APNG or a file of PPM pictures.
+ */
 static bool is_like_clip(const frag_program *program, frag_file_format format) {
     const frag_texture *first;
-    const char *input = subject_first_image(program, &first);
+    const char *input = first_image(program, &first);
     frag_file_format its;
     return input && first->feed && frag_is_regular_file(input) &&
            frag_file_format_from_path(&its, input, NULL) == FRAG_OK &&
            (its == format || (its == FRAG_FILE_APNG && format == FRAG_FILE_PNG));
 }
 
-/* Any other output is taken to be meant for one picture. */
+/* Whether the output gets the clips' whole length by default, and not just one frame. */
 static bool wants_whole_run(const frag_program *program, const request *asked) {
     const char *output = asked->output;
     const frag_file_format format = request_format(asked);
@@ -39,8 +40,9 @@ static frag_status count_frames(request *asked, frag_error *error) {
     return FRAG_OK;
 }
 
-/* A transition ends in the last frame, which for part of a run on clips is theirs. One frame alone
- * is a moment of their transition, or with no clips of a second's. */
+/* Sets the span over which a transition's progress goes from 0 to 1. That is the run itself, except
+ * that a single frame or a part (--first-frame) takes the clips' whole length, so that parts fit
+ * together. A single frame with no clips keeps the default of one second. */
 static frag_status set_run(frag_program *program, const request *asked, frag_error *error) {
     const frag_job *job = &asked->job;
     frag_job whole = {.time = job->frames < 2 ? 0 : job->time, .fps = job->fps};
@@ -54,7 +56,7 @@ static frag_status set_run(frag_program *program, const request *asked, frag_err
 }
 
 /* What the options leave open follows the clips. The rate comes first, as the rest needs it. */
-static frag_status settle_run(frag_program *program, request *asked, frag_error *error) {
+static frag_status resolve_run(frag_program *program, request *asked, frag_error *error) {
     frag_job *job = &asked->job, rate = {.fps = job->fps, .frames = 1};
     FRAG_TRY(frag_program_fit(program, &rate, error));
     job->fps = rate.fps;
@@ -69,11 +71,11 @@ static frag_status settle_run(frag_program *program, request *asked, frag_error 
 static frag_parts parts_for(const request *asked) {
     const unsigned traits = frag_file_format_traits(request_format(asked));
     if (request_format(asked) == FRAG_FILE_WAV) return FRAG_ONLY_SOUND;
-    const bool is_heard = traits & FRAG_FILE_SOUND && !asked->mute && !asked->opening.audio;
-    return is_heard ? FRAG_PICTURE_AND_SOUND : FRAG_ONLY_PICTURE;
+    const bool has_sound = traits & FRAG_FILE_SOUND && !asked->mute && !asked->opening.audio;
+    return has_sound ? FRAG_PICTURE_AND_SOUND : FRAG_ONLY_PICTURE;
 }
 
-frag_status subject_open(frag_program **program, request *asked, frag_error *error) {
+frag_status open_program(frag_program **program, request *asked, frag_error *error) {
     frag_program_options options = asked->opening;
     options.values = asked->settings.items;
     options.parts = parts_for(asked);
@@ -85,14 +87,14 @@ frag_status subject_open(frag_program **program, request *asked, frag_error *err
     bool is_effect = frag_source_kind_of(asked->shader) == FRAG_SOURCE_EFFECT;
     if (!is_effect) options.glsl.cancel = catch_interrupts();
     FRAG_TRY(frag_program_open(program, asked->shader, &options, error));
-    FRAG_TRY(settle_run(*program, asked, error));
+    FRAG_TRY(resolve_run(*program, asked, error));
     print_notes(*program);
     if (asked->output && !is_effect) advise_before_render(*program, asked->job);
     return FRAG_OK;
 }
 
-frag_status subject_job(const frag_program *program, const request *asked, frag_job *job,
-                        frag_error *error) {
+frag_status make_job(const frag_program *program, const request *asked, frag_job *job,
+                     frag_error *error) {
     const frag_job own = frag_program_job(program);
     *job = asked->job;
     job->shader = own.shader;
@@ -101,7 +103,7 @@ frag_status subject_job(const frag_program *program, const request *asked, frag_
     job->key_count = own.key_count;
     if (asked->size_of_input) {
         const frag_texture *image;
-        if (!subject_first_image(program, &image))
+        if (!first_image(program, &image))
             return frag_fail(error, FRAG_ERROR_ARGUMENT,
                              "-s input needs an image, from --channel0 FILE or -p NAME=FILE");
         job->width = image->shape.width;
@@ -113,7 +115,7 @@ frag_status subject_job(const frag_program *program, const request *asked, frag_
     return frag_job_resolve(job, error);
 }
 
-const char *subject_first_image(const frag_program *program, const frag_texture **texture) {
+const char *first_image(const frag_program *program, const frag_texture **texture) {
     const frag_texture *each;
     const char *path;
     for (int i = 0; (path = frag_program_image_file(program, i, &each)); i++) {
@@ -124,7 +126,7 @@ const char *subject_first_image(const frag_program *program, const frag_texture 
     return NULL;
 }
 
-bool subject_names_image(const frag_program *program, const char *path) {
+bool is_named_image(const frag_program *program, const char *path) {
     const frag_texture *texture;
     const char *each;
     for (int i = 0; (each = frag_program_image_file(program, i, &texture)); i++)

@@ -1,4 +1,4 @@
-#include "evidence.h"
+#include "artifact.h"
 
 #include "system/path.h"
 
@@ -24,7 +24,7 @@ static uint32_t fnv1a(frag_bytes file) {
     return hash;
 }
 
-static frag_status sum_up(receipt *made, const char *path, frag_error *error) {
+static frag_status add_checksum(receipt *made, const char *path, frag_error *error) {
     frag_bytes file;
     FRAG_TRY(frag_file_read(path, FRAG_MAX_IMAGE_FILE, &file, error));
     snprintf(made->text, sizeof made->text, "softfrag test wrote %zu bytes, FNV-1a %08x\n",
@@ -33,25 +33,25 @@ static frag_status sum_up(receipt *made, const char *path, frag_error *error) {
     return FRAG_OK;
 }
 
-frag_status claim_evidence(const char *path, frag_error *error) {
+frag_status record_artifact(const char *path, frag_error *error) {
     receipt made = receipt_for(path);
-    FRAG_TRY(sum_up(&made, path, error));
+    FRAG_TRY(add_checksum(&made, path, error));
     return frag_file_save(made.path, made.text, strlen(made.text), error);
 }
 
-static frag_status remove_if_claimed(const char *path, receipt *now, frag_error *error) {
+static frag_status remove_if_unchanged(const char *path, receipt *now, frag_error *error) {
     frag_bytes kept;
-    FRAG_TRY(sum_up(now, path, error));
+    FRAG_TRY(add_checksum(now, path, error));
     FRAG_TRY(frag_file_read(now->path, FRAG_MAX_IMAGE_FILE, &kept, error));
     if (strcmp(kept.data, now->text) == 0) frag_remove_file(path);
     free(kept.data);
     return FRAG_OK;
 }
 
-frag_status clear_evidence(const char *path, frag_error *error) {
+frag_status remove_artifact(const char *path, frag_error *error) {
     receipt now = receipt_for(path);
     if (!frag_is_regular_file(now.path)) return FRAG_OK;
-    if (frag_is_regular_file(path)) FRAG_TRY(remove_if_claimed(path, &now, error));
+    if (frag_is_regular_file(path)) FRAG_TRY(remove_if_unchanged(path, &now, error));
     frag_remove_file(now.path);
     return FRAG_OK;
 }
