@@ -1,13 +1,9 @@
 #include "media/istream.h"
 
 #include "core/error.h"
-#include "core/file.h"
 
 #include <errno.h>
 #include <stdlib.h>
-
-/* Small, so that little of a frame is copied twice. */
-enum { READ_AHEAD = 4096 };
 
 static size_t at_most(uint64_t size, size_t most) { return size < most ? (size_t)size : most; }
 
@@ -30,7 +26,7 @@ frag_status frag_istream_open(frag_istream *in, const char *path, frag_stop stop
 void frag_istream_close(frag_istream *in) {
     if (in->seekable) frag_handle_seek(&in->handle, 0);
     frag_handle_close(&in->handle);
-    free(in->buffer);
+    free(in->large);
     *in = (frag_istream){0};
 }
 
@@ -47,32 +43,38 @@ static size_t read_some(frag_istream *in, void *to, size_t size) {
     return 0;
 }
 
+static uint8_t *buffer_of(frag_istream *in) { return in->large ? in->large : in->small; }
+
+static size_t capacity_of(const frag_istream *in) {
+    return in->large ? in->large_size : FRAG_READ_AHEAD;
+}
+
 /* The buffer grows only as bytes arrive, so a header cannot claim memory. Its contents move to the
  * front only once as many have been consumed, so no byte is moved over and over. */
 static bool make_room(frag_istream *in) {
     if (in->at > 0 && in->at >= in->end - in->at) {
-        memmove(in->buffer, in->buffer + in->at, in->end - in->at);
+        memmove(buffer_of(in), buffer_of(in) + in->at, in->end - in->at);
         in->end -= in->at;
         in->at = 0;
     }
-    if (in->end < in->capacity) return true;
-    size_t capacity = in->capacity + in->capacity / 2 + READ_AHEAD;
-    uint8_t *grown = realloc(in->buffer, capacity + FRAG_FILE_PADDING);
+    if (in->end < capacity_of(in)) return true;
+    const size_t size = in->end + in->end / 2 + FRAG_READ_AHEAD;
+    uint8_t *grown = realloc(in->large, size + FRAG_FILE_PADDING);
     if (!grown) return in->failure = ENOMEM, false;
-    in->buffer = grown;
-    in->capacity = capacity;
+    if (!in->large) memcpy(grown, in->small, in->end);
+    in->large = grown;
+    in->large_size = size;
     return true;
 }
 
 frag_cursor frag_istream_peek(frag_istream *in, size_t size) {
     while (in->end - in->at < size && !in->ended && !in->failure && make_room(in)) {
         const uint64_t missing = size - (in->end - in->at);
-        const size_t wanted = at_most(missing + READ_AHEAD, in->capacity - in->end);
-        in->end += read_some(in, in->buffer + in->end, wanted);
-        memset(in->buffer + in->end, 0, FRAG_FILE_PADDING);
+        const size_t wanted = at_most(missing + FRAG_READ_AHEAD, capacity_of(in) - in->end);
+        in->end += read_some(in, buffer_of(in) + in->end, wanted);
+        memset(buffer_of(in) + in->end, 0, FRAG_FILE_PADDING);
     }
-    if (!in->buffer) return (frag_cursor){0};
-    const uint8_t *next = in->buffer + in->at;
+    const uint8_t *next = buffer_of(in) + in->at;
     return (frag_cursor){next, next + at_most(size, in->end - in->at)};
 }
 
@@ -85,7 +87,7 @@ static size_t drop_buffered(frag_istream *in, uint64_t size) {
 
 size_t frag_istream_read(frag_istream *in, void *to, size_t size) {
     size_t done = drop_buffered(in, size);
-    if (done) memcpy(to, in->buffer + in->at - done, done);
+    if (done) memcpy(to, buffer_of(in) + in->at - done, done);
     for (size_t got; done < size && (got = read_some(in, (char *)to + done, size - done));) {
         done += got;
         in->position += got;
@@ -96,7 +98,7 @@ size_t frag_istream_read(frag_istream *in, void *to, size_t size) {
 int frag_istream_byte(frag_istream *in) {
     if (in->at == in->end && frag_istream_at_end(in)) return -1;
     in->position++;
-    return in->buffer[in->at++];
+    return buffer_of(in)[in->at++];
 }
 
 bool frag_istream_seek(frag_istream *in, uint64_t position) {

@@ -3,8 +3,12 @@
 #ifndef FRAG_MEDIA_ISTREAM_H
 #define FRAG_MEDIA_ISTREAM_H
 
+#include "core/file.h"
 #include "image/read/cursor.h"
 #include "system/handle.h"
+
+/* Small, so that little of a frame is copied twice. */
+enum { FRAG_READ_AHEAD = 4096 };
 
 /* To wrap an open handle, set `handle` and `name` and leave the rest zero. */
 typedef struct frag_istream {
@@ -14,8 +18,10 @@ typedef struct frag_istream {
     bool seekable;
     uint64_t size;     /* if it is seekable */
     uint64_t position; /* of the next byte */
-    uint8_t *buffer;   /* holds the next bytes, from `at` up to `end` */
-    size_t at, end, capacity;
+    /* The next bytes lie from `at` up to `end` in `small`, until a longer peek needs `large`. So
+     * telling a file's format takes no allocation, whose failure would look like another format. */
+    uint8_t small[FRAG_READ_AHEAD + FRAG_FILE_PADDING], *large;
+    size_t at, end, large_size;
     bool ended;  /* a read has found the end */
     int failure; /* a value of errno */
 } frag_istream;

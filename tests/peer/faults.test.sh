@@ -34,9 +34,9 @@ test_writers_survive_faults() {
 
 test_readers_survive_faults() {
     softfrag render gradient -s 40x30 -o a.png
-    ffmpeg -v error -i a.png a.jpg a.tga
+    ffmpeg -v error -i a.png a.jpg a.tga a.webp
     softfrag convert a.png a.hdr
-    for format in png jpg tga hdr; do survives b.ppm convert a.$format b.ppm -s 20x15; done
+    for format in png jpg tga hdr webp; do survives b.ppm convert a.$format b.ppm -s 20x15; done
     survives d.png compare a.png a.jpg --diff d.png --tolerance 255
 }
 
@@ -77,6 +77,20 @@ test_animations_survive_faults() {
     softfrag render hash -s 8x8 --frames 3 -o a.png
     survives b.pam convert a.png b.pam
     survives b.png convert b.pam b.png
+}
+
+test_clips_survive_faults() {
+    for name in a.png a.y4m a.ppm 'f%d.ppm'; do
+        softfrag render gradient -s 4x2 -p inner=0@0 -p inner=1@0.05 --frames 3 -o $name
+        survives b.rgb render grain -p image=$name -s 8x4 -o b.rgb
+    done
+}
+
+test_sound_survives_faults() {
+    echo 'vec2 mainSound(float t) { return vec2(t); }' >a.glsl
+    softfrag render a.glsl --duration 0.03 -o a.wav
+    survives b.wav render grain -p image=a.wav:at=0.01 -o b.wav
+    survives b.rgb render grain -p image=a.wav -s 2x2 -o b.rgb
 }
 
 test_the_faces_of_a_sky_are_all_old_or_all_new() {

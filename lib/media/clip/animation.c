@@ -15,18 +15,27 @@ typedef struct animation {
     double shown; /* up to this time */
 } animation;
 
-/* The chunk that makes a PNG an animation comes before the pixels. */
-bool frag_starts_animation(frag_istream *in) {
-    frag_cursor start = frag_istream_peek(in, strlen(FRAG_PNG_SIGNATURE));
-    if (!FRAG_CURSOR_MATCH(&start, FRAG_PNG_SIGNATURE)) return false;
+/* The chunk that makes a PNG an animation comes before the pixels. A file's earlier chunks are
+ * skipped, but a pipe cannot go back, so its are kept. */
+static bool has_animation_chunk(frag_istream *in) {
     for (uint64_t at = strlen(FRAG_PNG_SIGNATURE); at < FRAG_MAX_IMAGE_FILE / 64;) {
-        frag_cursor chunk = frag_istream_peek(in, (size_t)at + 8);
-        if (!frag_cursor_take(&chunk, (size_t)at) || frag_cursor_left(&chunk) < 8) break;
+        if (in->seekable) frag_istream_skip(in, at - in->position);
+        const size_t kept = in->seekable ? 0 : (size_t)at;
+        frag_cursor chunk = frag_istream_peek(in, kept + 8);
+        if (!frag_cursor_take(&chunk, kept) || frag_cursor_left(&chunk) < 8) break;
         if (memcmp(chunk.at + 4, "IDAT", 4) == 0) break;
         if (memcmp(chunk.at + 4, "acTL", 4) == 0) return true;
         at += 12 + (uint64_t)frag_load_be32(chunk.at);
     }
     return false;
+}
+
+bool frag_starts_animation(frag_istream *in) {
+    frag_cursor start = frag_istream_peek(in, strlen(FRAG_PNG_SIGNATURE));
+    if (!FRAG_CURSOR_MATCH(&start, FRAG_PNG_SIGNATURE)) return false;
+    const bool found = has_animation_chunk(in);
+    if (in->seekable) frag_istream_seek(in, 0);
+    return found;
 }
 
 static frag_status name_failure(const frag_source *source, frag_status status, frag_error *error) {

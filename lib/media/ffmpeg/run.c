@@ -129,6 +129,8 @@ static frag_status explain(const frag_ffmpeg *run, frag_exit end, frag_error *er
 frag_status frag_ffmpeg_feed(frag_ffmpeg *run, const frag_piece pieces[], int count,
                              frag_error *error) {
     if (frag_handle_write(&run->process.input, pieces, count, run->stop)) return FRAG_OK;
+    if (errno != EPIPE && errno != ECANCELED)
+        return frag_fail_errno(error, "%s: cannot write to ffmpeg", run->name);
     return explain(run, frag_process_wait(&run->process, run->stop), error);
 }
 
