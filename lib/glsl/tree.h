@@ -199,6 +199,12 @@ struct glsl_variable {
     const glsl_value *value;       /* of a constant, as frag_glsl_evaluate gives it */
 };
 
+static inline uint32_t glsl_hash(const char *name) {
+    uint64_t hash = 0;
+    while (*name) hash = (hash ^ (hash >> 29) ^ (unsigned char)*name++) * 0x9e3779b97f4a7c15U;
+    return (uint32_t)(hash >> 32);
+}
+
 static inline bool glsl_is_builtin_name(const char *name) { return strncmp(name, "gl_", 3) == 0; }
 
 /* Whether two outputs are different components of one location. */

@@ -199,3 +199,11 @@ test_pixels_may_choose_their_own_samplers() {
     echo 'void main() { gl_FragColor = texture(iTime < 1. ? iChannel0 : iChannel1, vec2(0)); }' >a.frag
     gives '40 50 60 255' a.frag -s 1x1 --channel0 a.ppm --channel1 b.ppm --time 2
 }
+
+test_the_most_uniforms_keep_their_own_values() {
+    pair 'uniform U { float a; } u[4096]; out float a;' 'a = u[4095].a' \
+        'uniform U { float a; } u[4096]; in float a;' 'u[0].a, u[2048].a, a, 1'
+    pair_gives '51 102 153 255' -p 'u[0].a=.2' -p 'u[2048].a=.4' -p 'u[4095].a=.6'
+    pair '' '' 'uniform U { float a; } u[4097];' 1
+    refuses 'more than 4096 uniforms' render a.frag -o a.png
+}

@@ -7,9 +7,7 @@
 #include <stdlib.h>
 
 static glsl_word **bucket_of(const glsl_words *words, const char *text) {
-    uint64_t hash = 0;
-    while (*text) hash = (hash ^ (hash >> 29) ^ (unsigned char)*text++) * 0x9e3779b97f4a7c15U;
-    return &words->buckets[(hash >> 32) & (words->capacity - 1)];
+    return &words->buckets[glsl_hash(text) & (words->capacity - 1)];
 }
 
 static void insert(glsl_words *words, glsl_word *word) {

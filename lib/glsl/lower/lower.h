@@ -88,8 +88,10 @@ typedef struct lowering {
     binding *bindings;         /* by variable; NULL while evaluating a constant expression */
     function_facts *functions; /* by function */
     int stamp;
-    bool *needs_memory; /* by variable: it is written at a computed index */
-    bool *restart;      /* set when the first attempt finds such a write; NULL in the second */
+    bool *needs_memory;    /* by variable: it is written at a computed index */
+    bool *restart;         /* set when the first attempt finds such a write; NULL in the second */
+    uint16_t *param_table; /* hashes names to the shader's parameters, numbered from 1 */
+    int params_indexed;
 
     ir_function *function;
     ir_block *block;

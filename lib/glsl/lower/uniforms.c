@@ -11,14 +11,26 @@ static ir_node *setting(lowering *l, ir_type type, frag_setting kind, int offset
     return frag_ir_share(l->module, &model);
 }
 
-/* Both stages may declare one uniform. */
-static ir_param *find_param(lowering *l, const char *name) {
-    for (int i = 0; i < l->shader->params.count; i++)
-        if (strcmp(l->shader->params.items[i].name, name) == 0) return &l->shader->params.items[i];
-    return NULL;
+enum { MAX_PARAMS = 4096, PARAM_SLOTS = 2 * MAX_PARAMS };
+
+/* The slot that has the parameter of this name, or the empty one where it belongs. */
+static uint16_t *param_slot(lowering *l, const char *name) {
+    for (uint32_t at = glsl_hash(name);; at++) {
+        uint16_t *slot = &l->param_table[at % PARAM_SLOTS];
+        if (!*slot || strcmp(l->shader->params.items[*slot - 1].name, name) == 0) return slot;
+    }
 }
 
-enum { MAX_PARAMS = 4096 };
+/* Both stages may declare one uniform. */
+static ir_param *find_param(lowering *l, const char *name) {
+    if (!l->param_table) l->param_table = GLSL_NEW(l->context, uint16_t, PARAM_SLOTS);
+    while (l->params_indexed < l->shader->params.count) {
+        uint16_t *slot = param_slot(l, l->shader->params.items[l->params_indexed].name);
+        *slot = (uint16_t)++l->params_indexed;
+    }
+    const int number = *param_slot(l, name);
+    return number ? &l->shader->params.items[number - 1] : NULL;
+}
 
 static ir_param *add_param(lowering *l, const char *name, const glsl_type *type,
                            const glsl_value *initial, glsl_place at) {
