@@ -32,7 +32,7 @@ FRAG_API void frag_inspector_free(frag_inspector *inspector);
  * spaces and underscores do not count. */
 FRAG_API const char *frag_inspector_pass(const frag_inspector *inspector, int index);
 
-/* A line of the user's. What a host's own GLSL does is put down to the line that called it. */
+/* A line of the user's. What a host's own GLSL does is attributed to the line that called it. */
 typedef struct frag_line {
     const char *file;
     int number;       /* from 1 */

@@ -1,4 +1,6 @@
-# The image fuzzers start from the unit tests' random files.
+# The image fuzzers start from the unit tests' random files, and also check that the portable and
+# the fastest code give the same pixels. In their build the buffers for PNG's and JPEG's coded data
+# hold only a few hundred bytes, so that even a small file has to refill them.
 IMAGE_FUZZERS := png jpeg hdr pfm pnm tga
 IMAGE_SEEDS := $(BUILD)/image-seeds
 $(foreach name,$(IMAGE_FUZZERS),$(eval FUZZ_SEEDS_$(name) := $(IMAGE_SEEDS)/$(name)))
