@@ -210,3 +210,14 @@ test_many_notes_end_with_a_whole_line() {
     [ "$(grep -c 'add #pragma iChannel[123] FILE$' notes)" = 20 ]
     tail -n 1 notes | grep -q 'further warnings are left out$'
 }
+
+test_a_project_pasted_from_a_web_page_keeps_its_channels_and_its_sound() {
+    name=$(printf '\303\240.pgm')
+    echo 'P2 1 1 255 77' >"$name"
+    printf '# pragma iChannel0 %s nearest\n%s\n  vec2  mainSound(int n, float t) { return vec2(0.5); }' "$name" \
+        'void mainImage(out vec4 o, vec2 p) { o = texture(iChannel0, p); }' |
+        sed "s/ /$(printf '\302\240')/g" >image.glsl
+    shows 77 . -s 1x1
+    softfrag render . --duration 0.01 -o a.wav
+    [ "$(tail -c 2 a.wav | od -An -td2 | xargs)" = 16384 ]
+}

@@ -10,6 +10,9 @@ typedef struct toy_scan {
     int line;
 } toy_scan;
 
+/* Passes over spaces, tabs and the no-break spaces of text from a web page. */
+const char *frag_toy_skip_blanks(const char *at);
+
 /* Moves to just after the next "#name", and any blanks. */
 bool frag_toy_next_directive(toy_scan *scan, const char *name);
 

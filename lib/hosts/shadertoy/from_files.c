@@ -18,9 +18,13 @@ static const struct {
     toy_origin origin;
 } devices[] = {{"keyboard", TOY_KEYBOARD}, {"audio", TOY_AUDIO}, {"video", TOY_VIDEO}};
 
+static bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 static bool next_wiring(toy_scan *scan) {
     while (frag_toy_next_directive(scan, "pragma"))
-        if (strncmp(scan->at, "iChannel", strlen("iChannel")) == 0) return true;
+        if (starts_with(scan->at, "iChannel")) return true;
     return false;
 }
 
@@ -161,10 +165,14 @@ static frag_status wire_with_common(toy_description *description, toy_pass *pass
     return wire(description, pass, &pass->code, error);
 }
 
-/* At the start of a line, where a comment that only mentions it would not have it. */
+/* Whether a line starts with "vec2 mainSound", as a comment that only mentions it would not. */
 static bool defines_main_sound(const char *text) {
-    for (const char *at = text; (at = strstr(at, "vec2 mainSound")); at++)
-        if (at == text || at[-1] == '\n' || at[-1] == '\r') return true;
+    for (const char *at = text; *at; at += strcspn(at, "\r\n"), at += strspn(at, "\r\n")) {
+        at = frag_toy_skip_blanks(at);
+        if (starts_with(at, "vec2") &&
+            starts_with(frag_toy_skip_blanks(at + strlen("vec2")), "mainSound"))
+            return true;
+    }
     return false;
 }
 
