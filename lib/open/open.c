@@ -24,10 +24,26 @@ static const char *pick_in(const char *path) {
 }
 
 /* A word that names nothing counts as an effect, so that the message suggests one. */
+static frag_status find_kind(const frag_glsl_source *source, frag_source_kind *kind,
+                             frag_error *error) {
+    const char *name = source->name;
+    *kind = FRAG_SOURCE_GLSL;
+    bool is_project = source->text ? frag_toy_is_json(source->text) : pick_in(name) != NULL;
+    if (!source->text && !is_project) {
+        if (!strpbrk(name, "." FRAG_SEPARATORS) &&
+            (frag_effect_find(name, NULL) || !frag_exists(name)))
+            *kind = FRAG_SOURCE_EFFECT;
+        else
+            FRAG_TRY(frag_toy_detect(name, &is_project, error));
+    }
+    if (is_project) *kind = FRAG_SOURCE_PROJECT;
+    return FRAG_OK;
+}
+
 frag_source_kind frag_source_kind_of(const char *name) {
-    if (!strpbrk(name, "." FRAG_SEPARATORS) && (frag_effect_find(name, NULL) || !frag_exists(name)))
-        return FRAG_SOURCE_EFFECT;
-    return pick_in(name) || frag_is_project(name) ? FRAG_SOURCE_PROJECT : FRAG_SOURCE_GLSL;
+    frag_source_kind kind;
+    find_kind(&(frag_glsl_source){.name = name}, &kind, NULL);
+    return kind;
 }
 
 static bool has_vertex_shader(const frag_program_options *options) {
@@ -112,7 +128,7 @@ static frag_status open_project(frag_program *program, const frag_program_option
     return frag_open_start(program, frag_project_shader(project), options, error);
 }
 
-/* An option that would have no effect is a mistake worth telling. */
+/* Refuses options that would have no effect, and files that are plainly not shaders. */
 static frag_status check_options(frag_source_kind kind, const frag_program_options *options,
                                  frag_error *error) {
     const char *name = options->glsl.source.name;
@@ -138,10 +154,8 @@ static frag_status check_options(frag_source_kind kind, const frag_program_optio
 
 static frag_status open_source(frag_program *program, const frag_program_options *options,
                                const char *const **files, frag_error *error) {
-    const frag_glsl_source *source = &options->glsl.source;
-    frag_source_kind kind = !source->text                    ? frag_source_kind_of(source->name)
-                            : frag_toy_is_json(source->text) ? FRAG_SOURCE_PROJECT
-                                                             : FRAG_SOURCE_GLSL;
+    frag_source_kind kind;
+    FRAG_TRY(find_kind(&options->glsl.source, &kind, error));
     if (kind == FRAG_SOURCE_PROJECT && has_vertex_shader(options)) kind = FRAG_SOURCE_GLSL;
     FRAG_TRY(check_options(kind, options, error));
     switch (kind) {

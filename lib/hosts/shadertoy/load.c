@@ -18,14 +18,20 @@ static bool is_json(const char *path, const char *text) {
     return frag_toy_is_json(text) || frag_has_extension(path, "json");
 }
 
-bool frag_is_project(const char *path) {
-    if (is_json(path, "") || frag_is_folder(path)) return true;
-    frag_bytes file; /* reading a pipe would use it up */
-    if (!frag_is_regular_file(path) || frag_text_read(path, FRAG_MAX_PROJECT_FILE, &file, NULL))
-        return false;
-    bool found = is_json(path, file.data) || frag_toy_has_wiring(file.data);
+frag_status frag_toy_detect(const char *path, bool *is_project, frag_error *error) {
+    *is_project = is_json(path, "") || frag_is_folder(path);
+    if (*is_project || !frag_is_regular_file(path)) return FRAG_OK; /* a pipe would be used up */
+    frag_bytes file;
+    const frag_status status = frag_text_read(path, FRAG_MAX_PROJECT_FILE, &file, NULL);
+    if (status != FRAG_OK) return status == FRAG_ERROR_MEMORY ? frag_fail_memory(error) : FRAG_OK;
+    *is_project = is_json(path, file.data) || frag_toy_has_wiring(file.data);
     free(file.data);
-    return found;
+    return FRAG_OK;
+}
+
+bool frag_is_project(const char *path) {
+    bool is_project;
+    return frag_toy_detect(path, &is_project, NULL) == FRAG_OK && is_project;
 }
 
 static frag_status read_contents(toy_description *description, const char *path, frag_bytes file,

@@ -50,6 +50,10 @@ static inline bool frag_toy_is_only_sound(const frag_project *project,
     return options->parts == FRAG_ONLY_SOUND && project->description.sound.code.text;
 }
 
+/* As frag_is_project, but it reports a lack of memory. Whoever opens the file next reports any
+ * other failure to read it. */
+frag_status frag_toy_detect(const char *path, bool *is_project, frag_error *error);
+
 /* Gives the sound pass its textures, once they are loaded. */
 void frag_toy_wire_sound(frag_project *project);
 

@@ -1,44 +1,47 @@
 #include "raster/mesh/find.h"
 
-#include "core/listing.h"
 #include "core/path.h"
 #include "core/text.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { DEEPEST = 16 }; /* names in a path; any before the last so many are dropped */
-
-int frag_compare_folded(const char *a, const char *b) {
-    while (*a && frag_lower(*a) == frag_lower(*b)) a++, b++;
-    return (unsigned char)frag_lower(*a) - (unsigned char)frag_lower(*b);
-}
+enum { DEEPEST = 16 }; /* only this many components at the end of a path are used */
 
 static bool append(char path[FRAG_MAX_PATH], size_t length, const char *name) {
     const size_t room = FRAG_MAX_PATH - length;
     return (size_t)snprintf(path + length, room, "/%s", name) < room;
 }
 
+typedef struct folded_search {
+    const char *name;
+    char found[FRAG_MAX_PATH];
+} folded_search;
+
+/* Of several matches the first in strcmp's order wins, whatever order the system lists them in. */
+static bool keep_match(void *context, const char *entry) {
+    folded_search *s = context;
+    if (frag_same_letters(entry, s->name) && (!*s->found || strcmp(entry, s->found) < 0))
+        snprintf(s->found, sizeof s->found, "%s", entry);
+    return true;
+}
+
 /* Moves to the entry of this name, or else to one that has it in another letter case. */
-static bool enter(char path[FRAG_MAX_PATH], const char *name, const char *root) {
+static bool descend(char path[FRAG_MAX_PATH], const char *name, const char *root) {
     const size_t length = strlen(path);
     if (!frag_path_is_under(path, root) && strcmp(path, root) != 0) return false;
     if (append(path, length, name) && frag_exists(path)) return true;
     path[length] = '\0';
-    frag_name_list list;
-    if (frag_list_folder(&list, path, NULL) != FRAG_OK) return false;
-    int i = 0;
-    while (i < list.count && frag_compare_folded(list.names[i], name) != 0) i++;
-    const bool entered = i < list.count && append(path, length, list.names[i]);
-    frag_name_list_free(&list);
-    return entered;
+    folded_search search = {.name = name};
+    return frag_visit_folder(path, keep_match, &search) && *search.found &&
+           append(path, length, search.found);
 }
 
 static bool follow(char path[FRAG_MAX_PATH], const char *start, const char *const *names, int count,
                    const char *root) {
     snprintf(path, FRAG_MAX_PATH, "%s", start);
     for (int i = 0; i < count; i++)
-        if (!enter(path, names[i], root)) return false;
+        if (!descend(path, names[i], root)) return false;
     return frag_is_regular_file(path) && frag_path_is_under(path, root);
 }
 

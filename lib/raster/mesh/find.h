@@ -8,7 +8,4 @@
 bool frag_find_model_file(char found[FRAG_MAX_PATH], const char *name, const char *referrer,
                           const char *root);
 
-/* As strcmp, but A to Z are equal to a to z. */
-int frag_compare_folded(const char *a, const char *b);
-
 #endif

@@ -17,7 +17,7 @@ typedef struct named_file {
     const char *name, *referrer;
     const char *path; /* NULL if it was not found */
     frag_texture *texture;
-    bool is_first; /* to have this path */
+    bool is_first; /* no earlier name led to this path */
     char *failure; /* why it could not be read */
 } named_file;
 
@@ -78,13 +78,13 @@ static frag_status read_library(loader *l, const char *path, frag_error *error) 
     return parsed ? FRAG_OK : frag_fail_memory(error);
 }
 
-/* The end of the first name that ends in .mtl and a space, or of them all. */
+/* Where the first name ends: after a .mtl that a blank follows, or else at the end of the text. */
 static const char *end_of_library(const char *names) {
     const char *end = names;
     for (; *end; end++) {
         char tail[5] = {0};
         if (end - names < 4 || (*end != ' ' && *end != '\t')) continue;
-        if (frag_compare_folded(memcpy(tail, end - 4, 4), ".mtl") == 0) break;
+        if (frag_same_letters(memcpy(tail, end - 4, 4), ".mtl")) break;
     }
     return end;
 }
@@ -106,29 +106,35 @@ static frag_status read_libraries(loader *l, const char *names, frag_error *erro
     return FRAG_OK;
 }
 
+/* As strcmp, but A to Z are equal to a to z. */
+static int compare_folded(const char *a, const char *b) {
+    while (*a && frag_lower(*a) == frag_lower(*b)) a++, b++;
+    return (unsigned char)frag_lower(*a) - (unsigned char)frag_lower(*b);
+}
+
 /* Names that differ only in case are together, and equal ones keep the order of the files. */
 static int by_name(const void *a, const void *b) {
     const frag_material *x = *(const frag_material *const *)a,
                         *y = *(const frag_material *const *)b;
-    int order = frag_compare_folded(x->name, y->name);
+    int order = compare_folded(x->name, y->name);
     if (order == 0) order = strcmp(x->name, y->name);
     return order ? order : (x > y) - (x < y);
 }
 
-/* The first of this very name, or else one with the name in another case. */
+/* The first material with exactly this name, or else one whose name differs only in case. */
 static const frag_material *find_material(const frag_material *const *sorted, int count,
                                           const char *name) {
     int low = 0;
     for (int high = count; low < high;) {
         const int middle = low + (high - low) / 2,
-                  order = frag_compare_folded(sorted[middle]->name, name);
+                  order = compare_folded(sorted[middle]->name, name);
         if (order < 0 || (order == 0 && strcmp(sorted[middle]->name, name) < 0))
             low = middle + 1;
         else
             high = middle;
     }
     for (int i = low; i >= 0 && i >= low - 1; i--)
-        if (i < count && frag_compare_folded(sorted[i]->name, name) == 0) return sorted[i];
+        if (i < count && frag_same_letters(sorted[i]->name, name)) return sorted[i];
     return NULL;
 }
 
