@@ -24,44 +24,45 @@ static const frag_material clay = {"", .diffuse = {0.8f, 0.8f, 0.8f},
 static const frag_material bare = {"", .diffuse = {1, 1, 1}, .opacity = 1};
 
 /* A translucent triangle. */
-typedef struct pane {
+typedef struct sorted_triangle {
     float depth;
     int triangle;
     const frag_material *material;
-} pane;
+} sorted_triangle;
 
 /* What a draw points to. */
-typedef struct piece {
+typedef struct draw_data {
     frag_group group;
     model_paint paint;
-} piece;
+} draw_data;
 
 /* One frame's draws, while they are built. */
-typedef struct stage {
+typedef struct builder {
     const params *given;
     frag_mesh mesh;
     frag_group whole; /* for a mesh with no groups */
-    frag_mat4 to_view, turn, projection;
-    pane *panes;
-    frag_mesh sorted; /* the mesh with the panes as its triangles */
+    frag_mat4 to_view, normal_to_view, projection;
+    sorted_triangle *order;
+    frag_mesh sorted; /* the mesh with only its translucent triangles, in that order */
     frag_draw *draws;
-    piece *pieces;
+    draw_data *data;
     int draw_count;
-} stage;
+} builder;
 
 typedef struct model_state {
     frag_raster *raster;
     frag_mesh own;     /* the icosahedron */
-    uint32_t *indices; /* of the sorted panes */
+    uint32_t *indices; /* of the sorted triangles */
 } model_state;
 
 static frag_vec4 place(int vertex, const frag_frame *frame, void *user, float *varyings) {
     (void)frame;
-    const stage *s = user;
+    const builder *s = user;
     const frag_mesh *mesh = &s->mesh;
     const frag_vec4 position = frag_mat4_apply(&s->to_view, mesh->positions[vertex], 1);
-    const frag_vec4 normal = mesh->normals ? frag_mat4_apply(&s->turn, mesh->normals[vertex], 0)
-                                           : (frag_vec4){0, 0, 1, 0};
+    const frag_vec4 normal = mesh->normals
+                                 ? frag_mat4_apply(&s->normal_to_view, mesh->normals[vertex], 0)
+                                 : (frag_vec4){0, 0, 1, 0};
     memcpy(varyings + MODEL_POSITION, &position, sizeof(frag_vec3));
     memcpy(varyings + MODEL_NORMAL, &normal, sizeof(frag_vec3));
     if (mesh->texcoords) memcpy(varyings + MODEL_UV, mesh->texcoords + vertex, sizeof(frag_vec2));
@@ -70,7 +71,7 @@ static frag_vec4 place(int vertex, const frag_frame *frame, void *user, float *v
     return frag_mat4_apply(&s->projection, (frag_vec3){position.x, position.y, position.z}, 1);
 }
 
-static const frag_material *material_of(const stage *s, const frag_group *group) {
+static const frag_material *material_of(const builder *s, const frag_group *group) {
     return group->material ? group->material : s->mesh.colors ? &bare : &clay;
 }
 
@@ -81,11 +82,12 @@ static bool is_solid(const frag_material *m) {
 }
 
 /* Draws that follow each other with one material share their parameters, and so their batches. */
-static void add_draw(stage *s, frag_group group, bool translucent) {
+static void add_draw(builder *s, frag_group group, bool translucent) {
     const frag_material *material = material_of(s, &group);
     const int at = s->draw_count++;
-    s->pieces[at] = (piece){group, {material, s->given->scene.draw == FRAG_TRIANGLES, translucent}};
-    const model_paint *paint = &s->pieces[at].paint, *before = at ? s->draws[at - 1].params : NULL;
+    s->data[at] =
+        (draw_data){group, {material, s->given->scene.draw == FRAG_TRIANGLES, translucent}};
+    const model_paint *paint = &s->data[at].paint, *before = at ? s->draws[at - 1].params : NULL;
     if (before && before->material == material && before->translucent == translucent)
         paint = before;
     s->draws[at] =
@@ -99,17 +101,17 @@ static void add_draw(stage *s, frag_group group, bool translucent) {
                     .keep_depth = translucent,
                     .blend = translucent ? FRAG_BLEND_ALPHA : FRAG_BLEND_NONE,
                     .primitive = s->given->scene.draw,
-                    .group = s->mesh.indices ? &s->pieces[at].group : NULL,
+                    .group = s->mesh.indices ? &s->data[at].group : NULL,
                     .point_size = s->given->scene.point_size,
                     .line_width = s->given->scene.line_width};
 }
 
 static int furthest_first(const void *a, const void *b) {
-    const pane *x = a, *y = b;
+    const sorted_triangle *x = a, *y = b;
     return x->depth != y->depth ? (x->depth < y->depth ? -1 : 1) : x->triangle - y->triangle;
 }
 
-static float depth_of(const stage *s, int triangle) {
+static float depth_of(const builder *s, int triangle) {
     float sum = 0;
     for (int i = 0; i < 3; i++)
         sum +=
@@ -117,7 +119,7 @@ static float depth_of(const stage *s, int triangle) {
     return sum == sum ? sum : 0;
 }
 
-static frag_status sort_panes(stage *s, model_state *state, frag_error *error) {
+static frag_status sort_translucent(builder *s, model_state *state, frag_error *error) {
     const frag_mesh *mesh = &s->mesh;
     const frag_group *const end = mesh->groups ? mesh->groups + mesh->group_count : NULL;
     size_t count = 0;
@@ -126,56 +128,56 @@ static frag_status sort_panes(stage *s, model_state *state, frag_error *error) {
     s->sorted = *mesh, s->sorted.triangle_count = (int)count;
     s->sorted.indices = state->indices = calloc(count + 1, 3 * sizeof *state->indices);
     s->sorted.hidden_sides = calloc(count + 1, 1);
-    pane *next = s->panes = calloc(count + 1, sizeof *s->panes);
-    if (!state->indices || !s->sorted.hidden_sides || !s->panes) return frag_fail_memory(error);
+    sorted_triangle *next = s->order = calloc(count + 1, sizeof *s->order);
+    if (!state->indices || !s->sorted.hidden_sides || !s->order) return frag_fail_memory(error);
     for (const frag_group *g = mesh->groups; g != end; g++)
         for (int i = 0; i < g->triangle_count && !is_solid(material_of(s, g)); i++)
-            *next++ =
-                (pane){depth_of(s, g->first_triangle + i), g->first_triangle + i, g->material};
-    qsort(s->panes, count, sizeof *s->panes, furthest_first);
+            *next++ = (sorted_triangle){depth_of(s, g->first_triangle + i), g->first_triangle + i,
+                                        g->material};
+    qsort(s->order, count, sizeof *s->order, furthest_first);
     for (size_t i = 0; i < count; i++) {
-        const size_t from = (size_t)s->panes[i].triangle;
+        const size_t from = (size_t)s->order[i].triangle;
         memcpy(state->indices + 3 * i, mesh->indices + 3 * from, 3 * sizeof *mesh->indices);
         if (mesh->hidden_sides) s->sorted.hidden_sides[i] = mesh->hidden_sides[from];
     }
     return FRAG_OK;
 }
 
-/* How many panes from this one on have one material. */
-static int run_length(const stage *s, int first) {
+/* How many sorted triangles from this one on have one material. */
+static int run_length(const builder *s, int first) {
     int end = first + 1;
-    while (end < s->sorted.triangle_count && s->panes[end].material == s->panes[first].material)
+    while (end < s->sorted.triangle_count && s->order[end].material == s->order[first].material)
         end++;
     return end - first;
 }
 
-static frag_status add_draws(stage *s, frag_error *error) {
+static frag_status add_draws(builder *s, frag_error *error) {
     size_t most = (size_t)s->mesh.group_count;
     for (int i = 0; i < s->sorted.triangle_count; i += run_length(s, i)) most++;
-    s->draws = calloc(most, sizeof *s->draws), s->pieces = calloc(most, sizeof *s->pieces);
-    if (!s->draws || !s->pieces) return frag_fail_memory(error);
+    s->draws = calloc(most, sizeof *s->draws), s->data = calloc(most, sizeof *s->data);
+    if (!s->draws || !s->data) return frag_fail_memory(error);
     for (int i = 0; i < s->mesh.group_count; i++)
         if (material_of(s, s->mesh.groups + i)->opacity >= MODEL_SOLID)
             add_draw(s, s->mesh.groups[i], false);
     for (int i = 0, count; i < s->sorted.triangle_count; i += count) {
         count = run_length(s, i);
-        add_draw(s, (frag_group){"", s->panes[i].material, i, count, 0, s->mesh.vertex_count},
+        add_draw(s, (frag_group){"", s->order[i].material, i, count, 0, s->mesh.vertex_count},
                  true);
     }
     return FRAG_OK;
 }
 
-static void aim_camera(stage *s, const frag_frame *frame) {
+static void set_camera(builder *s, const frag_frame *frame) {
     const params *p = s->given;
     const frag_camera camera =
         frag_camera_framing(&s->mesh, (float)frame->width / (float)frame->height,
                             p->scene.yaw + p->scene.spin * frame->time, p->scene.pitch);
-    s->to_view = frag_mat4_multiply(camera.view, camera.model), s->turn = camera.view;
+    s->to_view = frag_mat4_multiply(camera.view, camera.model), s->normal_to_view = camera.view;
     s->projection = frag_mat4_multiply(
         frag_mat4_scaling((frag_vec3){p->scene.zoom, p->scene.zoom, 1}), camera.projection);
 }
 
-static frag_status build(stage *s, frag_setup *setup, frag_error *error) {
+static frag_status build(builder *s, frag_setup *setup, frag_error *error) {
     model_state *state = setup->state;
     if (!s->given->mesh)
         FRAG_TRY(frag_mesh_parse(&state->own, icosahedron, sizeof icosahedron - 1, NULL, error));
@@ -185,8 +187,8 @@ static frag_status build(stage *s, frag_setup *setup, frag_error *error) {
                          "the model's mesh needs positions and indices");
     s->whole = (frag_group){"", NULL, 0, s->mesh.triangle_count, 0, s->mesh.vertex_count};
     if (s->mesh.group_count < 1) s->mesh.groups = &s->whole, s->mesh.group_count = 1;
-    aim_camera(s, setup->frame);
-    FRAG_TRY(sort_panes(s, state, error));
+    set_camera(s, setup->frame);
+    FRAG_TRY(sort_translucent(s, state, error));
     FRAG_TRY(add_draws(s, error));
     const frag_scene scene = {s->draws, s->draw_count, .background = s->given->scene.background};
     return frag_raster_create(&state->raster, &scene, setup, error);
@@ -200,9 +202,9 @@ static void release(void *memory) {
 }
 
 static frag_status prepare(frag_setup *setup, frag_error *error) {
-    stage s = {.given = setup->params};
+    builder s = {.given = setup->params};
     const frag_status status = build(&s, setup, error);
-    free(s.panes), free(s.sorted.hidden_sides), free(s.draws), free(s.pieces);
+    free(s.order), free(s.sorted.hidden_sides), free(s.draws), free(s.data);
     if (status != FRAG_OK) release(setup->state);
     return status;
 }

@@ -23,8 +23,8 @@ LANE_FN vfloat opacity_of(const frag_material *m, vec2 uv, vfloat diffuse_alpha)
     return m->opacity * (m->opacity_map.texture->shape.opaque ? texel.x : texel.w);
 }
 
-/* Both sides are lit. Files get the winding wrong too often to go by that, so the side in view is
- * told by the face's own slope. */
+/* Both sides are lit. The winding in files is too often wrong, so the side in view is found from
+ * the derivatives of the position. */
 LANE_FN vec3 facing_normal(vec3 normal, vec3 position, bool faces) {
     const vec3 across = {dfdx(position.x), dfdx(position.y), dfdx(position.z)};
     const vec3 up = {dfdy(position.x), dfdy(position.y), dfdy(position.z)};

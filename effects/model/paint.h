@@ -14,7 +14,7 @@ enum { MODEL_POSITION = 0, MODEL_NORMAL = 3, MODEL_UV = 6, MODEL_COLOR = 8, MODE
 typedef struct model_paint {
     const frag_material *material;
     bool faces;       /* it paints triangles, not lines or points */
-    bool translucent; /* it keeps the fragments that are, and discards the solid ones */
+    bool translucent; /* it discards the solid fragments, and not the translucent ones */
 } model_paint;
 
 /* The first is for materials that are solid all over, and never discards. */

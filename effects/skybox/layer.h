@@ -6,7 +6,7 @@ SKY_STEP void paint_layer(vec3 *restrict colors, const span *all, const params *
     case SKY_DAY: paint_day(colors, all, layer); break;
     case SKY_NIGHT: paint_night(colors, all, layer); break;
     }
-    if (!layer->needs_developing) return;
+    if (!layer->needs_conversion) return;
     FOR_EACH_VECTOR (all->count)
         colors[i] = p->linear ? to_linear(colors[i]) : to_display(scale3(colors[i], p->gain));
 }

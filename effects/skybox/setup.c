@@ -75,7 +75,7 @@ static void add_layer(sky_weather *weather, const frag_texture *map, sky_source 
     frag_vec2 turn = turn_by(angle);
     sky_layer *layer = &weather->layers[weather->layer_count++];
     *layer = (sky_layer){map ? SKY_MAP : stand_in, .cosine = turn.x, .sine = turn.y,
-                         .needs_developing = weather->linear != (map && map->shape.linear)};
+                         .needs_conversion = weather->linear != (map && map->shape.linear)};
     if (!map) return;
     layer->map = *map;
     if (weather->given.filter > map->sampler.filter)
@@ -129,7 +129,7 @@ static frag_status prepare(frag_setup *setup, frag_error *error) {
     set_lights(weather);
     frag_status status = set_flare(weather, setup, error);
     if (status != FRAG_OK || !p->mesh) return status;
-    return frag_sky_stage(&state->raster, &state->model, weather, setup, error);
+    return frag_sky_add_mesh(&state->raster, &state->model, weather, setup, error);
 }
 
 static frag_status shade(const frag_tile *tile, frag_error *error) {

@@ -40,8 +40,8 @@ static frag_draw draw_of(sky_model *model) {
     return (frag_draw){model->mesh, .place = place, .varying_count = SKY_VARYINGS, .user = model};
 }
 
-frag_status frag_sky_stage(frag_raster **raster, sky_model *model, const sky_weather *weather,
-                           frag_setup *setup, frag_error *error) {
+frag_status frag_sky_add_mesh(frag_raster **raster, sky_model *model, const sky_weather *weather,
+                              frag_setup *setup, frag_error *error) {
     const sky_camera *camera = &weather->camera;
     *model = model_for(&weather->given, camera->forward, camera->up, weather->given.fov,
                        camera->center.x / camera->center.y);

@@ -13,7 +13,7 @@ typedef struct sky_layer {
     frag_texture map; /* a view, with the filter that was asked for */
     float texel_lod;  /* log2 of the texels in a radian, at a face's centre */
     float sine, cosine;
-    bool needs_developing; /* it holds linear light and the frame display values, or the reverse */
+    bool needs_conversion; /* it holds linear light and the frame display values, or the reverse */
 } sky_layer;
 
 typedef struct sky_camera {
@@ -61,7 +61,7 @@ frag_status frag_sky_uncovered(float *share, const sky_weather *weather, float r
 
 /* Readies the mesh in front of the sky. The raster reads `model` and `weather` until it is freed.
  */
-frag_status frag_sky_stage(frag_raster **raster, sky_model *model, const sky_weather *weather,
-                           frag_setup *setup, frag_error *error);
+frag_status frag_sky_add_mesh(frag_raster **raster, sky_model *model, const sky_weather *weather,
+                              frag_setup *setup, frag_error *error);
 
 #endif

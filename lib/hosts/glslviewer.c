@@ -2,7 +2,7 @@
  * u_time, u_resolution, u_mouse and u_tex0 as it knows other usual names. */
 #include "hosts/glslviewer/viewer.h"
 
-/* Whether the shader has something that only glslViewer gives. */
+/* Whether the shader has a sampler or a macro that only glslViewer supplies. */
 static bool is_certain(const host_build *b) {
     static const char own[] = "u_buffer#|u_doubleBuffer#|u_pyramid#|u_flood#|u_scene|u_sceneDepth|"
                               "u_sceneNormal|u_scenePosition|u_lightShadowMap";
@@ -11,10 +11,11 @@ static bool is_certain(const host_build *b) {
            frag_words_have(b->vertex.tested, macros);
 }
 
-/* The usual names are common beside other vertex shaders too, which expect another camera. */
+/* Names such as u_time are also common in pairs that were written for other programs, which expect
+ * another camera. So they count only if there is no vertex shader. */
 static bool recognizes(const host_build *b) {
     static const char usual[] =
-        "u_resolution|u_time|u_mouse|u_tex#|u_camera|u_light|v_texcoord|v_position";
+        "u_resolution|u_time|u_mouse|u_tex#|u_camera|u_light|u_SH|v_texcoord|v_position";
     return is_certain(b) || (!b->has_vertex && frag_source_declares(&b->source, usual) &&
                              !frag_source_mentions(&b->source, "mainImage"));
 }

@@ -13,8 +13,7 @@ typedef const struct json_value *json;
 /* A zero byte must follow the text. The message starts with "LINE:COLUMN: ". */
 frag_status frag_json_check(json *root, const char *text, size_t size, frag_error *error);
 
-/* The same, for a caller that words its own message: returns what is wrong at `*mistake`, or NULL.
- */
+/* The same, for a caller with its own message. Returns what is wrong at `*mistake`, or NULL. */
 const char *frag_json_find_mistake(json *root, const char *text, size_t size, const char **mistake);
 
 static inline bool frag_json_is_space(char c) {
@@ -31,8 +30,7 @@ json frag_json_member(json object, const char *name);
 json frag_json_first(json array);
 json frag_json_next(json item);
 
-/* The name of an object's first member. Its value is the next item, and then comes the next name.
- */
+/* The name of an object's first member. frag_json_next gives its value, and then the next name. */
 json frag_json_first_key(json object);
 
 /* A string's contents as UTF-8, or a number, true or false as written, less any ".0"; otherwise "".

@@ -39,8 +39,8 @@ static void scan_global_name(scanner *s, const glsl_token *name) {
                                      s->source->file.text + s->lexer.offset});
 }
 
-/* A function's name stands between its type and a bracket. */
-static void scan_heading(const scanner *s) {
+/* Called at a global parenthesis. If two names come before it, the second is a function's. */
+static void scan_function(const scanner *s) {
     const glsl_tokens *code = &s->source->code;
     if (code->count < 2) return;
     const glsl_token *end = code->items + code->count;
@@ -52,7 +52,7 @@ static void scan_code(scanner *s, const glsl_token *token) {
     const char first = token->word->text[0];
     if (s->depth == 0 && token->word->kind == GLSL_IDENTIFIER) scan_global_name(s, token);
     if (token->word->kind != GLSL_PUNCTUATOR) return;
-    if (first == '(' && !s->depth) scan_heading(s);
+    if (first == '(' && !s->depth) scan_function(s);
     if (s->depth == 0 && strchr(",;=", first)) s->in_initializer = first == '=';
     if (first == ';' || first == '{') s->storage = NULL;
     if (strchr("({[", first)) s->depth++;

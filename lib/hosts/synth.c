@@ -9,7 +9,8 @@
 
 enum { ROW = 512 };
 
-/* The frame's number tells the first row, as it is the one integer that every shader has. */
+/* iFrame carries the number of the first row, as it is the one integer uniform that every shader
+ * has. */
 #define ENTRY(arguments)                                                        \
     "out vec4 sound_;\n"                                                        \
     "void main() {\n"                                                           \

@@ -4,7 +4,7 @@
 
 #include "core/util.h"
 
-/* Whether a name first appears where no declaration could have it. */
+/* Whether the first appearance of a name is a use, and so cannot be its declaration. */
 static bool is_undeclared(const host_source *source, const char *name) {
     const glsl_token *code = source->code.items;
     if (frag_glsl_mentions(source->directives, name)) return false;

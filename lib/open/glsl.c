@@ -39,7 +39,7 @@ static frag_status bind_channel(frag_program *program, const frag_program_option
     }
     if (!file || taken) return FRAG_OK;
     if (set_by_name) return refuse_two_images(set_by_name, channel, error);
-    const frag_texture *unread; /* but the caller may want its size */
+    const frag_texture *unread; /* no sampler reads it, but the caller may want its size */
     return frag_load_pinned_texture(program, file, &unread, error);
 }
 
@@ -52,7 +52,7 @@ frag_status frag_open_glsl(frag_program *program, const frag_program_options *op
         FRAG_TRY(frag_load_mesh(program, options->mesh_file, NULL, &asked.mesh, error));
     FRAG_TRY(frag_host_open(program, &asked, &shader, files, error));
     FRAG_TRY(frag_open_start(program, shader, options, error));
-    /* In the channels' order, however they are named, which frag_program_image_file promises. */
+    /* frag_program_image_file promises the channels' order, even for those that are set by name. */
     for (int channel = 0; channel < FRAG_GLSL_CHANNELS; channel++)
         FRAG_TRY(bind_channel(program, options, channel, error));
     return FRAG_OK;

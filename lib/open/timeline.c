@@ -204,7 +204,7 @@ static frag_fade crossing(const frag_program *program, const input_list *clips, 
     return (frag_fade){start, end_of(first, fps)};
 }
 
-/* Of clips that play side by side, as a picture and its matte do, only the first is heard. */
+/* If clips play at the same time, as a picture and its matte do, only the first is heard. */
 static void add_clips(frag_mix *mix, const frag_program *program, double fps) {
     const input_list clips = given_inputs(program, true);
     const frag_fade fade = clips.count == 2 ? crossing(program, &clips, fps) : (frag_fade){0};

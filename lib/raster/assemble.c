@@ -166,7 +166,7 @@ frag_status frag_refuse_index(const frag_raster *raster, const frag_part *part, 
     frag_error_set(error, "%s %u has the index %u, and there are %u vertices%s",
                    names[part->layer->pipeline.shape], primitive, index,
                    part->geometry.vertex_count, part->draw->group ? " in the group" : "");
-    return frag_blame_draw(raster, part, FRAG_ERROR_ARGUMENT, error);
+    return frag_name_failed_draw(raster, part, FRAG_ERROR_ARGUMENT, error);
 }
 
 static const frag_part *part_with(const frag_layer *layer, uint32_t primitive) {

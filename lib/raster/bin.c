@@ -28,7 +28,7 @@ typedef struct classification {
     uint32_t columns[FRAG_GROUP], strips[FRAG_GROUP];
 } classification;
 
-/* A bit for each that is not degenerate, and faces a way that is drawn. */
+/* A bit for each primitive that is neither degenerate nor culled by its facing. */
 LANE_FN unsigned survives_culling(const screen_primitive *p, frag_shape shape, frag_cull cull) {
     if (shape == FRAG_SHAPE_POINT) return ~0U;
     if (shape == FRAG_SHAPE_LINE) return mask_bits((p->x[0] != p->x[1]) | (p->y[0] != p->y[1]));
@@ -107,7 +107,7 @@ LANE_FN void clear_corners(frag_corners *corners, int count) {
     store_lanes(corners->point_sizes + last, lanes_uint(0));
 }
 
-/* Assembled indices have been checked already, so a bad one is a lone part's own. */
+/* Assembled indices have been checked already, so a bad one means a layer of one part. */
 LANE_FN frag_status cull_chunk(binner *b, frag_shape shape, uint32_t start, uint32_t end,
                                frag_error *error) {
     const frag_layer layer = *b->chunk->layer;
@@ -142,7 +142,7 @@ LANE_ENTRY(frag_status, bin_chunk, void *context, int index, int worker, frag_er
     const uint32_t start = b.chunk->first_primitive;
     const uint32_t count =
         (uint32_t)frag_int_min(FRAG_CHUNK_PRIMITIVES, (int)(layer->primitive_count - start));
-    /* A small layer is done before the processor would think of fetching ahead. */
+    /* A small layer is too short for the hardware prefetcher, so the next one is fetched here. */
     if (index + 1 < raster->chunk_count)
         frag_prefetch_bytes(b.chunk[1].layer->points, FRAG_FEW_VERTICES * sizeof(frag_point));
     if (layer->assembled)

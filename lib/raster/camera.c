@@ -24,7 +24,7 @@ frag_mat4 frag_mat4_scaling(frag_vec3 by) {
 }
 
 /* Rodrigues' formula. */
-static vec3 turned(vec3 v, vec3 axis, float angle) {
+static vec3 rotated(vec3 v, vec3 axis, float angle) {
     vec3 along = scale3(axis, dot3(axis, v));
     return add3(along,
                 add3(scale3(sub3(v, along), cos(angle)), scale3(cross(axis, v), sin(angle))));
@@ -32,8 +32,9 @@ static vec3 turned(vec3 v, vec3 axis, float angle) {
 
 frag_mat4 frag_mat4_rotation(frag_vec3 axis, float angle) {
     axis = normalize3(axis), angle = radians(angle);
-    return from_columns(turned((vec3){1, 0, 0}, axis, angle), turned((vec3){0, 1, 0}, axis, angle),
-                        turned((vec3){0, 0, 1}, axis, angle), (vec3){0, 0, 0});
+    return from_columns(rotated((vec3){1, 0, 0}, axis, angle),
+                        rotated((vec3){0, 1, 0}, axis, angle),
+                        rotated((vec3){0, 0, 1}, axis, angle), (vec3){0, 0, 0});
 }
 
 frag_mat4 frag_mat4_look_at(frag_vec3 eye, frag_vec3 target, frag_vec3 up) {
@@ -80,7 +81,7 @@ frag_mat4 frag_mat4_transpose(frag_mat4 a) {
     return result;
 }
 
-/* Taking the other rows and columns in cyclic order leaves only the sign to put right. */
+/* The minor's rows and columns are taken in cyclic order, which keeps its determinant the same. */
 static double cofactor(const frag_mat4 *a, int column, int row) {
     double m[3][3], sum = 0;
     for (int i = 0; i < 3; i++)

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Each plane adds one corner at most, but rounding can dent a polygon, so there is room for two. */
+/* A plane adds at most one corner to a convex polygon. Rounding can dent it, so allow two. */
 enum { PLANES = 6, MAX_CORNERS = 3 + 2 * PLANES };
 
 typedef struct corner {

@@ -11,15 +11,14 @@
 
 enum { RECENT_LAYERS = 8, PARTS_PER_TASK = 128 };
 
-frag_status frag_blame_draw(const frag_raster *raster, const frag_part *part, frag_status status,
-                            frag_error *error) {
+frag_status frag_name_failed_draw(const frag_raster *raster, const frag_part *part,
+                                  frag_status status, frag_error *error) {
     if (status == FRAG_ERROR_ARGUMENT && raster->part_count > 1)
         frag_error_prefix(error, "draw %d", (int)(part - raster->parts));
     return status;
 }
 
-/* Linking matches names, which is slow beside a small draw. So a recent layer's result is reused.
- */
+/* Linking matches names, which is slow beside a small draw. So a recent result is reused. */
 static frag_status link_shader(const frag_raster *raster, const frag_shader *shader,
                                frag_linkage *link, frag_error *error) {
     for (size_t back = 1; back <= RECENT_LAYERS && back <= raster->layers.count; back++) {
@@ -74,12 +73,12 @@ static frag_status add_part(frag_raster *raster, frag_part *part, frag_error *er
 }
 
 /* Hands out the pieces of one block. With no block, it only adds up their sizes. */
-typedef struct arena {
+typedef struct layout {
     char *block;
     uint64_t used;
-} arena;
+} layout;
 
-static void *carve(arena *a, uint64_t size) {
+static void *carve(layout *a, uint64_t size) {
     const uint64_t at = a->used;
     a->used += (size + FRAG_CACHE_LINE - 1) / FRAG_CACHE_LINE * FRAG_CACHE_LINE;
     return a->block ? a->block + at : NULL;
@@ -90,7 +89,7 @@ static void *carve(arena *a, uint64_t size) {
 /* An instance is followed by its parameters and its state. */
 #define INSTANCE_BYTES frag_round_up(sizeof(frag_instance), FRAG_CACHE_LINE)
 
-static void carve_shaders(arena *a, frag_layer *layer) {
+static void carve_shaders(layout *a, frag_layer *layer) {
     const frag_shader *shader = layer->pipeline.link.shader;
     const size_t size = shader ? INSTANCE_BYTES + frag_instance_size(shader) : 0;
     for (frag_part *part = layer->parts; part < layer->parts + layer->part_count; part++) {
@@ -103,7 +102,7 @@ static void carve_shaders(arena *a, frag_layer *layer) {
         layer->shaders = carve(a, layer->vertex_count / FRAG_MOST_LANES * sizeof(void *));
 }
 
-static void carve_layer(arena *a, frag_layer *layer) {
+static void carve_layer(layout *a, frag_layer *layer) {
     const frag_geometry *first = &layer->parts->geometry;
     CARVE(a, layer->points, layer->vertex_count);
     /* Varyings are read four at a time. */
@@ -119,7 +118,7 @@ static int chunks_in(const frag_layer *layer) {
     return frag_div_up((int)layer->primitive_count, FRAG_CHUNK_PRIMITIVES);
 }
 
-static uint64_t carve_all(frag_raster *raster, arena a) {
+static uint64_t carve_all(frag_raster *raster, layout a) {
     uint64_t chunks = 0, pool = 0;
     for (size_t i = 0; i < raster->layers.count; i++) {
         frag_layer *layer = &raster->layers.items[i];
@@ -137,13 +136,13 @@ static uint64_t carve_all(frag_raster *raster, arena a) {
 /* A large mesh's arrays are new in each frame, and faulting them in by small pages would take
  * longer than drawing it. So they are one block, which malloc can hand out again. */
 static frag_status allocate(frag_raster *raster, frag_error *error) {
-    const uint64_t size = carve_all(raster, (arena){0}) + FRAG_CACHE_LINE;
+    const uint64_t size = carve_all(raster, (layout){0}) + FRAG_CACHE_LINE;
     if (size > SIZE_MAX / 2) return frag_fail_memory(error);
     char *block = raster->memory = malloc((size_t)size);
     raster->outside = malloc(((size_t)raster->vertex_count + 1) * sizeof *raster->outside);
     if (!block || !raster->outside) return frag_fail_memory(error);
     frag_prefer_huge_pages(block, (size_t)size);
-    carve_all(raster, (arena){block + -(uintptr_t)block % FRAG_CACHE_LINE, 0});
+    carve_all(raster, (layout){block + -(uintptr_t)block % FRAG_CACHE_LINE, 0});
     for (size_t i = 0; i < raster->layers.count; i++) {
         frag_layer *layer = &raster->layers.items[i];
         layer->outside = raster->outside + layer->vertices_before;
@@ -160,7 +159,7 @@ frag_status frag_build_layers(frag_raster *raster, const frag_scene *scene, frag
     for (int i = 0; i < scene->draw_count; i++) {
         frag_part *part = &raster->parts[i];
         part->draw = &scene->draws[i];
-        FRAG_TRY(frag_blame_draw(raster, part, add_part(raster, part, error), error));
+        FRAG_TRY(frag_name_failed_draw(raster, part, add_part(raster, part, error), error));
     }
     return allocate(raster, error);
 }
@@ -193,14 +192,15 @@ static frag_status prepare_part(const preparation *p, frag_part *part, frag_erro
     return FRAG_OK;
 }
 
-/* A `prepare` is promised that it runs alone. That of compiled GLSL does not need to. */
+/* The interface promises that a `prepare` never runs beside another. Compiled GLSL does not rely on
+ * that, so it is prepared in parallel. */
 static bool prepares_alone(const frag_part *part) { return !part->layer->pipeline.stage; }
 
 static frag_status prepare_range(const preparation *p, int start, int end, bool alone,
                                  frag_error *error) {
     for (frag_part *part = p->raster->parts + start; part < p->raster->parts + end; part++)
         if (prepares_alone(part) == alone && owns_shader(part))
-            FRAG_TRY(frag_blame_draw(p->raster, part, prepare_part(p, part, error), error));
+            FRAG_TRY(frag_name_failed_draw(p->raster, part, prepare_part(p, part, error), error));
     return FRAG_OK;
 }
 

@@ -52,7 +52,7 @@ static frag_mat4 for_normals(frag_mat4 m) {
     return n;
 }
 
-/* The m of "mv" could be taken for a prefix, so the names that include the model matrix come first.
+/* Names are tried in this order. "mv" and "mvp" come first, or their m would be read as a prefix.
  */
 enum {
     MODEL_VIEW_PROJECTION,

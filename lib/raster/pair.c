@@ -52,7 +52,7 @@ static const frag_param setting_params[] = {
             .initial = (const double[]){1}),
 };
 
-typedef struct scene {
+typedef struct pair_scene {
     frag_shader shader;
     const frag_shader *pair;
     const frag_mesh *mesh;
@@ -61,7 +61,7 @@ typedef struct scene {
     int constant_count, constant_columns;
     double identities[4 * FRAG_MAX_ATTRIBUTES];
     frag_param params[];
-} scene;
+} pair_scene;
 
 typedef struct frame_state {
     frag_raster *raster; /* must be first */
@@ -77,7 +77,7 @@ static const frag_mesh quad = {4,
                                .indices = (uint32_t[]){0, 1, 2, 2, 1, 3},
                                .hidden_sides = (uint8_t[]){2, 1}};
 
-static frag_camera camera_for(const scene *s, const settings *set, const frag_frame *frame) {
+static frag_camera camera_for(const pair_scene *s, const settings *set, const frag_frame *frame) {
     if (s->mesh == &quad)
         return (frag_camera){frag_mat4_identity(), frag_mat4_identity(), frag_mat4_identity()};
     frag_camera camera = frag_camera_framing(s->mesh, (float)frame->width / (float)frame->height,
@@ -104,14 +104,14 @@ static void bind_camera(const frag_shader *pair, const frag_camera *camera, cons
 }
 
 /* A shader with no attributes may hold its own triangles, in an array of their corners. */
-static bool lists_triangles(const scene *s) {
+static bool lists_triangles(const pair_scene *s) {
     const frag_vertex_stage *stage = s->pair->vertex;
     return s->mesh == &quad && !stage->input_count && stage->listed_vertices > quad.vertex_count &&
            stage->listed_vertices % 3 == 0;
 }
 
 static frag_status prepare(frag_setup *setup, frag_error *error) {
-    const scene *s = setup->job->shader->data;
+    const pair_scene *s = setup->job->shader->data;
     const settings *set = (const settings *)((const char *)setup->params + s->settings_at);
     frame_state *state = setup->state;
     frag_camera camera = camera_for(s, set, setup->frame);
@@ -144,14 +144,14 @@ static frag_status prepare(frag_setup *setup, frag_error *error) {
     return frag_raster_create(&state->raster, &whole, setup, error);
 }
 
-static void add_param(scene *s, frag_role role, frag_param param) {
+static void add_param(pair_scene *s, frag_role role, frag_param param) {
     param.role = role;
     param.offset += s->settings_at;
     s->params[s->shader.param_count++] = param;
 }
 
 /* A matrix starts as the identity. */
-static void add_constant(scene *s, frag_stage_input input, const double *vector) {
+static void add_constant(pair_scene *s, frag_stage_input input, const double *vector) {
     const double *initial = vector;
     if (input.columns) {
         double *identity = &s->identities[4 * s->constant_columns];
@@ -169,7 +169,7 @@ static void add_constant(scene *s, frag_stage_input input, const double *vector)
 }
 
 /* As in OpenGL, an attribute without an array has one value. It is never meant for the position. */
-static frag_status add_attributes(scene *s, const char *vertex_name, frag_error *error) {
+static frag_status add_attributes(pair_scene *s, const char *vertex_name, frag_error *error) {
     static const double usual[] = {0, 0, 0, 1}, white[] = {1, 1, 1, 1};
     const char *unknown = NULL;
     bool placed = false;
@@ -188,7 +188,7 @@ static frag_status add_attributes(scene *s, const char *vertex_name, frag_error 
         vertex_name ? vertex_name : "the vertex shader");
 }
 
-static void add_uniforms(scene *s) {
+static void add_uniforms(pair_scene *s) {
     for (int i = 0; i < s->pair->param_count; i++) {
         frag_param *param = &s->params[s->shader.param_count++];
         *param = s->pair->params[i];
@@ -197,7 +197,7 @@ static void add_uniforms(scene *s) {
 }
 
 /* The quad has no camera, and by default no depth test. */
-static void add_settings(scene *s) {
+static void add_settings(pair_scene *s) {
     static const double no_test[] = {FRAG_DEPTH_OFF};
     for (int i = s->mesh == &quad ? CAMERA_SETTINGS : 0; i < FRAG_COUNT(setting_params); i++) {
         frag_param param = setting_params[i];
@@ -206,7 +206,7 @@ static void add_settings(scene *s) {
     }
 }
 
-static void describe(scene *s) {
+static void describe(pair_scene *s) {
     const frag_shader *pair = s->pair;
     s->settings_at = frag_round_up(pair->params_size, sizeof(frag_vec4));
     s->shader = (frag_shader){.version = FRAG_SHADER_VERSION,
@@ -225,7 +225,7 @@ frag_status frag_pair_shader(frag_program *program, const frag_shader *pair, con
                              const char *vertex_name, const frag_shader **shader,
                              frag_error *error) {
     int most = pair->param_count + FRAG_COUNT(setting_params) + FRAG_MAX_ATTRIBUTES;
-    scene *s = calloc(1, sizeof *s + (size_t)most * sizeof *s->params);
+    pair_scene *s = calloc(1, sizeof *s + (size_t)most * sizeof *s->params);
     if (!s) return frag_fail_memory(error);
     FRAG_TRY(frag_program_own(program, (frag_resource){s, free, .pinned = true}, error));
     s->pair = pair, s->mesh = mesh ? mesh : &quad;

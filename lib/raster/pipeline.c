@@ -160,11 +160,11 @@ static frag_status add_scissor(frag_viewport *view, frag_rect r, const frag_fram
     if (r.width < 0 || r.height < 0 || !is_within_reach(r))
         return refuse(error, "the scissor %d,%d,%d,%d has a side below 0, or a number beyond %d",
                       r.x, r.y, r.width, r.height, FRAG_MAX_SIDE);
-    if (!is_unset(r)) view->scissor = frag_box_meet(view->scissor, box_of(r, frame));
+    if (!is_unset(r)) view->scissor = frag_box_intersection(view->scissor, box_of(r, frame));
     return FRAG_OK;
 }
 
-/* Returns whether it tests or changes anything. */
+/* Returns whether the stencil state tests or changes anything. */
 static bool set_stencil(frag_stencil *to, const frag_stencil *given) {
     *to = *given;
     if (!to->test) to->test = FRAG_ALWAYS;
@@ -208,7 +208,7 @@ frag_status frag_pipeline_init(frag_pipeline *p, const frag_draw *draw, const fr
     p->shape = frag_shape_of_primitive(draw->primitive);
     FRAG_TRY(set_viewport(&p->viewport, draw->viewport, frame, error));
     FRAG_TRY(add_scissor(&p->viewport, draw->scissor, frame, error));
-    p->viewport.scissor = frag_box_meet(p->viewport.scissor, region);
+    p->viewport.scissor = frag_box_intersection(p->viewport.scissor, region);
     FRAG_TRY(set_stages(p, draw, error));
     FRAG_TRY(check_state(draw, error));
     p->cull = draw->cull;
@@ -220,7 +220,7 @@ frag_status frag_pipeline_init(frag_pipeline *p, const frag_draw *draw, const fr
     return FRAG_OK;
 }
 
-/* None of the members that it is used on has padding. */
+/* Comparing bytes is safe, as none of these members has padding. */
 static inline bool same_bytes(const void *a, const void *b, size_t size) {
     return memcmp(a, b, size) == 0;
 }

@@ -21,11 +21,10 @@ typedef struct frag_viewport {
     frag_box scissor; /* the pixels that may be drawn */
 } frag_viewport;
 
-/* Each is its number of vertices. */
+/* Each value is the shape's number of vertices. */
 typedef enum frag_shape { FRAG_SHAPE_POINT = 1, FRAG_SHAPE_LINE, FRAG_SHAPE_TRIANGLE } frag_shape;
 
-/* Compiles the statement once for each shape, with `shape` as a constant, and runs the given one.
- */
+/* Compiles the statement for each shape, with `shape` as a constant, and runs the given one. */
 #define FRAG_WITH_SHAPE(given, ...)                       \
     do {                                                  \
         if ((given) == FRAG_SHAPE_TRIANGLE) {             \
@@ -114,7 +113,7 @@ static inline frag_shape frag_shape_of_primitive(frag_primitive primitive) {
                                                                    : FRAG_SHAPE_TRIANGLE;
 }
 
-static inline frag_box frag_box_meet(frag_box a, frag_box b) {
+static inline frag_box frag_box_intersection(frag_box a, frag_box b) {
     return (frag_box){frag_int_max(a.x0, b.x0), frag_int_max(a.y0, b.y0), frag_int_min(a.x1, b.x1),
                       frag_int_min(a.y1, b.y1)};
 }

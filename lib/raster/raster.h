@@ -52,7 +52,7 @@ typedef struct frag_geometry {
     /* The vertices to place: a range, or else one for each of a few scattered `ids`. */
     uint32_t first_id, vertex_count;
     const uint32_t *ids;
-    uint32_t id_count; /* how many the draw has to choose from */
+    uint32_t id_count; /* the vertices in the draw's arrays */
 } frag_geometry;
 
 /* A draw in one frame. */
@@ -62,7 +62,7 @@ typedef struct frag_part {
     frag_instance *shader; /* shared with the part before, if that has the same parameters */
     frag_geometry geometry;
     uint32_t first_vertex, first_primitive; /* in its layer */
-    bool must_release;                      /* it has prepared its shader, which holds something */
+    bool must_release;                      /* its prepared shader owns resources */
 } frag_part;
 
 /* Draws that follow each other with one pipeline. Their instances are laid end to end in one list
@@ -85,7 +85,8 @@ typedef struct frag_layer {
     bool mixes_shaders;
 } frag_layer;
 
-/* A primitive that may show. Each range has its first in the low half and its last in the high. */
+/* A primitive that has survived culling. A range of columns or strips has the first in its low 16
+ * bits, and the last in its high ones. */
 typedef struct frag_survivor {
     uint32_t primitive, columns, strips;
 } frag_survivor;
@@ -124,7 +125,7 @@ struct frag_raster {
     /* What a tile starts from, and where it goes besides the job's own image. */
     bool load_color, load_depth, has_stencil;
     frag_vec4 background;
-    frag_instance backdrop; /* the background shader, if there is one */
+    frag_instance background_shader; /* the background shader, if there is one */
     float clear_depth;
     int clear_stencil;
     frag_image depth, colors[FRAG_MAX_OUTPUTS]; /* by location; with no pixels if there is none */
@@ -188,15 +189,15 @@ static inline const frag_instance *frag_shader_at(const frag_layer *layer, const
     return layer->shaders[vertex / FRAG_MOST_LANES];
 }
 
-/* The bytes need not exist, so their addresses are worked out as integers. */
+/* The range may pass the end of its array, so the addresses are computed as integers. */
 static inline void frag_prefetch_bytes(const void *start, size_t size) {
     for (size_t at = 0; at < size; at += FRAG_CACHE_LINE)
         __builtin_prefetch((const void *)((uintptr_t)start + at)); /* NOLINT(*-no-int-to-ptr) */
 }
 
 /* Says which draw a failure is about, if the scene has several, and returns the status. */
-frag_status frag_blame_draw(const frag_raster *raster, const frag_part *part, frag_status status,
-                            frag_error *error);
+frag_status frag_name_failed_draw(const frag_raster *raster, const frag_part *part,
+                                  frag_status status, frag_error *error);
 
 /* Prepares the background's or a draw's program; or, if that is NULL, the shader. `memory` is as
  * for frag_instance_prepare. */

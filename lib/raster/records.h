@@ -1,5 +1,4 @@
-/* Transposes between a batch's rows (a structure of arrays) and records (an array of structures).
- */
+/* Transposes between a batch's rows (a structure of arrays) and records (an array of structs). */
 
 LANE_FN vec4 load_four_rows(const float *column, int row) {
     return (vec4){as_float(load_row(column, row)), as_float(load_row(column, row + 1)),

@@ -10,13 +10,13 @@ static const frag_shader *shader_of(const frag_program *program, const frag_shad
     return program ? frag_program_shader(program) : otherwise;
 }
 
-static frag_status prepare_backdrop(frag_raster *raster, const frag_scene *scene,
-                                    const frag_setup *setup, frag_error *error) {
+static frag_status prepare_background(frag_raster *raster, const frag_scene *scene,
+                                      const frag_setup *setup, frag_error *error) {
     const frag_shader *behind = shader_of(scene->background_program, scene->background_shader);
     if (!behind || raster->load_color) return FRAG_OK;
     FRAG_TRY(frag_shader_check(behind, setup->cpu.isa, error));
-    return frag_prepare_in_scene(&raster->backdrop, NULL, scene->background_program, behind,
-                                 scene->background_params, setup, error);
+    return frag_prepare_in_scene(&raster->background_shader, NULL, scene->background_program,
+                                 behind, scene->background_params, setup, error);
 }
 
 /* The job has been resolved, so its attachments are sound. */
@@ -52,7 +52,7 @@ static frag_status check_scene(const frag_scene *scene, frag_error *error) {
 static frag_status run_front_end(frag_raster *raster, const frag_scene *scene,
                                  const void *job_params, const frag_setup *setup,
                                  frag_error *error) {
-    FRAG_TRY(prepare_backdrop(raster, scene, setup, error));
+    FRAG_TRY(prepare_background(raster, scene, setup, error));
     FRAG_TRY(frag_build_layers(raster, scene, error));
     FRAG_TRY(frag_prepare_shaders(raster, job_params, setup, error));
     FRAG_TRY(frag_place_vertices(raster, error));
@@ -85,7 +85,7 @@ frag_status frag_raster_create(frag_raster **raster, const frag_scene *scene, fr
 void frag_raster_free(frag_raster *raster) {
     if (!raster) return;
     frag_release_layers(raster);
-    frag_instance_release(&raster->backdrop);
+    frag_instance_release(&raster->background_shader);
     free(raster);
 }
 

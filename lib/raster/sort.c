@@ -7,7 +7,7 @@
 static uint32_t first_of(uint32_t range) { return range & 0xffff; }
 static uint32_t last_of(uint32_t range) { return range >> 16; }
 
-/* From the pool while that lasts. Entries are read by whole groups, so something must follow. */
+/* Uses the pool until it is full. Entries are read by whole groups, so they need padding. */
 static uint32_t *allocate_entries(frag_raster *raster, frag_chunk *chunk, size_t words) {
     size_t at = atomic_fetch_add(&raster->pool_used, words);
     if (at + words <= raster->pool_size) return raster->pool + at;
@@ -20,10 +20,10 @@ static int crossing(frag_point a, frag_point b, int y) {
 }
 
 /* A long slanting primitive misses most tiles of its bounding box. This finds the columns that it
- * crosses in the strip whose lowest row is `row`, with `spare` pixels on every side. */
-static uint32_t columns_crossed(frag_assembled p, int bits, int spare, int row, uint32_t columns) {
-    int bottom = (row - spare) * (1 << bits);
-    int top = (row + FRAG_STRIP_HEIGHT - 1 + spare) * (1 << bits);
+ * crosses in the strip whose lowest row is `row`, with `margin` pixels on every side. */
+static uint32_t columns_crossed(frag_assembled p, int bits, int margin, int row, uint32_t columns) {
+    int bottom = (row - margin) * (1 << bits);
+    int top = (row + FRAG_STRIP_HEIGHT - 1 + margin) * (1 << bits);
     int left = INT32_MAX, right = INT32_MIN;
     for (int i = 0; i < 3; i++) {
         frag_point a = *p.points[i], b = *p.points[i == 2 ? 0 : i + 1];
@@ -34,24 +34,25 @@ static uint32_t columns_crossed(frag_assembled p, int bits, int spare, int row, 
         right = frag_int_max(right, frag_int_max(from, to));
     }
     int first = (int)first_of(columns), last = (int)last_of(columns);
-    return (uint32_t)frag_int_clamp(((left >> bits) - spare) / FRAG_COLUMN_WIDTH, first, last) |
-           (uint32_t)frag_int_clamp(((right >> bits) + spare) / FRAG_COLUMN_WIDTH, first, last)
+    return (uint32_t)frag_int_clamp(((left >> bits) - margin) / FRAG_COLUMN_WIDTH, first, last) |
+           (uint32_t)frag_int_clamp(((right >> bits) + margin) / FRAG_COLUMN_WIDTH, first, last)
                << 16;
 }
 
 static uint32_t columns_in_strip(const frag_raster *raster, const frag_chunk *chunk,
                                  frag_survivor s, uint32_t strip) {
     const frag_pipeline *pipeline = &chunk->layer->pipeline;
-    /* A pixel is for samples and rounding. */
-    const int spare = pipeline->shape == FRAG_SHAPE_LINE ? (int)pipeline->line_width / 2 + 3 : 1;
+    /* One pixel of margin allows for the samples' offsets and for rounding. */
+    const int margin = pipeline->shape == FRAG_SHAPE_LINE ? (int)pipeline->line_width / 2 + 3 : 1;
     const int row = (raster->region.y0 & -FRAG_STRIP_HEIGHT) + (int)strip * FRAG_STRIP_HEIGHT;
     return columns_crossed(frag_primitive_at(chunk->layer, chunk, pipeline->shape, s.primitive),
-                           pipeline->viewport.bits, spare, row, s.columns);
+                           pipeline->viewport.bits, margin, row, s.columns);
 }
 
-/* Filling each strip from its end leaves `starts` as it should be. */
-static void enter(const frag_raster *raster, const frag_chunk *chunk, frag_span span,
-                  frag_survivor s) {
+/* A counting sort: `starts` holds the end of each strip, and has moved to its start once it is
+ * full. */
+static void add_entries(const frag_raster *raster, const frag_chunk *chunk, frag_span span,
+                        frag_survivor s) {
     bool slants = last_of(s.strips) > first_of(s.strips) + 1 &&
                   last_of(s.columns) > first_of(s.columns) + 1 &&
                   chunk->layer->pipeline.shape != FRAG_SHAPE_POINT;
@@ -97,6 +98,6 @@ bool frag_sort_by_strip(frag_raster *raster, frag_chunk *chunk, const frag_survi
     uint32_t *starts = chunk->starts = chunk->primitives + entries;
     count_entries(starts, *span, survivors, count);
     for (size_t strip = 0; strip < span->count; strip++) starts[strip + 1] += starts[strip];
-    for (size_t i = count; i-- > 0;) enter(raster, chunk, *span, survivors[i]);
+    for (size_t i = count; i-- > 0;) add_entries(raster, chunk, *span, survivors[i]);
     return true;
 }

@@ -99,7 +99,7 @@ static float *fetch_attribute(const vertex_batch *batch, const frag_geometry *g,
     return rows;
 }
 
-/* A shader may run on to a whole step, and there it sees its last vector again. */
+/* A shader processes FRAG_BATCH_STEP vertices at a time, so the last vector is repeated to fill. */
 static void pad_inputs(vertex_batch *batch, const float *end) {
     const int padded = (int)frag_round_up((size_t)batch->count, FRAG_BATCH_STEP);
     for (float *row = batch->inputs; batch->filled < padded && row < end;
@@ -234,7 +234,7 @@ LANE_ENTRY(frag_status, vertex_task, void *context, int index, int worker, frag_
         frag_status status =
             place_part(raster, part, (uint32_t)(start > first ? start - first : 0),
                        (uint32_t)(end - first < count ? end - first : count), &batch, error);
-        FRAG_TRY(frag_blame_draw(raster, part, status, error));
+        FRAG_TRY(frag_name_failed_draw(raster, part, status, error));
     }
     return FRAG_OK;
 }

@@ -334,7 +334,6 @@ END
 # Under a white sky the first harmonic is 32 * 0.282095 * 2.19, the mean cube of a texel's distance.
 test_glslviewer_computes_the_harmonics_of_its_sky() {
     cat >a.frag <<'END'
-uniform float u_time;
 uniform vec3 u_SH[9];
 void main() { gl_FragColor = vec4(SCENE_SH_ARRAY[int(gl_FragCoord.x)] + 100.0, 255) / 255.0; }
 END

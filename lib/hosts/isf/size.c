@@ -16,7 +16,7 @@ typedef struct reader {
     int depth;
 } reader;
 
-static double give_up(reader *r) {
+static double fail_here(reader *r) {
     if (!r->mistake) r->mistake = r->at;
     r->at = "";
     return 0;
@@ -29,7 +29,9 @@ static bool accept(reader *r, char c) {
 
 static double sum(reader *r);
 
-static double closed(reader *r, double value) { return accept(r, ')') ? value : give_up(r); }
+static double expect_closing(reader *r, double value) {
+    return accept(r, ')') ? value : fail_here(r);
+}
 
 static double variable(reader *r, const char *name, size_t length) {
     const frag_graph_state *step = r->step;
@@ -41,7 +43,7 @@ static double variable(reader *r, const char *name, size_t length) {
             return step->params ? frag_param_load(param, step->params, 0) : 0;
     }
     r->at = name;
-    return give_up(r);
+    return fail_here(r);
 }
 
 static double call(reader *r, const char *name, size_t length) {
@@ -51,19 +53,19 @@ static double call(reader *r, const char *name, size_t length) {
     const int two = frag_find_word("min|max|mod", name, length);
     if (one < 0 && two < 0) {
         r->at = name;
-        return give_up(r);
+        return fail_here(r);
     }
     double value = sum(r);
     while (two >= 0 && accept(r, ',')) value = of_two[two](value, sum(r));
-    return closed(r, one >= 0 ? of_one[one](value) : value);
+    return expect_closing(r, one >= 0 ? of_one[one](value) : value);
 }
 
 static double operand(reader *r) {
-    if (accept(r, '(')) return closed(r, sum(r));
+    if (accept(r, '(')) return expect_closing(r, sum(r));
     char *end;
     if (*r->at && strchr(".0123456789", *r->at)) {
         double number = frag_strtod(r->at, &end);
-        if (end == r->at) return give_up(r);
+        if (end == r->at) return fail_here(r);
         r->at = end;
         return number;
     }
@@ -92,7 +94,7 @@ static double product(reader *r) {
 }
 
 static double sum(reader *r) {
-    if (r->depth == MOST_DEPTH) return give_up(r);
+    if (r->depth == MOST_DEPTH) return fail_here(r);
     r->depth++;
     double value = product(r);
     for (bool adds; (adds = accept(r, '+')) || accept(r, '-');)
@@ -104,7 +106,7 @@ static double sum(reader *r) {
 double frag_isf_evaluate(const char *expression, const frag_graph_state *step, const char **end) {
     reader r = {expression, .step = step};
     double value = sum(&r);
-    if (*r.at) give_up(&r);
+    if (*r.at) fail_here(&r);
     *end = r.mistake;
     return value;
 }

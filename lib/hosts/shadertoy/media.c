@@ -77,7 +77,7 @@ static frag_status load_clip(frag_texture *texture, frag_player *player, const c
     return frag_player_freeze(player, texture, cpu, error);
 }
 
-/* The site names a webcam and a microphone by their icons, which are no input. */
+/* For a webcam or a microphone, the site's file name is an icon's, and must not be loaded. */
 frag_status frag_toy_media_load(frag_texture *texture, frag_player *player, const toy_input *input,
                                 const toy_media_options *options, bool *stood_in,
                                 frag_error *error) {

@@ -1,13 +1,14 @@
 /* Cutting a concave polygon into triangles, an ear at a time. An ear is a convex corner whose
- * triangle holds no other corner. One at the same place as one of the three does not count: that is
- * how an outline reaches a hole and comes back. */
+ * triangle holds no other corner. A corner that coincides with one of the triangle's does not
+ * count, as a polygon with a hole visits the ends of its bridge twice. */
 #include "raster/mesh/plane.h"
 
 #include "core/error.h"
 
 #include <stdlib.h>
 
-/* Boxes looked at, which keeps the time linear. A jagged star of the most corners passes. */
+/* Bounds the visits to the tree's nodes, to keep the time linear. It is enough for a jagged star
+ * with the most corners that a face may have. */
 enum { MAX_VISITS_PER_CORNER = 1024 };
 
 /* The corners that are left form a ring. */
@@ -33,7 +34,7 @@ static void enqueue(clipper *c, int corner) {
 static bool is_ear(clipper *c, int tip) {
     const frag_vec2 t[] = {c->points[c->ring[tip].before], c->points[tip],
                            c->points[c->ring[tip].after]};
-    if (frag_turn(t[0], t[1], t[2]) > 0) return !frag_point_tree_meets(&c->tree, t);
+    if (frag_orientation(t[0], t[1], t[2]) > 0) return !frag_point_tree_any_inside(&c->tree, t);
     return frag_same_point(t[0], t[1]) || frag_same_point(t[1], t[2]) ||
            frag_same_point(t[0], t[2]);
 }

@@ -14,8 +14,7 @@ typedef struct frag_corner {
     int index[FRAG_CORNER_PARTS]; /* from 0, or FRAG_ABSENT */
 } frag_corner;
 
-/* Smoothing groups count from 1. Before its first `s` line, a file leaves smoothing to the reader.
- */
+/* Smoothing groups count from 1. Faces before the first `s` line are smoothed by their angles. */
 enum { FRAG_UNGROUPED = -1, FRAG_FLAT = 0 };
 
 typedef struct frag_face {
@@ -53,7 +52,7 @@ frag_dvec3 frag_polygon_normal(const frag_vec3 *positions, const frag_corner *co
 frag_status frag_polygon_split(const frag_vec3 *positions, const frag_corner *corners, int count,
                                uint32_t *triangles, frag_error *error);
 
-/* Whether the model lies so far from 0, 0, 0 that floats lose its detail. If so, gives its middle.
+/* Whether the model is so far from the origin that floats lose its detail. If so, gives its centre.
  */
 bool frag_obj_needs_origin(const frag_obj *model, double origin[3]);
 

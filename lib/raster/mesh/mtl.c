@@ -92,7 +92,7 @@ static void read_map(reader *r, int kind) {
     r->entry->files[kind] = none ? NULL : frag_mesh_keep_text(r->mesh, file.at, file.end);
 }
 
-/* False if it is a known one, with the wrong arguments. */
+/* Returns false if a known keyword has the wrong arguments. */
 static bool read_property(reader *r, span keyword) {
     enum { KA, KD, KS, KE, NS, D, TR, ILLUM };
     frag_material *m = &r->entry->material;

@@ -13,20 +13,20 @@
 /* Even in a group, faces that lie back to back stay apart, as their normals would cancel. */
 #define FOLD_COSINE (-0.99)
 
-/* A position has about sixteen patches at most in one group, but may be in any number of groups. */
+/* A position has up to about sixteen clusters in a group, but may be in any number of groups. */
 enum { MOST_SEARCHED = 64 };
 
 /* The faces that share a normal at one position. */
-typedef struct patch {
+typedef struct cluster {
     frag_dvec3 facing; /* of its first face that has an area; of unit length */
     frag_dvec3 sum;    /* of its faces' normals, weighted by area */
     int group;
     int next;
-} patch;
+} cluster;
 
-/* Patches count from 1, and 0 ends a chain. */
+/* Clusters count from 1, and 0 ends a chain. */
 typedef struct smoother {
-    FRAG_LIST(patch) patches;
+    FRAG_LIST(cluster) clusters;
     int *first; /* for each position */
 } smoother;
 
@@ -42,7 +42,7 @@ static frag_vec3 unit_normal(frag_dvec3 v) {
     return dot(v, v) > 0 ? (frag_vec3){(float)v.x, (float)v.y, (float)v.z} : (frag_vec3){0, 0, 1};
 }
 
-static bool may_join(const patch *p, frag_dvec3 facing, int group) {
+static bool may_join(const cluster *p, frag_dvec3 facing, int group) {
     if (p->group != group) return false;
     double cosine = dot(p->facing, facing);
     if (dot(p->facing, p->facing) == 0 || dot(facing, facing) == 0) return true;
@@ -51,22 +51,23 @@ static bool may_join(const patch *p, frag_dvec3 facing, int group) {
 }
 
 /* 0 if there is none that the face may join. */
-static int find_patch(const smoother *s, int position, frag_dvec3 facing, int group) {
+static int find_cluster(const smoother *s, int position, frag_dvec3 facing, int group) {
     int at = s->first[position];
-    for (int i = 0; at && i < MOST_SEARCHED; i++, at = s->patches.items[at - 1].next)
-        if (may_join(&s->patches.items[at - 1], facing, group)) return at;
+    for (int i = 0; at && i < MOST_SEARCHED; i++, at = s->clusters.items[at - 1].next)
+        if (may_join(&s->clusters.items[at - 1], facing, group)) return at;
     return 0;
 }
 
-/* Adds a face to a patch at `position`, and returns the patch, or 0 if memory ran out. */
-static int join_patch(smoother *s, int position, frag_dvec3 normal, frag_dvec3 facing, int group) {
-    int found = find_patch(s, position, facing, group);
+/* Adds a face to a cluster at `position`, and returns the cluster, or 0 if memory ran out. */
+static int join_cluster(smoother *s, int position, frag_dvec3 normal, frag_dvec3 facing,
+                        int group) {
+    int found = find_cluster(s, position, facing, group);
     if (!found) {
-        if (!frag_list_add(&s->patches, (patch){.group = group, .next = s->first[position]}))
+        if (!frag_list_add(&s->clusters, (cluster){.group = group, .next = s->first[position]}))
             return 0;
-        found = s->first[position] = (int)s->patches.count;
+        found = s->first[position] = (int)s->clusters.count;
     }
-    patch *p = &s->patches.items[found - 1];
+    cluster *p = &s->clusters.items[found - 1];
     if (dot(p->facing, p->facing) == 0) p->facing = facing;
     p->sum = (frag_dvec3){p->sum.x + normal.x, p->sum.y + normal.y, p->sum.z + normal.z};
     return found;
@@ -79,7 +80,7 @@ static bool has_normal(const frag_obj *model, frag_corner corner) {
     return n.x != 0 || n.y != 0 || n.z != 0;
 }
 
-/* The patches' normals will follow the file's own. */
+/* The clusters' normals will follow the file's own. */
 static bool smooth_face(smoother *s, const frag_obj *model, frag_corner *corners, frag_face face) {
     int i = 0, count = face.corners;
     while (i < count && has_normal(model, corners[i])) i++;
@@ -89,7 +90,7 @@ static bool smooth_face(smoother *s, const frag_obj *model, frag_corner *corners
     for (; i < count; i++) {
         if (has_normal(model, corners[i])) continue;
         int joined =
-            join_patch(s, corners[i].index[FRAG_POSITION], normal, facing, face.smoothing_group);
+            join_cluster(s, corners[i].index[FRAG_POSITION], normal, facing, face.smoothing_group);
         if (!joined) return false;
         corners[i].index[FRAG_NORMAL] = (int)model->parts[FRAG_NORMAL].count + joined - 1;
     }
@@ -105,16 +106,16 @@ static bool smooth(smoother *s, frag_obj *model) {
         frag_vec3 *n = &model->parts[FRAG_NORMAL].items[i];
         *n = unit_normal((frag_dvec3){(double)n->x, (double)n->y, (double)n->z});
     }
-    for (size_t i = 0; i < s->patches.count; i++)
-        if (!frag_list_add(&model->parts[FRAG_NORMAL], unit_normal(s->patches.items[i].sum)))
+    for (size_t i = 0; i < s->clusters.count; i++)
+        if (!frag_list_add(&model->parts[FRAG_NORMAL], unit_normal(s->clusters.items[i].sum)))
             return false;
     return true;
 }
 
 frag_status frag_obj_complete_normals(frag_obj *model, frag_error *error) {
     smoother s = {.first = calloc(model->parts[FRAG_POSITION].count, sizeof *s.first)};
-    bool done = s.first && frag_list_reserve(&s.patches, 1) && smooth(&s, model);
+    bool done = s.first && frag_list_reserve(&s.clusters, 1) && smooth(&s, model);
     free(s.first);
-    free(s.patches.items);
+    free(s.clusters.items);
     return done ? FRAG_OK : frag_fail_memory(error);
 }

@@ -209,7 +209,8 @@ static frag_status read_mesh(void *context, int index, int worker, frag_error *e
     FRAG_TRY(read_model(r, error));
     r->model.faceless = r->model.faces.count == 0;
     if (r->model.faceless && r->met_polyline) FRAG_TRY(read_model(r, error));
-    /* Reading the rare far model twice spares every other from keeping its positions as doubles. */
+    /* A model far from the origin is rare. Reading it again is cheaper than keeping the positions
+     * of every model as doubles. */
     if (frag_obj_needs_origin(&r->model, r->mesh->origin)) FRAG_TRY(read_model(r, error));
     frag_obj_normalize_colors(&r->model);
     FRAG_TRY(frag_obj_complete_normals(&r->model, error));

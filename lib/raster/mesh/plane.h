@@ -5,7 +5,7 @@
 #include <softfrag/base.h>
 
 /* Positive if the way from a through b to c turns left. */
-static inline double frag_turn(frag_vec2 a, frag_vec2 b, frag_vec2 c) {
+static inline double frag_orientation(frag_vec2 a, frag_vec2 b, frag_vec2 c) {
     const double x = (double)a.x, y = (double)a.y;
     return ((double)b.x - x) * ((double)c.y - y) - ((double)b.y - y) * ((double)c.x - x);
 }
@@ -25,7 +25,7 @@ void frag_point_tree_free(frag_point_tree *tree);
 void frag_point_tree_remove(frag_point_tree *tree, int point);
 
 /* The triangle runs anticlockwise. Points on its edges count, and those on its corners do not. */
-bool frag_point_tree_meets(frag_point_tree *tree, const frag_vec2 triangle[3]);
+bool frag_point_tree_any_inside(frag_point_tree *tree, const frag_vec2 triangle[3]);
 
 /* ears.c: as frag_polygon_split. */
 frag_status frag_clip_ears(const frag_vec2 *points, int count, uint32_t *triangles,

@@ -84,10 +84,10 @@ void frag_point_tree_remove(frag_point_tree *tree, int point) {
 /* Whether any of the box is on the edge from a to b, or to its left. */
 static bool reaches(bounds box, frag_vec2 a, frag_vec2 b) {
     frag_vec2 leftmost = {b.y > a.y ? box.low.x : box.high.x, b.x > a.x ? box.high.y : box.low.y};
-    return frag_turn(a, b, leftmost) >= 0;
+    return frag_orientation(a, b, leftmost) >= 0;
 }
 
-static bool meets_under(frag_point_tree *tree, int i, const frag_vec2 t[3], const bounds *reach) {
+static bool any_inside(frag_point_tree *tree, int i, const frag_vec2 t[3], const bounds *reach) {
     const bounds box = tree->boxes[i];
     tree->visits++;
     if (box.low.x > reach->high.x || box.high.x < reach->low.x || box.low.y > reach->high.y ||
@@ -98,10 +98,10 @@ static bool meets_under(frag_point_tree *tree, int i, const frag_vec2 t[3], cons
     if (frag_same_point(box.low, box.high))
         return !frag_same_point(box.low, t[0]) && !frag_same_point(box.low, t[1]) &&
                !frag_same_point(box.low, t[2]);
-    return meets_under(tree, 2 * i, t, reach) || meets_under(tree, 2 * i + 1, t, reach);
+    return any_inside(tree, 2 * i, t, reach) || any_inside(tree, 2 * i + 1, t, reach);
 }
 
-bool frag_point_tree_meets(frag_point_tree *tree, const frag_vec2 triangle[3]) {
+bool frag_point_tree_any_inside(frag_point_tree *tree, const frag_vec2 triangle[3]) {
     const bounds reach = bounds_of(triangle, 3);
-    return meets_under(tree, 1, triangle, &reach);
+    return any_inside(tree, 1, triangle, &reach);
 }

@@ -47,7 +47,7 @@ static bool is_convex(const polygon *shape) {
     for (int i = 0; i < 2 * shape->count; i++) {
         frag_vec2 c = flattened(shape, i < shape->count ? i : i - shape->count);
         if (frag_same_point(b, c)) continue;
-        if (frag_turn(a, b, c) < 0) return false;
+        if (frag_orientation(a, b, c) < 0) return false;
         if (i >= shape->count) break;
         a = b, b = c;
     }

@@ -5,7 +5,7 @@
 
 #include <softfrag/shader.h>
 
-/* At this many times its radius from 0, 0, 0, a model has 14 of a float's 24 bits to itself. */
+/* At this many radii from the origin, only 14 of a float's 24 bits are left for detail. */
 enum { FAR_IN_RADII = 1024 };
 
 bool frag_obj_needs_origin(const frag_obj *model, double origin[3]) {

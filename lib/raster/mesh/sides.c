@@ -15,8 +15,8 @@ static ends ends_of(const frag_mesh *mesh, const frag_corner *vertices, uint32_t
     return a < b ? (ends){a, b} : (ends){b, a};
 }
 
-/* Each position gets a list of the sides whose lower end it is, and in one list a side is shared if
- * its other end has been met before. All numbers are stored plus 1, so that 0 is none. */
+/* Sides are put in linked lists by their lower end. Within a list, a side is shared if an earlier
+ * one has the same higher end. All numbers are stored plus 1, so that 0 means none. */
 bool frag_hide_shared_sides(frag_mesh *mesh, const frag_corner *vertices, size_t position_count) {
     const uint32_t sides = 3 * (uint32_t)mesh->triangle_count;
     uint32_t *first = calloc(2 * position_count + sides, sizeof *first);

@@ -56,8 +56,8 @@ LANE_FN bool blends_clamp(const tile_context *c, int output) {
 }
 
 /* The usual case: one sample, every channel, and a constant `blend` that needs no factors. */
-LANE_FN void write_plainly(tile_context *c, covered_block p, vec4 color, frag_blend blend,
-                           bool clamps) {
+LANE_FN void write_simple(tile_context *c, covered_block p, vec4 color, frag_blend blend,
+                          bool clamps) {
     vec4 *to = colors_of(c, 0, 0, p.block);
     if (blend)
         color = blend_straight(blend, color, *to, clamps);
@@ -88,7 +88,7 @@ static void expand_block(tile_context *c, int block) {
             *colors_of(c, output, s, block) = *colors_of(c, output, 0, block);
 }
 
-/* Any state. The background has been applied. */
+/* The general case. The background must have been applied. */
 LANE_FN void write_color(tile_context *c, covered_block p, int output, vec4 color) {
     const sample_mask mask = samples_of(c, p, c->samples);
     if (!c->expanded[p.block] && mask != in_all_samples(p.coverage, c->samples))

@@ -48,7 +48,7 @@ LANE_FN void rectangle_edges(half_plane edges[4], const screen_primitive *l, flo
 }
 
 /* Along a line's major axis, the first pixel whose diamond it has not left by the time that it
- * reaches x, y. OpenGL breaks ties as if the line lay a little to the left, and less so lower. */
+ * reaches x, y. OpenGL breaks ties by moving the line by (-e, -e * e) for a tiny e. */
 LANE_FN vint next_diamond(vint x, vint y, vmask steep, vmask backwards, int bits) {
     const int32_t one = 1 << bits, half = one / 2, center = -one;
     const vint center_x = (x + half - 1) & center, center_y = (y + half - 1) & center;

@@ -98,7 +98,7 @@ static frag_box unwritten_box(const tile_context *c) {
         box = (frag_box){frag_int_min(box.x0, x), frag_int_min(box.y0, y),
                          frag_int_max(box.x1, x + BLOCK_WIDTH), y + BLOCK_HEIGHT};
     }
-    return frag_box_meet(box, c->box);
+    return frag_box_intersection(box, c->box);
 }
 
 /* This is put off until a draw needs what is under it, or the tile is done, so that the background
@@ -107,14 +107,15 @@ static frag_status apply_background(tile_context *c, frag_error *error) {
     if (c->has_background) return FRAG_OK;
     c->has_background = true;
     const frag_raster *raster = c->raster;
-    const bool in_scratch = raster->backdrop.prepared || raster->load_color;
+    const bool in_scratch = raster->background_shader.prepared || raster->load_color;
     if (in_scratch) {
         frag_box box = unwritten_box(c);
         if (frag_box_empty(box)) return FRAG_OK;
         if (raster->load_color)
             load_to_scratch(c, c->targets.colors, FRAG_RGBA32F);
         else
-            FRAG_TRY(shade_to_scratch(c, &raster->backdrop, box, raster->background, error));
+            FRAG_TRY(
+                shade_to_scratch(c, &raster->background_shader, box, raster->background, error));
     }
     FOR_EACH_BLOCK {
         if (c->written[block] == WHOLE_BLOCK) continue;

@@ -1,6 +1,6 @@
 /* Coverage by half-space edge functions, and the early tests. */
 
-#define MANY_BLOCKS 24 /* from this many, a primitive repays loops of its own */
+#define MANY_BLOCKS 24 /* a primitive with this many is faster in loops of its own */
 
 /* What the loops are compiled for. Callers give constants, as far as they can. */
 typedef struct raster_mode {
@@ -78,7 +78,7 @@ static const listed_block in_order[FRAG_COLUMN_WIDTH / 2] = {
     0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
     16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
 
-/* Each span is written as a whole row, and the next overwrites what was too much. */
+/* Each span is stored as a whole row in one vector, and the next span overwrites the excess. */
 LANE_FN listed_block *list_blocks(listed_block *end, const edge_table *b, int i) {
     const listed_row blocks = *(const listed_row *)in_order + (listed_block)(i << 8);
     const block_span *const last = end_of_spans(b, i);

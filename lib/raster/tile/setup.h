@@ -42,7 +42,7 @@ typedef struct edge_walk {
     vmask is_right;   /* the inside is on its left */
 } edge_walk;
 
-/* A level edge is taken to lean so little that it crosses each row far outside the tile. */
+/* A horizontal edge gets a tiny slope, so that it crosses each row far outside the tile. */
 LANE_FN edge_walk start_walk(const edge_function *e, int at, vint y) {
     const vint step_x = (vint)load_lanes(e->step_x + at), step_y = (vint)load_lanes(e->step_y + at);
     return (edge_walk){(vint)load_lanes(e->value + at) + step_y * y +
@@ -98,7 +98,7 @@ LANE_FN barycentrics across_triangle(const screen_primitive *t, vfloat area) {
         scale2(make2(to_float(t->y[0] - t->y[1]), to_float(t->x[1] - t->x[0])), scale)};
 }
 
-/* A fragment has the values of the nearest place on its line. */
+/* A fragment takes the values at its projection onto the line. */
 LANE_FN barycentrics along_line(const screen_primitive *l) {
     vec2 direction = {to_float(l->x[1] - l->x[0]), to_float(l->y[1] - l->y[0])};
     return (barycentrics){scale2(direction, 1 / dot2(direction, direction)), make2(0, 0)};
@@ -113,7 +113,7 @@ LANE_FN void store_plane(gradients *to, int at, vec2 gradient) {
     store_lanes(to->y + at, as_uint(gradient.y));
 }
 
-/* A unit is the last bit of the triangle's largest depth. */
+/* As in OpenGL's float depth buffers, a unit is one ulp of the triangle's largest depth. */
 LANE_FN vfloat polygon_offset(const frag_pipeline *pipeline, const screen_primitive *t, vec2 dz) {
     vfloat slope = greater(abs(dz.x), abs(dz.y)) * (float)(1 << pipeline->viewport.bits);
     vfloat unit = as_float(as_uint(greater(t->z[0], greater(t->z[1], t->z[2]))) & 0x7f800000);

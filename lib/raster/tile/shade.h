@@ -83,13 +83,13 @@ LANE_FN vec4 color_in_batch(const tile_context *c, const covered_block *p, int o
     return load_four_rows(in_batch(c, p, FRAG_ROW_COLOR + 4 * output), 0);
 }
 
-LANE_FN void write_batch_plainly(tile_context *c, const covered_block *p, const covered_block *end,
-                                 frag_blend blend) {
+LANE_FN void write_batch_simple(tile_context *c, const covered_block *p, const covered_block *end,
+                                frag_blend blend) {
     const bool clamps = blends_clamp(c, 0);
-    for (; p < end; p++) write_plainly(c, *p, color_in_batch(c, p, 0), blend, clamps);
+    for (; p < end; p++) write_simple(c, *p, color_in_batch(c, p, 0), blend, clamps);
 }
 
-LANE_FN bool writes_plainly(const tile_context *c) {
+LANE_FN bool has_simple_writes(const tile_context *c) {
     return c->samples == 1 && !c->pipeline->keep_channels &&
            c->pipeline->blend != FRAG_BLEND_FACTORS && c->pipeline->link.shade_quads;
 }
@@ -100,14 +100,14 @@ static __attribute__((noinline)) void write_output(tile_context *c, const covere
 }
 
 LANE_FN void write_batch(tile_context *c, const covered_block *begin, const covered_block *end) {
-    if (!writes_plainly(c))
+    if (!has_simple_writes(c))
         write_output(c, begin, end, 0);
     else if (c->pipeline->blend == FRAG_BLEND_ALPHA)
-        write_batch_plainly(c, begin, end, FRAG_BLEND_ALPHA);
+        write_batch_simple(c, begin, end, FRAG_BLEND_ALPHA);
     else if (c->pipeline->blend == FRAG_BLEND_ADD)
-        write_batch_plainly(c, begin, end, FRAG_BLEND_ADD);
+        write_batch_simple(c, begin, end, FRAG_BLEND_ADD);
     else
-        write_batch_plainly(c, begin, end, FRAG_BLEND_NONE);
+        write_batch_simple(c, begin, end, FRAG_BLEND_NONE);
     for (int output = 1; output < c->outputs; output++)
         if (c->pipeline->link.flags & FRAG_SHADER_OUTPUT(output))
             write_output(c, begin, end, output);
@@ -220,7 +220,7 @@ LANE_FN covered_block *drop_occluded(tile_context *c, int samples) {
 /* With no colour to write and no late tests, the early ones have done all that there is to do. */
 static frag_status flush_queue(tile_context *c, frag_error *error) {
     const frag_pipeline *pipeline = c->pipeline;
-    if (c->writes_color && (pipeline->blend || !writes_plainly(c)))
+    if (c->writes_color && (pipeline->blend || !has_simple_writes(c)))
         FRAG_TRY(apply_background(c, error));
     const bool overwrites =
         !pipeline->blend && !pipeline->tests_late && !(pipeline->link.flags & FRAG_SHADER_DISCARDS);

@@ -26,10 +26,11 @@ static frag_status clear_untouched(const tile_context *c, frag_box box, frag_err
     if (raster->load_color || c->outputs == 0) return FRAG_OK;
     for (int output = 1; output < c->outputs; output++)
         fill(&c->targets.colors[output], box, &(frag_vec4){0});
-    const frag_shader *shader = raster->backdrop.job.shader;
+    const frag_shader *shader = raster->background_shader.job.shader;
     if (!shader || shader->flags & FRAG_SHADER_DISCARDS)
         fill(c->targets.colors, box, &raster->background);
-    frag_tile tile = frag_instance_tile(&raster->backdrop, frag_tile_part(c->targets.colors, box));
+    frag_tile tile =
+        frag_instance_tile(&raster->background_shader, frag_tile_part(c->targets.colors, box));
     return shader ? frag_tile_shade(shader, &tile, error) : FRAG_OK;
 }
 
@@ -56,10 +57,12 @@ static void find_bins(tile_context *c) {
 
 /* A run of empty tiles goes to the background shader as one rectangle. */
 static frag_status draw_strip(tile_context *c, frag_box whole, frag_error *error) {
-    frag_box rest = frag_box_meet(whole, (frag_box){0, c->y, INT32_MAX, c->y + FRAG_STRIP_HEIGHT});
+    frag_box rest =
+        frag_box_intersection(whole, (frag_box){0, c->y, INT32_MAX, c->y + FRAG_STRIP_HEIGHT});
     find_bins(c);
     for (c->x = rest.x0 & -FRAG_COLUMN_WIDTH; c->x < rest.x1; c->x += FRAG_COLUMN_WIDTH) {
-        c->box = frag_box_meet(rest, (frag_box){c->x, 0, c->x + FRAG_COLUMN_WIDTH, INT32_MAX});
+        c->box =
+            frag_box_intersection(rest, (frag_box){c->x, 0, c->x + FRAG_COLUMN_WIDTH, INT32_MAX});
         FRAG_TRY(frag_draw_tile(c, error));
         if (c->empty) continue;
         FRAG_TRY(clear_untouched(c, (frag_box){rest.x0, rest.y0, c->box.x0, rest.y1}, error));
@@ -106,7 +109,7 @@ static tile_context *create_context(const frag_raster *raster, const frag_tile *
 }
 
 frag_status frag_raster_shade(const frag_raster *raster, const frag_tile *tile, frag_error *error) {
-    frag_box box = frag_box_meet(tile->box, raster->region);
+    frag_box box = frag_box_intersection(tile->box, raster->region);
     if (memcmp(&box, &tile->box, sizeof box) != 0)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "the tile lies outside the job's region");
     tile_context *c = create_context(raster, tile);

@@ -42,7 +42,7 @@ static void start_layer(tile_context *c) {
     const float one = (float)(1 << pipeline->viewport.bits);
     if (c->offset_bits != pipeline->viewport.bits) tabulate_blocks(c, pipeline->viewport.bits);
     c->writes_color = c->outputs > 0 && pipeline->keep_channels != FRAG_ALL_CHANNELS;
-    frag_box box = c->scissor = frag_box_meet(c->box, pipeline->viewport.scissor);
+    frag_box box = c->scissor = frag_box_intersection(c->box, pipeline->viewport.scissor);
     c->partial_blocks =
         (box.x0 | box.x1) & (BLOCK_WIDTH - 1) || (box.y0 | box.y1) & (BLOCK_HEIGHT - 1);
     c->sample_x = (int)frag_round((c->for_shader.sample.x - 0.5f) * one);
