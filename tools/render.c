@@ -28,21 +28,24 @@ static frag_status render_frames(const request *asked, const frag_job *job, prog
     return close_outputs(frag_render_frames(job, &sink, error), error);
 }
 
-/* Renders each stretch of wanted frames as one run. */
+/* Renders each stretch of wanted frames as one run. Looking for files can itself take minutes. */
 static frag_status render_wanted_frames(const request *asked, frag_job job, frag_error *error) {
-    int end = job.first_frame + job.frames, wanted = 0;
-    int step = asked->skip_existing && frag_path_is_sequence(asked->output) ? 1 : job.frames;
-    for (int n = job.first_frame; n < end; n += step) wanted += is_frame_wanted(asked, n) * step;
+    const int end = job.first_frame + job.frames;
+    const int step = asked->skip_existing && frag_path_is_sequence(asked->output) ? 1 : job.frames;
+    int wanted = 0;
+    for (int n = job.first_frame; n < end; n += step) {
+        FRAG_TRY(check_stop(error));
+        wanted += is_frame_wanted(asked, n) * step;
+    }
 
     progress meter = progress_begin(wanted, job.region.height);
     frag_status status = FRAG_OK;
-    while (status == FRAG_OK && job.first_frame < end) {
-        job.frames = 0;
-        while (job.first_frame + job.frames < end &&
-               is_frame_wanted(asked, job.first_frame + job.frames))
-            job.frames += step;
+    for (int n = job.first_frame; status == FRAG_OK && job.first_frame < end; n += step) {
+        status = check_stop(error);
+        if (status != FRAG_OK || (n < end && is_frame_wanted(asked, n))) continue;
+        job.frames = n - job.first_frame;
         if (job.frames) status = render_frames(asked, &job, &meter, error);
-        job.first_frame += job.frames ? job.frames : step;
+        job.first_frame = n + step;
     }
     progress_end(&meter);
     return status;

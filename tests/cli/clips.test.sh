@@ -72,6 +72,14 @@ test_hdr_and_plain_netpbm_frames_are_read_as_they_come() {
     yes 'P2 1 1 255 77' | shows "77 77" show.glsl --channel0 - --first-frame 500 --frames 2 --timeout 9
 }
 
+test_an_endless_picture_is_refused_from_its_start() {
+    shaders
+    count -o a.png
+    { head -c 33 a.png && cat /dev/zero; } | refuses "standard input: the file is" render show.glsl --channel0 - --timeout 2 -o b.png
+    { printf '\377\330\377\300\0\13\10\377\377\377\377\1\1\21\0' && yes; } |
+        refuses "65535x65535 is past the limit" render show.glsl --channel0 - --timeout 2 -o b.png
+}
+
 test_y4m_may_have_nine_bits() {
     shaders
     printf 'YUV4MPEG2 W1 H1 C444p9\nFRAME\n\326\1\0\1\0\1' >a.y4m
@@ -168,6 +176,7 @@ test_main_sound_renders_to_wav() {
     softfrag render old.glsl --duration 1 -o a.wav
     [ "$(samples a.wav)" = "32767 0 32767 0 32767 0" ]
     refuses "render it to a .wav" render a.glsl -o a.png
+    refuses "a.webm: its sound may last at most" render hash --audio a.wav --duration 43201 -o a.webm
 }
 
 # The file is sparse. A header cannot hold its size, so the writer leaves all ones there.

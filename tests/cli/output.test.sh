@@ -140,6 +140,10 @@ test_the_timeout_covers_ffmpeg() {
     only_files a.mp4 bin
 }
 
+test_the_timeout_covers_looking_for_existing_files() {
+    times_out hash --frames 100000000 --skip-existing -o f%d.png
+}
+
 test_the_timeout_covers_pipes() {
     mkfifo pipe.png pipe.glsl
     times_out hash -o pipe.png

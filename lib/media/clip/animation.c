@@ -23,7 +23,7 @@ static bool has_animation_chunk(frag_istream *in) {
         const size_t kept = in->seekable ? 0 : (size_t)at;
         frag_cursor chunk = frag_istream_peek(in, kept + 8);
         if (!frag_cursor_take(&chunk, kept) || frag_cursor_left(&chunk) < 8) break;
-        if (memcmp(chunk.at + 4, "IDAT", 4) == 0) break;
+        if (chunk.at[4] == 0 || memcmp(chunk.at + 4, "IDAT", 4) == 0) break;
         if (memcmp(chunk.at + 4, "acTL", 4) == 0) return true;
         at += 12 + (uint64_t)frag_load_be32(chunk.at);
     }

@@ -22,7 +22,8 @@ typedef struct pictures {
 typedef struct walk {
     frag_istream *in;
     bool keeps;
-    size_t size; /* so far */
+    bool screens; /* gives up on a large picture whose start is unsupported or past a limit */
+    size_t size;  /* so far */
 } walk;
 
 static frag_cursor peek(const walk *w, size_t size) {
@@ -32,17 +33,28 @@ static frag_cursor peek(const walk *w, size_t size) {
     return ahead;
 }
 
+static bool passes_screen(frag_istream *in) {
+    const frag_cursor start = frag_istream_peek(in, FRAG_SCREENED_SIZE);
+    const frag_bytes bytes = {(char *)start.at, frag_cursor_left(&start)};
+    return frag_image_screen(in->name, bytes, NULL) == FRAG_OK;
+}
+
 static bool advance(walk *w, size_t size) {
     if (size > FRAG_MAX_IMAGE_FILE - w->size) return false;
+    if (w->screens && w->size + size > FRAG_SCREENED_SIZE) {
+        w->screens = false;
+        if (!passes_screen(w->in)) return false;
+    }
     frag_cursor passed = w->keeps ? peek(w, size) : (frag_cursor){0};
     w->size += size;
     return w->keeps ? frag_cursor_left(&passed) == size : frag_istream_skip(w->in, size);
 }
 
+/* No type starts with a zero, and an unfinished download may have gigabytes of them. */
 static bool skip_png(walk *w) {
     for (bool last = !advance(w, strlen(FRAG_PNG_SIGNATURE)); !last;) {
         frag_cursor chunk = peek(w, 8);
-        if (frag_cursor_left(&chunk) < 8) return false;
+        if (frag_cursor_left(&chunk) < 8 || chunk.at[4] == 0) return false;
         last = memcmp(chunk.at + 4, "IEND", 4) == 0;
         if (!advance(w, 12 + (size_t)frag_load_be32(chunk.at))) return false;
     }
@@ -98,14 +110,14 @@ bool frag_has_several_pictures(frag_istream *in) {
            skip_picture(&(walk){.in = in}) && frag_find_next_picture(in);
 }
 
-/* Decodes the picture that starts the next `size` bytes, and gives its length: 0 if the decoder
- * does not say. */
+/* Decodes the picture that starts the next `size` bytes, and gives its length. That is all of them
+ * if the decoder does not say. */
 static frag_status decode(frag_istream *in, size_t size, frag_source_frame *frame, size_t *length,
                           frag_error *error) {
     const frag_cursor bytes = frag_istream_peek(in, size);
     frag_reading reading = frag_reading_into(frame);
     FRAG_TRY(frag_read_memory(&reading, bytes.at, frag_cursor_left(&bytes), error));
-    *length = reading.end ? (size_t)(reading.end - bytes.at) : 0;
+    *length = (size_t)((reading.end ? reading.end : bytes.end) - bytes.at);
     return FRAG_OK;
 }
 
@@ -119,12 +131,22 @@ static frag_status decode_unsized(pictures *stream, frag_source_frame *frame, si
         const size_t size = frag_cursor_left(&bytes);
         const bool is_all = size < stream->window || size > FRAG_MAX_IMAGE_FILE / 2;
         const frag_status status = decode(in, size, frame, length, error);
-        if (status == FRAG_OK && *length > 0 && *length < size) return FRAG_OK;
-        *length = size;
+        if (status == FRAG_OK && *length < size) return FRAG_OK;
         if (is_all || (status != FRAG_OK && status != FRAG_ERROR_DATA)) return status;
-        if (frag_image_screen(in->name, (frag_bytes){(char *)bytes.at, size}, NULL) != FRAG_OK)
-            return status;
+        if (!passes_screen(in)) return status;
     }
+}
+
+/* Gives the picture's length in bytes, and leaves them in the input stream. */
+static frag_status decode_next(pictures *stream, frag_source_frame *frame, size_t *length,
+                               frag_error *error) {
+    frag_istream *in = &stream->source.in;
+    walk w = {in, .keeps = true, .screens = stream->next == 0};
+    if (!skip_picture(&w)) {
+        if (w.size == 0) return decode_unsized(stream, frame, length, error);
+        w.size += FRAG_SCREENED_SIZE; /* the decoder says what stopped the walk */
+    }
+    return decode(in, w.size, frame, length, error);
 }
 
 static frag_status read_frame(frag_source *source, frag_source_frame *frame, frag_error *error) {
@@ -132,16 +154,12 @@ static frag_status read_frame(frag_source *source, frag_source_frame *frame, fra
     frag_istream *in = &source->in;
     frame->start = frame->end = (double)stream->next;
     if (stream->next > 0 && !frag_find_next_picture(in)) return frag_istream_check(in, error);
-    walk w = {in, .keeps = true};
     size_t length;
-    const bool sized = skip_picture(&w);
-    const frag_status status = sized ? decode(in, w.size, frame, &length, error)
-                                     : decode_unsized(stream, frame, &length, error);
+    const frag_status status = decode_next(stream, frame, &length, error);
     FRAG_TRY(frag_istream_check(in, error));
     if (status != FRAG_OK && stream->next > 0)
         frag_error_prefix(error, "frame %lld", (long long)stream->next);
     if (status != FRAG_OK) return frag_error_prefix(error, "%s", in->name), status;
-    if (length == 0) length = w.size;
     if (stream->next == 0 && !in->seekable) {
         const frag_bytes first = {(char *)frag_istream_peek(in, length).at, length};
         FRAG_TRY(frag_note_read(in->name, first, error));

@@ -16,6 +16,9 @@ static bool fits_container(const char *codec, frag_file_format format) {
 
 static frag_status add_wav(frag_encoding *encoding, const frag_write_options *options,
                            double duration, frag_error *error) {
+    if (!options->open_ended && duration > FRAG_MAX_SOUND_SECONDS)
+        return frag_fail(error, FRAG_ERROR_LIMIT, "%s: its sound may last at most %d seconds",
+                         encoding->run.name, FRAG_MAX_SOUND_SECONDS);
     char folder[FRAG_MAX_PATH];
     if (!frag_make_temporary_folder(folder))
         return frag_fail_errno(error, "cannot create %s", folder);

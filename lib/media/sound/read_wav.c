@@ -78,7 +78,7 @@ static int64_t find_samples(frag_istream *in, wav_format *format) {
     if (frag_istream_read(in, header, 12) < 12 || memcmp(header, "RIFF", 4) != 0 ||
         memcmp(header + 8, "WAVE", 4) != 0)
         return -1;
-    while (frag_istream_read(in, header, 8) == 8) {
+    while (frag_istream_read(in, header, 8) == 8 && header[0] != 0) {
         const uint32_t size = frag_load_le32(header + 4);
         if (memcmp(header, "data", 4) == 0) return size;
         if (memcmp(header, "fmt ", 4) == 0)
