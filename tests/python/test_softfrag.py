@@ -77,7 +77,7 @@ class Rendering(unittest.TestCase):
 
     def test_options_reach_the_compiler(self):
         pixels = softfrag.render(color("A, B, 0, 1"), (1, 1), dtype="float32",
-                                 define=["A=2", "B=3"], interpret=True, vertex=None)
+                                 define=["A=2", "B=3"], interpret=np.True_, vertex=None)
         self.assertEqual(pixels.tolist(), [[[2, 3, 0, 1]]])
 
     def test_threads_may_share_a_shader(self):

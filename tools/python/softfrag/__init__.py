@@ -69,8 +69,10 @@ def _words(options: Mapping[str, Option]) -> Iterator[bytes]:
         for value in option if isinstance(option, (list, tuple)) else [option]:
             if isinstance(value, os.PathLike):
                 value = os.fspath(value)
+            if isinstance(value, (bool, np.bool_)):
+                value = int(value)
             if value is not None:
-                yield c_text(f"{name}={int(value) if isinstance(value, bool) else value}")
+                yield c_text(f"{name}={value}")
 
 
 class Shader:
