@@ -5,7 +5,8 @@
  *     frag_program_set_texture(program, "iChannel0", frag_clip_texture(clip), &error);
  *
  * A frame shows the clip's picture at the frame's time. A thread of the clip's own reads a few
- * pictures ahead, so memory does not grow with its length. */
+ * pictures ahead, so memory does not grow with its length. The child of a fork lacks that thread,
+ * so it must neither use nor free its parent's clips. */
 #ifndef SOFTFRAG_CLIP_H
 #define SOFTFRAG_CLIP_H
 
