@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "bench.h"
-#include "tools/options.h"
 
 static bench_suite *suites; /* sorted by name */
 
@@ -34,9 +33,11 @@ const char *bench_setting(const char *name) {
 
 frag_rect bench_frame(void) {
     const char *text = getenv("SIZE");
-    dimensions size = {1920, 1080};
-    if (text) BENCH_TRY(read_size(&(option_rule){.to = &size}, "SIZE", text, &error));
-    return (frag_rect){0, 0, size.width, size.height};
+    if (!text) return (frag_rect){0, 0, 1920, 1080};
+    char *end;
+    const long width = strtol(text, &end, 10), height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || width < 1 || height < 1) bench_fail("SIZE must be like 1920x1080, not %s", text);
+    return (frag_rect){0, 0, (int)width, (int)height};
 }
 
 static const bench_suite *find_suite(const char *name) {

@@ -1,14 +1,24 @@
 /* What a pixel costs through each interface, from a thumbnail to 8K. It should stay level. */
 #include "frames.h"
-#include "program.h"
+#include "rings.h"
+#include "subject.h"
 
 #include "core/util.h"
-#include "tools/subject.h"
 
+#include <softfrag.h>
 #include <stb/stb_image_write.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+#define SHADERS "tools/bench/shaders/"
+#define PICTURE "docs/pictures/lantern.png"
+
+typedef struct dimensions {
+    int width, height;
+} dimensions;
+
+static const bench_table by_size = {.title = "By size"};
 
 enum { SIZES = 3 };
 static const dimensions sizes[SIZES] = {{64, 64}, {1920, 1080}, {7680, 4320}};
@@ -40,33 +50,49 @@ static void print_library_cells(frag_job job) {
     job.cpu.threads = BENCH_THREADS;
     for (int i = 0; i < SIZES; i++) {
         our_frame frame = {job, image_of(sizes[i])};
-        frame.job.width = frame.job.height = 0;
-        frame.job.region = (frag_rect){0};
         print_per_pixel((bench_side){render_next, &frame}, sizes[i]);
         frag_image_free(&frame.image);
     }
 }
 
-static void print_shader_row(const char *name, const char *arguments) {
-    command_line line;
-    request asked;
-    frag_program *opened;
-    frag_job job;
-    command_line_set(&line, "%s", arguments);
-    BENCH_TRY(request_parse(&asked, REQUEST_SHADER, line.count, line.words, &error));
-    BENCH_TRY(subject_open(&opened, &asked, &error));
-    BENCH_TRY(subject_job(opened, &asked, &job, &error));
+static void print_library_row(const char *name, frag_job job) {
+    if (!bench_wanted(&by_size, name)) return;
     printf("| %s |", name);
     print_library_cells(job);
-    frag_program_free(opened);
-    request_free(&asked);
+    puts(" | | |");
+}
 
+static void print_shader_row(const subject *shader) {
+    if (!bench_wanted(&by_size, shader->name)) return;
+    frag_program *program = subject_open(shader);
+    printf("| %s |", shader->name);
+    print_library_cells(frag_program_job(program));
+    frag_program_free(program);
     for (int i = 0; i < SIZES; i++) {
-        command_line_set(&line, "render %s -s %dx%d --threads %d --format png -o /dev/null",
-                         arguments, sizes[i].width, sizes[i].height, BENCH_THREADS);
-        printf(" %.1f |", median_ms(command_line_side(&line)));
+        command_line line;
+        printf(" %.1f |", median_ms(subject_command(&line, shader, "-s %dx%d --format png",
+                                                    sizes[i].width, sizes[i].height)));
     }
-    printf("\n");
+    puts("");
+}
+
+static void print_clip_row(void) {
+    char path[] = "/tmp/softfrag-bench-XXXXXX", channel[64];
+    if (close(mkstemp(path)) != 0) bench_fail("cannot create %s", path);
+    command_line line;
+    command_line_set(&line, "render grain -s 640x360 --frames 30 --format y4m -o %s", path);
+    bench_once(command_line_side(&line));
+    snprintf(channel, sizeof channel, "channel0=%s:loop", path);
+    print_shader_row(&(subject){"a 640x360 clip", SHADERS "copy.glsl", {channel}});
+    unlink(path);
+}
+
+static void print_python_row(void) {
+    if (!bench_wanted(&by_size, "Python")) return;
+    command_line line;
+    command_line_set(&line, "-B tools/bench/sizes.py %d", BENCH_THREADS);
+    line.words[0] = (char *)bench_setting("PYTHON");
+    bench_once(command_line_side(&line));
 }
 
 static bool nothing(const frag_input *input, void *user, float rgba[4]) {
@@ -76,25 +102,37 @@ static bool nothing(const frag_input *input, void *user, float rgba[4]) {
 
 BENCH_SUITE(sizes) {
     /* The other suites time the defaults, so these settings are different. */
-    const char *const rows[][2] = {
-        {"hash", "hash -p cells=23 -p mode=pair"},
-        {"starfield", "starfield -p cells=17 -p glow=0.7 -p layers=2"},
-        {"gradient", "gradient -p band=0.3,0.4"},
-        {"gaussian", "gaussian -p sigma=0.3 -p edge_fade=1"},
-        {"grain", "grain -p colored=1"},
-        {"skybox, generated", "skybox -p yaw=70 -p pitch=12 -p flare=1"},
-        {"skybox with a mesh", "skybox -p mesh=docs/triangles/star.obj"},
-        {"GLSL, shapes", "docs/shaders/shapes.glsl --time 3"},
-        {"project, coral", "docs/shaders/coral"},
-        {"GLSL pair with a mesh", "docs/triangles/model.frag --vertex docs/triangles/model.vert "
-                                  "--mesh docs/triangles/star.obj"},
+    static const subject rows[] = {
+        {"hash", "hash", {"set=cells=23", "set=mode=pair"}},
+        {"starfield", "starfield", {"set=cells=17", "set=glow=0.7", "set=layers=2"}},
+        {"gradient", "gradient", {"set=band=0.3,0.4"}},
+        {"gaussian", "gaussian", {"set=sigma=0.3", "set=edge_fade=1"}},
+        {"grain", "grain", {"set=colored=1"}},
+        {"skybox, generated", "skybox", {"set=yaw=70", "set=pitch=12", "set=flare=1"}},
+        {"skybox with a mesh", "skybox", {"set=mesh=docs/triangles/star.obj"}},
+        {"model", "model", {"set=mesh=docs/triangles/lantern.obj"}},
+        {"GLSL, shapes", "docs/shaders/shapes.glsl", {0}},
+        {"project, coral", "docs/shaders/coral", {0}},
+        {"GLSL pair with a mesh",
+         "docs/triangles/model.frag",
+         {"vertex=docs/triangles/model.vert", "mesh=docs/triangles/star.obj"}},
+        {"ISF", SHADERS "isf.fs", {"channel0=" PICTURE}},
+        {"gl-transitions",
+         SHADERS "transition.glsl",
+         {"channel0=" PICTURE, "channel1=" PICTURE ":flip", "set=progress=0.4"}},
+        {"glslViewer, with a buffer", SHADERS "glslviewer.frag", {0}},
+        {"Bonzomatic", SHADERS "bonzomatic.glsl", {0}},
+        {"glslsandbox, with feedback", SHADERS "glslsandbox.glsl", {0}},
+        {"twigl", SHADERS "twigl.glsl", {0}},
     };
-    puts("\n## By size: the library in ns a pixel, then the command to PNG in ms\n\n"
-         "| | 64x64 | 1080p | 8K | 64x64 | 1080p | 8K |\n|---|--:|--:|--:|--:|--:|--:|");
-    printf("| empty callback |");
-    print_library_cells((frag_job){.callback = nothing});
-    puts(" | | |");
-    for (int i = 0; i < FRAG_COUNT(rows); i++) print_shader_row(rows[i][0], rows[i][1]);
+    printf("\n## %s: the library in ns a pixel, then the command to PNG in ms\n\n"
+           "| | 64x64 | 1080p | 8K | 64x64 | 1080p | 8K |\n|---|--:|--:|--:|--:|--:|--:|\n",
+           by_size.title);
+    print_library_row("empty callback", (frag_job){.callback = nothing});
+    print_library_row("a lane shader", (frag_job){.shader = &bench_rings});
+    for (int i = 0; i < FRAG_COUNT(rows); i++) print_shader_row(&rows[i]);
+    print_clip_row();
+    print_python_row();
 }
 
 typedef struct file_kind {
