@@ -54,7 +54,7 @@ static void trial_open(trial *t, const variant *v, const subject *shader, frag_j
 }
 
 static void print_cell(const variant *base, const variant *v, const subject *shader, frag_isa isa) {
-    frag_program *program = subject_open(shader);
+    frag_program *program = subject_open(shader, isa);
     frag_job job = frag_program_job(program);
     job.cpu = (frag_cpu){BENCH_THREADS, isa};
     trial usual, varied;

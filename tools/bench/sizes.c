@@ -64,7 +64,7 @@ static void print_library_row(const char *name, frag_job job) {
 
 static void print_shader_row(const subject *shader) {
     if (!bench_wanted(&by_size, shader->name)) return;
-    frag_program *program = subject_open(shader);
+    frag_program *program = subject_open(shader, FRAG_ISA_BEST);
     printf("| %s |", shader->name);
     print_library_cells(frag_program_job(program));
     frag_program_free(program);

@@ -4,9 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
-frag_program *subject_open(const subject *shader) {
+frag_program *subject_open(const subject *shader, frag_isa isa) {
+    char choice[32];
+    snprintf(choice, sizeof choice, "isa=%s", frag_isa_name(isa));
+    const char *options[1 + sizeof shader->options / sizeof *shader->options] = {choice};
+    memcpy(options + 1, shader->options, sizeof shader->options);
     frag_program *program;
-    BENCH_TRY(frag_program_open_with(&program, shader->source, shader->options, &error));
+    BENCH_TRY(frag_program_open_with(&program, shader->source, options, &error));
     return program;
 }
 
@@ -18,9 +22,12 @@ bench_side subject_command(command_line *line, const subject *shader, const char
     va_end(arguments);
     for (const char *const *option = shader->options; *option; option++) {
         const size_t used = strlen(text);
-        const bool is_value = strncmp(*option, "set=", 4) == 0;
-        snprintf(text + used, sizeof text - used, is_value ? " -p %s" : " --%s",
-                 is_value ? *option + 4 : *option);
+        const char *value = strchr(*option, '=') + 1;
+        const bool is_set = strncmp(*option, "set=", 4) == 0;
+        if (is_set || strncmp(*option, "define=", 7) == 0)
+            snprintf(text + used, sizeof text - used, " -%c %s", is_set ? 'p' : 'D', value);
+        else
+            snprintf(text + used, sizeof text - used, " --%s", *option);
     }
     command_line_set(line, "render %s --threads %d -o /dev/null %s", shader->source, BENCH_THREADS,
                      text);

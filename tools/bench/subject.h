@@ -8,10 +8,10 @@
 
 typedef struct subject {
     const char *name, *source;
-    const char *options[5]; /* as for frag_program_open_with */
+    const char *options[4]; /* as for frag_program_open_with, and ending with NULL */
 } subject;
 
-frag_program *subject_open(const subject *shader);
+frag_program *subject_open(const subject *shader, frag_isa isa);
 
 /* Renders it to /dev/null on the benchmark's threads, with more arguments. */
 FRAG_PRINTF(3)
