@@ -90,16 +90,27 @@ typedef struct target {
     const frag_sink *sink;
 } target;
 
-/* A shrunk pixel is the mean of up to 4x4 samples, and mipmaps take over from there. */
+/* A shrunk pixel is the mean of up to 4x4 samples, and mipmaps take over from there. A mip level
+ * blurs both axes alike, so it suits the one that shrinks less, and along the other each sample
+ * takes several taps. Returns the samples along each side of a pixel. */
+static int plan_samples(frag_resample_params *p, const frag_image *to, const frag_image *from) {
+    const float across = (float)from->width / (float)to->width;
+    const float down = (float)from->height / (float)to->height;
+    const float most = frag_max(across, down), aa = frag_min(frag_ceil(most), 4);
+    const float taps = frag_max(frag_floor(most / frag_max(frag_min(across, down), aa)), 1);
+    p->taps = (int)taps;
+    p->lod = frag_log2(most / aa / taps);
+    p->tap_step = across > down ? (frag_vec2){1 / (aa * taps * (float)to->width), 0}
+                                : (frag_vec2){0, 1 / (aa * taps * (float)to->height)};
+    p->shrinks_x = across > 1, p->shrinks_y = down > 1;
+    return (int)aa;
+}
+
 static frag_status resample(const target *into, const frag_image *from, bool resized,
                             const frag_convert_options *options, frag_error *error) {
     const frag_image *to = &into->to;
-    float shrink =
-        frag_max((float)from->width / (float)to->width, (float)from->height / (float)to->height);
-    int aa = (int)frag_min(frag_ceil(shrink), 4);
-    frag_resample_params p = {.lod = frag_log2(shrink / (float)aa),
-                              .gain = frag_exp2(options->exposure),
-                              .tone = options->tone};
+    frag_resample_params p = {.gain = frag_exp2(options->exposure), .tone = options->tone};
+    const int aa = plan_samples(&p, to, from);
     frag_job job = {&frag_resample,           &p,       .width = to->width,
                     .height = to->height,     .aa = aa, .cpu = options->cpu,
                     .cancel = options->cancel};

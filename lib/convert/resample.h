@@ -8,6 +8,9 @@ typedef struct frag_resample_params {
     frag_texture image;
     frag_texture premultiplied; /* only if the image is resized, and some of it is transparent */
     float lod, gain;
+    int taps;           /* lookups that make one sample, in a line */
+    frag_vec2 tap_step; /* in uv */
+    bool shrinks_x, shrinks_y;
     frag_tone tone;
 } frag_resample_params;
 

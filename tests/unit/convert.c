@@ -58,6 +58,26 @@ TEST(shrinking_weights_colour_by_alpha) {
     CHECK(to->x == 1 && to->y == 0 && to->w == 0.5f);
 }
 
+/* Stripes one pixel wide, which run along the axis that shrinks. Along them, one pixel in 64 is
+ * green, which the mean must not miss. */
+TEST(shrinking_one_axis_leaves_the_other_sharp) {
+    enum { LONG = 256, STRIPES = 6, SHRUNK = 4 };
+    static frag_vec4 from[LONG * STRIPES], to[SHRUNK * STRIPES];
+    for (int tall = 0; tall < 2; tall++) {
+        for (int i = 0; i < LONG * STRIPES; i++) {
+            const int stripe = tall ? i % STRIPES : i / LONG, along = tall ? i / STRIPES : i % LONG;
+            from[i] = (frag_vec4){(float)(stripe % 2), along % 64 == 5, 0, 1};
+        }
+        const frag_image large = {from, tall ? STRIPES : LONG, tall ? LONG : STRIPES,
+                                  .format = FRAG_RGBA32F};
+        const frag_image small = {to, tall ? STRIPES : SHRUNK, tall ? SHRUNK : STRIPES,
+                                  .format = FRAG_RGBA32F};
+        CHECK_OK(frag_image_convert(&small, &large, NULL, &test_error));
+        for (int i = 0; i < SHRUNK * STRIPES; i++)
+            CHECK(to[i].x == (float)((tall ? i : i / SHRUNK) % 2) && to[i].y == 1.0f / 64);
+    }
+}
+
 TEST(bgra_is_resized_as_rgba_is) {
     frag_image from[2] = {noise(50, 31), noise(50, 31)}, to[2] = {noise(7, 5), noise(7, 5)};
     from[1].format = to[1].format = FRAG_BGRA8;
