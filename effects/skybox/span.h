@@ -59,7 +59,7 @@ LANE_FN vec2 coord_of(const span *all, int i) {
 /* Spans run from the tile's top down, and `count` is 0 after the last. */
 LANE_FN void next_span(span *all, const frag_tile *tile) {
     all->x += all->count * BLOCK_WIDTH;
-    if (all->x >= tile->box.x1) all->x = tile->box.x0 & -BLOCK_WIDTH, all->y -= BLOCK_HEIGHT;
+    if (all->x >= tile->box.x1) all->x = tile->box.x0 & ~1, all->y -= BLOCK_HEIGHT;
     int left = (tile->box.x1 - all->x + BLOCK_WIDTH - 1) / BLOCK_WIDTH;
     all->count = all->y + BLOCK_HEIGHT <= tile->box.y0 ? 0
                  : left < SPAN_VECTORS                 ? left
@@ -67,8 +67,9 @@ LANE_FN void next_span(span *all, const frag_tile *tile) {
 }
 
 LANE_FN void first_span(span *all, const frag_tile *tile) {
-    all->x = tile->box.x0 & -BLOCK_WIDTH;
-    all->y = (tile->box.y1 - 1) & -BLOCK_HEIGHT;
+    const int bottom = tile->box.y0 & ~1; /* quads start at even coordinates */
+    all->x = tile->box.x0 & ~1;
+    all->y = bottom + ((tile->box.y1 - 1 - bottom) & -BLOCK_HEIGHT);
     all->count = 0;
     all->sample = tile->sample;
     all->scattered = false;

@@ -12,8 +12,8 @@
 #include <string.h>
 
 /* Each band starts its codes and its window afresh, so larger ones compress better. */
-enum { FAST_BAND_BYTES = 512 << 10, BEST_BAND_BYTES = 2304 << 10, BAND_UNIT = 8 };
-enum { FAST_SAMPLING = 8, BEST_SAMPLING = 1, TRIAL_SHARE = 24 };
+enum { FAST_BAND_BYTES = 512 << 10, BEST_BAND_BYTES = 2304 << 10 };
+enum { FAST_SAMPLING = 8, BEST_SAMPLING = 1, TRIAL_SHARE = 24, LEAST_TRIAL_ROWS = 8 };
 
 static bool is_best(const frag_encoder *encoder) {
     return encoder->options.compression == FRAG_COMPRESSION_BEST;
@@ -24,8 +24,7 @@ static size_t filtered_size(const frag_encoder *encoder, int rows) {
 }
 
 void frag_png_plan(frag_encoder *encoder) {
-    frag_encoder_cut_bands(encoder, is_best(encoder) ? BEST_BAND_BYTES : FAST_BAND_BYTES,
-                           BAND_UNIT);
+    frag_encoder_cut_bands(encoder, is_best(encoder) ? BEST_BAND_BYTES : FAST_BAND_BYTES);
     encoder->sink.writes_scratch = true;
     encoder->sink.scratch_size =
         sizeof(frag_png_band) + frag_deflate_room(filtered_size(encoder, encoder->sink.band_rows));
@@ -103,7 +102,7 @@ static size_t compress_fast(const band_job *job, uint8_t *out) {
  * Unfiltered ones get a head start, as they gain more from the rows before. */
 static bool filters_help(band_job trial, uint8_t *out) {
     int height = trial.image.height;
-    int rows = frag_int_min(frag_int_max(height / TRIAL_SHARE, BAND_UNIT), height);
+    int rows = frag_int_min(frag_int_max(height / TRIAL_SHARE, LEAST_TRIAL_ROWS), height);
     trial.image =
         frag_image_view(&trial.image, (frag_rect){0, (height - rows) / 2, trial.image.width, rows});
     filter_adaptively(&trial);

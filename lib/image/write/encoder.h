@@ -55,8 +55,8 @@ typedef struct frag_file_kind {
 /* NULL for FRAG_FILE_AUTO, or for a number that is no format. */
 const frag_file_kind *frag_file_kind_of(frag_file_format format);
 
-/* Cuts frames evenly into bands of up to this many bytes of pixels, in multiples of `unit` rows. */
-void frag_encoder_cut_bands(frag_encoder *encoder, int bytes, int unit);
+/* Cuts frames evenly into bands of about this many bytes of pixels, or more if rows are long. */
+void frag_encoder_cut_bands(frag_encoder *encoder, int bytes);
 
 /* Bytes in a row of packed integer samples. */
 static inline size_t frag_encoder_row_size(const frag_encoder *encoder) {

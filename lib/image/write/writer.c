@@ -156,7 +156,7 @@ static frag_status write_band(void *user, const frag_band *band, frag_error *err
 
 /* A band and what is made from it should fit in a core's own cache. */
 static void plan_sink(frag_writer *writer) {
-    enum { BAND_BYTES = 256 << 10, BLOCK_ROWS = 8 }; /* a block of GLSL costs the same half full */
+    enum { BAND_BYTES = 256 << 10 };
     frag_encoder *encoder = &writer->encoder;
     bool floats = frag_file_kind_of(encoder->options.format)->stores == FRAG_STORES_FLOATS;
     frag_format integers = encoder->options.depth == 16 ? FRAG_RGBA16 : FRAG_RGBA8;
@@ -167,15 +167,20 @@ static void plan_sink(frag_writer *writer) {
         .write = write_band,
         .user = writer,
     };
-    frag_encoder_cut_bands(encoder, BAND_BYTES, BLOCK_ROWS);
+    frag_encoder_cut_bands(encoder, BAND_BYTES);
     writer->codec->plan(encoder);
 }
 
-void frag_encoder_cut_bands(frag_encoder *encoder, int bytes, int unit) {
-    int row_size = encoder->options.width * (int)frag_pixel_size(encoder->sink.format);
-    int height = encoder->options.height, units = frag_div_up(height, unit);
-    int bands = frag_div_up(units, frag_int_max(bytes / row_size / unit, 1));
-    encoder->sink.band_rows = frag_int_min(unit * frag_div_up(units, bands), height);
+/* Shaders work in blocks of up to 8 rows, which cost the same half full. Their quads count from the
+ * bottom and bands from the top, so with an odd height a band of 8n rows would reach into one more
+ * row of blocks. A band of 8n - 1 rows never does. */
+void frag_encoder_cut_bands(frag_encoder *encoder, int bytes) {
+    enum { BLOCK_ROWS = 8 };
+    const int row_size = encoder->options.width * (int)frag_pixel_size(encoder->sink.format);
+    const int height = encoder->options.height, odd = height % 2;
+    const int blocks = frag_div_up(height, BLOCK_ROWS);
+    const int bands = frag_div_up(blocks, frag_int_max(bytes / row_size / BLOCK_ROWS, 1 + odd));
+    encoder->sink.band_rows = frag_int_min(BLOCK_ROWS * frag_div_up(blocks, bands) - odd, height);
 }
 
 frag_status frag_writer_open(frag_writer **opened, const char *path,
