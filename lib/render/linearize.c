@@ -1,40 +1,40 @@
 /* Turning a shader's display values into linear light. As a pass over the finished tile, it costs
  * other targets nothing, and antialiased edges come out as they do in a PNG. */
-#include "core/rows.h"
-#include "core/util.h"
 #include "render/tile.h"
 
-#include <string.h>
+#include "core/util.h"
 
 #include <softfrag/lanes.h>
 
 #include <softfrag/lanes/tone.h>
 
-#define SPAN 256
+#define SPAN 16 /* vectors */
 
-LANE_ENTRY(void, linearize_span, const frag_image *span, frag_isa isa) {
-    _Alignas(FRAG_CACHE_LINE) frag_vec4 pixels[SPAN] = {{0}};
-    const frag_image floats = {pixels, span->width, 1, .format = FRAG_RGBA32F};
-    frag_rows_convert(isa, &floats, span);
-    for (int x = 0; x < span->width; x += FRAG_LANES) {
-        vec4 color = load_pixels(FRAG_RGBA32F, pixels + x);
-        vec3 light = to_linear(rgb(color));
-        color = (vec4){tidy_nan(light.x), tidy_nan(light.y), tidy_nan(light.z), color.w};
-        vuint words[4];
-        FRAG_(encode_pixels)(FRAG_RGBA32F, color, words);
-        memcpy(pixels + x, words, sizeof words);
+/* A power is one long chain of dependent operations. The processor overlaps more of them when each
+ * half of the chain has a loop of its own. */
+LANE_FN void linearize_span(const frag_tile *tile, int left, int y, int count) {
+    vfloat values[3 * SPAN], exponents[3 * SPAN], alphas[SPAN];
+    for (int i = 0, x = left; i < count; i++, x += FRAG_LANES) {
+        const char *from = FRAG_(pixel_at)(tile, x, y, FRAG_PIXEL_SIZE(tile->format));
+        const vec4 color = load_some_pixels(tile->format, from, tile->box.x1 - x);
+        values[3 * i] = color.x, values[3 * i + 1] = color.y, values[3 * i + 2] = color.z;
+        alphas[i] = color.w;
     }
-    frag_rows_convert(isa, span, &floats);
+    for (int i = 0; i < 3 * count; i++) exponents[i] = FRAG_(srgb_exponent)(values[i]);
+    for (int i = 0; i < 3 * count; i++) values[i] = FRAG_(srgb_power)(values[i], exponents[i]);
+    for (int i = 0; i < count; i++) {
+        const vec4 light = {values[3 * i], values[3 * i + 1], values[3 * i + 2], alphas[i]};
+        store_block(tile, left + i * FRAG_LANES, y, 0, light, lanes_int(-1));
+    }
+}
+
+LANE_ENTRY(void, linearize, const frag_tile *tile) {
+    for (int y = tile->box.y0; y < tile->box.y1; y++)
+        for (int x = tile->box.x0; x < tile->box.x1; x += SPAN * FRAG_LANES)
+            linearize_span(tile, x, y,
+                           frag_int_min(frag_div_up(tile->box.x1 - x, FRAG_LANES), SPAN));
 }
 
 #if FRAG_LAST_TARGET
-void frag_tile_linearize(const frag_tile *tile) {
-    const frag_image image = frag_tile_image(tile);
-    for (int y = 0; y < image.height; y++)
-        for (int x = 0; x < image.width; x += SPAN) {
-            frag_rect part = {x, y, frag_int_min(SPAN, image.width - x), 1};
-            frag_image span = frag_image_view(&image, part);
-            frag_dispatch(tile->isa, linearize_span)(&span, tile->isa);
-        }
-}
+void frag_tile_linearize(const frag_tile *tile) { frag_dispatch(tile->isa, linearize)(tile); }
 #endif

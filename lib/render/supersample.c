@@ -14,40 +14,50 @@
 
 #define BLOCK_WIDTH 64
 #define BLOCK_HEIGHT 16
-#define BLOCK_PIXELS (BLOCK_WIDTH * BLOCK_HEIGHT)
+#define ROW_VECTORS (4 * BLOCK_WIDTH / FRAG_LANES)
 
-/* Colour is weighted by alpha, so that transparent samples do not tint an edge. If every sample is
- * transparent the plain mean is used, as a file without alpha still shows it. */
-typedef struct accumulator {
-    vec4 weighted;
-    vec3 plain;
-} accumulator;
+/* The sums for one row of a block, with the channels interleaved as in its samples. Colour is
+ * weighted by alpha, so that transparent samples do not tint an edge. If every sample is
+ * transparent the plain mean is used, as a file without alpha still shows it. For an opaque shader
+ * the two are the same, and only the plain sums are kept. */
+typedef struct row_sums {
+    vfloat plain[ROW_VECTORS], weighted[ROW_VECTORS];
+} row_sums;
 
-/* The bytes of the sums for one row of a block. */
-#define ROW_SUMS (BLOCK_WIDTH / FRAG_LANES * sizeof(accumulator))
+#define ALPHA_OF_PIXEL(i) ((i) | 3)
 
 /* An integer target clamps each sample, as it would have clamped the pixel. */
-LANE_FN void add_samples(accumulator *sums, const frag_vec4 *samples, int count, bool clamps,
+LANE_FN void add_samples(row_sums *sums, const vfloat *samples, bool clamps, bool opaque,
                          float weight) {
-    for (int i = 0; i < count / FRAG_LANES; i++) {
-        vec4 color = load_pixels(FRAG_RGBA32F, samples + i * FRAG_LANES);
-        if (clamps) color = saturate4(color);
-        vfloat share = color.w * weight;
-        sums[i].weighted = add4(sums[i].weighted, with_alpha(scale3(rgb(color), share), share));
-        sums[i].plain = add3(sums[i].plain, scale3(rgb(color), weight));
+#pragma GCC unroll 2
+    for (int i = 0; i < ROW_VECTORS; i++) {
+        const vfloat color = clamps ? saturate(samples[i]) : samples[i], share = color * weight;
+        sums->plain[i] += share;
+        if (!opaque) sums->weighted[i] += color * shuffle(share, share, ALPHA_OF_PIXEL);
     }
 }
 
-LANE_FN void resolve(frag_vec4 *pixels, const accumulator *sums, int count, float samples) {
-    for (int i = 0; i < count / FRAG_LANES; i++) {
-        vfloat alpha = sums[i].weighted.w, weight = select(alpha == 0, samples, alpha);
-        vec3 color = select3(alpha == 0, sums[i].plain, rgb(sums[i].weighted));
-        vec4 mean = {tidy_nan(color.x / weight), tidy_nan(color.y / weight),
-                     tidy_nan(color.z / weight), tidy_nan(alpha / samples)};
-        vuint words[4];
-        FRAG_(encode_pixels)(FRAG_RGBA32F, mean, words);
-        memcpy(pixels + i * FRAG_LANES, words, sizeof words);
+LANE_FN vfloat mean_of(const row_sums *sums, int i, bool opaque, float samples) {
+    const vfloat plain = sums->plain[i], alpha = shuffle(plain, plain, ALPHA_OF_PIXEL);
+    if (opaque) return plain / samples;
+    const vmask unweighted = (alpha == 0) | ((lane_index() & 3) == 3);
+    return select(unweighted, plain, sums->weighted[i]) / select(unweighted, samples, alpha);
+}
+
+LANE_FN void resolve_row(const frag_tile *block, int y, const row_sums *sums, bool opaque,
+                         float samples) {
+    for (int x = block->box.x0, i = 0; x < block->box.x1; x += FRAG_LANES, i += 4) {
+        vfloat means[4];
+#pragma GCC unroll 4
+        for (int k = 0; k < 4; k++) means[k] = mean_of(sums, i + k, opaque, samples);
+        store_block(block, x, y, 0, load_pixels(FRAG_RGBA32F, means), lanes_int(-1));
     }
+}
+
+/* Blending may leave an opaque scene's alpha a rounding error short of it. */
+LANE_FN bool has_alpha_of_one(const frag_shader *shader) {
+    return shader->flags & FRAG_SHADER_OPAQUE &&
+           !(shader->flags & (FRAG_SHADER_SCENE | FRAG_SHADER_FORWARDS));
 }
 
 LANE_FN int common_divisor(int a, int b) {
@@ -72,7 +82,8 @@ LANE_FN char *exposed_row(const frag_moments *moments, frag_box box, int row) {
     const frag_job *job = &moments->instances->job;
     int y = job->height - job->region.y - box.y1 + row;
     int column = box.x0 / BLOCK_WIDTH - job->region.x / BLOCK_WIDTH;
-    return moments->exposure + ((size_t)y * (size_t)blocks_across(job) + (size_t)column) * ROW_SUMS;
+    return moments->exposure +
+           ((size_t)y * (size_t)blocks_across(job) + (size_t)column) * sizeof(row_sums);
 }
 
 /* The moments and the cells each divide one line into equal parts. There is a sample wherever a
@@ -80,39 +91,52 @@ LANE_FN char *exposed_row(const frag_moments *moments, frag_box box, int row) {
  * moments weigh the same, as do all cells. */
 LANE_ENTRY(frag_status, supersample_block, const frag_moments *moments, frag_tile block,
            frag_error *error) {
-    _Alignas(FRAG_CACHE_LINE) frag_vec4 samples[BLOCK_PIXELS] = {{0}};
-    accumulator sums[BLOCK_PIXELS / FRAG_LANES] = {0};
+    _Alignas(FRAG_CACHE_LINE) vfloat samples[BLOCK_HEIGHT][ROW_VECTORS];
+    row_sums sums[BLOCK_HEIGHT];
     const frag_job *job = &moments->instances->job;
     const frag_image target = frag_tile_image(&block);
-    const frag_image floats = {samples, target.width, target.height,
-                               BLOCK_WIDTH * sizeof(frag_vec4), .format = FRAG_RGBA32F};
-    const int count = BLOCK_WIDTH * target.height, last = moments->first + moments->count;
+    const frag_image floats = {samples, target.width, target.height, sizeof *samples,
+                               .format = FRAG_RGBA32F};
+    const bool reads_target =
+        job->shader->flags & FRAG_SHADER_DISCARDS || job->attachments.load_color;
+    const bool opaque = has_alpha_of_one(job->shader) && !reads_target;
+    const bool clamps = target.format != FRAG_RGBA32F;
+    const size_t sums_size = opaque ? sizeof sums->plain : sizeof *sums;
+    const int last = moments->first + moments->count;
     const int cells = job->aa * job->aa, shared = common_divisor(cells, job->motion_blur);
     const int per_moment = cells / shared, per_cell = frag_int_max(job->motion_blur / shared, 1);
-    frag_tile_aim(&block, &floats);
-    for (int y = 0; moments->first > 0 && y < target.height; y++)
-        memcpy((char *)sums + (size_t)y * ROW_SUMS, exposed_row(moments, block.box, y), ROW_SUMS);
+    if (target.width < BLOCK_WIDTH) memset(samples, 0, sizeof samples);
+    for (int y = 0; y < target.height; y++)
+        if (moments->first > 0)
+            memcpy(&sums[y], exposed_row(moments, block.box, y), sums_size);
+        else
+            memset(&sums[y], 0, sums_size);
+    frag_tile shaded = block;
+    frag_tile_aim(&shaded, &floats);
     for (int at = moments->first * per_moment, next; at < last * per_moment; at = next) {
         const int moment = at / per_moment, cell = at / per_cell;
         next = frag_int_min((moment + 1) * per_moment, (cell + 1) * per_cell);
-        block = frag_instance_tile(&moments->instances[moment - moments->first], block);
-        block.sample = sample_offset(job, cell);
-        if (job->shader->flags & FRAG_SHADER_DISCARDS || job->attachments.load_color)
-            frag_rows_convert(block.isa, &floats, &target);
-        FRAG_TRY(frag_tile_shade(job->shader, &block, error));
-        add_samples(sums, samples, count, target.format != FRAG_RGBA32F, (float)(next - at));
+        shaded = frag_instance_tile(&moments->instances[moment - moments->first], shaded);
+        shaded.sample = sample_offset(job, cell);
+        if (reads_target) frag_rows_convert(block.isa, &floats, &target);
+        FRAG_TRY(frag_tile_shade(job->shader, &shaded, error));
+        for (int y = 0; y < target.height; y++)
+            if (clamps && opaque) /* the usual case gets a loop with no branches */
+                add_samples(&sums[y], samples[y], true, true, (float)(next - at));
+            else
+                add_samples(&sums[y], samples[y], clamps, opaque, (float)(next - at));
     }
-    for (int y = 0; last < job->motion_blur && y < target.height; y++)
-        memcpy(exposed_row(moments, block.box, y), (char *)sums + (size_t)y * ROW_SUMS, ROW_SUMS);
-    if (last < job->motion_blur) return FRAG_OK;
-    resolve(samples, sums, count, (float)(cells * per_cell));
-    frag_rows_convert(block.isa, &target, &floats);
+    for (int y = 0; y < target.height; y++)
+        if (last < job->motion_blur)
+            memcpy(exposed_row(moments, block.box, y), &sums[y], sums_size);
+        else
+            resolve_row(&block, block.box.y1 - 1 - y, &sums[y], opaque, (float)(cells * per_cell));
     return FRAG_OK;
 }
 
 #if FRAG_LAST_TARGET
 size_t frag_exposure_size(const frag_job *job) {
-    return (size_t)job->region.height * (size_t)blocks_across(job) * ROW_SUMS;
+    return (size_t)job->region.height * (size_t)blocks_across(job) * sizeof(row_sums);
 }
 
 frag_status frag_tile_supersample(const frag_moments *moments, const frag_tile *tile,

@@ -46,8 +46,23 @@ LANE_FN void FRAG_(fetch_ahead)(const frag_tile *tile, int x, int y, size_t size
         __builtin_prefetch(FRAG_(pixel_at)(tile, x, y - 2, size) + at, 1);
 }
 
-/* Each row is shaded and then stored. Two short loops overlap their turns better than one long one,
- * and with no call in the first, the compiler moves per-frame and per-row work out of it.
+/* Stores one row of a strip's vectors. `format` is a constant, and the tile's. */
+LANE_FN void FRAG_(store_strip)(frag_format format, unsigned flags, const frag_tile *original,
+                                const frag_tile *tile, int left, int y, const vec4 *colors,
+                                const vmask *keep, int count) {
+    const bool quads = flags & FRAG_SHADER_QUADS;
+    for (int i = 0, x = left; i < count; i++, x += FRAG_BLOCK_WIDTH(quads)) {
+        vec4 color = {colors[i].x, colors[i].y, colors[i].z,
+                      flags & FRAG_SHADER_OPAQUE ? lanes(1) : colors[i].w};
+        vmask kept = flags & FRAG_SHADER_DISCARDS ? keep[i] : lanes_int(-1);
+        if (!FRAG_(store_whole)(format, tile, x, y, flags, color, kept))
+            FRAG_(store_by_call)(original, x, y, flags, color, kept);
+        if (!quads) FRAG_(fetch_ahead)(tile, x, y, FRAG_PIXEL_SIZE(format));
+    }
+}
+
+/* Each row is shaded and then stored. Two short loops overlap their iterations better than one long
+ * one, and with no call in the first, the compiler moves per-frame and per-row work out of it.
  * `tile` is a private copy of `original`, which no store to a pixel can change. */
 LANE_FN void FRAG_(shade_strip)(FRAG_(shade_function) * shade_lanes, unsigned flags,
                                 const frag_tile *original, frag_tile tile, bool bgra, int left,
@@ -62,7 +77,8 @@ LANE_FN void FRAG_(shade_strip)(FRAG_(shade_function) * shade_lanes, unsigned fl
     for (int i = 0; i < count; i++)
         u[i] = fragment_at(&tile, left + i * width + lane_x(quads), 0).uv.x;
 
-    for (int y = (tile.box.y1 - 1) & -height; y + height > tile.box.y0; y -= height) {
+    const int bottom = quads ? tile.box.y0 & ~1 : tile.box.y0;
+    for (int y = bottom + ((tile.box.y1 - 1 - bottom) & -height); y >= bottom; y -= height) {
         vint xs = left + lane_x(quads);
         for (int i = 0; i < count; i++, xs += width) {
             fragment in = fragment_at(&tile, xs, y + lane_y(quads));
@@ -76,22 +92,16 @@ LANE_FN void FRAG_(shade_strip)(FRAG_(shade_function) * shade_lanes, unsigned fl
             vfloat red = colors[i].x;
             colors[i].x = colors[i].z, colors[i].z = red;
         }
-        for (int i = 0; i < count; i++) {
-            vec4 color = {colors[i].x, colors[i].y, colors[i].z,
-                          flags & FRAG_SHADER_OPAQUE ? lanes(1) : colors[i].w};
-            vmask kept = flags & FRAG_SHADER_DISCARDS ? keep[i] : lanes_int(-1);
-            int x = left + i * width;
-            if (FRAG_(store_directly)(&tile, x, y, flags, color, kept)) {
-                if (!quads) FRAG_(fetch_ahead)(&tile, x, y, 4);
-            } else {
-                FRAG_(store_by_call)(original, x, y, flags, color, kept);
-                if (!quads) FRAG_(fetch_ahead)(original, x, y, FRAG_PIXEL_SIZE(original->format));
-            }
-        }
+        if (tile.format == FRAG_RGBA16)
+            FRAG_(store_strip)(FRAG_RGBA16, flags, original, &tile, left, y, colors, keep, count);
+        else if (tile.format == FRAG_RGBA32F)
+            FRAG_(store_strip)(FRAG_RGBA32F, flags, original, &tile, left, y, colors, keep, count);
+        else
+            FRAG_(store_strip)(FRAG_RGBA8, flags, original, &tile, left, y, colors, keep, count);
     }
 }
 
-/* Quads are anchored at the frame's lower left, so that no tiling shows in a derivative. */
+/* Quads start at even coordinates, so that no tiling shows in a derivative. */
 LANE_FN void FRAG_(shade_strips)(FRAG_(shade_function) * shade_lanes, unsigned flags,
                                  frag_tile tile) {
     const int width = FRAG_BLOCK_WIDTH(flags & FRAG_SHADER_QUADS);
@@ -99,7 +109,7 @@ LANE_FN void FRAG_(shade_strips)(FRAG_(shade_function) * shade_lanes, unsigned f
     const bool bgra = tile.format == FRAG_BGRA8;
     if (bgra) tile.format = FRAG_RGBA8;
     const frag_tile original = tile;
-    int left = flags & FRAG_SHADER_QUADS ? tile.box.x0 & -width : tile.box.x0;
+    int left = flags & FRAG_SHADER_QUADS ? tile.box.x0 & ~1 : tile.box.x0;
     for (; left < tile.box.x1; left += FRAG_STRIP * width) {
         int count = (tile.box.x1 - left + width - 1) / width;
         if (count > FRAG_STRIP) count = FRAG_STRIP;

@@ -69,8 +69,9 @@ LANE_FN void FRAG_(encode_pixels)(frag_format format, vec4 color, vuint words[4]
 #define FRAG_EVEN(i) (2 * (i))
 #define FRAG_ODD(i) (2 * (i) + 1)
 
-/* The reverse: FRAG_LANES pixels from memory. */
+/* FRAG_LANES pixels from memory. The second form reads at most `count`, and fills up with zeros. */
 #define load_pixels(format, from) FRAG_(load_pixels)(format, from)
+#define load_some_pixels(format, from, count) FRAG_(load_some_pixels)(format, from, count)
 
 LANE_FN vec4 FRAG_(load_pixels)(frag_format format, const void *from) {
     const char *at = from;
@@ -91,6 +92,13 @@ LANE_FN vec4 FRAG_(load_pixels)(frag_format format, const void *from) {
                   (vfloat)shuffle(even, even2, FRAG_ODD), (vfloat)shuffle(odd, odd2, FRAG_ODD)};
 }
 
+LANE_FN vec4 FRAG_(load_some_pixels)(frag_format format, const void *from, int count) {
+    if (__builtin_expect(count >= FRAG_LANES, 1)) return load_pixels(format, from);
+    vuint words[4] = {0};
+    __builtin_memcpy(words, from, (size_t)count * FRAG_PIXEL_SIZE(format));
+    return load_pixels(format, words);
+}
+
 /* From quads to rows, lowest first. A block four pixels wide swaps two bits of the lane's index. */
 #define FRAG_QUADS_TO_ROWS(i) (FRAG_LANES == 4 ? (i) : ((i)&9) | ((i)&2) << 1 | ((i)&4) >> 1)
 
@@ -103,17 +111,26 @@ LANE_FN char *FRAG_(pixel_at)(const frag_tile *tile, int x, int y, size_t size) 
            (x - tile->box.x0) * (ptrdiff_t)size;
 }
 
-/* Stores the encoded pixels whose bit in `keep` is set: whole rows at once where all are. */
+/* A vector at a time. GCC would move more than one through the stack, in pieces of 16 bytes. */
+LANE_FN void FRAG_(copy_pixels)(void *to, const void *from, size_t bytes) {
+    const size_t piece = bytes < sizeof(vuint) ? bytes : sizeof(vuint);
+#pragma GCC unroll 4
+    for (size_t at = 0; at < bytes; at += piece)
+        __builtin_memcpy((char *)to + at, (const char *)from + at, piece);
+}
+
+/* Stores the encoded pixels whose bit in `keep` is set: a whole row at once where all are. */
 LANE_FN void FRAG_(store_rows)(const frag_tile *tile, int x, int y, bool quads, size_t size,
                                const void *pixels, unsigned keep) {
     const int width = FRAG_BLOCK_WIDTH(quads), height = FRAG_BLOCK_HEIGHT(quads);
-    if (keep == (1U << FRAG_LANES) - 1) {
 #pragma GCC unroll 4
-        for (int row = 0; row < height; row++)
-            __builtin_memcpy(FRAG_(pixel_at)(tile, x, y + row, size),
-                             (const char *)pixels + (size_t)(row * width) * size,
-                             (size_t)width * size);
-        return;
+    for (int row = 0; row < height; row++) {
+        const unsigned whole = ((1U << width) - 1) << row * width;
+        if ((keep & whole) != whole) continue;
+        keep &= ~whole;
+        FRAG_(copy_pixels)
+        (FRAG_(pixel_at)(tile, x, y + row, size),
+         (const char *)pixels + (size_t)(row * width) * size, (size_t)width * size);
     }
     for (; keep; keep &= keep - 1) {
         int i = __builtin_ctz(keep);
@@ -129,23 +146,37 @@ LANE_FN unsigned FRAG_(bits_to_store)(const frag_tile *tile, int x, int y, bool 
     return mask_bits((vmask)FRAG_(in_rows)((vfloat)keep, quads));
 }
 
+LANE_FN bool FRAG_(is_inside)(frag_box box, int x, int y, bool quads) {
+    return x + FRAG_BLOCK_WIDTH(quads) <= box.x1 &&
+           (!quads || (x >= box.x0 && y >= box.y0 && y + FRAG_BLOCK_HEIGHT(quads) <= box.y1));
+}
+
+/* `format` is a constant. */
+LANE_FN void FRAG_(store_as)(frag_format format, const frag_tile *tile, int x, int y, bool quads,
+                             vec4 color, unsigned bits) {
+    vuint words[4];
+    if (FRAG_PIXEL_SIZE(format) == 4) { /* one shuffle after packing, in place of four before */
+        FRAG_(encode_pixels)(format, color, words);
+        words[0] = as_uint(FRAG_(in_rows)(as_float(words[0]), quads));
+    } else {
+        vec4 rows = {FRAG_(in_rows)(color.x, quads), FRAG_(in_rows)(color.y, quads),
+                     FRAG_(in_rows)(color.z, quads), FRAG_(in_rows)(color.w, quads)};
+        FRAG_(encode_pixels)(format, rows, words);
+    }
+    FRAG_(store_rows)(tile, x, y, quads, FRAG_PIXEL_SIZE(format), words, bits);
+}
+
 /* Any format, ragged edges and discarded pixels: out of line, to keep the shader's loop small. */
 LANE_FN void FRAG_(store_any)(const frag_tile *tile, int x, int y, bool quads, vec4 color,
                               vmask keep) {
     unsigned bits = FRAG_(bits_to_store)(tile, x, y, quads, keep);
-    vec4 rows = {FRAG_(in_rows)(color.x, quads), FRAG_(in_rows)(color.y, quads),
-                 FRAG_(in_rows)(color.z, quads), FRAG_(in_rows)(color.w, quads)};
-    vuint words[4];
-    if (FRAG_PIXEL_SIZE(tile->format) == 4) {
-        FRAG_(encode_pixels)(tile->format, rows, words);
-        FRAG_(store_rows)(tile, x, y, quads, 4, words, bits);
-    } else if (tile->format == FRAG_RGBA16) {
-        FRAG_(encode_pixels)(FRAG_RGBA16, rows, words);
-        FRAG_(store_rows)(tile, x, y, quads, 8, words, bits);
-    } else {
-        FRAG_(encode_pixels)(FRAG_RGBA32F, rows, words);
-        FRAG_(store_rows)(tile, x, y, quads, 16, words, bits);
-    }
+    if (tile->format == FRAG_BGRA8) color = (vec4){color.z, color.y, color.x, color.w};
+    if (FRAG_PIXEL_SIZE(tile->format) == 4)
+        FRAG_(store_as)(FRAG_RGBA8, tile, x, y, quads, color, bits);
+    else if (tile->format == FRAG_RGBA16)
+        FRAG_(store_as)(FRAG_RGBA16, tile, x, y, quads, color, bits);
+    else
+        FRAG_(store_as)(FRAG_RGBA32F, tile, x, y, quads, color, bits);
 }
 
 #define FRAG_STORE_ANY(name, quads)                                                                \
@@ -161,19 +192,15 @@ FRAG_STORE_ANY(store_any_quads, true)
 #define store_block(tile, x, y, flags, color, keep) \
     FRAG_(store_block)(tile, x, y, flags, color, keep)
 
-/* The usual case, with no call: a whole vector of RGBA8. Otherwise it returns false. */
-LANE_FN bool FRAG_(store_directly)(const frag_tile *tile, int x, int y, unsigned flags, vec4 color,
-                                   vmask keep) {
+/* The usual case, with no call: every lane is stored. Otherwise it returns false. */
+LANE_FN bool FRAG_(store_whole)(frag_format format, const frag_tile *tile, int x, int y,
+                                unsigned flags, vec4 color, vmask keep) {
     const bool quads = flags & FRAG_SHADER_QUADS;
-    const frag_box box = tile->box;
-    bool inside =
-        x + FRAG_BLOCK_WIDTH(quads) <= box.x1 &&
-        (!quads || (x >= box.x0 && y >= box.y0 && y + FRAG_BLOCK_HEIGHT(quads) <= box.y1));
-    bool whole = inside && (!(flags & FRAG_SHADER_DISCARDS) || all(keep));
-    if (__builtin_expect(tile->format != FRAG_RGBA8 || !whole, 0)) return false;
+    bool whole =
+        FRAG_(is_inside)(tile->box, x, y, quads) && (!(flags & FRAG_SHADER_DISCARDS) || all(keep));
+    if (__builtin_expect(!whole, 0)) return false;
     if (flags & FRAG_SHADER_OPAQUE) color.w = lanes(1);
-    vfloat words = FRAG_(in_rows)(as_float(pack_rgba8(color)), quads);
-    FRAG_(store_rows)(tile, x, y, quads, 4, &words, (1U << FRAG_LANES) - 1);
+    FRAG_(store_as)(format, tile, x, y, quads, color, (1U << FRAG_LANES) - 1);
     return true;
 }
 
@@ -186,6 +213,7 @@ LANE_FN void FRAG_(store_by_call)(const frag_tile *tile, int x, int y, unsigned 
 
 LANE_FN void FRAG_(store_block)(const frag_tile *tile, int x, int y, unsigned flags, vec4 color,
                                 vmask keep) {
-    if (!FRAG_(store_directly)(tile, x, y, flags, color, keep))
+    if (tile->format != FRAG_RGBA8 ||
+        !FRAG_(store_whole)(FRAG_RGBA8, tile, x, y, flags, color, keep))
         FRAG_(store_by_call)(tile, x, y, flags, color, keep);
 }

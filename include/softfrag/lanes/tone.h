@@ -4,8 +4,15 @@
 #define to_srgb(color) FRAG_(to_srgb)(color)
 #define to_display(color) FRAG_(to_display)(color) /* a tone map, and then sRGB's curve */
 
+/* In two steps, which a loop over many values runs faster apart. */
+LANE_FN vfloat FRAG_(srgb_exponent)(vfloat x) { return 2.4f * log2((x + 0.055f) / 1.055f); }
+
+LANE_FN vfloat FRAG_(srgb_power)(vfloat x, vfloat exponent) {
+    return select(x <= 0.04045f, x * (1 / 12.92f), exp2(exponent));
+}
+
 LANE_FN vfloat FRAG_(decode_srgb)(vfloat x) {
-    return select(x <= 0.04045f, x * (1 / 12.92f), exp2(2.4f * log2((x + 0.055f) / 1.055f)));
+    return FRAG_(srgb_power)(x, FRAG_(srgb_exponent)(x));
 }
 
 LANE_FN vfloat FRAG_(encode_srgb)(vfloat x) {

@@ -8,60 +8,54 @@
 
 #include <softfrag/lanes.h>
 
-#define EVEN(lane) (2 * (lane))
-#define ODD(lane) (2 * (lane) + 1)
-
 /* Halves round down, so that a file comes back unchanged whether its reader adds a half or not. */
 LANE_FN vuint quantise(vfloat x, vuint exponent) {
     return (vuint)to_index(ceil(x * as_float((127 + 136 - exponent) << 23) - 0.5f));
 }
 
 /* Negative values and NaN give 0, and infinity the largest value. */
-LANE_FN vuint to_rgbe(vfloat r, vfloat g, vfloat b) {
-    vfloat rgb[3] = {r, g, b};
-    for (int i = 0; i < 3; i++)
-        rgb[i] = select(rgb[i] > 0, min(rgb[i], lanes(0x1.fep126f)), lanes(0));
-    vfloat largest = max(rgb[0], max(rgb[1], rgb[2]));
+LANE_FN vfloat in_range(vfloat x) { return lesser(greater(x, 0), 0x1.fep126f); }
+
+LANE_FN vuint to_rgbe(vec3 color) {
+    const vfloat r = in_range(color.x), g = in_range(color.y), b = in_range(color.z);
+    vfloat largest = greater(r, greater(g, b));
     vmask visible = largest >= 0x1p-106f;
     /* Adding just under half a step raises the exponent where the mantissa would reach 256. */
     vuint exponent = ((as_uint(select(visible, largest, lanes(1))) + 0x7fff) >> 23) + 2;
-    vuint word = quantise(rgb[0], exponent) | quantise(rgb[1], exponent) << 8 |
-                 quantise(rgb[2], exponent) << 16 | exponent << 24;
+    vuint word = quantise(r, exponent) | quantise(g, exponent) << 8 | quantise(b, exponent) << 16 |
+                 exponent << 24;
     return word & (vuint)visible;
 }
 
 /* Writes whole vectors. */
 LANE_ENTRY(void, convert_row, uint8_t *rgbe, const frag_vec4 *pixels, int width) {
-    for (int x = 0; x < width; x += FRAG_LANES) {
-        vfloat v[4] = {{0}};
-        if (width - x >= FRAG_LANES)
-            memcpy(v, pixels + x, sizeof v);
-        else
-            memcpy(v, pixels + x, (size_t)(width - x) * sizeof *pixels);
-        vfloat rb[2] = {shuffle(v[0], v[1], EVEN), shuffle(v[2], v[3], EVEN)};
-        vfloat ga[2] = {shuffle(v[0], v[1], ODD), shuffle(v[2], v[3], ODD)};
-        store_lanes(rgbe + 4 * x, to_rgbe(shuffle(rb[0], rb[1], EVEN), shuffle(ga[0], ga[1], EVEN),
-                                          shuffle(rb[0], rb[1], ODD)));
-    }
+    for (int x = 0; x < width; x += FRAG_LANES)
+        store_lanes(rgbe + 4 * x,
+                    to_rgbe(rgb(load_some_pixels(FRAG_RGBA32F, pixels + x, width - x))));
 }
 
-/* Reads and writes whole vectors. */
-LANE_ENTRY(void, take_channel, uint8_t *plane, const uint8_t *rgbe, int width, int channel) {
-    typedef uint8_t narrowed __attribute__((vector_size(FRAG_LANES)));
-    for (int x = 0; x < width; x += FRAG_LANES) {
-        narrowed bytes = __builtin_convertvector(load_lanes(rgbe + 4 * x) >> 8 * channel, narrowed);
-        memcpy(plane + x, &bytes, sizeof bytes);
+/* Each lane takes four pixels, and makes a word of each plane from them. It reads and writes whole
+ * groups of 4 * FRAG_LANES pixels. */
+LANE_ENTRY(void, split_planes, uint8_t *planes, size_t stride, const uint8_t *rgbe, int width) {
+    for (int x = 0; x < width; x += 4 * FRAG_LANES) {
+        const vec4 four = load_pixels(FRAG_RGBA32F, rgbe + 4 * x);
+#pragma GCC unroll 4
+        for (int shift = 0; shift < 32; shift += 8)
+            store_lanes(planes + (size_t)(shift / 8) * stride + x,
+                        (as_uint(four.x) >> shift & 255) | (as_uint(four.y) >> shift & 255) << 8 |
+                            (as_uint(four.z) >> shift & 255) << 16 |
+                            as_uint(four.w) >> shift << 24);
     }
 }
 
 #if FRAG_LAST_TARGET
 enum { MAX_RUN = 127, MAX_LITERALS = 128, RUN_FLAG = 128, FEW_LITERALS = 32 };
-enum { SLACK = 64 }; /* for whole vectors, past the end of a row or a plane */
+enum { GROUP = 64, SLACK = 5 * GROUP }; /* for whole vectors, past the end of a row or a plane */
 
 /* A band's scratch starts with this, and ends with room for its rows. */
 typedef struct coded_band {
-    uint8_t *rgbe, *plane; /* one row, and one of its channels */
-    uint8_t *start, *end;  /* of the result */
+    uint8_t *rgbe, *planes; /* one row, and the same by channel */
+    uint8_t *start, *end;   /* of the result */
     frag_match runs[];
 } coded_band;
 
@@ -84,8 +78,8 @@ static inline uint8_t *put_run(uint8_t *out, uint8_t value, size_t count) {
     return out;
 }
 
-static uint8_t *put_plane(uint8_t *out, coded_band *coded, uint32_t width, frag_isa isa) {
-    const uint8_t *plane = coded->plane;
+static uint8_t *put_plane(uint8_t *out, coded_band *coded, const uint8_t *plane, uint32_t width,
+                          frag_isa isa) {
     uint32_t sent = 0;
     size_t count = frag_find_runs(coded->runs, plane, width, FRAG_SHORT_RUNS, isa);
     for (const frag_match *run = coded->runs; run < coded->runs + count; sent = run++->end) {
@@ -101,10 +95,10 @@ static uint8_t *put_row(uint8_t *out, coded_band *coded, int width, frag_isa isa
     size_t size = 4 * (size_t)width;
     if (width < 8 || width > 32767) return (uint8_t *)memcpy(out, coded->rgbe, size) + size;
     *out++ = 2, *out++ = 2, *out++ = (uint8_t)(width >> 8), *out++ = (uint8_t)width;
-    for (int channel = 0; channel < 4; channel++) {
-        frag_dispatch(isa, take_channel)(coded->plane, coded->rgbe, width, channel);
-        out = put_plane(out, coded, (uint32_t)width, isa);
-    }
+    const size_t stride = frag_round_up((size_t)width, GROUP);
+    frag_dispatch(isa, split_planes)(coded->planes, stride, coded->rgbe, width);
+    for (size_t channel = 0; channel < 4; channel++)
+        out = put_plane(out, coded, coded->planes + channel * stride, (uint32_t)width, isa);
     return out;
 }
 
@@ -123,8 +117,8 @@ static frag_status encode(const frag_encoder *encoder, const frag_band *band, fr
     int width = band->image.width;
     coded_band *coded = band->scratch;
     coded->rgbe = (uint8_t *)coded->runs + frag_runs_room((size_t)width, FRAG_SHORT_RUNS);
-    coded->plane = coded->rgbe + row_room((size_t)width);
-    coded->start = coded->end = coded->plane + row_room((size_t)width);
+    coded->planes = coded->rgbe + row_room((size_t)width);
+    coded->start = coded->end = coded->planes + row_room((size_t)width);
     for (int y = 0; y < band->image.height; y++) {
         frag_dispatch(isa, convert_row)(coded->rgbe, frag_image_row(&band->image, y), width);
         coded->end = put_row(coded->end, coded, width, isa);
