@@ -4,6 +4,7 @@
 #include "core/image.h"
 #include "core/rows.h"
 #include "core/util.h"
+#include "render/blocks.h"
 
 frag_isa frag_shader_isa(const frag_shader *shader, frag_isa isa) {
     while (isa != FRAG_ISA_BEST && !(shader->shade[isa] && frag_isa_supported(isa))) isa--;

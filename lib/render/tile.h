@@ -32,10 +32,6 @@ frag_tile frag_tile_part(const frag_tile *tile, frag_box box);
 /* Shades the tile, patch by patch if the shader plans. */
 frag_status frag_tile_shade(const frag_shader *shader, const frag_tile *tile, frag_error *error);
 
-/* Hands the tile to `entry` in batches, and stores the colours. `flags` are the shader's. */
-frag_status frag_tile_by_quads(const frag_tile *tile, frag_quads_entry *entry, unsigned flags,
-                               frag_error *error);
-
 /* For a batch in which a loop has not ended: shades it again so that only a lane of FRAG_ROW_KEEP
  * can fail. It has `varyings` rows of those. */
 frag_status frag_quads_retry(const struct frag_quads *quads, frag_quads_entry *entry, int varyings,

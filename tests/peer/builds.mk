@@ -47,10 +47,17 @@ check-musl: $(PROGRAM) musl
 ARM_CC := aarch64-linux-gnu-gcc
 ARM := qemu-aarch64 -L /usr/aarch64-linux-gnu
 arm:
-	$(MAKE) BUILD=$(BUILD)/arm CC=$(ARM_CC) CFLAGS=-O2 $(BUILD)/arm/softfrag
+	$(MAKE) BUILD=$(BUILD)/arm CC=$(ARM_CC) CFLAGS=-O2 $(BUILD)/arm/softfrag \
+	    $(BUILD)/arm/tests/shortcuts
+
+$(BUILD)/tests/shortcuts: $(call objects,$(addprefix tests/unit/,check.c glsl_run.c glsl_shortcuts.c)) \
+    $(STATIC)
+	@mkdir -p $(@D)
+	$(LINK) $^ $(LIBS) -o $@
 
 check-arm: $(PROGRAM) arm
 	$(IDENTICAL) "neon portable" $(ARM) $(BUILD)/arm/softfrag
+	$(ARM) $(BUILD)/arm/tests/shortcuts
 
 # check-fuzz uses this build too, so it counts edges. Tracing comparisons would slow the tests.
 SANITIZE = $(INSTRUMENTED) -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \

@@ -89,7 +89,7 @@ static frag_glsl finish_source(trial *t) {
 
 static void count_operations(glsl_context *context, const lir_program *program, void *counts) {
     (void)context;
-    const lir_function *entry = &program->functions.items[program->fragment];
+    const lir_function *entry = &program->functions.items[program->entries[IR_FRAGMENT]];
     for (int i = 0; i < entry->code.count; i++) ((int *)counts)[entry->code.items[i].op]++;
 }
 

@@ -96,3 +96,22 @@ TEST(machine_code_gets_the_librarys_functions_as_primitives) {
     CHECK(strstr(dump_for(&frag_machine_avx512.passes, "o.x = exp2(p.x);"), "SCALE"));
     CHECK(!strstr(dump_for(&frag_machine_avx2.passes, "o.x = exp2(p.x);"), "SCALE"));
 }
+
+TEST(what_depends_on_one_axis_is_done_apart) {
+    const char *text =
+        dump_for(&(ir_target){.separates = true}, "o.x = tan(p.x) * asin(p.y * iTime);");
+    const char *x = strstr(text, "along_x:"), *y = strstr(text, "along_y:");
+    CHECK(x && y && strstr(text, "TAN") > x && strstr(text, "TAN") < y && strstr(text, "ASIN") > y);
+}
+
+static bool takes_number(const char *body) {
+    return strstr(dump_for(&frag_machine_avx512.passes, body), "MIN_NUMBER");
+}
+
+TEST(a_minimum_is_one_instruction_where_no_pixel_could_tell) {
+    CHECK(takes_number("o.x = min(length(p) - 1., abs(p.x * p.y));"));
+    CHECK(takes_number("o.x = min(p.x * p.y, p.x / p.y) + 1.;"));
+    CHECK(!takes_number("o.x = min(p.x * p.y, p.x / p.y);"));
+    CHECK(!takes_number("o.x = 1. + 1. / min(p.x * p.y, p.x / p.y);"));
+    CHECK(!takes_number("o.x = 1. + min(p.x, intBitsToFloat(int(p.y)));"));
+}

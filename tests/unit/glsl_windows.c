@@ -18,7 +18,7 @@ static struct {
     uint32_t registers[2 * FRAG_COUNT(general) + 4 * XMMS];
     char *code;
     size_t size;
-    int probe, calls, requests, faults;
+    int probes[IR_ENTRIES], calls, requests, faults;
 } windows;
 
 static void put_bytes(assembler *a, const char *bytes) {
@@ -64,10 +64,13 @@ static void generate(glsl_context *context, const lir_program *program, void *is
     const machine_target *target = frag_machine_for(*(frag_isa *)isa);
     const machine_code code = frag_machine_generate(context, target, ABI_WINDOWS_X64, program);
     assembler a = {.context = context};
-    GLSL_RESERVE(context, a.code, (int)code.size + 2 * MACHINE_LONGEST);
+    GLSL_RESERVE(context, a.code, (int)code.size + 2 * IR_ENTRIES * MACHINE_LONGEST);
     memcpy(a.code.items, code.bytes, code.size);
-    windows.probe = a.code.count = (int)code.size;
-    put_probe(&a, code.fragment);
+    a.code.count = (int)code.size;
+    for (int i = 0; i < IR_ENTRIES; i++) {
+        windows.probes[i] = a.code.count;
+        put_probe(&a, code.entries[i]);
+    }
     windows.size = (size_t)a.code.count;
     windows.code = frag_executable_create(a.code.items, windows.size);
 }
@@ -83,15 +86,19 @@ serve(machine_run *run, uint32_t request, uint32_t detail) {
     return outcome;
 }
 
-static int enter(machine_run *run) {
+static int enter(machine_run *run, ir_entry entry) {
     uint32_t before[FRAG_COUNT(windows.registers)];
     for (int i = 0; i < FRAG_COUNT(before); i++) before[i] = windows.registers[i] = random_bits();
     run->serve = (__typeof__(run->serve))(void *)serve;
-    const int outcome = ((windows_entry *)(windows.code + windows.probe))(run);
+    const int outcome = ((windows_entry *)(windows.code + windows.probes[entry]))(run);
     windows.faults += memcmp(before, windows.registers, sizeof before) != 0;
     windows.calls++;
     return outcome;
 }
+
+static int enter_fragment(machine_run *run) { return enter(run, IR_FRAGMENT); }
+static int enter_along_x(machine_run *run) { return enter(run, IR_ALONG_X); }
+static int enter_along_y(machine_run *run) { return enter(run, IR_ALONG_Y); }
 
 /* The two conventions lay out their data alike, so only the code need be swapped. */
 static frag_status run_as_windows(const char *source, frag_isa isa, run_pixels pixels) {
@@ -104,7 +111,10 @@ static frag_status run_as_windows(const char *source, frag_isa isa, run_pixels p
     compiled_shader *compiled = job.shader->data;
     void *own = compiled->executable;
     CHECK(own && windows.code);
-    compiled->executable = (void *)enter, compiled->fragment = 0;
+    compiled->executable = (void *)enter_fragment;
+    compiled->entries[IR_FRAGMENT] = 0;
+    compiled->entries[IR_ALONG_X] = (int)((intptr_t)enter_along_x - (intptr_t)enter_fragment);
+    compiled->entries[IR_ALONG_Y] = (int)((intptr_t)enter_along_y - (intptr_t)enter_fragment);
     const frag_status status = run_shader(job, pixels);
     compiled->executable = own;
     frag_glsl_free(job.shader);

@@ -36,6 +36,8 @@ static const instruction instructions[IR_OP_COUNT] = {
     [IR_FLOOR]     = {UNARY,       0x4e219800}, /* frintm */
     [IR_CEIL]      = {UNARY,       0x4ea18800}, /* frintp */
     [IR_TRUNC]     = {UNARY,       0x4ea19800}, /* frintz */
+    [IR_MIN_NUMBER] = {BINARY,     0x4ea0c400}, /* fminnm */
+    [IR_MAX_NUMBER] = {BINARY,     0x4e20c400}, /* fmaxnm */
     [IR_LT]        = {REVERSED,    FCMGT},
     [IR_LE]        = {REVERSED,    0x6e20e400}, /* fcmge */
     [IR_EQ]        = {BINARY,      0x4e20e400}, /* fcmeq */
@@ -187,7 +189,7 @@ static void encode(assembler *a, const mir_operation *o) {
     }
 }
 
-const machine_target frag_machine_neon = {.passes = {has, .inline_budget = 4000},
+const machine_target frag_machine_neon = {.passes = {has, .inline_budget = 4000, .separates = true},
                                           .lanes = 4,
                                           .registers = 0x7fffffff,
                                           .spare = {31},

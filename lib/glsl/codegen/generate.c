@@ -27,10 +27,12 @@ machine_code frag_machine_generate(glsl_context *context, const machine_target *
                                    machine_abi abi, const lir_program *program) {
     mir_program *p = &(mir_program){.context = context, .target = target, .linear = program};
     frag_mir_start(p);
-    int fragment = add_entry(p, program->fragment);
-    int vertex = program->vertex ? add_entry(p, program->vertex) : fragment;
+    int labels[IR_ENTRIES] = {0};
+    for (int i = 0; i < IR_ENTRIES; i++)
+        if (program->entries[i]) labels[i] = add_entry(p, program->entries[i]);
     for (int f = LIR_PREPARE + 1; f < program->functions.count; f++) {
         frag_mir_select(p, f);
+        if (target->early_values) frag_mir_reorder(p);
         frag_mir_allocate(p);
     }
     assembler a = {.context = context, .target = target, .abi = abi};
@@ -39,17 +41,17 @@ machine_code frag_machine_generate(glsl_context *context, const machine_target *
     const int spread = target->broadcasts ? 0 : target->lanes;
     const size_t arrays_at = frag_round_up((size_t)p->scratch_size, FRAG_CACHE_LINE);
     const int array_words = (program->array_size + 1) * program->vectors * target->lanes;
-    return (machine_code){.bytes = a.code.items,
-                          .constants = p->constants.items,
-                          .size = (size_t)a.code.count,
-                          .constants_size = 4 * (size_t)p->constants.count,
-                          .fragment = a.labels[fragment],
-                          .vertex = a.labels[vertex],
-                          .spread = spread,
-                          .frame_at = (size_t)p->frame_at,
-                          .state_size =
-                              (size_t)(spread ? p->frame_at + 4 * spread * program->frame_words
-                                              : 4 * program->state_words),
-                          .arrays_at = arrays_at,
-                          .scratch_size = arrays_at + 4 * (size_t)array_words};
+    machine_code code = {.bytes = a.code.items,
+                         .constants = p->constants.items,
+                         .size = (size_t)a.code.count,
+                         .constants_size = 4 * (size_t)p->constants.count,
+                         .spread = spread,
+                         .frame_at = (size_t)p->frame_at,
+                         .state_size =
+                             (size_t)(spread ? p->frame_at + 4 * spread * program->frame_words
+                                             : 4 * program->state_words),
+                         .arrays_at = arrays_at,
+                         .scratch_size = arrays_at + 4 * (size_t)array_words};
+    for (int i = 0; i < IR_ENTRIES; i++) code.entries[i] = a.labels[labels[i]];
+    return code;
 }

@@ -1,6 +1,7 @@
-/* Machine code from the linear form, in three steps:
+/* Machine code from the linear form, in four steps:
  *
  *     select    writes each instruction out for each vector, on values, with memory made explicit
+ *     reorder   moves instructions ahead into the latencies of others, where registers allow
  *     allocate  gives the values registers, and adds the moves and spills that this takes
  *     encode    x86.c or arm64.c turns each operation into bytes
  *
@@ -126,6 +127,7 @@ typedef struct machine_target {
     int spare[2];       /* a vector and a mask register that any operation may use */
     bool broadcasts;    /* arithmetic can take a `splat` from memory */
     int run_cost;       /* see frag_lir_interleave */
+    int early_values;   /* that `reorder` may make ahead of their turn; 0 to leave the order */
     mir_form (*form)(const struct machine_target *target, ir_op op);
     void (*encode)(assembler *a, const mir_operation *operation);
     bool (*patch)(uint8_t *jump, int distance); /* false if that is too far */
@@ -151,6 +153,8 @@ typedef struct mir_program {
     int scratch_size;
     int frame_at; /* in the state: the IR_FRAME registers, each a whole vector if it has to be */
 
+    struct scheduler *scheduler; /* of reorder.c */
+
     /* The allocator's. */
     GLSL_LIST(struct allocation) allocations; /* by value */
     struct label_state *labels;               /* those of the linear form */
@@ -159,6 +163,7 @@ typedef struct mir_program {
 
 void frag_mir_start(mir_program *p);
 void frag_mir_select(mir_program *p, int function);
+void frag_mir_reorder(mir_program *p);
 void frag_mir_allocate(mir_program *p);
 
 /* assembler.c */
@@ -202,7 +207,7 @@ typedef struct machine_code {
     const uint8_t *bytes;
     const uint32_t *constants; /* to be copied to memory that is aligned to 64 */
     size_t size, constants_size;
-    int fragment, vertex; /* the entries' offsets */
+    int entries[IR_ENTRIES]; /* their offsets */
     int spread; /* the words of state that each IR_FRAME register takes, or 0 for itself */
     size_t frame_at, state_size, arrays_at, scratch_size;
 } machine_code;

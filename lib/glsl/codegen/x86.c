@@ -73,6 +73,8 @@ static const instruction instructions[IR_OP_COUNT] = {
     [IR_XOR]       = ROW(COMMUTING, PS(0x57), .on_masks = PS(0x47)),  /* kxorw */
     [IR_ULT]       = ROW(BINARY,    MAP3A(0x1e), THEN(1), true),      /* vpcmpud */
     [IR_FROM_UINT] = ROW(UNARY,     X86_F2 | PS(0x7a), 0, true),      /* vcvtudq2ps */
+    [IR_MIN_NUMBER] = ROW(COMMUTING, MAP3A(0x50), THEN(4), true),     /* vrangeps */
+    [IR_MAX_NUMBER] = ROW(COMMUTING, MAP3A(0x50), THEN(5), true),
     [IR_SCALE]     = ROW(BINARY,    MAP38(0x2c), 0, true),            /* vscalefps */
     [IR_EXPONENT]  = ROW(UNARY,     MAP38(0x42), 0, true),            /* vgetexpps */
     [IR_MANTISSA]  = ROW(UNARY,     MAP3A(0x26), THEN(12), true),     /* vgetmantps */
@@ -284,21 +286,24 @@ static void encode(assembler *a, const mir_operation *o) {
     }
 }
 
-const machine_target frag_machine_avx2 = {.passes = {avx2_has, .inline_budget = 4000},
-                                          .lanes = 8,
-                                          .registers = 0x7fff,
-                                          .spare = {15},
-                                          .run_cost = 12,
-                                          .form = form_of,
-                                          .encode = encode,
-                                          .patch = frag_x86_patch};
+const machine_target frag_machine_avx2 = {
+    .passes = {avx2_has, .inline_budget = 4000, .separates = true, .widens = true},
+    .lanes = 8,
+    .registers = 0x7fff,
+    .spare = {15},
+    .run_cost = 18,
+    .form = form_of,
+    .encode = encode,
+    .patch = frag_x86_patch};
 
-const machine_target frag_machine_avx512 = {.passes = {avx512_has, .inline_budget = 4000},
-                                            .lanes = 16,
-                                            .registers = 0xfe7fffffff,
-                                            .spare = {31, MIR_FIRST_MASK},
-                                            .broadcasts = true,
-                                            .run_cost = 12,
-                                            .form = form_of,
-                                            .encode = encode,
-                                            .patch = frag_x86_patch};
+const machine_target frag_machine_avx512 = {
+    .passes = {avx512_has, .inline_budget = 4000, .separates = true, .widens = true},
+    .lanes = 16,
+    .registers = 0xfe7fffffff,
+    .spare = {31, MIR_FIRST_MASK},
+    .broadcasts = true,
+    .run_cost = 36,
+    .early_values = 24,
+    .form = form_of,
+    .encode = encode,
+    .patch = frag_x86_patch};

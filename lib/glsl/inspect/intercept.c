@@ -178,7 +178,7 @@ frag_status frag_batch_run(inspect_batch *batch, frag_error *error) {
     const inspect_twin *twin = batch->twin;
     const lir_program *program = twin->program;
     const int entry =
-        twin->per_pixel.entries[batch->vertices ? program->vertex : program->fragment];
+        twin->per_pixel.entries[program->entries[batch->vertices ? IR_VERTEX : IR_FRAGMENT]];
     const int outcome = interpret(twin, &twin->per_pixel, entry, &batch->probed.run);
     if (outcome < 0) return frag_fail_memory(error);
     return frag_ported_status(outcome, program->loops.items, error);

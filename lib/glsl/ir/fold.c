@@ -118,15 +118,9 @@ static ir_node *simplify_int(ir_module *module, ir_op op, ir_node *a, ir_node *b
     }
 }
 
-static bool is_sum_of_squares(const ir_node *x) {
-    for (int terms = 0; terms < 4 && x->op == IR_FMA && x->operands[0] == x->operands[1]; terms++)
-        x = x->operands[2];
-    return x->op == IR_MUL && x->operands[0] == x->operands[1];
-}
-
 /* Whether `length` is that of a vector, and `limit` a constant with an ordinary square. */
 static bool can_square(const ir_node *length, const ir_node *limit) {
-    return length->op == IR_SQRT && is_sum_of_squares(length->operands[0]) &&
+    return length->op == IR_SQRT && ir_is_sum_of_squares(length->operands[0]) &&
            ir_is_constant(limit) && limit->value.f > 0x1p-50f && limit->value.f < 0x1p50f;
 }
 

@@ -38,12 +38,15 @@ typedef struct ir_options {
     bool opaque;  /* keep none */
 } ir_options;
 
+/* The most results of the function for x, and of that for y. See passes/separate.c. */
+enum { IR_AXES = 2, IR_AXIS_RESULTS = 32 };
+
 typedef struct ir_shader {
     ir_module module;
     ir_options options;
     GLSL_LIST(ir_param) params;
     int params_size;
-    ir_function *fragment, *vertex;
+    ir_function *fragment, *vertex, *axes[IR_AXES];
     GLSL_LIST(const glsl_variable *) attributes;
     ir_varyings varyings; /* in the order of their rows; clip distances come first */
     int clip_count, listed_vertices;

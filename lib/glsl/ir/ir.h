@@ -26,6 +26,13 @@ enum {
 /* How often a value changes. Uniform is the same in all the lanes that are running. */
 typedef enum ir_rate { IR_NEVER, IR_FRAME, IR_UNIFORM, IR_VARYING } ir_rate;
 
+/* What passes/specials.c finds about a float. */
+enum {
+    IR_MAY_SIGNAL = 1, /* it may be a signalling NaN, which no arithmetic gives */
+    IR_MAY_BE_MINUS_ZERO = 2,
+    IR_ZERO_SIGN_SHOWS = 4 /* a pixel could tell the two zeros apart */
+};
+
 typedef struct ir_node ir_node;
 typedef struct ir_block ir_block;
 typedef struct ir_function ir_function;
@@ -61,6 +68,7 @@ struct ir_node {
 
     /* What the passes that are named find. */
     bool live;
+    unsigned specials;
     bool called;     /* plan: stays a call to the library's function */
     bool kept;       /* schedule: per-frame work that the pixels read */
     ir_block *block; /* schedule: where it is worked out; NULL for once a frame */
@@ -171,6 +179,12 @@ static inline bool ir_is_pinned(const ir_node *node) { return node->op >= IR_PAR
 static inline bool ir_is_constant(const ir_node *node) { return node->op == IR_CONSTANT; }
 static inline bool ir_is_varying(const ir_node *node) { return node->rate == IR_VARYING; }
 static inline ir_family ir_family_of(ir_op op) { return frag_ir_operations[op].family; }
+
+static inline bool ir_is_sum_of_squares(const ir_node *x) {
+    for (int terms = 0; terms < 4 && x->op == IR_FMA && x->operands[0] == x->operands[1]; terms++)
+        x = x->operands[2];
+    return x->op == IR_MUL && x->operands[0] == x->operands[1];
+}
 
 /* A phi of a scope or a loop. The caller adds its arguments. */
 ir_node *frag_ir_phi(ir_module *module, ir_block *label, ir_type type);

@@ -58,11 +58,15 @@ typedef struct lir_function {
     GLSL_LIST(lir_instruction) code;
 } lir_function;
 
+/* The functions that the runtime calls on a batch. */
+typedef enum ir_entry { IR_FRAGMENT, IR_VERTEX, IR_ALONG_X, IR_ALONG_Y, IR_ENTRIES } ir_entry;
+
 typedef struct lir_program {
     frag_shader descriptor; /* without entries */
     GLSL_LIST(lir_register) registers;
     GLSL_LIST(lir_function) functions; /* the per-frame work, and then each before its callers */
-    int fragment, vertex;              /* the entries among those; 0 for none */
+    int entries[IR_ENTRIES];           /* among those; 0 for none */
+    int x_results;                     /* of IR_ALONG_X */
     int vectors;                       /* that are worth interleaving */
     int label_count;
     int array_size;

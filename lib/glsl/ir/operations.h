@@ -123,6 +123,8 @@ typedef enum ir_type { IR_NONE, IR_FLOAT, IR_INT, IR_BOOL, IR_SAMPLER } ir_type;
     /* Tracing makes these, so only machine code meets them. */ \
     X(TO_INDEX,      1,  INT)   /* truncates a float that fits */ \
     X(SWIZZLE,       1,  NONE)  /* in each quad, lane i takes lane `value` >> 2 i & 3 */ \
+    X(MIN_NUMBER,    1,  FLOAT) /* as MIN, but -0 is less than 0, and a signalling NaN wins */ \
+    X(MAX_NUMBER,    1,  FLOAT) \
     X(SCALE,         1,  FLOAT) /* AVX-512's own */ \
     X(EXPONENT,      1,  FLOAT) \
     X(MANTISSA,      1,  FLOAT)

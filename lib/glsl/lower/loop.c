@@ -3,7 +3,9 @@
 
 enum {
     UNROLLED_WEIGHT = 130,   /* that the copies of a loop's body may come to */
+    GENEROUS_WEIGHT = 800,   /* the same, while the shader is small */
     PER_FRAME_WEIGHT = 6000, /* the same, where they are per-frame work */
+    SMALL_SHADER = 4000,     /* the cost up to which it counts as that */
     WORTH_DEFERRING = 12,    /* the least weight of an exit that is worth deferring */
     MOST_DEFERRED = 8
 };
@@ -56,7 +58,8 @@ static bool is_per_frame(const lowering *l, const summary *loop) {
 
 static bool should_unroll(const lowering *l, const summary *loop, int iterations) {
     int64_t weight = (int64_t)iterations * l->copies * loop->weight;
-    return iterations && (iterations == 1 || weight <= UNROLLED_WEIGHT ||
+    const int most = l->module->cost < SMALL_SHADER ? GENEROUS_WEIGHT : UNROLLED_WEIGHT;
+    return iterations && (iterations == 1 || weight <= most ||
                           (weight <= PER_FRAME_WEIGHT && is_per_frame(l, loop)));
 }
 

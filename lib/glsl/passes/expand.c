@@ -9,12 +9,33 @@ static bool is_per_frame(const ir_module *module, const ir_node *node) {
            (module->filler && node->early->id >= module->filler->first->id);
 }
 
+static bool is_quiet(const ir_node *node) {
+    while (node->op == IR_COPY) node = node->operands[0];
+    return (node->op >= IR_ADD && node->op <= IR_ROUND) || node->op == IR_MAX_NUMBER;
+}
+
+/* Whether the processor's own minimum or maximum gives the same pixels. Where LESSER takes two
+ * instructions, it also serves for that with a constant bound. */
+static bool can_take_number(const ir_target *target, const ir_node *node) {
+    if (node->op == IR_MIN || node->op == IR_MAX) {
+        const unsigned either = node->operands[0]->specials | node->operands[1]->specials;
+        return !(either & IR_MAY_SIGNAL) &&
+               !(either & IR_MAY_BE_MINUS_ZERO && node->specials & IR_ZERO_SIGN_SHOWS);
+    }
+    if ((node->op != IR_LESSER && node->op != IR_GREATER) || target->has(node->op)) return false;
+    const ir_node *bound = node->operands[1];
+    const bool is_ordered =
+        bound->value.f < 0 || bound->value.f > 0 || (node->op == IR_GREATER && bound->value.u == 0);
+    return ir_is_constant(bound) && is_ordered && is_quiet(node->operands[0]);
+}
+
 void frag_ir_expand(ir_module *module, const ir_target *target) {
     for (int n = 0; n < module->nodes.count; n++) {
         ir_node *node = module->nodes.items[n];
-        if (!node->live || ir_family_of(node->op) <= IR_PRIMITIVE || node->called ||
-            target->has(node->op) || is_per_frame(module, node))
-            continue;
+        if (!node->live || node->called || is_per_frame(module, node)) continue;
+        if (target->has(IR_MIN_NUMBER) && can_take_number(target, node))
+            node->op = node->op == IR_MIN || node->op == IR_LESSER ? IR_MIN_NUMBER : IR_MAX_NUMBER;
+        if (ir_family_of(node->op) <= IR_PRIMITIVE || target->has(node->op)) continue;
         int first_new = module->nodes.count;
         ir_node *traced = frag_ir_trace(module, node, target->has(IR_SCALE));
         frag_ir_replace(module, node, traced, first_new);

@@ -235,7 +235,10 @@ lir_program *frag_ir_linearize(const ir_shader *shader) {
     for (int f = 0; f < module->functions.count; f++)
         if (module->functions.items[f]->live && module->functions.items[f] != module->filler)
             emit_function(l, module->functions.items[f]);
-    program->fragment = l->callees[shader->fragment->id].number;
-    program->vertex = shader->vertex ? l->callees[shader->vertex->id].number : 0;
+    const ir_function *entries[] = {shader->fragment, shader->vertex, shader->axes[0],
+                                    shader->axes[1]};
+    for (int i = 0; i < IR_ENTRIES; i++)
+        if (entries[i]) program->entries[i] = l->callees[entries[i]->id].number;
+    if (shader->axes[0]) program->x_results = shader->axes[0]->last->arguments.count;
     return program;
 }

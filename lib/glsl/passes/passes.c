@@ -16,10 +16,20 @@ lir_program *frag_ir_run_passes(ir_shader *shader, const ir_target *target) {
     frag_ir_plan(module, target);
     frag_ir_find_live(module);
     frag_ir_canonicalize_nans(module);
+    if (target->has && target->has(IR_MIN_NUMBER)) {
+        frag_ir_find_live(module);
+        frag_ir_find_specials(module);
+    }
     frag_ir_combine(module, target, 0);
     if (target->has) frag_ir_expand(module, target);
     frag_ir_find_live(module);
     frag_ir_schedule(module);
+    if (target->separates && !shader->vertex) {
+        frag_ir_separate(shader);
+        frag_ir_find_live(module);
+        frag_ir_schedule(module);
+        if (target->widens) frag_ir_widen(shader);
+    }
 
     lir_program *program = frag_ir_linearize(shader);
     program->descriptor = descriptor;

@@ -7,8 +7,11 @@
  *     tally      for a profile alone, gives each block a probe
  *     plan       chooses how many vectors to interleave, and which math to inline
  *     nans       makes a NaN canonical wherever its bits could be seen
+ *     specials   finds where NaNs and negative zeros can be, and where those would show
  *     combine    rewrites pairs of nodes as one, and division by a constant as multiplication
  *     expand     traces what the processor has no instruction for into primitives
+ *     separate   moves what depends on only x, or only y, into functions of their own
+ *     widen      interleaves more vectors, if that has left the shader small
  *     schedule   places each value out of loops, and into the branch that needs it
  *     linearize  lists the instructions, with jumps and moves in place of blocks and phis
  *
@@ -24,6 +27,8 @@ typedef struct ir_target {
     /* For machine code, whether it has an instruction. NULL for a reader that takes them all. */
     bool (*has)(ir_op op);
     int inline_budget; /* the cost of the transcendentals to inline; 0 calls none and no routine */
+    bool separates;    /* it runs the functions for x and for y */
+    bool widens;       /* it may then interleave eight vectors */
 } ir_target;
 
 lir_program *frag_ir_run_passes(ir_shader *shader, const ir_target *target);
@@ -34,9 +39,12 @@ void frag_ir_tabulate(ir_module *module);
 void frag_ir_add_masks(ir_module *module);
 void frag_ir_tally(ir_module *module);
 void frag_ir_plan(ir_module *module, const ir_target *target);
+void frag_ir_widen(ir_shader *shader);
 void frag_ir_canonicalize_nans(ir_module *module);
+void frag_ir_find_specials(ir_module *module);
 void frag_ir_combine(ir_module *module, const ir_target *target, int first_node);
 void frag_ir_expand(ir_module *module, const ir_target *target);
+void frag_ir_separate(ir_shader *shader);
 void frag_ir_schedule(ir_module *module);
 lir_program *frag_ir_linearize(const ir_shader *shader);
 

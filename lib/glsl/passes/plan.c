@@ -10,10 +10,11 @@ enum {
 };
 
 typedef struct census {
-    int values;  /* operations of any rate */
-    int size;    /* varying operations */
-    int longest; /* the most in one block, or in a function that a loop calls */
-    int cells;   /* scalars in arrays */
+    int values;         /* operations of any rate */
+    int size;           /* varying operations */
+    int longest;        /* the most in one block, or in a function that a loop calls */
+    bool calls_in_loop; /* to the library */
+    int cells;          /* scalars in arrays */
     ir_nodes long_nodes[DEEPEST + 1]; /* transcendentals, by the loops that are round them */
 } census;
 
@@ -25,17 +26,18 @@ static void count_block(ir_module *module, census *found, const ir_block *block,
         if (node->op == IR_TABLE) found->cells += node->count / (ir_is_varying(node) ? 1 : 16);
         if (ir_family_of(node->op) == IR_TRANSCENDENTAL)
             GLSL_PUSH(module->context, found->long_nodes[frag_int_min(loops, DEEPEST)], node);
-        size += ir_is_varying(node);
+        found->calls_in_loop |= loops && (node->called || lir_is_lookup(node->op));
+        size += ir_is_varying(node) && frag_ir_cost(node);
     }
     found->values += block->nodes.count;
     found->size += size;
     found->longest = frag_int_max(found->longest, size);
 }
 
-/* Callers go first, so each function knows the loops that are round it. */
-static census take_census(ir_module *module) {
+/* Of the functions before `end`. Callers go first, so each knows the loops that are round it. */
+static census take_census(ir_module *module, int end) {
     census found = {.values = module->frame.count, .cells = module->memory_size};
-    for (int f = module->functions.count - 1; f >= 0; f--) {
+    for (int f = end - 1; f >= 0; f--) {
         const ir_function *function = module->functions.items[f];
         int before = found.size;
         for (int b = 0; b < function->blocks.count; b++) {
@@ -74,11 +76,21 @@ static void choose_calls(const ir_module *module, const census *found, int64_t b
 }
 
 void frag_ir_plan(ir_module *module, const ir_target *target) {
-    census found = take_census(module);
+    census found = take_census(module, module->functions.count);
     if (found.values + found.cells > MAX_VALUES && !module->probes)
         GLSL_LIMIT(module->context, (glsl_place){0},
                    "the shader is too large: it has more than %d operations and array elements",
                    MAX_VALUES);
     module->vectors = choose_vectors(&found);
     if (target->inline_budget) choose_calls(module, &found, target->inline_budget);
+}
+
+/* Four vectors leave much of the processor waiting, but eight pay only while their code fits its
+ * nearest cache. That size is known once the operations are expanded and separated. A call to
+ * the library gains nothing from them, and in a loop it pays for more idle lanes. */
+void frag_ir_widen(ir_shader *shader) {
+    enum { MOST_SIZE = 400, MOST_CELLS = 64 };
+    const census found = take_census(&shader->module, shader->fragment->id + 1);
+    if (found.size <= MOST_SIZE && found.cells <= MOST_CELLS && !found.calls_in_loop)
+        shader->module.vectors = 8;
 }

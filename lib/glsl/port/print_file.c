@@ -117,10 +117,10 @@ const char *frag_print_file(glsl_context *context, const lir_program *program, c
     print_called(p);
     for (int f = LIR_PREPARE + 1; f < program->functions.count; f++) frag_print_function(p, f);
     PRINT("\nPORT_QUADS(");
-    frag_print_function_name(p, program->fragment);
-    PRINT(program->vertex ? ")\nPORT_VERTICES(" : ")\nPORT_TILE");
-    if (program->vertex) frag_print_function_name(p, program->vertex);
-    PRINT("%s\n\n#if FRAG_LAST_TARGET", program->vertex ? ")" : "");
+    frag_print_function_name(p, program->entries[IR_FRAGMENT]);
+    PRINT(program->entries[IR_VERTEX] ? ")\nPORT_VERTICES(" : ")\nPORT_TILE");
+    if (program->entries[IR_VERTEX]) frag_print_function_name(p, program->entries[IR_VERTEX]);
+    PRINT("%s\n\n#if FRAG_LAST_TARGET", program->entries[IR_VERTEX] ? ")" : "");
     print_prepare(p);
     print_descriptor(p, symbol);
     PRINT("#endif\n\n#include FRAG_NEXT_TARGET\n");

@@ -150,7 +150,8 @@ static void declare_variables(printer *p, const lir_function *function) {
 }
 
 void frag_print_function(printer *p, int number) {
-    const bool entry = number == p->program->fragment || number == p->program->vertex;
+    const bool entry =
+        number == p->program->entries[IR_FRAGMENT] || number == p->program->entries[IR_VERTEX];
     PRINT(entry || number == LIR_PREPARE ? "\nPORT_ENTRY(" : "\nPORT_FUNCTION(");
     frag_print_function_name(p, number);
     PRINT(") {");

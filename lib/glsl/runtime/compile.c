@@ -75,6 +75,7 @@ static void keep_program(const compilation *c, const lir_program *program, size_
     compiled->tables = KEEP_ALL(c, program->tables.items, program->tables.count);
     compiled->table_words = program->tables.count;
     compiled->frame_words = program->frame_words;
+    compiled->x_results = program->x_results;
     compiled->shader = program->descriptor;
     compiled->shader.params = keep_params(c, &program->descriptor);
     frag_compiled_connect(compiled, keep_vertex_stage(c, program->descriptor.vertex), state_size);
@@ -90,7 +91,7 @@ static bool generate(const compilation *c, const glsl_request *request,
     compiled->machine = code;
     compiled->machine.bytes = compiled->executable;
     compiled->machine.constants = keep(c, code.constants, code.constants_size);
-    compiled->fragment = code.fragment, compiled->vertex = code.vertex;
+    memcpy(compiled->entries, code.entries, sizeof code.entries);
     compiled->scratch_size = code.scratch_size;
     keep_program(c, program, code.state_size);
     return true;
@@ -98,10 +99,11 @@ static bool generate(const compilation *c, const glsl_request *request,
 
 static void interpret(const compilation *c, const glsl_request *request) {
     compiled_shader *compiled = c->compiled;
-    const lir_program *program = frag_glsl_translate(c->context, request, &(ir_target){0});
+    const lir_program *program =
+        frag_glsl_translate(c->context, request, &(ir_target){.separates = true});
     compiled->per_pixel = keep_bytecode(c, program, LIR_PREPARE + 1, program->functions.count);
-    compiled->fragment = compiled->per_pixel.entries[program->fragment];
-    compiled->vertex = compiled->per_pixel.entries[program->vertex];
+    for (int i = 0; i < IR_ENTRIES; i++)
+        compiled->entries[i] = compiled->per_pixel.entries[program->entries[i]];
     compiled->scratch_size = MACHINE_CELLS_AT + compiled->per_pixel.scratch_size;
     keep_program(c, program, 4 * (size_t)program->state_words);
 }

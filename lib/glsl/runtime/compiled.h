@@ -28,7 +28,8 @@ typedef struct compiled_shader {
     void *executable;
     machine_code machine;
     bytecode per_pixel;
-    int fragment, vertex; /* the entries: offsets into the one, or steps of the other */
+    int entries[IR_ENTRIES]; /* offsets into the one, or steps of the other */
+    int x_results;
 
     /* Scratch that is too large for the stack waits here between batches. */
     size_t scratch_size;
@@ -38,7 +39,7 @@ typedef struct compiled_shader {
 /* entries.c: gives the descriptor its functions, and the size of its state. */
 void frag_compiled_connect(compiled_shader *compiled, frag_vertex_stage *stage, size_t state_size);
 
-/* Runs machine code's requests. See machine_run. */
+/* batch.c: runs machine code's requests. See machine_run. */
 int frag_compiled_serve(machine_run *m, uint32_t request, uint32_t detail);
 
 #endif

@@ -10,6 +10,7 @@ POINTERS = ["constants", "state", "inputs", "outputs", "arrays"]
 # or in lower case sixteen bytes.
 SIMPLE = {
     "ADD": "fadd R,A,B", "SUB": "fsub R,A,B", "MUL": "fmul R,A,B", "DIV": "fdiv R,A,B",
+    "MIN_NUMBER": "fminnm R,A,B", "MAX_NUMBER": "fmaxnm R,A,B",
     "NEG": "fneg R,A", "ABS": "fabs R,A", "SQRT": "fsqrt R,A", "ROUND": "frintn R,A",
     "FLOOR": "frintm R,A", "CEIL": "frintp R,A", "TRUNC": "frintz R,A", "LT": "fcmgt R,B,A",
     "LE": "fcmge R,B,A", "EQ": "fcmeq R,A,B", "LESSER": "fcmgt R,B,A; bsl r,a,b",

@@ -172,6 +172,8 @@ class Avx512(X86):
         "AND": "kandw r,a,b", "OR": "korw r,a,b", "XOR": "kxorw r,a,b", "AND_NOT": "kandnw r,b,a",
         "NOT": "knotw r,a", "SELECT": "vblendmps r{a},c,b", "ULT": "vpcmpltud r,a,b",
         "FROM_UINT": "vcvtudq2ps r,a", "SCALE": "vscalefps r,a,b", "EXPONENT": "vgetexpps r,a",
+        "MIN_NUMBER": "vrangeps r,a,b,0x4|vrangeps r,b,a,0x4",
+        "MAX_NUMBER": "vrangeps r,a,b,0x5|vrangeps r,b,a,0x5",
         "MANTISSA": "vgetmantps r,a,0xc"}  # in [1, 2), and NaN for a negative number
 
     @staticmethod
