@@ -108,7 +108,7 @@ static void print_tables(frag_isa isa) {
         {"1920 wide, PPM", 1920, .file = "ppm"},
         {"1279 wide", 1279, .file = "ppm"},
         {"4096 wide", 4096, .file = "ppm"},
-        {"15360 wide", 15360, .file = "ppm"},
+        {"15360 wide, an odd height", 15360, .file = "ppm"},
         {"an odd region", 1921, .margin = 3, .file = "ppm"},
         {"aa 2", 1920, .aa = 2, .file = "ppm"},
         {"PNG", 1920, .file = "png"},

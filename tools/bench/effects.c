@@ -4,6 +4,7 @@
 
 #include "core/util.h"
 #include "frames.h"
+#include "program.h"
 #include "tests/peer/llvmpipe_effects.h"
 
 typedef struct stage {
@@ -30,6 +31,28 @@ static void compare(stage *s, bench_table *table, const char *name) {
     bench_compare(table, name, peer_frame_side(&s->peer), our_frame_side(&s->ours));
 }
 
+/* A run of frames, with the start of the process included. */
+enum { RUN_FRAMES = 120 };
+
+static void draw_run(void *peer) {
+    for (int i = 0; i < RUN_FRAMES; i++) peer_frame_side(peer).run(peer);
+}
+
+static void command_table(stage *s, const bench_setup *setup) {
+    char title[256];
+    snprintf(title, sizeof title, "%d raw frames through the command (%s)", RUN_FRAMES,
+             setup->name);
+    bench_table table = {.title = title, .peer = "llvmpipe"};
+    command_line line;
+    command_line_set(
+        &line,
+        "render gradient -s %dx%d --frames %d --threads %d --isa %s --format rgba -o /dev/null",
+        bench_frame().width, bench_frame().height, RUN_FRAMES, setup->cpu.threads,
+        frag_isa_name(setup->cpu.isa));
+    BENCH_TRY(llvmpipe_effect("gradient", &s->peer.program, &error));
+    bench_compare(&table, "gradient", (bench_side){draw_run, &s->peer}, command_line_side(&line));
+}
+
 static void effects_table(const bench_setup *setup) {
     const frag_shader *effects[] = {&frag_gradient, &frag_hash, &frag_starfield, &frag_gaussian,
                                     &frag_skybox};
@@ -46,6 +69,7 @@ static void effects_table(const bench_setup *setup) {
         compare(&s, &table, effects[i]->name);
     }
     bench_finish(&table);
+    command_table(&s, setup);
     stage_close(&s);
 }
 
