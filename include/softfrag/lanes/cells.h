@@ -23,7 +23,8 @@ LANE_FN void FRAG_(cut_span)(int *end, float edge, int size, float sample) {
 
 LANE_FN cell_run FRAG_(cut_to_cells)(const frag_tile *tile, frag_patch *patch, frag_vec2 cells,
                                      int count) {
-    const float worth_a_patch = 64; /* pixels */
+    const float worth_a_patch =
+        2 * FRAG_LANES; /* pixels: a patch costs about two vectors of them */
     int width = tile->frame->width, height = tile->frame->height;
     if (cells.x * cells.y * worth_a_patch > (float)count * (float)width * (float)height)
         return (cell_run){false, {0, 0}};
