@@ -15,7 +15,7 @@
 #include "skybox/span.h"
 
 #include "skybox/noise.h"
-#include "skybox/window.h"
+#include "skybox/plane.h"
 
 #include "skybox/day.h"
 #include "skybox/flare.h"

@@ -1,6 +1,6 @@
 /* Each texel of a mip level is the level above, filtered linearly at its centre: the mean of 2x2
  * texels where the sides are even, and for odd sides what OpenGL drivers do. */
-#include "texture/mipmaps.h"
+#include "texture/texture.h"
 
 #include "texture/texels.h"
 
@@ -10,7 +10,7 @@
 
 /* For floats and for vectors of them, so that both round alike. */
 #define BETWEEN(a, b, share) ((a) * (1 - (share)) + (b) * (share))
-/* The odd texel is spread over the row, so the centres drift by one from end to end. */
+/* In a row of odd length, the samples drift by one texel from its start to its end. */
 #define ODD_SHARE(index, smaller) (0.5f + ((index) + 0.5f) / (float)(smaller))
 
 /* Two neighbours in the larger level, and the second one's share. */
@@ -109,8 +109,8 @@ LANE_FN void shrink_wide(frag_format format, char *to, const char *const from[2]
     }
 }
 
-/* Makes a vector of texels from `index` on, as shrink_texel would, and returns how many. That is
- * none where they do not come from one run of pairs. */
+/* Makes a vector of texels from `index` on, as shrink_texel would, and returns how many. It makes
+ * none unless they come from consecutive pairs of texels. */
 LANE_FN int shrink_vector(frag_format format, const row_job *job, int index) {
     const int count = format == FRAG_RGBA8 ? FRAG_LANES : WIDE_TEXELS;
     if (index + count > job->width || job->larger_width == 1 || job->z.share > 0) return 0;

@@ -1,7 +1,7 @@
 /* Bilinear filtering of an RGBA8 picture at full size, which is most of the work of image filters
- * and transitions. The vectors of a call then often read one block of texels, shaped like their
- * block of pixels. The first lane says where it lies, so whole rows are loaded in place of each
- * lane's own texels, for the same bits. */
+ * and transitions. There are three ways to the same bits, tried in turn. The lanes may read a block
+ * of texels shaped like their block of pixels, so that whole rows can be loaded; or each vector may
+ * read one small window; or else each lane loads its own texels. */
 
 typedef struct byte_block {
     const char *first;  /* the first lane's texel */
@@ -66,6 +66,30 @@ LANE_FN void prefetch_taps(const char *texels, const taps *at) {
     prefetch_near(texels, lower[2] * (ptrdiff_t)4 + AHEAD);
 }
 
+#if FRAG_LANES == 16
+/* False, having done nothing, unless each vector reads one window inside the level. With eight
+ * lanes a permute takes three instructions, and plain loads are faster. */
+LANE_FN bool filter_windows(const frag_texture_level *level, const vint *x, const vint *y, vec4 *io,
+                            int count) {
+    texel_window windows[FRAG_MAX_LOOKUPS];
+    vint outside = lanes_int(0);
+    int margins = 0;
+#pragma GCC unroll 4
+    for (int i = 0; i < count; i++) {
+        const texel_window w = windows[i] =
+            window_around(&(lane_indices){x[i]}, &(lane_indices){y[i]});
+        outside |= w.outside;
+        margins |= w.left | w.top | (level->width - FRAG_WINDOW_WIDTH - w.left) |
+                   (level->height - FRAG_WINDOW_HEIGHT - w.top);
+    }
+    if (margins < 0 || any(outside < 0)) return false;
+#pragma GCC unroll 4
+    for (int i = 0; i < count; i++)
+        io[i] = filter_window(level->texels, level->stride, &windows[i]);
+    return true;
+}
+#endif
+
 LANE_FN void filter_picture(frag_wrap wrap, const frag_texture *texture, vec4 *io, int count) {
     addressing how = addressing_of(FRAG_RGBA8, FRAG_TEXTURE_2D, texture, NULL);
     how.wrap = wrap;
@@ -82,6 +106,9 @@ LANE_FN void filter_picture(frag_wrap wrap, const frag_texture *texture, vec4 *i
         for (int i = 0; i < count; i++) io[i] = filter_byte_block(&block, i, x[i], y[i]);
         return;
     }
+#if FRAG_LANES == 16
+    if (filter_windows(texture->levels, x, y, io, count)) return;
+#endif
     taps at[FRAG_MAX_LOOKUPS];
 #pragma GCC unroll 4
     for (int i = 0; i < count; i++) locate_in_layer(at + i, how, level, x[i], y[i], lanes_int(0));

@@ -4,7 +4,7 @@
  * loads and blends them. Each step serves all the vectors of a call before the next begins, so that
  * no load waits for its address. blocks.h has short cuts for float buffers, and pictures.h
  * for RGBA8. */
-#include "texture/samplers.h"
+#include "texture/texture.h"
 
 #include "core/cpu.h"
 #include "texture/texels.h"
@@ -14,6 +14,7 @@
 #include <softfrag/lanes.h>
 
 #include <softfrag/lanes/cube.h>
+#include <softfrag/lanes/window.h>
 
 /* There is always one, which the compiler must see to know that arrays get filled. */
 #define FOR_EACH_LOOKUP for (int i = 0; i == 0 || i < count; i++)
@@ -111,7 +112,7 @@ LANE_FN void sample_as(addressing how, const frag_texture *texture, vec4 *io, in
         sample_full_size(how, texture, io, count);
 }
 
-/* The usual textures get code of their own, and the rest share some. */
+/* The common formats and kinds each get a specialised sampler, and the rest share a general one. */
 #define SAMPLER(name, format, kind, offset)                                                    \
     static __attribute__((noinline)) void name(const frag_texture *restrict texture,           \
                                                const int *given, vec4 *restrict io, int count, \
@@ -141,7 +142,8 @@ LANE_FN void sample_any_kind(const frag_texture *texture, const int *offset, vec
     (special && !offset ? special : sample_other)(texture, offset, io, count, quads);
 }
 
-/* Where no index reaches from the full-size level to the others, each side is read on its own. */
+/* The full-size level may lie too far from the others for a 32-bit index. It is then sampled
+ * separately, and the two results are blended. */
 static __attribute__((noinline)) void sample_apart(const frag_texture *texture, const int *offset,
                                                    vec4 *io, bool quads) {
     if (quads) io->w += level_in_quad(texture->shape.kind, &texture->shape, io);
@@ -219,7 +221,7 @@ LANE_ENTRY(void, in_all_lanes, frag_sampler_entry *const by[], const frag_textur
 }
 
 #if FRAG_LAST_TARGET
-/* Every lane is loaded, so the fewest that have real instructions are the quickest. */
+/* A sampler loads every lane, so AVX2 is faster than AVX-512 for a single lookup. */
 static void at_one_lane(frag_sampler_entry *const by[], const frag_texture *texture,
                         const int offset[3], float *values, int count) {
     frag_isa isa = frag_isa_supported(FRAG_ISA_AVX2) ? FRAG_ISA_AVX2 : frag_isa_best();

@@ -6,7 +6,6 @@
 #include "core/image.h"
 #include "core/threads.h"
 #include "core/util.h"
-#include "texture/samplers.h"
 #include "texture/texels.h"
 
 #include <stdlib.h>
@@ -41,7 +40,8 @@ static frag_status check_shape(const frag_texture_shape *shape, int border, frag
 
 static int halved(int size) { return frag_int_max(size / 2, 1); }
 
-/* Rows a multiple of 1 kB apart fight over the same few cache sets, so they get a spare line. */
+/* Rows a multiple of 1 kB apart fight over the same few cache sets, so they get a cache line of
+ * padding. */
 static ptrdiff_t stride_for(const frag_texture_shape *shape, int width) {
     size_t bytes = (size_t)width * texel_size(shape->format);
     bool room = (int64_t)shape->width * shape->height * shape->layers <= FRAG_MAX_PIXELS / 2;
@@ -81,7 +81,8 @@ static frag_status allocate(frag_texture *texture, frag_texture_shape shape,
     *texture = (frag_texture){0};
     if (shape.kind == FRAG_TEXTURE_2D) shape.layers = 1;
     if (shape.kind == FRAG_TEXTURE_CUBE) shape.layers = 6;
-    /* Only RGBA8 gains from a border that repeats, and a caller's image has none. */
+    /* Cubemaps filter across edges through a border, and for RGBA8 one makes wrapping faster. A
+     * caller's image has no room for one. */
     int border = shape.kind == FRAG_TEXTURE_CUBE || (shape.format == FRAG_RGBA8 && !image);
     FRAG_TRY(check_shape(&shape, border, error));
     frag_texture made = {.shape = shape, .border = border, .samplers = &frag_library_samplers};
@@ -89,7 +90,7 @@ static frag_status allocate(frag_texture *texture, frag_texture_shape shape,
 
     size_t size = FRAG_CACHE_LINE;
     for (int i = first; i < made.level_count; i++) size += level_bytes(&made.levels[i], border);
-    made.memory = frag_zeroed(size); /* huge pages: a turned view crosses a small one a row */
+    made.memory = frag_zeroed(size); /* for huge pages, as each row lies in another small one */
     if (!made.memory) return frag_fail_memory(error);
     char *next = (char *)made.memory + -(uintptr_t)made.memory % FRAG_CACHE_LINE;
     for (int i = first; i < made.level_count; i++) {

@@ -4,8 +4,8 @@
 #include "core/threads.h"
 #include "core/util.h"
 #include "texture/cube.h"
-#include "texture/mipmaps.h"
 #include "texture/texels.h"
+#include "texture/texture.h"
 
 enum { TEXELS_PER_TASK = 1 << 15 };
 
@@ -61,6 +61,6 @@ frag_status frag_texture_update(const frag_texture *texture, frag_cpu cpu, frag_
                                          update_rows, &job, error));
     }
     if (!texture->border) return FRAG_OK;
-    /* Too little work for threads; the loop is here for its rounding mode. */
+    /* This is too little work for threads, but a task runs with the default rounding mode. */
     return frag_parallel_for(texture->level_count, 1, fill_borders, (void *)texture, error);
 }
