@@ -1,4 +1,4 @@
-/* A program's life: what it owns, and rendering it. */
+/* Creating, rendering and freeing a program, and the resources that it owns. */
 #include "render/program.h"
 
 #include "core/cpu.h"

@@ -1,4 +1,4 @@
-/* A program's inside. This part knows no file format: lib/open/ fills programs from names and
+/* A program's internals. This part knows no file format: lib/open/ fills programs from names and
  * files, and hands over what it makes as resources. */
 #ifndef FRAG_RENDER_PROGRAM_H
 #define FRAG_RENDER_PROGRAM_H
@@ -22,7 +22,7 @@ typedef struct frag_image_rules {
     bool srgb;            /* display values are decoded to linear light */
 } frag_image_rules;
 
-/* Allocated zeros are a program with no shader yet. */
+/* All zeros is a valid program with no shader yet. */
 struct frag_program {
     frag_job job; /* its `params` and `keys` are the two below */
     void *params;

@@ -34,7 +34,7 @@ static frag_status shade_strip(const strips *s, int index, frag_error *error) {
     return frag_run_shade(s->run, s->frame, top, &rows, error);
 }
 
-/* There are as many tasks as strips, so each finds one. */
+/* There are as many tasks as strips, so the search always ends. */
 static frag_status shade_next_strip(void *context, int task, int worker, frag_error *error) {
     (void)task;
     strips *s = context;
@@ -67,7 +67,7 @@ typedef struct rendering {
     const frag_sink *sink;
 } rendering;
 
-/* An icon of a simple shader is done before a second thread could wake, so it gets no team. */
+/* A tiny frame of a simple shader is done before a second thread could wake, so it gets no team. */
 static frag_status render(rendering *r, const frag_job *job, const frag_image *target,
                           frag_team_body *body, frag_error *error) {
     FRAG_TRY(frag_run_begin(&r->run, job, target, error));

@@ -28,8 +28,8 @@ static void repeat_quad(batch_row *to, const batch_row *from, int row_count, int
         }
 }
 
-/* Each quad goes alone, so that its pixels do not depend on which others share its batch. Only one
- * that fails gives up its helpers, and with them its derivatives across the edge. */
+/* Each quad is shaded alone, so that its pixels do not depend on the rest of its batch. If it fails
+ * again, its helper lanes copy a real lane, which loses its derivatives across the edge. */
 frag_status frag_quads_retry(const frag_quads *quads, frag_quads_entry *entry, int varyings,
                              frag_error *error) {
     const int row_count = FRAG_ROW_VARYINGS + varyings;

@@ -112,7 +112,7 @@ static frag_status expose_strip(void *context, int strip, int worker, frag_error
     return status;
 }
 
-/* Shades the moments that are held into the exposure, to make way for the frame's next ones. */
+/* Adds the prepared moments to the exposure and releases them, so that more can be prepared. */
 static frag_status expose(frag_run *run, frag_error *error) {
     const frag_job *job = &run->job;
     if (!run->exposure) run->exposure = malloc(frag_exposure_size(job));
@@ -141,7 +141,8 @@ static frag_status prepare_moment(frag_run *run, int moment, frag_error *error) 
     return FRAG_OK;
 }
 
-/* The input is asked only after the shader, which may have had earlier frames to step through. */
+/* The shader is prepared before the input is asked whether it has ended, as the shader may still
+ * need the input's earlier frames. */
 static frag_status prepare_frame(frag_run *run, frag_error *error) {
     frag_job *job = &run->job;
     bool ended = false;

@@ -67,11 +67,11 @@ LANE_FN int common_divisor(int a, int b) {
 
 /* The grid's cells in turn. With motion blur, successive ones lie far apart, or one side of every
  * pixel would be early and the other late. */
-LANE_FN frag_vec2 sample_offset(const frag_job *job, int turn) {
+LANE_FN frag_vec2 sample_offset(const frag_job *job, int index) {
     const int aa = job->aa, cells = aa * aa;
     int stride = job->motion_blur > 1 ? cells * 5 / 8 : 1;
     while (common_divisor(stride, cells) != 1) stride++;
-    int cell = turn * stride % cells, column = cell % aa, row = cell / aa;
+    int cell = index * stride % cells, column = cell % aa, row = cell / aa;
     return (frag_vec2){((float)column + 0.5f) / (float)aa, ((float)row + 0.5f) / (float)aa};
 }
 
@@ -86,9 +86,9 @@ LANE_FN char *exposed_row(const frag_moments *moments, frag_box box, int row) {
            ((size_t)y * (size_t)blocks_across(job) + (size_t)column) * sizeof(row_sums);
 }
 
-/* The moments and the cells each divide one line into equal parts. There is a sample wherever a
- * moment overlaps a cell, weighted by the overlap. So the two share their samples, and yet all
- * moments weigh the same, as do all cells. */
+/* Motion blur and antialiasing share their samples. Think of the moments as equal parts of an
+ * interval, and of the grid's cells as other equal parts of it. There is a sample wherever a moment
+ * overlaps a cell, weighted by the overlap. So all moments weigh the same, as do all cells. */
 LANE_ENTRY(frag_status, supersample_block, const frag_moments *moments, frag_tile block,
            frag_error *error) {
     _Alignas(FRAG_CACHE_LINE) vfloat samples[BLOCK_HEIGHT][ROW_VECTORS];

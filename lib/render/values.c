@@ -38,7 +38,7 @@ static key_range keys_of(const frag_program *program, const frag_param *param) {
                        frag_keys_upper_bound(&program->job, param->name, HUGE_VAL)};
 }
 
-/* Of the caller's own. A parameter that is not set may have those of frag_program_set_run. */
+/* Only the caller's keys count, and not those that frag_program_set_run adds. */
 static bool has_keys(const frag_program *program, const frag_param *param) {
     key_range keys = keys_of(program, param);
     return keys.first < keys.end && *set_flag(program, param);
@@ -57,7 +57,7 @@ static void mark_set(frag_program *program, const frag_param *param) {
     *set_flag(program, param) = true;
 }
 
-/* Numbers of either precision, of which one may stand for all. */
+/* Floats or doubles. A single one sets every component. */
 typedef struct numbers {
     const double *doubles;
     const float *floats;

@@ -106,7 +106,7 @@ static void swap_faces(const frag_texture *cube, int one, int other) {
 
 static void rearrange(const frag_texture *cube, cube_arrangement to) {
     for (int place = 0; place < FACE_COUNT; place++) {
-        /* An earlier place has given up its face, to where its own came from. */
+        /* If the wanted face was in an earlier place, follow the swaps that have moved it. */
         int from = to.source[place];
         while (from < place) from = to.source[from];
         if (from != place) swap_faces(cube, place, from);

@@ -61,7 +61,7 @@ LANE_FN bool index_block(const frag_texture_level *level, vec4 *io) {
     return !any_bits((vint)io->z | (vint)io->w) && fetch_block(level, (vint)io->x, row, io);
 }
 
-/* Inside the level every wrap is the same. What lies outside stays so. */
+/* The wrap mode matters only outside the level, where fetch_block refuses the index. */
 LANE_FN vint unwrapped(vfloat position, int length) {
     return to_index(floor(clamp(position, -1, (float)length)));
 }

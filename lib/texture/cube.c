@@ -48,7 +48,7 @@ void frag_cube_fill_borders(const frag_texture *cube, int level) {
     }
 }
 
-/* Moves texel x, y of the top left quarter, and the three that take each other's places with it. */
+/* Rotates texel x, y of the top left quarter and its counterparts in the other three. */
 static inline void turn_four(const frag_image *face, ptrdiff_t size, int x, int y, int turns) {
     const ptrdiff_t stride = face->stride, last = face->width - 1;
     char *const places[SIDE_COUNT] = {(char *)face->pixels + y * stride + x * size,
@@ -63,7 +63,7 @@ static inline void turn_four(const frag_image *face, ptrdiff_t size, int x, int 
     }
 }
 
-/* In narrow strips, as two of the four walk down columns. */
+/* It works in narrow strips, because two of the four texels move along columns. */
 void frag_cube_turn(const frag_texture *cube, int face, int turns) {
     enum { STRIP = 16 };
     const frag_image image = frag_texture_layer(cube, face);

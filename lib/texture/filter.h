@@ -4,8 +4,8 @@ LANE_FN vfloat share_of(vint position) {
     return to_float(position & (FRAG_SUBTEXELS - 1)) * (1.0f / FRAG_SUBTEXELS);
 }
 
-/* With no share, b does not count even if it is not finite: a buffer read at its texels' centres
- * gives back what was stored. */
+/* With a share of 0 the result is a, even if b is not finite. So a buffer that is read at its
+ * texels' centres gives back what was stored. */
 LANE_FN vfloat blend(frag_format format, vfloat a, vfloat b, vfloat share) {
     vfloat moved = a + (b - a) * share;
     if (format < FRAG_RGBA32F) return moved;
@@ -56,7 +56,7 @@ LANE_FN vec4 unpack_bytes(vuint word) {
     return scale4(levels, 1.0f / 255);
 }
 
-/* Where a texel may be loaded with the one after it, that is quicker. */
+/* `paired` says that the next texel may be read too, which allows faster loads than a gather. */
 LANE_FN vec4 load_bytes(const char *texels, const lane_indices *at, bool paired) {
     return unpack_bytes(paired ? load_lefts(texels, at) : gather(texels, at->together));
 }

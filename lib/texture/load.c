@@ -40,7 +40,7 @@ typedef struct folder_load {
     frag_mutex lock;
     frag_texture cube;              /* shaped after whichever square face is read first */
     frag_image faces[FACE_COUNT];   /* as read */
-    frag_image misfits[FACE_COUNT]; /* memory for those that the cube does not suit */
+    frag_image misfits[FACE_COUNT]; /* memory for faces of another size or format */
 } folder_load;
 
 typedef struct face_load {
@@ -133,7 +133,7 @@ static frag_status enlarge_small_faces(folder_load *folder, frag_error *error) {
     return FRAG_OK;
 }
 
-/* Faces that did not suit the first cube meet the rest in a new one, deep enough for all. */
+/* If the faces differ in size or format, all are copied into a new cube of the deepest format. */
 static frag_status unite_faces(folder_load *folder, frag_error *error) {
     bool mixed = false;
     for (int face = 0; face < FACE_COUNT; face++) {

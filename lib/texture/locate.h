@@ -53,7 +53,7 @@ LANE_FN addressing addressing_of(frag_format format, frag_texture_kind kind,
     const frag_sampler sampler = texture->sampler;
     if (kind == FRAG_TEXTURE_CUBE)
         return (addressing){format, kind, FRAG_WRAP_REPEAT, false, 1, NULL};
-    /* Wide 2D textures never have one, and their code is shorter for knowing it. */
+    /* Of 2D textures only RGBA8 ones have a border. A constant 0 makes the others' code shorter. */
     int border = kind == FRAG_TEXTURE_2D && format != FRAG_RGBA8 ? 0 : texture->border;
     return (addressing){format, kind, sampler.wrap, !sampler.flip, border, offset};
 }

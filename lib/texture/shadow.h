@@ -31,7 +31,7 @@ LANE_FN vfloat filter_comparisons(frag_format format, frag_comparison test, cons
 }
 
 /* A shadow map is large and has no mipmaps, so most of its cost is cache misses. A scene is drawn
- * in tiles from left to right, and the first quad's step tells what the next tile will read. */
+ * in tiles from left to right, so the first quad's gradient predicts what the next tile reads. */
 LANE_FN void prefetch_next_tile(const frag_texture_level *level, const taps *at) {
     enum { AHEAD = 64 };
     const ptrdiff_t x = (at->x[0] + (ptrdiff_t)(at->x[1] - at->x[0]) * AHEAD) >> FRAG_SUBTEXEL_BITS;

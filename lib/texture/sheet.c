@@ -42,7 +42,7 @@ static frag_status find_layout(const frag_cube_layout **layout, const frag_image
     *layout = NULL;
     for (int i = 0; i < FRAG_COUNT(layouts); i++)
         if (has_proportions(image, layouts[i].columns, layouts[i].rows)) *layout = &layouts[i];
-    /* A panorama is resampled anyway, so it may be a fiftieth off. */
+    /* A panorama is resampled anyway, so its proportions may be off by 2%. */
     if (*layout || abs(image->width - 2 * image->height) * 50 <= image->width) return FRAG_OK;
     return frag_fail(error, FRAG_ERROR_DATA,
                      "size %dx%d is not a whole sky: give a 2:1 panorama, a 4:3 or 3:4 cross, a "
@@ -106,7 +106,8 @@ static void cut_rows(const cutting *job, int first, int end) {
                        frag_int_min(end + OVERLAP, job->end));
 }
 
-/* Rows are taken only as one run that grows up or down. Others wait for the end. */
+/* Rows are used early only while they form one run that grows up or down. The rest wait until the
+ * image is complete. */
 static void take_rows(void *context, int first, int count) {
     cutting *job = context;
     if (job->first == job->end) job->first = job->end = first;

@@ -28,7 +28,8 @@ LANE_FN vuint FRAG_(scramble)(vuint bits) {
     return bits ^ bits >> 16;
 }
 
-/* Nested, so that no seed or row is another one shifted, and a row's share leaves the loop. */
+/* The hashes are nested, so that no seed or row is a shifted copy of another. The inner ones are
+ * the same along a row, so the compiler hoists them. */
 LANE_FN vuint FRAG_(draw_bits)(vuint x, vuint y, vuint seed) {
     return scramble(x * 0x9e3779b1U ^ scramble(y * 0x85ebca77U ^ scramble(seed + 0x9e3779b9U)));
 }
@@ -42,7 +43,7 @@ LANE_FN vfloat FRAG_(normal_from_bits)(vuint bits) {
     return radius * sin(2 * FRAG_PI * FRAG_(unit_from_bits)(scramble(bits + 0x9e3779b9U)));
 }
 
-/* With a deviation that is the same for all pixels, the division leaves the loop. */
+/* If the deviation is the same for all pixels, the compiler hoists the division. */
 LANE_FN vfloat FRAG_(bell)(vfloat x, vfloat mean, vfloat deviation) {
     vfloat sharpness = 1 / deviation, z = (x - mean) * sharpness;
     return 0.3989423f * sharpness * exp2(z * z * (-FRAG_LOG2E / 2));
