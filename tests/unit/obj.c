@@ -87,6 +87,8 @@ TEST(without_faces_every_position_is_a_vertex) {
     CHECK(equal(mesh.normals[1], (frag_vec3){1, 0, 0}));
     CHECK(equal(mesh.colors[0], (frag_vec3){1, 0, 0}));
     frag_mesh_free(&mesh);
+    CHECK_OK(parse(&mesh, SQUARE "l\n"));
+    frag_mesh_free(&mesh);
     CHECK_OK(parse(&mesh, SQUARE "vn 1 0 0\nl 2/1 -1\nl 1\nl\n"));
     CHECK(mesh.vertex_count == 4 && equal(mesh.normals[0], (frag_vec3){0, 0, 1}));
     frag_mesh_free(&mesh);

@@ -155,9 +155,10 @@ static frag_status build(welder *w, const frag_obj *model, frag_mesh *mesh, frag
 }
 
 static bool split_polylines(const frag_obj *model, struct frag_mesh_store *store) {
-    const frag_corner *corners = model->corners.items;
-    for (size_t i = 0; i < model->faces.count; corners += model->faces.items[i++].corners)
-        for (int k = 1; k < model->faces.items[i].corners; k++)
+    const frag_corner *corners = model->corners.items; /* NULL if every line is empty */
+    for (size_t i = 0, first = 0; i < model->faces.count;
+         first += (size_t)model->faces.items[i++].corners)
+        for (size_t k = first + 1; k < first + (size_t)model->faces.items[i].corners; k++)
             if (!frag_list_add(&store->segments, (uint32_t)corners[k - 1].index[FRAG_POSITION]) ||
                 !frag_list_add(&store->segments, (uint32_t)corners[k].index[FRAG_POSITION]))
                 return false;
