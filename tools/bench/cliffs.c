@@ -1,6 +1,6 @@
 /* Whether a pixel costs the same at any width, in any region and in any format. Every case has
- * about as many pixels as 1080p, so that all meet the same caches, and every shader here does the
- * same work in each pixel. */
+ * about as many pixels as the others, so that all meet the same caches, and every shader here
+ * does the same work in each pixel. */
 #include "frames.h"
 #include "subject.h"
 
@@ -8,7 +8,8 @@
 
 #include <stdio.h>
 
-enum { PIXELS = 1920 * 1080, FRAMES = 8 };
+/* The command's frames are taller, so that the start of the process counts for little. */
+enum { PIXELS = 1920 * 1080, COMMAND_PIXELS = 4 * PIXELS };
 
 static const subject subjects[] = {
     {"marcher", "tools/bench/shaders/marcher.glsl", {0}},
@@ -35,18 +36,17 @@ typedef struct trial {
 } trial;
 
 static void trial_open(trial *t, const variant *v, const subject *shader, frag_job job) {
-    job.width = v->width, job.height = PIXELS / v->width, job.aa = frag_int_max(v->aa, 1);
+    job.width = v->width, job.aa = frag_int_max(v->aa, 1);
+    job.height = (v->file ? COMMAND_PIXELS : PIXELS) / v->width;
     const frag_rect part = {v->margin, v->margin, job.width - 2 * v->margin,
                             job.height - 2 * v->margin};
     job.region = part;
     *t = (trial){.frame.job = job, .samples = (double)part.width * part.height * job.aa * job.aa};
     if (v->file) {
-        t->samples *= FRAMES;
-        t->side = subject_command(
-            &t->line, shader,
-            "-s %dx%d --region %d,%d,%d,%d --aa %d --frames %d --format %s --isa %s", job.width,
-            job.height, part.x, part.y, part.width, part.height, job.aa, FRAMES, v->file,
-            frag_isa_name(job.cpu.isa));
+        t->side = subject_command(&t->line, shader,
+                                  "-s %dx%d --region %d,%d,%d,%d --aa %d --format %s --isa %s",
+                                  job.width, job.height, part.x, part.y, part.width, part.height,
+                                  job.aa, v->file, frag_isa_name(job.cpu.isa));
         return;
     }
     BENCH_TRY(frag_image_create(&t->frame.image, part.width, part.height, v->format, &error));
@@ -108,7 +108,8 @@ static void print_tables(frag_isa isa) {
         {"1920 wide, PPM", 1920, .file = "ppm"},
         {"1279 wide", 1279, .file = "ppm"},
         {"4096 wide", 4096, .file = "ppm"},
-        {"15360 wide, an odd height", 15360, .file = "ppm"},
+        {"15360 wide", 15360, .file = "ppm"},
+        {"15380 wide, an odd height", 15380, .file = "ppm"},
         {"an odd region", 1921, .margin = 3, .file = "ppm"},
         {"aa 2", 1920, .aa = 2, .file = "ppm"},
         {"PNG", 1920, .file = "png"},
