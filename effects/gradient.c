@@ -18,7 +18,9 @@ LANE_FN vec4 shade(fragment *in, const params *p) {
     // color = vec4(in_band(uv.x) || in_band(uv.y) ? LINE : mix(INNER, OUTER, length(uv)), 1.0);
     vmask on_line = in_band(in->uv.x, p->band) | in_band(in->uv.y, p->band);
     vec3 blend = lerp3(p->inner, p->outer, length2(in->uv));
-    return with_alpha(select3(on_line, lanes3(p->line), blend), 1);
+    /* Few vectors touch a line, so a branch is faster than selecting in all of them. */
+    if (any(on_line)) blend = select3(on_line, lanes3(p->line), blend);
+    return with_alpha(blend, 1);
 }
 
 FRAG_SHADER(frag_gradient, FRAG_SHADER_OPAQUE | FRAG_SHADER_SRGB, .name = "gradient",
