@@ -9,7 +9,7 @@
 #define FRAG_MAX_SOUND_SECONDS 43200
 
 typedef enum frag_ending {
-    FRAG_ENDING_USUAL, /* a GIF or an APNG loops, and all else holds */
+    FRAG_ENDING_USUAL, /* a GIF or APNG file loops, and all else holds */
     FRAG_ENDING_HOLD,  /* the last picture stays, and sound falls silent */
     FRAG_ENDING_LOOP,
 } frag_ending;

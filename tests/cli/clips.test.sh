@@ -61,6 +61,19 @@ test_frames_come_through_a_pipe_until_it_ends() {
     count --frames 3 -o - | refuses "number of frames" render show.glsl --channel0 - -o a.apng
 }
 
+# The end is missing, so the first frames show only if they are read as they come.
+test_an_apng_on_a_pipe_is_read_as_it_comes() {
+    shaders
+    count --frames 20 --fps 4 -o a.png
+    head -c $(($(wc -c <a.png) - 20)) a.png >cut.png
+    cat cut.png | shows "0 0 10 10 20" show.glsl --channel0 - --fps 8 --frames 5
+    cat a.png | shows "180 190 190" show.glsl --channel0 - --first-frame 18 --frames 3
+    cat a.png | softfrag render show.glsl --channel0 - --frames 20 -o b.png
+    cmp a.png b.png
+    cat a.png | refuses "cannot loop" render show.glsl --channel0 -:loop -o b.rgb
+    count --format apng -o - | shows 0 show.glsl --channel0 - -s 1x1
+}
+
 # Their sizes are in no header. The pipe never ends, so it cannot be read whole first.
 test_hdr_and_plain_netpbm_frames_are_read_as_they_come() {
     shaders
@@ -89,7 +102,7 @@ test_y4m_may_have_nine_bits() {
 test_a_pipe_that_stops_in_a_frame_harms_no_file() {
     shaders
     echo old >out.rgb
-    for format in png ppm y4m hdr; do
+    for format in png apng ppm y4m hdr; do
         softfrag render starfield -s 40x30 --frames 3 --format $format -o - >whole
         head -c $(($(wc -c <whole) - 30)) whole |
             refuses "cut short" render show.glsl --channel0 - -o out.rgb

@@ -6,7 +6,8 @@
 
 static void play(frag_cursor in) {
     frag_apng animation;
-    frag_status status = frag_apng_open(&animation, &in, FRAG_ISA_PORTABLE, NULL);
+    frag_apng_totals totals;
+    frag_status status = frag_apng_open(&animation, &in, FRAG_ISA_PORTABLE, &totals, NULL);
     bool is_small = animation.screen.width * animation.screen.height < 1 << 16;
     for (int i = 0; status == FRAG_OK && is_small && i < animation.count; i++) {
         frag_reading reading = {0};

@@ -70,13 +70,59 @@ static frag_status find_data(frag_apng *animation, frag_png_data *data, frag_err
     return FRAG_OK;
 }
 
+/* Moves past the next fcTL chunk, in this part or a later one, or else to the end of the file. */
+static frag_status find_control(frag_apng *animation, frag_chunk *control, bool *found,
+                                frag_error *error) {
+    while (!(*found = find_chunk(&animation->chunks, "fcTL", control)) && !animation->file.ended) {
+        frag_cursor part;
+        FRAG_TRY(animation->parts.next(animation->parts.user, &part, error));
+        FRAG_TRY(frag_png_read_part(&animation->file, &part, animation->isa, error));
+        animation->chunks = animation->file.data.chunks;
+    }
+    return FRAG_OK;
+}
+
+/* Browsers show a frame that has no delay for a tenth of a second. */
+static void add_to_totals(frag_apng_totals *totals, const frame_control *frame) {
+    const double delay = frame->fps > 0 ? 1 / frame->fps : 0.1;
+    const bool first = totals->frames++ == 0;
+    totals->fps = first || frame->fps == totals->fps ? frame->fps : 0;
+    totals->duration += delay;
+    if (first || delay < totals->shortest) totals->shortest = delay;
+}
+
+static void note_gaps(frag_apng *animation, const frame_control *frame) {
+    const frag_png_header *header = &animation->file.header;
+    const bool whole = frame->area.width == header->width && frame->area.height == header->height;
+    animation->opaque &= whole || !animation->has_gaps;
+    if (frame->disposal != DISPOSE_PREVIOUS)
+        animation->has_gaps = frame->disposal == DISPOSE_BACKGROUND;
+}
+
+static frag_status check_end(frag_apng *animation, frag_error *error) {
+    bool found;
+    FRAG_TRY(find_control(animation, &(frag_chunk){0}, &found, error));
+    if (!found) return FRAG_OK;
+    return frag_fail_damaged(error, "it has more than its %d frames", animation->count);
+}
+
 static frag_status find_frame(frag_apng *animation, frame_control *frame, frag_error *error) {
     frag_chunk control;
-    if (!find_chunk(&animation->chunks, "fcTL", &control))
-        return frag_fail_damaged(error, "it lacks some of its %d frames", animation->count);
+    bool found;
+    FRAG_TRY(find_control(animation, &control, &found, error));
+    if (!found) return frag_fail_damaged(error, "it lacks some of its %d frames", animation->count);
     FRAG_TRY(check_numbered(animation, &control, error));
     FRAG_TRY(read_control(&animation->file.header, &control, frame, error));
-    return find_data(animation, &frame->data, error);
+    FRAG_TRY(find_data(animation, &frame->data, error));
+    add_to_totals(&animation->so_far, frame);
+    note_gaps(animation, frame);
+    return animation->so_far.frames == animation->count ? check_end(animation, error) : FRAG_OK;
+}
+
+frag_status frag_apng_skip_rest(frag_apng *animation, frag_error *error) {
+    for (frame_control frame; animation->so_far.frames < animation->count;)
+        FRAG_TRY(find_frame(animation, &frame, error));
+    return FRAG_OK;
 }
 
 static frag_status read_count(frag_apng *animation, frag_error *error) {
@@ -92,40 +138,34 @@ static frag_status read_count(frag_apng *animation, frag_error *error) {
     return FRAG_OK;
 }
 
-/* Browsers show a frame that has no delay for a tenth of a second. */
-static double delay_of(const frame_control *frame) { return frame->fps > 0 ? 1 / frame->fps : 0.1; }
-
-/* Checks every frame, and finds their rate and whether the transparent background ever shows. It
- * works on a copy, so reading starts from the first frame again. */
-static frag_status check_frames(frag_apng *animation, bool *opaque, frag_error *error) {
-    frag_apng ahead = *animation;
-    const frag_png_header *header = &ahead.file.header;
-    bool has_gaps = true;
-    for (int i = 0; i < ahead.count; i++) {
-        frame_control frame;
-        FRAG_TRY(find_frame(&ahead, &frame, error));
-        animation->fps = i == 0 || frame.fps == animation->fps ? frame.fps : 0;
-        animation->duration += delay_of(&frame);
-        if (i == 0 || delay_of(&frame) < animation->shortest)
-            animation->shortest = delay_of(&frame);
-        bool whole = frame.area.width == header->width && frame.area.height == header->height;
-        *opaque &= whole || !has_gaps;
-        if (frame.disposal != DISPOSE_PREVIOUS) has_gaps = frame.disposal == DISPOSE_BACKGROUND;
-    }
-    if (!find_chunk(&ahead.chunks, "fcTL", &(frag_chunk){0})) return FRAG_OK;
-    return frag_fail_damaged(error, "it has more than its %d frames", ahead.count);
+static frag_status start(frag_apng *animation, frag_error *error) {
+    const frag_image shape = frag_png_shape(&animation->file.header);
+    animation->chunks = animation->file.data.chunks;
+    animation->opaque = shape.opaque;
+    animation->has_gaps = true;
+    FRAG_TRY(read_count(animation, error));
+    return frag_image_create(&animation->screen, shape.width, shape.height, shape.format, error);
 }
 
-frag_status frag_apng_open(frag_apng *animation, frag_cursor *in, frag_isa isa, frag_error *error) {
+frag_status frag_apng_open(frag_apng *animation, frag_cursor *in, frag_isa isa,
+                           frag_apng_totals *totals, frag_error *error) {
     *animation = (frag_apng){.isa = isa};
     FRAG_TRY(frag_png_read_chunks(&animation->file, in, isa, error));
-    animation->chunks = animation->file.data.chunks;
-    frag_image shape = frag_png_shape(&animation->file.header);
-    FRAG_TRY(read_count(animation, error));
-    FRAG_TRY(check_frames(animation, &shape.opaque, error));
-    FRAG_TRY(frag_image_create(&animation->screen, shape.width, shape.height, shape.format, error));
-    animation->screen.opaque = shape.opaque;
+    FRAG_TRY(start(animation, error));
+    frag_apng ahead = *animation; /* a copy, so that reading still starts from the first frame */
+    FRAG_TRY(frag_apng_skip_rest(&ahead, error));
+    animation->opaque = ahead.opaque;
+    *totals = ahead.so_far;
     return FRAG_OK;
+}
+
+frag_status frag_apng_open_parts(frag_apng *animation, frag_apng_parts parts, frag_isa isa,
+                                 frag_error *error) {
+    *animation = (frag_apng){.isa = isa, .parts = parts};
+    frag_cursor first;
+    FRAG_TRY(parts.next(parts.user, &first, error));
+    FRAG_TRY(frag_png_read_first_part(&animation->file, &first, isa, error));
+    return start(animation, error);
 }
 
 void frag_apng_close(frag_apng *animation) {
@@ -188,11 +228,12 @@ static frag_status note_covered(frag_apng *animation, disposal_op disposal, cons
 frag_status frag_apng_next(frag_apng *animation, frag_canvas *canvas, frag_error *error) {
     frame_control frame;
     FRAG_TRY(find_frame(animation, &frame, error));
-    animation->delay = delay_of(&frame);
     frag_image area = frag_image_view(&animation->screen, frame.area);
     FRAG_TRY(note_covered(animation, frame.disposal, &area, error));
     FRAG_TRY(draw(animation, &frame, &area, error));
-    FRAG_TRY(frag_canvas_copy(canvas, &animation->screen, animation->file.orientation, error));
+    frag_image shown = animation->screen;
+    shown.opaque = animation->opaque;
+    FRAG_TRY(frag_canvas_copy(canvas, &shown, animation->file.orientation, error));
     if (animation->covered.pixels) FRAG_TRY(frag_image_copy(&area, &animation->covered, error));
     frag_image_free(&animation->covered);
     return FRAG_OK;

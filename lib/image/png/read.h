@@ -31,11 +31,19 @@ typedef struct frag_png_file {
     frag_png_header header;
     frag_png_data data; /* of the still picture; its chunks are all but IHDR and IEND */
     frag_orientation orientation;
+    bool ended; /* IEND has been read */
 } frag_png_file;
 
 /* Reads from the signature to the end of IEND. */
 frag_status frag_png_read_chunks(frag_png_file *file, frag_cursor *in, frag_isa isa,
                                  frag_error *error);
+
+/* The same for a file that comes in parts of whole chunks: the first part, which must hold the
+ * still picture, and then each of the others. `data.chunks` are those of the latest part. */
+frag_status frag_png_read_first_part(frag_png_file *file, frag_cursor *in, frag_isa isa,
+                                     frag_error *error);
+frag_status frag_png_read_part(frag_png_file *file, frag_cursor *in, frag_isa isa,
+                               frag_error *error);
 
 /* Refuses a chunk whose CRC is wrong. */
 frag_status frag_png_check_chunk(const frag_chunk *chunk, frag_isa isa, frag_error *error);

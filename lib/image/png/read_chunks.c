@@ -16,12 +16,12 @@ static bool is_dispensable(const frag_chunk *chunk, frag_isa isa) {
 
 /* Like libpng, passes over a damaged chunk that the picture can do without. Programs that edit text
  * in place leave them. */
-static frag_status next_chunk(frag_cursor *in, frag_chunk *found, frag_isa isa, frag_error *error) {
-    do {
-        if (!frag_chunk_take(in, found)) return frag_fail_cut(error);
-        if (!is_dispensable(found, isa)) return frag_png_check_chunk(found, isa, error);
-    } while (!frag_chunk_is_intact(found, isa));
-    return FRAG_OK;
+static frag_status take_chunk(frag_cursor *in, frag_chunk *found, bool *usable, frag_isa isa,
+                              frag_error *error) {
+    if (!frag_chunk_take(in, found)) return frag_fail_cut(error);
+    const bool dispensable = is_dispensable(found, isa);
+    *usable = !dispensable || frag_chunk_is_intact(found, isa);
+    return dispensable ? FRAG_OK : frag_png_check_chunk(found, isa, error);
 }
 
 size_t frag_png_supply(frag_png_data *data, uint8_t *to, size_t size) {
@@ -112,26 +112,51 @@ static frag_status read_chunk(frag_png_file *file, const frag_chunk *found, frag
     return FRAG_OK;
 }
 
-frag_status frag_png_read_chunks(frag_png_file *file, frag_cursor *in, frag_isa isa,
-                                 frag_error *error) {
+static frag_status read_start(frag_png_file *file, frag_cursor *in, frag_isa isa,
+                              frag_error *error) {
     if (frag_cursor_left(in) < FRAG_PNG_SIGNATURE_SIZE) return frag_fail_cut(error);
     if (!FRAG_CURSOR_MATCH(in, FRAG_PNG_SIGNATURE))
         return frag_fail_damaged(error, "its PNG signature is wrong, as after a copy in text mode");
     frag_chunk found;
     *file = (frag_png_file){0};
-    FRAG_TRY(next_chunk(in, &found, isa, error));
-    FRAG_TRY(read_header(&file->header, &found, error));
+    for (bool usable = false; !usable;) FRAG_TRY(take_chunk(in, &found, &usable, isa, error));
+    return read_header(&file->header, &found, error);
+}
+
+frag_status frag_png_read_part(frag_png_file *file, frag_cursor *in, frag_isa isa,
+                               frag_error *error) {
     file->data.current = file->data.chunks = (frag_cursor){in->at, in->at};
-    for (;;) {
-        FRAG_TRY(next_chunk(in, &found, isa, error));
-        if (frag_chunk_is(&found, "IEND")) break;
-        FRAG_TRY(read_chunk(file, &found, error));
+    do {
+        frag_chunk found;
+        bool usable = false;
+        FRAG_TRY(take_chunk(in, &found, &usable, isa, error));
+        file->ended = frag_chunk_is(&found, "IEND");
+        if (file->ended) break;
+        if (usable) FRAG_TRY(read_chunk(file, &found, error));
         file->data.chunks.end = in->at;
-    }
+    } while (frag_cursor_left(in) > 0);
+    return FRAG_OK;
+}
+
+static frag_status check_still(const frag_png_file *file, frag_error *error) {
     if (file->data.size == 0) return frag_fail_damaged(error, "it has no IDAT chunk, so no pixels");
     if (file->header.indexed && !file->header.colors)
         return frag_fail_damaged(error, "its palette is missing");
     return frag_png_check_data_size(&file->header, file->data.size, error);
+}
+
+frag_status frag_png_read_first_part(frag_png_file *file, frag_cursor *in, frag_isa isa,
+                                     frag_error *error) {
+    FRAG_TRY(read_start(file, in, isa, error));
+    FRAG_TRY(frag_png_read_part(file, in, isa, error));
+    return file->ended || file->data.size ? check_still(file, error) : frag_fail_cut(error);
+}
+
+frag_status frag_png_read_chunks(frag_png_file *file, frag_cursor *in, frag_isa isa,
+                                 frag_error *error) {
+    FRAG_TRY(read_start(file, in, isa, error));
+    FRAG_TRY(frag_png_read_part(file, in, isa, error));
+    return file->ended ? check_still(file, error) : frag_fail_cut(error);
 }
 
 /* Interlaced rows cannot be turned as they come, so the picture is turned once it is whole. */

@@ -64,9 +64,10 @@ static frag_status read_frame(frag_frames *frames, frag_error *error) {
 
 static frag_status open_animation(frag_frames *frames, frag_error *error) {
     source *from = frames->source;
-    FRAG_TRY(frag_apng_open(&from->animation, &from->rest, frag_isa_best(), error));
+    frag_apng_totals totals;
+    FRAG_TRY(frag_apng_open(&from->animation, &from->rest, frag_isa_best(), &totals, error));
     frames->count = from->animation.count;
-    frames->fps = from->animation.fps;
+    frames->fps = totals.fps;
     if (next_picture(from->rest).at == from->rest.end) return read_frame(frames, error);
     return frag_fail(error, FRAG_ERROR_UNSUPPORTED,
                      "another picture follows the animation; give each a file of its own");

@@ -208,7 +208,7 @@ static frag_status read_first_picture(frag_clip *clip, frag_stop stop, frag_erro
     source->info.width = decodes ? first->width : source->planes.width;
     source->info.height = decodes ? first->height : source->planes.height;
     source->info.streamed = !source->seek;
-    if (source->seek || !decodes) return FRAG_OK;
+    if (source->seek || !decodes || source->timed) return FRAG_OK;
     const frag_stop readers = source->in.stop;
     source->in.stop = stop;
     source->info.still = !frag_find_next_picture(&source->in);
