@@ -4,7 +4,7 @@
 #define FRAG_SHADERTOY_DESCRIPTION_H
 
 #include "core/error.h"
-#include "raster/notes.h"
+#include "core/notes.h"
 
 #include <softfrag/project.h>
 

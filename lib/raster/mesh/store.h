@@ -3,8 +3,8 @@
 #define FRAG_RASTER_MESH_STORE_H
 
 #include "core/arena.h"
+#include "core/notes.h"
 #include "raster/list.h"
-#include "raster/notes.h"
 
 #include <softfrag/mesh.h>
 

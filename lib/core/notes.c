@@ -1,4 +1,4 @@
-#include "raster/notes.h"
+#include "core/notes.h"
 
 #include "core/error.h"
 

@@ -1,6 +1,6 @@
 /* Warnings for the user, from loading a model or a project. */
-#ifndef FRAG_RASTER_NOTES_H
-#define FRAG_RASTER_NOTES_H
+#ifndef FRAG_CORE_NOTES_H
+#define FRAG_CORE_NOTES_H
 
 #include <softfrag/base.h>
 
