@@ -40,16 +40,23 @@ static frag_status read_samples(void *user, int64_t first, int count, frag_vec2 
     return status;
 }
 
-/* Older shaders take only the time. */
+/* Older shaders take only the time. If that form does not compile either, the message is the one
+ * for today's form, which `error` holds already. */
+static frag_status compile_older_form(frag_synth *synth, frag_glsl glsl, frag_error *error) {
+    frag_error why = {0};
+    glsl.epilogue = ENTRY("float(n) / iSampleRate");
+    const frag_status status = frag_glsl_compile(&synth->shader, &glsl, &why);
+    if (status != FRAG_OK && status != FRAG_ERROR_DATA && error) *error = why;
+    return status;
+}
+
 frag_status frag_synth_compile(frag_synth *synth, frag_glsl glsl, int threads, frag_error *error) {
     *synth = (frag_synth){.cpu = {threads, glsl.isa}};
     glsl.vertex = (frag_glsl_source){0};
     glsl.epilogue = ENTRY("n, float(n) / iSampleRate");
     glsl.inspector = NULL; /* which looks at pictures */
     frag_status status = frag_glsl_compile(&synth->shader, &glsl, error);
-    glsl.epilogue = ENTRY("float(n) / iSampleRate");
-    if (status == FRAG_ERROR_DATA && frag_glsl_compile(&synth->shader, &glsl, NULL) == FRAG_OK)
-        status = FRAG_OK;
+    if (status == FRAG_ERROR_DATA) status = compile_older_form(synth, glsl, error);
     FRAG_TRY(status);
     if (!(synth->params = malloc(synth->shader->params_size))) return frag_fail_memory(error);
     frag_params_init(synth->shader, synth->params);

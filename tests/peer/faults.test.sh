@@ -88,7 +88,7 @@ test_clips_survive_faults() {
 
 test_sound_survives_faults() {
     echo 'vec2 mainSound(float t) { return vec2(t); }' >a.glsl
-    softfrag render a.glsl --duration 0.03 -o a.wav
+    survives a.wav render a.glsl --duration 0.03 -o a.wav
     survives b.wav render grain -p image=a.wav:at=0.01 -o b.wav
     survives b.rgb render grain -p image=a.wav -s 2x2 -o b.rgb
 }
