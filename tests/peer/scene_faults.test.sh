@@ -34,6 +34,29 @@ test_glslviewer_survives_faults() {
     survives a.pam render a.frag -s 2x2 --threads 1 -o a.pam
 }
 
+test_bonzomatic_survives_faults_with_a_png() {
+    softfrag render gradient -s 2x2 -o a.png
+    cat >a.glsl <<'END'
+#version 410 core
+uniform vec2 v2Resolution;
+uniform sampler2D texPreviousFrame, texNoise;
+out vec4 o;
+void main() { o = texture(texPreviousFrame, v2Resolution) + texture(texNoise, vec2(0)); }
+END
+    survives a.pam render a.glsl -p texNoise=a.png -s 2x2 --threads 1 -o a.pam
+}
+
+test_twigl_survives_faults() {
+    echo 'o = texture(b, FC.xy / r) + 0.5;' >a.glsl
+    survives a.pam render a.glsl -s 2x2 --threads 1 -o a.pam
+}
+
+test_glslsandbox_survives_faults() {
+    printf 'uniform sampler2D backbuffer;\nvarying vec2 surfacePosition;\n' >a.glsl
+    echo 'void main() { gl_FragColor = texture2D(backbuffer, surfacePosition) + 0.5; }' >>a.glsl
+    survives a.pam render a.glsl -s 2x2 --threads 1 -o a.pam
+}
+
 test_a_transition_survives_faults() {
     printf 'uniform float k; // = 1\nvec4 transition(vec2 uv) { return vec4(k * progress); }' >a.glsl
     survives a.pam render a.glsl -s 2x2 --opaque --threads 1 -o a.pam
