@@ -174,3 +174,10 @@ test_omp_num_threads_is_the_default_for_threads() {
     [ "$(cat five.mp4)" = 5 ]
     [ "$(cat three.mp4)" = 3 ]
 }
+
+test_a_frame_that_an_encoder_holds_whole_has_a_limit() {
+    for format in y4m mp4 gif exr; do
+        refuses "at most 536870912 pixels" render gradient -s 262144x262144 --timeout 2 -o a.$format
+    done
+    only_files
+}

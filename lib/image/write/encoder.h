@@ -35,6 +35,7 @@ typedef struct frag_codec {
     frag_status (*close)(frag_encoder *encoder, frag_error *error);
     /* Ends every run, whether or not it went well. */
     void (*release)(frag_encoder *encoder);
+    bool holds_frames; /* it, or ffmpeg behind it, needs a whole frame in memory */
 } frag_codec;
 
 extern const frag_codec frag_png_codec, frag_plain_codec, frag_pfm_codec, frag_hdr_codec,

@@ -108,4 +108,5 @@ const frag_codec frag_y4m_codec = {.plan = plan_y4m,
                                    .open = start_y4m,
                                    .encode = frag_planar_encode,
                                    .write = write_y4m,
-                                   .release = release_y4m};
+                                   .release = release_y4m,
+                                   .holds_frames = true};

@@ -54,4 +54,5 @@ const frag_codec frag_ffmpeg_codec = {
     .write = write_band,
     .close = finish,
     .release = release,
+    .holds_frames = true,
 };

@@ -58,6 +58,16 @@ static frag_status check_movie(const frag_write_options *options, const char *pa
     return FRAG_OK;
 }
 
+static frag_status check_held_frame(const frag_write_options *options, const char *path,
+                                    frag_error *error) {
+    if ((int64_t)options->width * options->height <= FRAG_MAX_PIXELS) return FRAG_OK;
+    return frag_fail(error, FRAG_ERROR_LIMIT,
+                     "%s: size %dx%d: a frame of %s is held in memory, so it may have at most %d "
+                     "pixels; for more, use png",
+                     path, options->width, options->height,
+                     frag_file_kind_of(options->format)->name, FRAG_MAX_PIXELS);
+}
+
 static frag_status choose_format(frag_write_options *options, const char *path, bool numbered,
                                  frag_error *error) {
     if (!options->format) FRAG_TRY(frag_file_format_from_path(&options->format, path, error));
@@ -83,6 +93,7 @@ static frag_status choose_format(frag_write_options *options, const char *path, 
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "%s: %s is written with 8 bits a sample; for 16, use png", path,
                          kind->name);
+    if (kind->codec->holds_frames) FRAG_TRY(check_held_frame(options, path, error));
     return kind->traits & FRAG_FILE_TIMED ? check_movie(options, path, numbered, error) : FRAG_OK;
 }
 
