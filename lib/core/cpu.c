@@ -1,7 +1,9 @@
 #include "core/cpu.h"
 
 #include "core/error.h"
+#include "core/util.h"
 #include "system/cores.h"
+#include "system/memory.h"
 #include "system/processor.h"
 
 #include <stdatomic.h>
@@ -53,6 +55,16 @@ int frag_default_threads(void) {
     return threads;
 }
 
+/* Under `ulimit -v`, starting threads until one is refused would leave no room for pixels. So
+ * stacks get a quarter of the address space. */
+int frag_affordable_threads(void) {
+    static atomic_int threads;
+    if (threads) return threads;
+    const size_t workers = frag_address_space() / 4 / FRAG_WORKER_STACK_BYTES;
+    threads = workers < FRAG_MAX_THREADS ? (int)workers + 1 : FRAG_MAX_THREADS;
+    return threads;
+}
+
 frag_status frag_cpu_resolve(frag_cpu *cpu, frag_error *error) {
     if (cpu->threads < 0 || cpu->threads > FRAG_MAX_THREADS)
         return frag_fail(error, FRAG_ERROR_ARGUMENT, "%d threads: give 1 to %d", cpu->threads,
@@ -62,6 +74,8 @@ frag_status frag_cpu_resolve(frag_cpu *cpu, frag_error *error) {
                          "this processor cannot run %s; %s gives the same pixels",
                          frag_isa_name(cpu->isa), frag_isa_name(FRAG_ISA_BEST));
     if (cpu->threads == 0) cpu->threads = frag_default_threads();
+    /* Callers set memory aside for each thread, which is wasted on those that cannot start. */
+    cpu->threads = frag_int_min(cpu->threads, frag_affordable_threads());
     if (cpu->isa == FRAG_ISA_BEST) cpu->isa = frag_isa_best();
     return FRAG_OK;
 }

@@ -4,7 +4,6 @@
 #include "core/util.h"
 #include "system/clock.h"
 #include "system/cores.h"
-#include "system/memory.h"
 #include "system/threads.h"
 
 #include <softfrag/base.h>
@@ -18,8 +17,6 @@
 #define SPIN_SECONDS 100e-6
 #define LINGER_SECONDS 20e-6
 #define LINGER_SHARE 0.1
-
-enum { STACK_BYTES = 8 << 20 }; /* glibc's usual size; musl's and macOS's are too small */
 
 typedef enum worker_state { IDLE, OFFERED, WORKING, RETIRED } worker_state;
 
@@ -129,7 +126,7 @@ static bool start(frag_worker *worker) {
     worker->lock = (frag_mutex)FRAG_MUTEX_INIT;
     worker->changed = (frag_condition)FRAG_CONDITION_INIT;
     worker->thread = (frag_thread){.run = serve, .context = worker};
-    worker->started = frag_thread_start(&worker->thread, STACK_BYTES);
+    worker->started = frag_thread_start(&worker->thread, FRAG_WORKER_STACK_BYTES);
     return worker->started;
 }
 
@@ -156,15 +153,8 @@ static void forget_workers(void) {
         each->acquired = each->started = false;
 }
 
-/* Under `ulimit -v`, starting threads until one is refused would leave no room for pixels. So
- * stacks get a quarter of the address space. */
-static int affordable_workers(void) {
-    size_t stacks = frag_address_space() / 4 / STACK_BYTES;
-    return stacks < FRAG_COUNT(pool.workers) ? (int)stacks : FRAG_COUNT(pool.workers);
-}
-
 static void set_up(void) {
-    pool.capacity = affordable_workers();
+    pool.capacity = frag_affordable_threads() - 1;
     forget_workers();
 }
 

@@ -102,3 +102,22 @@ test_desktop_glsl_holds_through_port_and_a_c_compiler() {
     test_members_of_blocks_get_the_usual_values
     test_queries_give_the_levels
 }
+
+# This and the next are not among the command's tests, as a sanitizer cannot start under ulimit -v.
+test_a_small_address_space_means_fewer_threads() {
+    for effect in gradient model; do
+        softfrag render $effect --threads 1 -o one.png
+        (ulimit -v 400000 && softfrag render $effect --threads 1024 -o many.png)
+        cmp one.png many.png
+    done
+}
+
+test_an_apng_may_be_larger_than_the_address_space() {
+    softfrag render hash -p mode=pair -p cells=900 -s 320x180 --frames 400 -o a.png
+    [ "$(wc -c <a.png)" -gt 40000000 ]
+    set -- -s 4x4 --threads 1 --format rgb -o
+    softfrag render grain -p image=a.png "$@" expected
+    ulimit -v 32000
+    softfrag render grain -p image=a.png "$@" - | cmp - expected
+    cat a.png | softfrag render grain -p image=- "$@" - | cmp - expected
+}
