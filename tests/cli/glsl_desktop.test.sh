@@ -16,6 +16,15 @@ test_blocks_link_by_their_own_names() {
     refuses "a.frag:2:14: the vertex shader has no output named 'C.a'" render a.frag --vertex a.vert -o a.png
 }
 
+# GLSL wants the two declarations of a block to have the same members, and Mesa refuses this too.
+test_a_block_that_is_read_needs_its_unread_members_too() {
+    pair 'out B { float a; } one;' 'one.a = 1.' 'in B { float a; float b; } other;' other.a
+    refuses "no output named 'B.b'" render a.frag --vertex a.vert -o a.png
+    pair 'out B { float a; float b; } one;' 'one.a = .2' \
+        'in B { float a; float b; } other; in C { float d; } unread;' other.a
+    pair_gives '51 51 51 51'
+}
+
 test_locations_link_before_names() {
     pair 'layout(location = 1) out vec4 a; layout(location = 2) out B { float b; mat2 m; };' \
         'a = vec4(.2, .4, .6, .8); b = 1.; m = mat2(0, 0, .8, 0)' \
