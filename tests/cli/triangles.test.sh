@@ -147,3 +147,13 @@ test_a_file_with_no_faces_is_drawn_as_lines_or_points() {
     refuses 'no faces: draw it as lines or points' render model -p mesh=wire.obj -o a.png
     refuses 'scene.draw=points' render model -p mesh=cloud.obj -p scene.draw=lines -o a.png
 }
+
+test_materials_and_changes_of_material_have_limits() {
+    printf 'mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl b\nf 1 2 3\n' >a.obj
+    awk 'BEGIN { for (i = 0; i < 65536; i++) print "newmtl b" }' >a.mtl
+    softfrag render model -p mesh=a.obj -s 1x1 -o a.png
+    echo 'newmtl a' >>a.mtl
+    refuses "a.mtl:65537: a model's libraries may define at most 65536" render model -p mesh=a.obj -o a.png
+    awk 'BEGIN { for (i = 0; i <= 262144; i++) print "usemtl " (i % 2 ? "b" : "a") "\nf 1 2 3" }' >>a.obj
+    refuses "262145 times, and the limit is 262144" render model -p mesh=a.obj -o a.png
+}

@@ -25,8 +25,10 @@ static bool is_sound(frag_mtl_entry *entry, size_t size) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     frag_mesh mesh = {.store = calloc(1, sizeof *mesh.store)};
     frag_mtl_entries entries = {0};
-    if (!mesh.store || !frag_mtl_parse(&entries, &mesh, (const char *)data, size, "fuzz.mtl"))
-        abort();
+    if (!mesh.store) abort();
+    const frag_status status =
+        frag_mtl_parse(&entries, &mesh, (const char *)data, size, "fuzz.mtl", NULL);
+    if (status != FRAG_OK && status != FRAG_ERROR_LIMIT) abort();
     for (size_t i = 0; i < entries.count; i++)
         if (!is_sound(&entries.items[i], size)) abort();
     free(entries.items);

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_LIBRARY_BYTES = 64 << 20, MAX_FILES = 4096 };
+enum { MAX_LIBRARY_BYTES = 64 << 20, MAX_FILES = 4096, MAX_CHANGES = 1 << 18 };
 
 /* A library or a map, under one name by which it was asked for. */
 typedef struct named_file {
@@ -73,9 +73,10 @@ static frag_status read_library(loader *l, const char *path, frag_error *error) 
         frag_note(&l->mesh->store->notes, "%s", why.message);
         return FRAG_OK;
     }
-    const bool parsed = frag_mtl_parse(&l->entries, l->mesh, text.data, text.size, path);
+    const frag_status parsed =
+        frag_mtl_parse(&l->entries, l->mesh, text.data, text.size, path, error);
     free(text.data);
-    return parsed ? FRAG_OK : frag_fail_memory(error);
+    return parsed;
 }
 
 /* Where the first name ends: after a .mtl that a blank follows, or else at the end of the text. */
@@ -233,11 +234,24 @@ static void drop_unread_maps(const loader *l) {
         }
 }
 
+/* Each change of material costs a draw, and so about 2 KB, in every frame. */
+static frag_status check_changes(const loader *l, frag_error *error) {
+    const char *const *names = l->mesh->store->material_names;
+    int changes = 0;
+    for (int i = 1; i < l->mesh->group_count; i++) changes += strcmp(names[i - 1], names[i]) != 0;
+    if (changes <= MAX_CHANGES) return FRAG_OK;
+    return frag_fail(error, FRAG_ERROR_LIMIT,
+                     "%s: changes its material %d times, and the limit is %d; export it with its "
+                     "faces sorted by material",
+                     l->path, changes, MAX_CHANGES);
+}
+
 /* As a task, so that the caller's rounding mode cannot change the numbers. */
 static frag_status load(void *context, int index, int worker, frag_error *error) {
     (void)index, (void)worker;
     loader *l = context;
     const struct frag_mesh_store *store = l->mesh->store;
+    FRAG_TRY(check_changes(l, error));
     for (size_t i = 0; i < store->libraries.count; i++)
         FRAG_TRY(read_libraries(l, store->libraries.items[i], error));
     FRAG_TRY(assign_materials(l, error));

@@ -1,5 +1,6 @@
 #include "raster/mesh/mtl.h"
 
+#include "core/error.h"
 #include "raster/mesh/scanner.h"
 
 typedef struct reader {
@@ -120,14 +121,19 @@ static void note_bad_property(const reader *r, span keyword) {
               r->text.line, QUOTED(keyword), need);
 }
 
-static bool start_material(reader *r, frag_mtl_entries *entries, const char *path) {
+static frag_status start_material(reader *r, frag_mtl_entries *entries, const char *path,
+                                  frag_error *error) {
+    if (entries->count == FRAG_MAX_MATERIALS)
+        return frag_fail(error, FRAG_ERROR_LIMIT,
+                         "%s:%d: a model's libraries may define at most %d materials", path,
+                         r->text.line, FRAG_MAX_MATERIALS);
     const span name = take_name(&r->text);
     const frag_material material = {frag_mesh_keep_text(r->mesh, name.at, name.end),
                                     .diffuse = {0.8f, 0.8f, 0.8f}, .opacity = 1};
     if (!material.name || !frag_list_add(entries, (frag_mtl_entry){material, .library = path}))
-        return false;
+        return frag_fail_memory(error);
     r->entry = &entries->items[entries->count - 1];
-    return true;
+    return FRAG_OK;
 }
 
 static bool is_black(frag_vec3 color) { return color.x == 0 && color.y == 0 && color.z == 0; }
@@ -143,18 +149,18 @@ static void finish_material(frag_mtl_entry *entry) {
     if (entry->is_matte) m->specular = (frag_vec3){0};
 }
 
-bool frag_mtl_parse(frag_mtl_entries *entries, frag_mesh *mesh, const char *text, size_t size,
-                    const char *path) {
+frag_status frag_mtl_parse(frag_mtl_entries *entries, frag_mesh *mesh, const char *text,
+                           size_t size, const char *path, frag_error *error) {
     const size_t first = entries->count;
     for (reader r = {{text, text + size, 1}, mesh, NULL}; r.text.at < r.text.end;
          next_line(&r.text)) {
         const span keyword = take_keyword(&r.text);
         if (find_keyword(keyword, "newmtl") == 0) {
-            if (!start_material(&r, entries, path)) return false;
+            FRAG_TRY(start_material(&r, entries, path, error));
         } else if (r.entry && !read_property(&r, keyword)) {
             note_bad_property(&r, keyword);
         }
     }
     for (size_t i = first; i < entries->count; i++) finish_material(&entries->items[i]);
-    return !mesh->store->arena.failed;
+    return mesh->store->arena.failed ? frag_fail_memory(error) : FRAG_OK;
 }

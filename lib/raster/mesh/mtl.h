@@ -4,7 +4,7 @@
 
 #include "raster/mesh/store.h"
 
-enum { FRAG_MAP_KINDS = 4 };
+enum { FRAG_MAP_KINDS = 4, FRAG_MAX_MATERIALS = 1 << 16 };
 
 typedef struct frag_mtl_entry {
     frag_material material;            /* with no textures yet */
@@ -22,8 +22,8 @@ static inline frag_map *frag_material_map(frag_material *m, int kind) {
 }
 
 /* Appends the library's materials. The mesh keeps their names, and gets a note for each statement
- * that makes no sense. `path` must outlive the entries. False if memory ran out. */
-bool frag_mtl_parse(frag_mtl_entries *entries, frag_mesh *mesh, const char *text, size_t size,
-                    const char *path);
+ * that makes no sense. `path` must outlive the entries. */
+frag_status frag_mtl_parse(frag_mtl_entries *entries, frag_mesh *mesh, const char *text,
+                           size_t size, const char *path, frag_error *error);
 
 #endif
