@@ -214,8 +214,8 @@ const command convert_command = {
     "  --depth 8|16            bits a channel (as IN has)\n"
     "  --compression fast|best of PNG (fast)\n"
     "  --quality 1..100        of video, GIF, JPEG and WebP (80)\n"
-    "  --tone NAME             between HDR or PFM and the rest: filmic, srgb, or none to keep the\n"
-    "                          numbers (filmic if IN is brighter than white, else srgb)\n"
-    "  --exposure STOPS        brighten HDR or PFM before that (0)\n"
+    "  --tone NAME             between HDR, PFM or EXR and the rest: filmic, srgb, or none to\n"
+    "                          keep the numbers (filmic if IN is brighter than white, else srgb)\n"
+    "  --exposure STOPS        brighten HDR, PFM or EXR before that (0)\n"
     "  --threads N, --isa NAME as for render\n",
     run};

@@ -11,6 +11,18 @@ static void list_effects(void) {
         printf("%-11s%s\n", effect->name, effect->summary);
 }
 
+/* An integer is printed in full, and a float to `digits` significant digits. */
+static int print_number(const frag_param *param, const char *before, double value, int digits) {
+    if (param->type == FRAG_PARAM_FLOAT) return printf("%s%.*g", before, digits, value);
+    return printf("%s%.0f", before, value);
+}
+
+static void print_range(const frag_param *param) {
+    print_number(param, " (", param->min, 6);
+    print_number(param, " to ", param->max, 6);
+    putchar(')');
+}
+
 /* Prints what would follow "-p NAME=", and returns its length. */
 static int print_value(const frag_param *param, const double *values) {
     enum { MOST_SHOWN = 16 };
@@ -24,7 +36,7 @@ static int print_value(const frag_param *param, const double *values) {
     }
     int length = 0;
     for (int c = 0; c < param->count && c < MOST_SHOWN; c++)
-        length += printf(c ? ",%.7g" : "%.7g", values[c]);
+        length += print_number(param, c ? "," : "", values[c], 7);
     return length + (param->count > MOST_SHOWN ? printf(",...") : 0);
 }
 
@@ -41,7 +53,7 @@ static void print_param(const frag_param *param, const double *values) {
     else if (param->type == FRAG_PARAM_BOOL)
         printf(" (0 or 1)");
     else if (param->min != param->max && param->type < FRAG_PARAM_TEXTURE)
-        printf(" (%g to %g)", param->min, param->max);
+        print_range(param);
     putchar('\n');
 }
 

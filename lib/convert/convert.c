@@ -131,7 +131,8 @@ static frag_status resolve_tone(frag_convert_options *options, const frag_image 
     if (options->tone == FRAG_TONE_AUTO) options->tone = frag_tone_for(from, options->exposure);
     if (options->exposure == 0 || (from->linear && options->tone != FRAG_TONE_NONE)) return FRAG_OK;
     return frag_fail(error, FRAG_ERROR_ARGUMENT,
-                     "an exposure is for tone mapping HDR or PFM to another format; leave it out");
+                     "an exposure is for tone mapping HDR, PFM or EXR to another format; leave it "
+                     "out");
 }
 
 static frag_status convert(const target *into, const frag_image *from, frag_convert_options options,

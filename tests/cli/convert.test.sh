@@ -75,7 +75,7 @@ test_convert_says_what_is_wrong() {
     refuses 'in/px.png: size 21x21 is not a whole sky' convert in/px.png out.png --layout cross
     refuses 'in/px.png: size 21x21 is not a whole sky' convert in/px.png out.png --layout equirect
     refuses 'cannot create the folder' convert in no/where --layout faces
-    refuses 'leave it out' convert in/px.png out.png --exposure 1
+    refuses 'HDR, PFM or EXR to another format; leave it out' convert in/px.png out.png --exposure 1
     refuses 'need a folder' convert in - --layout faces
     rm in/ny.png
     refuses 'missing face ny' convert in out.png --layout cross

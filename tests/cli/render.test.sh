@@ -14,6 +14,21 @@ test_list_shows_effects_and_parameters() {
     refuses "did you mean 'gaussian'" list gausian
 }
 
+test_list_shows_integers_in_full() {
+    echo 'in vec4 aPosition; void main() { gl_Position = aPosition; }' >a.vert
+    echo 'uniform int n = 123456789; void main() { gl_FragColor = vec4(n); }' >a.frag
+    says "to 536870912)" list a.frag --vertex a.vert
+    says "n=123456789 " list a.frag
+}
+
+test_options_may_follow_operands_in_any_environment() {
+    export POSIXLY_CORRECT=1
+    softfrag render -s 2x2 gradient -o a.png
+    softfrag convert a.png -s 1x1 -- -b.png
+    says "all 1 pixel" compare -- -b.png -b.png
+    refuses "did not expect 'hash'" render gradient hash grain -o a.png
+}
+
 test_bad_input_is_named_and_leaves_no_file() {
     refuses "did you mean 'starfield'" render starfeild -o a.png
     refuses "did you mean 'radius'" render starfield -p radis=1 -o a.png
