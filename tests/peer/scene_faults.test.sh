@@ -47,7 +47,7 @@ END
 }
 
 test_twigl_survives_faults() {
-    echo 'o = texture(b, FC.xy / r) + 0.5;' >a.glsl
+    echo 'o = vec4(FC.xy / r, t, 1);' >a.glsl
     survives a.pam render a.glsl -s 2x2 --threads 1 -o a.pam
 }
 
