@@ -1,13 +1,13 @@
 #include "render/run.h"
 
-#include "core/clock.h"
 #include "core/cpu.h"
 #include "core/error.h"
 #include "core/threads.h"
 #include "core/util.h"
-#include "core/wait.h"
 #include "render/params.h"
 #include "render/tile.h"
+#include "system/clock.h"
+#include "system/handle.h"
 #include "system/memory.h"
 
 #include <stdlib.h>

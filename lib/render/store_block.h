@@ -21,14 +21,6 @@ LANE_FN void store_floats(const frag_tile *tile, int x, int y, vec4 color, unsig
     FRAG_(store_rows)(tile, x, y, true, 16, words, bits);
 }
 
-LANE_FN void store_shorts(const frag_tile *tile, int x, int y, vec4 color) {
-    const vfloat rg = FRAG_(in_rows)(as_float(FRAG_(pack_shorts)(color.x, color.y)), true);
-    const vfloat ba = FRAG_(in_rows)(as_float(FRAG_(pack_shorts)(color.z, color.w)), true);
-    vuint words[2];
-    FRAG_(zip)(as_uint(rg), as_uint(ba), words);
-    FRAG_(store_rows)(tile, x, y, true, 8, words, (1U << FRAG_LANES) - 1);
-}
-
 /* Two vectors side by side, in rows: the lower half of those, and the upper. */
 #define PAIR_WIDTH (2 * FRAG_BLOCK_WIDTH(true))
 #define PAIR_ROWS (FRAG_LANES / PAIR_WIDTH)
@@ -87,7 +79,7 @@ static __attribute__((noinline)) void store_whole_deep(const frag_tile *given, i
         if (floats)
             store_floats(&tile, left, bottom, color_at(rows + i), flags, all_lanes);
         else
-            store_shorts(&tile, left, bottom, color_at(rows + i));
+            FRAG_(store_as)(FRAG_RGBA16, &tile, left, bottom, true, color_at(rows + i), all_lanes);
     }
 }
 

@@ -1,1 +1,0 @@
-#include "system/clock.h"
