@@ -68,7 +68,7 @@ static __attribute__((noinline)) void store_whole(const frag_tile *given, int x,
 /* The same, in 16 bits or in floats. */
 static __attribute__((noinline)) void store_whole_deep(const frag_tile *given, int x, int y,
                                                        const float *rows, unsigned flags) {
-    const frag_tile tile = {.box = {x, y},
+    const frag_tile tile = {.box = {.x0 = x, .y0 = y},
                             .pixels = FRAG_(pixel_at)(given, x, y, FRAG_PIXEL_SIZE(given->format)),
                             .stride = given->stride};
     const bool floats = given->format == FRAG_RGBA32F;

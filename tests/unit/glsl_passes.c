@@ -115,3 +115,10 @@ TEST(a_minimum_is_one_instruction_where_no_pixel_could_tell) {
     CHECK(!takes_number("o.x = 1. + 1. / min(p.x * p.y, p.x / p.y);"));
     CHECK(!takes_number("o.x = 1. + min(p.x, intBitsToFloat(int(p.y)));"));
 }
+
+TEST(a_longer_loop_is_unrolled_unless_a_derivative_could_show_it) {
+    CHECK(!strstr(dump_main("for (int i = 0; i < 20; i++) p = sin(p); o.x = p.x;"), "HEADER"));
+    CHECK(strstr(dump_main("for (int i = 0; i < 20; i++) p = sin(p); o.x = dFdx(p.x);"), "HEADER"));
+    CHECK(strstr(dump_main("for (int i = 0; i < 20; i++) p = sin(p); o = texture(iChannel0, p);"),
+                 "HEADER"));
+}

@@ -56,10 +56,15 @@ static bool is_per_frame(const lowering *l, const summary *loop) {
     return true;
 }
 
+/* Unrolling changes which lanes have a value, and a derivative can show that. So a shader with one
+ * is never given more, and its pixels stay as they are. */
+static int most_unrolled(const lowering *l) {
+    return l->module->cost < SMALL_SHADER && !l->reads_quads ? GENEROUS_WEIGHT : UNROLLED_WEIGHT;
+}
+
 static bool should_unroll(const lowering *l, const summary *loop, int iterations) {
     int64_t weight = (int64_t)iterations * l->copies * loop->weight;
-    const int most = l->module->cost < SMALL_SHADER ? GENEROUS_WEIGHT : UNROLLED_WEIGHT;
-    return iterations && (iterations == 1 || weight <= most ||
+    return iterations && (iterations == 1 || weight <= most_unrolled(l) ||
                           (weight <= PER_FRAME_WEIGHT && is_per_frame(l, loop)));
 }
 

@@ -84,6 +84,7 @@ typedef struct lowering {
     ir_module *module;
     ir_shader *shader;
     bool precise, nonuniform;
+    bool reads_quads;          /* the program has a derivative, or a lookup that takes one */
     bool paired, vertex;       /* the shader has a vertex stage; that stage is being lowered */
     binding *bindings;         /* by variable; NULL while evaluating a constant expression */
     function_facts *functions; /* by function */

@@ -100,6 +100,12 @@ static int builtin_weight(const glsl_expression *call) {
     return call->builtin == GLSL_FN_smoothstep ? 6 * call->type->size : 2 * size;
 }
 
+static bool reads_quads(glsl_builtin builtin) {
+    return glsl_is_derivative(builtin) || builtin == GLSL_FN_texture ||
+           builtin == GLSL_FN_textureProj || builtin == GLSL_FN_textureOffset ||
+           builtin == GLSL_FN_textureProjOffset;
+}
+
 static void summarize_expression(summarizer *s, const glsl_expression *e) {
     if (!e) return;
     frag_lower_spend(s->l, 1);
@@ -114,6 +120,7 @@ static void summarize_expression(summarizer *s, const glsl_expression *e) {
     if (e->kind == GLSL_BUILTIN) {
         if (e->builtin == GLSL_FN_pow) summarize_exponent(s, e->operands[1]);
         s->found.unfused |= e->builtin == GLSL_FN_fract;
+        s->l->reads_quads |= reads_quads(e->builtin);
         weigh(s, builtin_weight(e));
     } else if (e->kind == GLSL_BINARY || e->kind == GLSL_UPDATE || e->kind == GLSL_POSTFIX) {
         weigh(s, e->type->size * (e->op == GLSL_PRODUCT ? e->operands[1]->type->rows : 1));
