@@ -25,6 +25,7 @@ typedef struct separator {
     ir_nodes separable[IR_AXES]; /* each after its operands */
 } separator;
 
+/* With no vertex shader, the only rows that are read are the coordinates. */
 static int axes_of_input(const ir_node *input) {
     if (input->value.u == IR_ROW) return input->place == FRAG_ROW_X ? X_AXIS : Y_AXIS;
     return input->value.u == IR_SAMPLE_X ? X_AXIS : Y_AXIS;
@@ -138,15 +139,16 @@ static ir_node *copy_of(const separator *s, ir_node *node) {
 static void copy_nodes(const separator *s, const ir_nodes *nodes, ir_block *block) {
     for (int n = 0; n < nodes->count; n++) {
         const ir_node *node = nodes->items[n];
-        ir_node *operands[3], model = {node->op,
-                                       node->type,
-                                       node->rate,
-                                       .count = node->count,
-                                       .value = node->value,
-                                       operands,
-                                       .place = node->place,
-                                       .name = node->name,
-                                       .called = node->called};
+        ir_node *operands[3];
+        const ir_node model = {.op = node->op,
+                               .type = node->type,
+                               .rate = node->rate,
+                               .count = node->count,
+                               .value = node->value,
+                               .operands = operands,
+                               .place = node->place,
+                               .name = node->name,
+                               .called = node->called};
         for (int i = 0; i < node->count; i++) operands[i] = copy_of(s, node->operands[i]);
         s->facts[node->id].copy = node->op == IR_INPUT ? frag_ir_pin(s->module, block, &model)
                                                        : frag_ir_share(s->module, &model);

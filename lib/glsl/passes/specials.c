@@ -21,6 +21,7 @@ static bool is_sizeable(const ir_node *x) {
 static bool is_at_least_zero(const ir_node *x) {
     return ir_is_constant(x) && x->value.u <= 0x7f800000;
 }
+
 static bool has_minus_zero(const ir_node *x) { return x->specials & IR_MAY_BE_MINUS_ZERO; }
 
 /* A sum is -0 only if both terms are, or if it is fused and underflows. */
