@@ -122,3 +122,12 @@ TEST(a_longer_loop_is_unrolled_unless_a_derivative_could_show_it) {
     CHECK(strstr(dump_main("for (int i = 0; i < 20; i++) p = sin(p); o = texture(iChannel0, p);"),
                  "HEADER"));
 }
+
+TEST(longer_unrolling_is_undone_where_it_would_cost_vectors) {
+    const char *loop = "for (int i = 0; i < 50; i++) p = abs(p) * p.yx;";
+    char body[256];
+    snprintf(body, sizeof body, "%s o.xy = p;", loop);
+    CHECK(!strstr(dump_main(body), "HEADER"));
+    snprintf(body, sizeof body, "%s %s %s %s o.xy = p;", loop, loop, loop, loop);
+    CHECK(count(dump_main(body), "HEADER") == 4);
+}

@@ -33,9 +33,10 @@ static inline const glsl_type *ir_innermost(const glsl_type *type) {
 }
 
 typedef struct ir_options {
-    bool precise; /* take the hashes' sine, and fuse nothing */
-    bool alpha;   /* keep the alpha that mainImage gives */
-    bool opaque;  /* keep none */
+    bool precise;  /* take the hashes' sine, and fuse nothing */
+    bool alpha;    /* keep the alpha that mainImage gives */
+    bool opaque;   /* keep none */
+    bool generous; /* unroll longer loops */
 } ir_options;
 
 /* The most results of the function for x, and of that for y. See passes/separate.c. */
@@ -53,6 +54,7 @@ typedef struct ir_shader {
     int varying_count, flat_count; /* in floats */
     int attribute_slots;           /* a matrix takes one for each column */
     unsigned outputs;              /* a bit for each colour after the first, by its location */
+    bool unrolled_generously;
     bool opaque, discards, sets_depth, sets_point_size;
 } ir_shader;
 

@@ -58,14 +58,16 @@ static bool is_per_frame(const lowering *l, const summary *loop) {
 
 /* Unrolling changes which lanes have a value, and a derivative can show that. So a shader with one
  * is never given more, and its pixels stay as they are. */
-static int most_unrolled(const lowering *l) {
-    return l->module->cost < SMALL_SHADER && !l->reads_quads ? GENEROUS_WEIGHT : UNROLLED_WEIGHT;
+static bool can_be_generous(const lowering *l) {
+    return l->shader->options.generous && l->module->cost < SMALL_SHADER && !l->reads_quads;
 }
 
 static bool should_unroll(const lowering *l, const summary *loop, int iterations) {
-    int64_t weight = (int64_t)iterations * l->copies * loop->weight;
-    return iterations && (iterations == 1 || weight <= most_unrolled(l) ||
-                          (weight <= PER_FRAME_WEIGHT && is_per_frame(l, loop)));
+    const int64_t weight = (int64_t)iterations * l->copies * loop->weight;
+    if (iterations < 2 || weight <= UNROLLED_WEIGHT) return iterations;
+    if (weight <= PER_FRAME_WEIGHT && is_per_frame(l, loop)) return true;
+    if (weight > GENEROUS_WEIGHT || !can_be_generous(l)) return false;
+    return l->shader->unrolled_generously = true;
 }
 
 static bool continues(const glsl_statement *list) {

@@ -84,12 +84,22 @@ glsl_request frag_glsl_request(glsl_context *context, const frag_glsl *glsl) {
     return request;
 }
 
+static ir_shader *lower(glsl_context *context, const glsl_request *request, bool generous) {
+    const frag_glsl *glsl = request->glsl;
+    ir_shader *shader = GLSL_NEW(context, ir_shader, 1);
+    *shader = (ir_shader){.module = {context, .probes = request->probes},
+                          .options = {glsl->precise, glsl->alpha, glsl->opaque, generous}};
+    frag_lower_shader(shader, request->programs[GLSL_FRAGMENT_STAGE],
+                      request->programs[GLSL_VERTEX_STAGE]);
+    return shader;
+}
+
+/* Longer unrolling is undone if it leaves a shader too large for four vectors, which gain more. It
+ * is not tried with probes, as lowering again would list each of those twice. */
 const lir_program *frag_glsl_translate(glsl_context *context, const glsl_request *request,
                                        const ir_target *target) {
-    ir_shader shader = {
-        .module = {context, .probes = request->probes},
-        .options = {request->glsl->precise, request->glsl->alpha, request->glsl->opaque}};
-    frag_lower_shader(&shader, request->programs[GLSL_FRAGMENT_STAGE],
-                      request->programs[GLSL_VERTEX_STAGE]);
-    return frag_ir_run_passes(&shader, target);
+    ir_shader *shader = lower(context, request, !request->probes);
+    const lir_program *program = frag_ir_run_passes(shader, target);
+    if (program->vectors >= 4 || !shader->unrolled_generously) return program;
+    return frag_ir_run_passes(lower(context, request, false), target);
 }
