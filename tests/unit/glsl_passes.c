@@ -104,6 +104,17 @@ TEST(what_depends_on_one_axis_is_done_apart) {
     CHECK(x && y && strstr(text, "TAN") > x && strstr(text, "TAN") < y && strstr(text, "ASIN") > y);
 }
 
+static int lanes_tested(const char *body) {
+    return count(dump_for(&frag_machine_avx2.passes, body), "FIRST_LANE");
+}
+
+TEST(costly_work_on_a_cell_is_tested_for_uniformity) {
+    CHECK(lanes_tested("float c = floor(p.x * p.y); o.x = sin(c) * sin(c + 1.) * cos(c + 2.);") ==
+          1);
+    CHECK(lanes_tested("float c = p.x * p.y; o.x = sin(c) * sin(c + 1.) * cos(c + 2.);") == 0);
+    CHECK(lanes_tested("o.x = floor(p.x * p.y) * 2.;") == 0);
+}
+
 static bool takes_number(const char *body) {
     return strstr(dump_for(&frag_machine_avx512.passes, body), "MIN_NUMBER");
 }

@@ -1,4 +1,5 @@
-/* Random shaders aimed at the passes that take shortcuts: `specials` and `separate`. */
+/* Random shaders aimed at the passes that take shortcuts: `specials`, `separate` and `scalarize`.
+ */
 #include "check.h"
 #include "glsl_run.h"
 
@@ -112,5 +113,28 @@ TEST(work_along_an_axis_gives_what_each_pixel_would) {
         CHECK_THAT(memcmp(found.pixels, expected.pixels, size) == 0, "%s", apart);
         frag_image_free(&found);
         frag_image_free(&expected);
+    }
+}
+
+/* The cells' edges cross some blocks of pixels and miss others. */
+TEST(work_on_cells_gives_what_each_pixel_would) {
+    static run_pixels pixels;
+    for (int trial = 0; trial < 60; trial++) {
+        static char source[SOURCE_SIZE];
+        source[0] = 0;
+        add_source(source,
+                   "void mainImage(out vec4 o, vec2 p) {"
+                   "    for (int i = 0; i <= int(p.y) / %d; i++) {"
+                   "        vec2 q = (p + p.yx * .1) / float(%d + i);"
+                   "        float v0 = floor(q.x), v1 = floor(q.y), v2 = v0 + 57. * v1;",
+                   random_int(20, 70), random_int(3, 40));
+        for (int i = 3; i < 2 * VALUES; i++) {
+            add_source(source, "float v%d = ", i);
+            add_value(source, i);
+            add_source(source, random_int(0, 9) ? " + sin(v2 + %d.);" : " + floor(q.x + .%d);", i);
+        }
+        add_source(source, "o += vec4(v%d, v%d * q.x, v%d > 0., v%d); } }", 2 * VALUES - 1,
+                   random_int(3, VALUES), random_int(3, VALUES), random_int(3, VALUES));
+        run_glsl_every_way(source, pixels);
     }
 }

@@ -80,9 +80,17 @@ static int choose_memory_operand(const allocator *a, const mir_instruction *in, 
     return best;
 }
 
+/* A value that is soon read again is loaded once, as loads are scarcer than arithmetic. */
+static bool is_worth_loading(const allocator *a, int operand) {
+    enum { SOON = 12 }; /* instructions */
+    return a->next[a->position][operand] - a->position <= SOON;
+}
+
 static void fetch_operands(allocator *a, const mir_instruction *in, mir_form form,
                            mir_operation *out) {
-    const int *x = in->operands, stays = choose_memory_operand(a, in, form);
+    const int *x = in->operands;
+    int stays = choose_memory_operand(a, in, form);
+    if (stays >= 0 && is_worth_loading(a, stays)) stays = -1;
     uint64_t locked = 0;
     for (int i = 0; i < 3 && x[i]; i++)
         if (register_of(a, x[i]) >= 0) locked |= bit(register_of(a, x[i]));

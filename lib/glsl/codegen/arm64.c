@@ -142,6 +142,7 @@ static void special(assembler *a, const mir_operation *o) {
     const int index = arm64_index((int)o->detail);
     switch (o->op) {
     case IR_MOVE: move(a, o->result, o->operands[0]); break;
+    case IR_FIRST_LANE: arm64_put(a, 0x4e040400, r, x, 0); break; /* dup */
     case IR_SELECT: select(a, r, x, y, o->operands[2].reg); break;
     case IR_LESSER: /* fmin would give NaN, and treat the zeros differently */
     case IR_GREATER:
@@ -189,11 +190,12 @@ static void encode(assembler *a, const mir_operation *o) {
     }
 }
 
-const machine_target frag_machine_neon = {.passes = {has, .inline_budget = 4000, .separates = true},
-                                          .lanes = 4,
-                                          .registers = 0x7fffffff,
-                                          .spare = {31},
-                                          .run_cost = 12,
-                                          .form = form_of,
-                                          .encode = encode,
-                                          .patch = frag_arm64_patch};
+const machine_target frag_machine_neon = {
+    .passes = {has, .inline_budget = 4000, .separates = true, .scalarizes = true},
+    .lanes = 4,
+    .registers = 0x7fffffff,
+    .spare = {31},
+    .run_cost = 12,
+    .form = form_of,
+    .encode = encode,
+    .patch = frag_arm64_patch};

@@ -23,7 +23,13 @@
  *                arithmetic, moves and GATHER leave the indices as they were
  *     GATHER     r = each lane's word at b + 4 a
  *     SCATTER    each lane's word at c + 4 a = b
- *     SHL_BY...  shifts by `value` */
+ *     SHL_BY...  shifts by `value`
+ *
+ * These are for AVX-512's mask registers:
+ *
+ *     BLEND       as SELECT, by the mask a
+ *     WIDEN_MASK  r = the mask a, as a vector
+ *     OR_MASKS    r = a or b */
 #ifndef FRAG_GLSL_MACHINE_H
 #define FRAG_GLSL_MACHINE_H
 

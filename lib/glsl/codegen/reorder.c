@@ -194,7 +194,7 @@ static void reorder_stretch(scheduler *s, mir_instruction *code, int count) {
 
 static bool can_move(ir_op op) {
     return op < IR_PARAMETER || op == IR_MOVE || op == IR_DECLARE || op == IR_SET_INDEX ||
-           op == IR_GATHER || op >= IR_SHL_BY;
+           op == IR_FIRST_LANE || op == IR_GATHER || op >= IR_SHL_BY;
 }
 
 void frag_mir_reorder(mir_program *p) {

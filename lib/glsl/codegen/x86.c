@@ -1,5 +1,5 @@
 /* Vector operations in AVX2 and AVX-512. Most have one opcode for both, behind a VEX or an EVEX
- * prefix. AVX2 keeps masks in vectors, and AVX-512 in registers of their own. */
+ * prefix. */
 #include "glsl/codegen/x86.h"
 
 typedef enum shape {
@@ -10,6 +10,8 @@ typedef enum shape {
     REVERSED, /* the instruction takes b and then a */
     FUSED,    /* the opcode is that of the form 132 */
     SHIFT,    /* `suffix` is the rest of the opcode */
+    MASKED,   /* a is the mask that the instruction is under */
+    ON_MASKS,
 } shape;
 
 typedef struct instruction {
@@ -17,7 +19,6 @@ typedef struct instruction {
     unsigned opcode;
     int suffix; /* a byte that follows, plus one; or 0 */
     bool only_avx512;
-    unsigned on_masks; /* AVX-512's opcode for a truth */
 } instruction;
 
 #define PS(byte) (X86_0F | (byte))
@@ -67,10 +68,11 @@ static const instruction instructions[IR_OP_COUNT] = {
     [IR_FROM_INT]  = ROW(UNARY,     PS(0x5b)),                        /* vcvtdq2ps */
     [IR_TO_INDEX]  = ROW(UNARY,     X86_F3 | PS(0x5b)),               /* vcvttps2dq */
     [IR_SWIZZLE]   = ROW(UNARY,     MAP3A(0x04)),                     /* vpermilps */
-    [IR_AND]       = ROW(COMMUTING, PS(0x54), .on_masks = PS(0x41)),  /* kandw */
-    [IR_AND_NOT]   = ROW(REVERSED,  PS(0x55), .on_masks = PS(0x42)),  /* vandnps, kandnw */
-    [IR_OR]        = ROW(COMMUTING, PS(0x56), .on_masks = PS(0x45)),  /* korw */
-    [IR_XOR]       = ROW(COMMUTING, PS(0x57), .on_masks = PS(0x47)),  /* kxorw */
+    [IR_FIRST_LANE] = ROW(UNARY,    MAP38(0x18)),                     /* vbroadcastss */
+    [IR_AND]       = ROW(COMMUTING, PS(0x54)),
+    [IR_AND_NOT]   = ROW(REVERSED,  PS(0x55)),                        /* vandnps */
+    [IR_OR]        = ROW(COMMUTING, PS(0x56)),
+    [IR_XOR]       = ROW(COMMUTING, PS(0x57)),
     [IR_ULT]       = ROW(BINARY,    MAP3A(0x1e), THEN(1), true),      /* vpcmpud */
     [IR_FROM_UINT] = ROW(UNARY,     X86_F2 | PS(0x7a), 0, true),      /* vcvtudq2ps */
     [IR_MIN_NUMBER] = ROW(COMMUTING, MAP3A(0x50), THEN(4), true),     /* vrangeps */
@@ -78,6 +80,9 @@ static const instruction instructions[IR_OP_COUNT] = {
     [IR_SCALE]     = ROW(BINARY,    MAP38(0x2c), 0, true),            /* vscalefps */
     [IR_EXPONENT]  = ROW(UNARY,     MAP38(0x42), 0, true),            /* vgetexpps */
     [IR_MANTISSA]  = ROW(UNARY,     MAP3A(0x26), THEN(12), true),     /* vgetmantps */
+    [IR_BLEND]     = ROW(MASKED,    MAP38(0x65), 0, true),            /* vblendmps */
+    [IR_WIDEN_MASK] = ROW(UNARY,    X86_F3 | X86_0F38 | 0x38, 0, true), /* vpmovm2d */
+    [IR_OR_MASKS]  = ROW(ON_MASKS,  PS(0x45), 0, true),               /* korw */
 };
 /* clang-format on */
 
@@ -91,12 +96,14 @@ static mir_form form_of(const machine_target *target, ir_op op) {
                                         [COMMUTING] = {.in_memory = A | B},
                                         [REVERSED] = {.in_memory = A},
                                         [FUSED] = {.in_memory = A | B | C, .tied = A | B | C},
-                                        [SHIFT] = {0}};
-    if (instructions[op].on_masks && machine_has_masks(target)) return (mir_form){0};
+                                        [MASKED] = {.in_memory = B},
+                                        [ON_MASKS] = {0}};
     switch (op) {
     case IR_LT:
     case IR_LE: return (mir_form){.in_memory = A | B};
-    case IR_SELECT: return (mir_form){.in_memory = B};
+    case IR_FIRST_LANE:
+    case IR_WIDEN_MASK: return (mir_form){0};
+    case IR_SELECT: return by_shape[machine_has_masks(target) ? FUSED : MASKED];
     case IR_GATHER: return (mir_form){.in_memory = B, .apart = A};
     case IR_SCATTER: return (mir_form){.in_memory = C};
     case IR_SET_INDEX:
@@ -130,17 +137,23 @@ static void move(assembler *a, mir_location to, mir_location from) {
     frag_x86_vector(a, v);
 }
 
+/* Which of three operands the result overwrites. If it has none's register, one is moved there. */
+static int tie(assembler *a, const mir_operation *o) {
+    const mir_location *x = o->operands;
+    const int result = o->result.reg;
+    if (x[2].reg == result) return 2;
+    if (x[0].reg == result || x[1].reg == result) return x[0].reg != result;
+    const int tied = mir_is_memory(x[0]) ? 0 : mir_is_memory(x[1]) ? 1 : 2;
+    move(a, o->result, x[tied]);
+    return tied;
+}
+
 /* The result overwrites one operand, and only the last of the other two can be in memory. The
  * forms 132, 213 and 231 say in which order it, the second and the last are used. */
 static void fused(assembler *a, unsigned opcode, const mir_operation *o) {
     enum { FORM_213 = 0x10, FORM_231 = 0x20 };
-    mir_location x[3] = {o->operands[0], o->operands[1], o->operands[2]};
-    const int result = o->result.reg;
-    int tied = x[2].reg == result ? 2 : x[0].reg == result ? 0 : x[1].reg == result ? 1 : -1;
-    if (tied < 0) {
-        tied = mir_is_memory(x[0]) ? 0 : mir_is_memory(x[1]) ? 1 : 2;
-        move(a, o->result, x[tied]);
-    }
+    const mir_location *x = o->operands;
+    const int result = o->result.reg, tied = tie(a, o);
     if (tied == 2) {
         const int last = mir_is_memory(x[0]) ? 0 : 1;
         vector(a, opcode + FORM_231, result, x[!last].reg, x[last]);
@@ -157,8 +170,8 @@ static void listed(assembler *a, const instruction *how, const mir_operation *o)
         how->shape == REVERSED || (how->shape != UNARY && mir_is_memory(o->operands[0]));
     const mir_location first = o->operands[swapped], last = o->operands[!swapped];
     const int result = o->result.reg;
-    if (how->on_masks && result >= MIR_FIRST_MASK)
-        frag_x86_vector(a, (x86_vector){how->on_masks, YMM, result, first.reg, .rm = last});
+    if (how->shape == ON_MASKS)
+        frag_x86_vector(a, (x86_vector){how->opcode, YMM, result, first.reg, .rm = last});
     else if (how->shape == UNARY)
         vector(a, how->opcode, result, 0, first);
     else
@@ -169,13 +182,26 @@ static void listed(assembler *a, const instruction *how, const mir_operation *o)
     if (o->op == IR_SWIZZLE) put_byte(a, o->value);
 }
 
+/* Any function of three bits, given as its value on these three bytes. */
+enum { VPTERNLOGD = MAP3A(0x25), TERNARY_FIRST = 0xf0, TERNARY_SECOND = 0xcc, TERNARY_LAST = 0xaa };
+
 static void select(assembler *a, const mir_operation *o) {
     const mir_location *x = o->operands;
-    if (x[0].reg >= MIR_FIRST_MASK) /* vblendmps */
-        frag_x86_vector(
-            a, (x86_vector){MAP38(0x65), ZMM, o->result.reg, x[2].reg, x[1], .mask = x[0].reg});
-    else /* vblendvps */
+    if (length_of(a) == YMM) { /* vblendvps */
         shuffle(a, MAP3A(0x4a), o->result.reg, x[2].reg, x[1], (unsigned)x[0].reg << 4);
+        return;
+    }
+    const int tied = tie(a, o), next = (tied + 1) % 3;
+    const int last = mir_is_memory(x[next]) ? next : (tied + 2) % 3, second = 3 - tied - last;
+    unsigned bits[3];
+    bits[tied] = TERNARY_FIRST, bits[second] = TERNARY_SECOND, bits[last] = TERNARY_LAST;
+    shuffle(a, VPTERNLOGD, o->result.reg, x[second].reg, x[last],
+            (bits[0] & bits[1]) | (~bits[0] & bits[2]));
+}
+
+static void blend(assembler *a, unsigned opcode, const mir_operation *o) {
+    const mir_location *x = o->operands;
+    frag_x86_vector(a, (x86_vector){opcode, ZMM, o->result.reg, x[2].reg, x[1], .mask = x[0].reg});
 }
 
 static void set_spare_to_ones(assembler *a) {
@@ -183,8 +209,9 @@ static void set_spare_to_ones(assembler *a) {
 }
 
 static void invert(assembler *a, const mir_operation *o) {
-    if (o->result.reg >= MIR_FIRST_MASK) { /* knotw */
-        frag_x86_vector(a, (x86_vector){PS(0x44), XMM, o->result.reg, .rm = o->operands[0]});
+    if (length_of(a) == ZMM) {
+        shuffle(a, VPTERNLOGD, o->result.reg, o->operands[0].reg, o->operands[0],
+                TERNARY_LAST ^ 255);
         return;
     }
     set_spare_to_ones(a);
@@ -271,6 +298,7 @@ static void encode(assembler *a, const mir_operation *o) {
     switch (how->shape) {
     case SPECIAL: break;
     case FUSED: fused(a, how->opcode, o); return;
+    case MASKED: blend(a, how->opcode, o); return;
     case SHIFT: shuffle(a, how->opcode, how->suffix, o->result.reg, first, o->value); return;
     default: listed(a, how, o); return;
     }
@@ -286,24 +314,26 @@ static void encode(assembler *a, const mir_operation *o) {
     }
 }
 
-const machine_target frag_machine_avx2 = {
-    .passes = {avx2_has, .inline_budget = 4000, .separates = true, .widens = true},
-    .lanes = 8,
-    .registers = 0x7fff,
-    .spare = {15},
-    .run_cost = 18,
-    .form = form_of,
-    .encode = encode,
-    .patch = frag_x86_patch};
+const machine_target frag_machine_avx2 = {.passes = {avx2_has, .inline_budget = 4000,
+                                                     .separates = true, .widens = true,
+                                                     .scalarizes = true},
+                                          .lanes = 8,
+                                          .registers = 0x7fff,
+                                          .spare = {15},
+                                          .run_cost = 18,
+                                          .form = form_of,
+                                          .encode = encode,
+                                          .patch = frag_x86_patch};
 
-const machine_target frag_machine_avx512 = {
-    .passes = {avx512_has, .inline_budget = 4000, .separates = true, .widens = true},
-    .lanes = 16,
-    .registers = 0xfe7fffffff,
-    .spare = {31, MIR_FIRST_MASK},
-    .broadcasts = true,
-    .run_cost = 36,
-    .early_values = 24,
-    .form = form_of,
-    .encode = encode,
-    .patch = frag_x86_patch};
+const machine_target frag_machine_avx512 = {.passes = {avx512_has, .inline_budget = 4000,
+                                                       .separates = true, .widens = true,
+                                                       .scalarizes = true},
+                                            .lanes = 16,
+                                            .registers = 0xfe7fffffff,
+                                            .spare = {31, MIR_FIRST_MASK},
+                                            .broadcasts = true,
+                                            .run_cost = 36,
+                                            .early_values = 24,
+                                            .form = form_of,
+                                            .encode = encode,
+                                            .patch = frag_x86_patch};

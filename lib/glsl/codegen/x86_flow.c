@@ -102,12 +102,20 @@ static void serve(assembler *a, const mir_operation *o) {
 }
 
 static void branch(assembler *a, const mir_operation *o) {
+    enum {
+        KORTESTW = X86_0F | 0x98,
+        VPTEST = X86_66 | X86_0F38 | 0x17,
+        VPTESTMD = X86_66 | X86_0F38 | 0x27
+    };
     const mir_location lanes = o->operands[0];
-    if (lanes.reg >= MIR_FIRST_MASK)
-        frag_x86_vector(a, (x86_vector){X86_0F | 0x98, XMM, lanes.reg, .rm = lanes}); /* kortestw */
-    else
-        frag_x86_vector(
-            a, (x86_vector){X86_66 | X86_0F38 | 0x0e, YMM, lanes.reg, .rm = lanes}); /* vtestps */
+    if (machine_has_masks(a->target)) {
+        const int mask = lanes.reg >= MIR_FIRST_MASK ? lanes.reg : a->target->spare[1];
+        if (mask != lanes.reg)
+            frag_x86_vector(a, (x86_vector){VPTESTMD, ZMM, mask, lanes.reg, .rm = lanes});
+        frag_x86_vector(a, (x86_vector){KORTESTW, XMM, mask, .rm = mir_in_register(mask)});
+    } else {
+        frag_x86_vector(a, (x86_vector){VPTEST, YMM, lanes.reg, .rm = lanes});
+    }
     jump_if(a, o->op == IR_GOTO_IF ? IF_NOT_ZERO : IF_ZERO, o->label);
 }
 

@@ -11,7 +11,7 @@ static bool is_barrier(const lir_program *program, const lir_instruction *in) {
                in->op == IR_GOTO_IF || in->op == IR_GOTO_UNLESS;
     const lir_register *result = &program->registers.items[in->result];
     return !in->result || result->variable || result->shared || in->op == IR_LOAD ||
-           in->op == IR_PART;
+           in->op == IR_PART || in->op == IR_FIRST_LANE;
 }
 
 /* Longer rows of cells put one vector's arguments over the next one's results from the call before,

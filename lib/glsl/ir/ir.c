@@ -5,6 +5,23 @@ int frag_ir_cost(const ir_node *node) {
     return node->op == IR_TABLE ? node->count : frag_ir_operations[node->op].cost;
 }
 
+bool frag_ir_is_pointwise(const ir_node *node) {
+    switch (node->op) {
+    case IR_COPY:
+    case IR_FROM_BITS:
+    case IR_TO_BITS:
+    case IR_TO_INDEX:
+    case IR_MIN_NUMBER:
+    case IR_MAX_NUMBER:
+    case IR_SCALE:
+    case IR_EXPONENT:
+    case IR_MANTISSA: return true;
+    case IR_LOOKUP: return node->operands[0]->rate <= IR_FRAME;
+    default:
+        return ir_family_of(node->op) != IR_STRUCTURAL && ir_family_of(node->op) != IR_DERIVATIVE;
+    }
+}
+
 static ir_node *add_node(ir_module *module, const ir_node *model) {
     if (module->nodes.count == IR_MAX_NODES)
         GLSL_LIMIT(module->context, (glsl_place){0},
@@ -166,8 +183,8 @@ bool frag_ir_starts(const ir_block *jump, int phi) {
 ir_node *frag_ir_blend(const ir_block *jump, int phi) {
     const ir_block *label = jump->target;
     bool writes = jump->arguments.items[phi] != label->phis.items[phi];
-    return jump->mask && label->divergent && writes && !frag_ir_starts(jump, phi) ? jump->mask
-                                                                                  : NULL;
+    return jump->blend && label->divergent && writes && !frag_ir_starts(jump, phi) ? jump->blend
+                                                                                   : NULL;
 }
 
 ir_node *frag_ir_source(const ir_node *node, int number) {

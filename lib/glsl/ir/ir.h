@@ -44,6 +44,12 @@ typedef struct ir_memory {
     int id, start, size;
 } ir_memory;
 
+/* Work in one block that is uniform whenever its varying inputs are. See passes/scalarize.c. */
+typedef struct ir_region {
+    ir_nodes nodes; /* each after its operands */
+    ir_nodes inputs, outputs;
+} ir_region;
+
 struct ir_node {
     ir_op op;
     ir_type type;
@@ -69,9 +75,12 @@ struct ir_node {
     /* What the passes that are named find. */
     bool live;
     unsigned specials;
-    bool called;     /* plan: stays a call to the library's function */
-    bool kept;       /* schedule: per-frame work that the pixels read */
-    ir_block *block; /* schedule: where it is worked out; NULL for once a frame */
+    bool called;       /* plan: stays a call to the library's function */
+    bool kept;         /* schedule: per-frame work that the pixels read */
+    ir_block *block;   /* schedule: where it is worked out; NULL for once a frame */
+    int uses;          /* schedule: by live nodes and by the control flow */
+    bool stepwise;     /* scalarize: it varies only through floor() and its kin */
+    ir_region *region; /* scalarize: the one that it is in, or NULL */
 };
 
 /* What follows a block's nodes. */
@@ -108,6 +117,7 @@ struct ir_block {
      * if the body is too cheap to skip. */
     ir_node *mask;  /* of the lanes that run this block; NULL for all */
     ir_node *lanes; /* a phi: those that have reached a narrowed scope's end or loop's start */
+    ir_node *blend; /* a jump's: the lanes that it writes, which may be more than take it */
     ir_node *rest;  /* the mask of `next`, if that is worth skipping when it is empty */
 
     bool inverted; /* from `combine`: an `if` whose body runs where the condition fails */
@@ -174,6 +184,9 @@ void frag_ir_add_function(ir_module *module, ir_function *function);
 
 /* About how many instructions a node takes. */
 int frag_ir_cost(const ir_node *node);
+
+/* Whether each lane's result follows from that lane's operands, with no other input. */
+bool frag_ir_is_pointwise(const ir_node *node);
 
 static inline bool ir_is_pinned(const ir_node *node) { return node->op >= IR_PARAMETER; }
 static inline bool ir_is_constant(const ir_node *node) { return node->op == IR_CONSTANT; }

@@ -9,6 +9,7 @@
  * Beside the arithmetic of operations.h, with r the result and a, b and c the operands:
  *
  *     MOVE         r = a
+ *     FIRST_LANE   r, which is uniform, = a's first lane; only ever machine code
  *     DECLARE      r starts to exist, with no value yet
  *     KEEP         follows a loop's last GOTO: the loop reads a again, and writes it if `value`
  *     SETTING      r = the frag_setting `value`, at the offset `place`
@@ -25,7 +26,8 @@
  *     APPLY        cell 0 = the operation `value` on the cells
  *     PART         r = cell `place`, with rows as for ARGUMENT
  *     LABEL        is label `place`; so is HEADER, which starts a loop
- *     GOTO         label `place`; GOTO_IF if any lane of a is true, and GOTO_UNLESS if none is
+ *     GOTO         label `place`; GOTO_IF if any lane of a is true, and GOTO_UNLESS if none is.
+ *                  For machine code a may be a word, which is true unless it is 0
  *     CALL         function `place`, whose parameters and results are `shared` registers
  *     RETURN       ends each function
  *     START_COUNT  gives loop `place` its limit, and COUNT fails the run when that is used up

@@ -69,6 +69,10 @@ void frag_linear_coalesce(linearizer *l);
 /* The register of a node that has been worked out, or of a constant. */
 int frag_linear_value(linearizer *l, const ir_node *node);
 int frag_linear_constant(linearizer *l, ir_type type, uint32_t bits);
+void frag_linear_node(linearizer *l, const ir_node *node); /* whose operands have registers */
 void frag_linear_nodes(linearizer *l, const ir_nodes *nodes);
+
+/* linearize_region.c */
+void frag_linear_region(linearizer *l, const ir_region *region);
 
 #endif

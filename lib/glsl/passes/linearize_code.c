@@ -24,7 +24,7 @@ void frag_linear_emit(linearizer *l, lir_instruction in) {
     lir_register *result = register_at(l, in.result);
     if (result->first < 0 && lir_is_local(result)) result->first = l->function->code.count;
     l->facts.items[in.result].written_at = l->function->code.count;
-    in.wide |= varies(l, in.result);
+    in.wide = in.op != IR_FIRST_LANE && (in.wide || varies(l, in.result));
     GLSL_PUSH(l->context, l->function->code, in);
 }
 

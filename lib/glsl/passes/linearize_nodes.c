@@ -108,7 +108,7 @@ static void call(linearizer *l, const ir_node *node) {
     EMIT(CALL, .place = l->callees[node->function->id].number);
 }
 
-static void emit_node(linearizer *l, const ir_node *node) {
+void frag_linear_node(linearizer *l, const ir_node *node) {
     switch (node->op) {
     case IR_COPY:
     case IR_FROM_BITS:
@@ -151,15 +151,28 @@ static void emit_node(linearizer *l, const ir_node *node) {
     }
 }
 
+static void emit_with_operands(linearizer *l, const ir_node *node);
+
 /* Nodes come in the order that they were made, but a pass may have given one younger operands. */
-static void emit_with_operands(linearizer *l, const ir_node *node) {
-    if (l->registers[node->id]) return;
+static void emit_operands(linearizer *l, const ir_node *node) {
     for (int i = 0; i < node->count; i++) {
         const ir_node *from = node->operands[i];
-        if (from->live && from->block == node->block && !ir_is_constant(from))
+        const bool same_region = node->region && from->region == node->region;
+        if (from->live && from->block == node->block && !ir_is_constant(from) && !same_region)
             emit_with_operands(l, from);
     }
-    emit_node(l, node);
+}
+
+static void emit_with_operands(linearizer *l, const ir_node *node) {
+    if (l->registers[node->id]) return;
+    const ir_region *region = node->region;
+    if (region) {
+        for (int n = 0; n < region->nodes.count; n++) emit_operands(l, region->nodes.items[n]);
+        frag_linear_region(l, region);
+    } else {
+        emit_operands(l, node);
+        frag_linear_node(l, node);
+    }
 }
 
 void frag_linear_nodes(linearizer *l, const ir_nodes *nodes) {

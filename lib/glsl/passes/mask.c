@@ -56,8 +56,20 @@ static void mask_label(ir_module *module, ir_block *label) {
                                      : frag_ir_constant(module, IR_BOOL, (glsl_value){0}));
 }
 
+/* Whether every jump to a scope writes all its phis, so that none has a value to lose. */
+static bool is_always_written(const ir_block *scope) {
+    if (scope->flow != IR_SCOPE || scope->lanes) return false;
+    for (int i = 0; i < scope->phis.count; i++)
+        if (scope->arguments.items[i] != scope->phis.items[i]) return false;
+    return true;
+}
+
+/* In `if (hit) break;`, the lanes that go on may be written too, as their own jumps will write them
+ * again. Then nothing needs the mask of those that leave. */
 static void mask_jump(ir_module *module, ir_block *jump) {
-    const ir_block *label = jump->target;
+    const ir_block *label = jump->target, *test = jump->parent;
+    const bool in_cheap_if = test->splits && !test->condition && test->body == jump;
+    jump->blend = in_cheap_if && is_always_written(label) ? test->mask : jump->mask;
     if (label->lanes) GLSL_PUSH(module->context, jump->arguments, or_all(module, jump->mask));
 }
 

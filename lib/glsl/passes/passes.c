@@ -20,6 +20,7 @@ lir_program *frag_ir_run_passes(ir_shader *shader, const ir_target *target) {
         frag_ir_find_live(module);
         frag_ir_find_specials(module);
     }
+    if (target->scalarizes) frag_ir_find_steps(module);
     frag_ir_combine(module, target, 0);
     if (target->has) frag_ir_expand(module, target);
     frag_ir_find_live(module);
@@ -30,6 +31,7 @@ lir_program *frag_ir_run_passes(ir_shader *shader, const ir_target *target) {
         frag_ir_schedule(module);
         if (target->widens) frag_ir_widen(shader);
     }
+    if (target->scalarizes) frag_ir_find_regions(module);
 
     lir_program *program = frag_ir_linearize(shader);
     program->descriptor = descriptor;

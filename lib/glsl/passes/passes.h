@@ -13,6 +13,7 @@
  *     separate   moves what depends on only x, or only y, into functions of their own
  *     widen      interleaves more vectors, if that has left the shader small
  *     schedule   places each value out of loops, and into the branch that needs it
+ *     scalarize  finds the work that is likely to be uniform, such as the hashes of floor(p)
  *     linearize  lists the instructions, with jumps and moves in place of blocks and phis
  *
  * None of them changes a pixel. */
@@ -29,6 +30,7 @@ typedef struct ir_target {
     int inline_budget; /* the cost of the transcendentals to inline; 0 calls none and no routine */
     bool separates;    /* it runs the functions for x and for y */
     bool widens;       /* it may then interleave eight vectors */
+    bool scalarizes;   /* it has IR_FIRST_LANE, and jumps on words */
 } ir_target;
 
 lir_program *frag_ir_run_passes(ir_shader *shader, const ir_target *target);
@@ -45,6 +47,8 @@ void frag_ir_find_specials(ir_module *module);
 void frag_ir_combine(ir_module *module, const ir_target *target, int first_node);
 void frag_ir_expand(ir_module *module, const ir_target *target);
 void frag_ir_separate(ir_shader *shader);
+void frag_ir_find_steps(ir_module *module);   /* before `expand` and `separate` hide them */
+void frag_ir_find_regions(ir_module *module); /* after the last `schedule` */
 void frag_ir_schedule(ir_module *module);
 lir_program *frag_ir_linearize(const ir_shader *shader);
 

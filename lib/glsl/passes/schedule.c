@@ -17,7 +17,7 @@ typedef struct scheduler {
 static void use(scheduler *s, ir_node *node, ir_block *at) {
     if (!node) return;
     if (s->counting) {
-        s->waiting[node->id]++;
+        node->uses = ++s->waiting[node->id];
     } else if (node->rate <= IR_FRAME) {
         node->kept |= at != NULL;
     } else if (!ir_is_pinned(node)) {

@@ -31,30 +31,12 @@ static int axes_of_input(const ir_node *input) {
     return input->value.u == IR_SAMPLE_X ? X_AXIS : Y_AXIS;
 }
 
-/* Whether each lane's result follows from that lane's operands, with no other input. */
-static bool is_pointwise(const ir_node *node) {
-    switch (node->op) {
-    case IR_COPY:
-    case IR_FROM_BITS:
-    case IR_TO_BITS:
-    case IR_TO_INDEX:
-    case IR_MIN_NUMBER:
-    case IR_MAX_NUMBER:
-    case IR_SCALE:
-    case IR_EXPONENT:
-    case IR_MANTISSA: return true;
-    case IR_LOOKUP: return node->operands[0]->rate <= IR_FRAME;
-    default:
-        return ir_family_of(node->op) != IR_STRUCTURAL && ir_family_of(node->op) != IR_DERIVATIVE;
-    }
-}
-
 /* This recurses only where a pass has given a node younger operands. */
 static int find_axes(separator *s, ir_node *node) {
     node_facts *facts = &s->facts[node->id];
     if (facts->axes != UNKNOWN_AXES) return facts->axes;
     if (node->rate <= IR_FRAME) return facts->axes = NO_AXIS;
-    if (node->op != IR_INPUT && !is_pointwise(node)) return facts->axes = BOTH_AXES;
+    if (node->op != IR_INPUT && !frag_ir_is_pointwise(node)) return facts->axes = BOTH_AXES;
     facts->axes = node->op == IR_INPUT ? axes_of_input(node) : NO_AXIS;
     for (int i = 0; i < node->count; i++) facts->axes |= find_axes(s, node->operands[i]);
     if (facts->axes == X_AXIS || facts->axes == Y_AXIS)
@@ -83,7 +65,7 @@ static void note_reads_in_flow(const separator *s, const ir_function *function) 
         if (!block->live) continue;
         note_read(s, block->condition);
         note_read(s, block->rest);
-        if (block->flow == IR_JUMP) note_read(s, block->mask);
+        if (block->flow == IR_JUMP) note_read(s, block->blend);
     }
     for (int i = 0; i < function->last->arguments.count; i++)
         note_read(s, function->last->arguments.items[i]);

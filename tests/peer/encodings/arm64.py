@@ -21,6 +21,7 @@ SIMPLE = {
     "FROM_UINT": "ucvtf R,A", "TO_INT": "fcvtzs R,A", "AND": "and r,a,b", "AND_NOT": "bic r,a,b",
     "OR": "orr r,a,b", "XOR": "eor r,a,b", "NOT": "not r,a",
     "IMIN": "smin R,A,B", "IMAX": "smax R,A,B", "UMIN": "umin R,A,B",
+    "FIRST_LANE": "dup R,A.s[0]",
     "UMUL_HIGH": "umull S.2d,A.2s,B.2s; umull2 R.2d,A,B; uzp2 R,S,R",
 }
 SWIZZLES = {(0, 0, 2, 2): "trn1 R,A,A", (1, 1, 3, 3): "trn2 R,A,A", (1, 0, 3, 2): "rev64 R,A",
@@ -36,7 +37,7 @@ def fill(template, case):
     def spell(found):
         return f"v{registers[found[1].upper()]}" + (
             found[2] or (".4s" if found[1].isupper() else ".16b"))
-    return re.sub(r"(?<=[ ,])([RSABCrabc])(\.2[ds])?(?=[,;]|$)", spell, template)
+    return re.sub(r"(?<=[ ,])([RSABCrabc])(\.2[ds]|\.s\[0\])?(?=[,;]|$)", spell, template)
 
 
 def copy(to, source):

@@ -10,14 +10,15 @@ INDICES = range(1, 7)
 FAR = 300_000  # operations between a jump and its label: over a megabyte
 PRIMITIVE = 1  # an ir_family
 
-# The result and then the operands: v is a vector, t a truth and m memory; - is no result.
+# The result and then the operands: v is a vector, m memory, and t a mask if the target has those;
+# - is no result.
 SIGNATURES = {name: signature for signature, names in {
     "vv": "SQRT FLOOR ROUND CEIL TRUNC NEG ABS FROM_INT FROM_UINT TO_INT TO_INDEX SWIZZLE EXPONENT "
-          "MANTISSA SHL_BY SHR_BY SAR_BY",
+          "MANTISSA SHL_BY SHR_BY SAR_BY FIRST_LANE NOT",
     "vvv": "ADD SUB MUL DIV LESSER GREATER IADD ISUB IMUL UMUL_HIGH IAND IOR IXOR SHL SHR SAR "
-           "SCALE IMIN IMAX UMIN MIN_NUMBER MAX_NUMBER",
-    "vvvv": "FMA FNMA FMS", "vtvv": "SELECT", "tvv": "LT LE EQ ILT ULT IEQ",
-    "ttt": "AND AND_NOT OR XOR", "tt": "NOT", "vvm": "GATHER", "-vvm": "SCATTER", "-v": "SET_INDEX",
+           "SCALE IMIN IMAX UMIN MIN_NUMBER MAX_NUMBER AND AND_NOT OR XOR",
+    "vvvv": "FMA FNMA FMS SELECT", "vtvv": "BLEND", "tvv": "LT LE EQ ILT ULT IEQ",
+    "ttt": "OR_MASKS", "vt": "WIDEN_MASK", "vvm": "GATHER", "-vvm": "SCATTER", "-v": "SET_INDEX",
 }.items() for name in names.split()}
 VALUES = {"SWIZZLE": [0xa0, 0xf5, 0x44, 0xee, 0x4e, 0xb1], "SET_INDEX": [2, 4, 5, 6],
           "SHL_BY": range(32), "SHR_BY": range(32), "SAR_BY": range(32)}
@@ -27,8 +28,9 @@ NEVER_ENCODED = """CONSTANT SETTING COPY FROM_BITS TO_BITS IDIV_BY UDIV_BY TABLE
     LOOKUP TEXTURE TEXTURE_LOD TEXTURE_GRAD TEXTURE_SHADOW TEXEL TEXTURE_SIZE PART PARAMETER INPUT
     PHI RESULT LOAD STORE FILL CLEAR DECLARE KEEP OUTPUT PROBE ARGUMENT APPLY LABEL
     HEADER""".split()
-# Tracing makes these only for a target that has them.
-OPTIONAL = "FMS TO_INDEX SCALE EXPONENT MANTISSA MIN_NUMBER MAX_NUMBER".split()
+# These are made only for a target that has them.
+OPTIONAL = """FMS TO_INDEX SCALE EXPONENT MANTISSA MIN_NUMBER MAX_NUMBER BLEND WIDEN_MASK
+    OR_MASKS""".split()
 
 
 @dataclass(frozen=True)
@@ -133,14 +135,15 @@ class Cases:
         numbers = [1, 127, 128, 65535, 65536, 0x12345678]
         counters = [m for m in self.memories(True) if m.base == SCRATCH and not m.index]
         if name in ("GOTO_IF", "GOTO_UNLESS"):
-            return [Case(name, operands=(truth,)) for truth in self.registers("t")]
+            return [Case(name, operands=(truth,))
+                    for truth in [*self.target.masks, *self.target.vectors]]
         if name in ("START_COUNT", "COUNT"):
             return [Case(name, operands=(counter,), value=number)
                     for counter, number in zip(counters, itertools.cycle(numbers))]
         if name in ("SERVE", "SPEND", "WATCH"):
             return [Case(name, value=a, detail=b) for a, b in zip(numbers, reversed(numbers))]
         if name == "BATCH":
-            return [Case(name, value=self.target.lanes * vectors) for vectors in (1, 2, 4)]
+            return [Case(name, value=self.target.lanes * vectors) for vectors in (1, 2, 4, 8)]
         assert name in ("ENTER", "RETURN", "CALL", "GOTO"), f"{name} has no cases"
         return [Case(name)]
 

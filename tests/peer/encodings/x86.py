@@ -24,7 +24,9 @@ SIMPLE = {
     "ILT": "vpcmpgtd r,b,a", "IEQ": "vpcmpeqd r,a,b|vpcmpeqd r,b,a", "FROM_INT": "vcvtdq2ps r,a",
     "TO_INDEX": "vcvttps2dq r,a", "SWIZZLE": "vpermilps r,a,n",
     "IMIN": "vpminsd r,a,b|vpminsd r,b,a", "IMAX": "vpmaxsd r,a,b|vpmaxsd r,b,a",
-    "UMIN": "vpminud r,a,b|vpminud r,b,a",
+    "UMIN": "vpminud r,a,b|vpminud r,b,a", "AND": "vandps r,a,b|vandps r,b,a",
+    "OR": "vorps r,a,b|vorps r,b,a", "XOR": "vxorps r,a,b|vxorps r,b,a",
+    "AND_NOT": "vandnps r,b,a",
     "UMUL_HIGH": "vpshufd s,a,0xf5; vpmuludq s,s,b; vpmuludq r,a,b; vshufps r,r,s,0xdd; "
                  "vpshufd r,r,0xd8",
 }
@@ -74,6 +76,13 @@ class X86:
             return f"vbroadcastss {self.place(to)},{self.word(source)}"
         return f"vmovups {self.place(to)},{self.place(source)}"
 
+    def tied(self, case, first, text):
+        """For an instruction whose result overwrites its first operand."""
+        if first == case.result:
+            return {text}
+        moved = f"{self.move(case.result, first)}; {text}"
+        return set() if case.result in case.operands else {moved}
+
     def fused(self, case):
         """The digits say which of the instruction's operands are the factors and the addend."""
         mnemonic = {"FMA": "vfmadd", "FMS": "vfmsub", "FNMA": "vfnmadd"}[case.name]
@@ -81,11 +90,7 @@ class X86:
         for digits, order in itertools.product(("132", "213", "231"), ((a, b, c), (b, a, c))):
             first, second, third = (order[digits.index(digit)] for digit in "123")
             operands = ",".join(map(self.place, (case.result, second, third)))
-            text = f"{mnemonic}{digits}ps {operands}"
-            if first == case.result:
-                texts.add(text)
-            elif case.result not in case.operands:
-                texts.add(f"{self.move(case.result, first)}; {text}")
+            texts |= self.tied(case, first, f"{mnemonic}{digits}ps {operands}")
         return texts
 
     def batch(self, case):
@@ -128,8 +133,9 @@ class X86:
             "RETURN": lambda: f"mov edx,0x0; {label}: add rsp,0x28; ret",
             "CALL": lambda: f"call L{case.value}; test edx,edx; jne {label}",
             "GOTO": lambda: f"jmp {label}",
-            "GOTO_IF": lambda: self.fill(f"{self.test} a,a; jne {label}", case),
-            "GOTO_UNLESS": lambda: self.fill(f"{self.test} a,a; je {label}", case),
+            "FIRST_LANE": lambda: f"vbroadcastss {self.place(case.result)},xmm{case.operands[0]}",
+            "GOTO_IF": lambda: self.fill(f"{self.test(*case.operands)}; jne {label}", case),
+            "GOTO_UNLESS": lambda: self.fill(f"{self.test(*case.operands)}; je {label}", case),
             "START_COUNT": lambda: f"mov {self.word(*case.operands)},0x100001",
             "COUNT": lambda: f"mov edx,{number}; sub {self.word(*case.operands)},0x1; js {label}",
             "SPEND": lambda: spend,
@@ -143,12 +149,14 @@ class X86:
 
 
 class Avx2(X86):
-    name, letter, lanes, broadcasts, test = "avx2", "y", 8, False, "vtestps"
+    name, letter, lanes, broadcasts = "avx2", "y", 8, False
     vectors, masks, spares = range(15), [], {"v": 15}
     simple = SIMPLE | {name: f"vroundps r,a,{mode:#x}" for name, mode in ROUNDINGS.items()} | {
-        "AND": SIMPLE["IAND"], "OR": SIMPLE["IOR"], "XOR": SIMPLE["IXOR"],
-        "AND_NOT": "vandnps r,b,a", "NOT": "vpcmpeqd s,s,s; vxorps r,s,a",
-        "SELECT": "vblendvps r,c,b,a"}
+        "NOT": "vpcmpeqd s,s,s; vxorps r,s,a", "SELECT": "vblendvps r,c,b,a"}
+
+    @staticmethod
+    def test(lanes):
+        return "vptest a,a"
 
     def gather(self, case, indices, memory):
         words = self.word(memory, f"+ymm{indices}*4")
@@ -165,16 +173,36 @@ class Avx2(X86):
 
 
 class Avx512(X86):
-    name, letter, lanes, broadcasts, test = "avx512", "z", 16, True, "kortestw"
+    name, letter, lanes, broadcasts = "avx512", "z", 16, True
     vectors, masks = range(31), range(FIRST_MASK + 1, FIRST_MASK + 8)
     spares = {"v": 31, "t": FIRST_MASK}
     simple = SIMPLE | {name: f"vrndscaleps r,a,{mode:#x}" for name, mode in ROUNDINGS.items()} | {
-        "AND": "kandw r,a,b", "OR": "korw r,a,b", "XOR": "kxorw r,a,b", "AND_NOT": "kandnw r,b,a",
-        "NOT": "knotw r,a", "SELECT": "vblendmps r{a},c,b", "ULT": "vpcmpltud r,a,b",
+        "OR_MASKS": "korw r,a,b", "WIDEN_MASK": "vpmovm2d r,a", "BLEND": "vblendmps r{a},c,b",
+        "NOT": "vpternlogd r,a,a,0x55", "ULT": "vpcmpltud r,a,b",
         "FROM_UINT": "vcvtudq2ps r,a", "SCALE": "vscalefps r,a,b", "EXPONENT": "vgetexpps r,a",
         "MIN_NUMBER": "vrangeps r,a,b,0x4|vrangeps r,b,a,0x4",
         "MAX_NUMBER": "vrangeps r,a,b,0x5|vrangeps r,b,a,0x5",
         "MANTISSA": "vgetmantps r,a,0xc"}  # in [1, 2), and NaN for a negative number
+
+    @staticmethod
+    def test(lanes):
+        return "kortestw a,a" if lanes >= FIRST_MASK else "vptestmd k0,a,a; kortestw k0,k0"
+
+    def select(self, case):
+        """Bit n of the table is the result where the three operands' bits spell n."""
+        texts = set()
+        for order in itertools.permutations(range(3)):
+            first, second, third = (case.operands[i] for i in order)
+            table = 0
+            for n in range(8):
+                test, yes, no = (n >> (2 - order.index(i)) & 1 for i in range(3))
+                table |= (yes if test else no) << n
+            operands = ",".join(map(self.place, (case.result, second, third)))
+            texts |= self.tied(case, first, f"vpternlogd {operands},{table:#x}")
+        return texts
+
+    def expect(self, case):
+        return self.select(case) if case.name == "SELECT" else super().expect(case)
 
     @staticmethod
     def under_full_mask(text):
