@@ -27,6 +27,9 @@ typedef struct frag_sink {
     /* `write` reads no pixels, only what `encode` left in the scratch. Their memory then serves the
      * next band at once, while it is still in cache. */
     bool writes_scratch;
+    /* A frame's first band may lack a row too. Quads count from the frame's bottom, so at an odd
+     * height that saves shading those on each band's edges twice. */
+    bool short_first;
 } frag_sink;
 
 /* Feeds an image to a sink as one frame, converted to the sink's format. */

@@ -31,6 +31,7 @@ struct frag_stream {
     frag_image shape;
     frag_cpu cpu;
     int bands_per_frame, frames_sent;
+    int skipped; /* rows that the first band lacks */
     size_t pixel_bytes, slot_bytes;
     char *memory; /* one block for all slots; those never used cost only address space */
 
@@ -46,7 +47,7 @@ struct frag_stream {
 };
 
 frag_status frag_stream_open(frag_stream **stream, const frag_sink *sink, const frag_image *shape,
-                             frag_cpu cpu, frag_error *error) {
+                             int top, frag_cpu cpu, frag_error *error) {
     if (!sink || !sink->write || sink->band_rows < 0 || (unsigned)sink->format > FRAG_BGRA8)
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
                          "a sink needs a write function, a known format and band_rows >= 0");
@@ -70,7 +71,8 @@ frag_status frag_stream_open(frag_stream **stream, const frag_sink *sink, const 
     s->shape = (frag_image){NULL,         shape->width,  shape->height, row_bytes,
                             sink->format, shape->opaque, shape->linear};
     s->cpu = cpu;
-    s->bands_per_frame = frag_div_up(shape->height, rows);
+    s->skipped = sink->short_first && rows > 1 && rows < shape->height ? top % 2 : 0;
+    s->bands_per_frame = frag_div_up(shape->height + s->skipped, rows);
     s->pixel_bytes = pixel_bytes;
     s->slot_count = slots;
     s->lock = (frag_mutex)FRAG_MUTEX_INIT;
@@ -113,12 +115,13 @@ static frag_status fill(frag_stream *s, slot *into, frag_error *error) {
     char *workers = aligned + (size_t)into->worker * s->slot_bytes; /* slots outnumber threads */
     frag_band *band = &into->band;
     band->frame = s->frames_sent + into->index / s->bands_per_frame;
-    band->y = into->index % s->bands_per_frame * s->sink.band_rows;
-    band->last = band->y + s->sink.band_rows >= s->shape.height;
+    const int end = (into->index % s->bands_per_frame + 1) * s->sink.band_rows - s->skipped;
+    band->y = frag_int_max(end - s->sink.band_rows, 0);
+    band->last = end >= s->shape.height;
     band->scratch = own + s->pixel_bytes;
     band->image = s->shape;
     band->image.pixels = s->sink.writes_scratch ? workers : own;
-    band->image.height = frag_int_min(s->sink.band_rows, s->shape.height - band->y);
+    band->image.height = frag_int_min(end, s->shape.height) - band->y;
     FRAG_TRY(s->source(s->context, band, error));
     return s->sink.encode ? s->sink.encode(s->sink.user, band, error) : FRAG_OK;
 }
@@ -194,7 +197,7 @@ frag_status frag_sink_feed(const frag_sink *sink, const frag_image *image, frag_
     frag_stream *stream;
     FRAG_TRY(frag_image_check(image, error));
     FRAG_TRY(frag_cpu_resolve(&cpu, error));
-    FRAG_TRY(frag_stream_open(&stream, sink, image, cpu, error));
+    FRAG_TRY(frag_stream_open(&stream, sink, image, image->height, cpu, error));
     frag_status status = frag_stream_image(stream, image, error);
     frag_stream_close(stream);
     return status;

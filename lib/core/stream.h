@@ -11,9 +11,10 @@ typedef struct frag_stream frag_stream;
 /* Fills band->image, or points it at pixels that outlive the run. */
 typedef frag_status frag_band_source(void *context, frag_band *band, frag_error *error);
 
-/* `shape` gives the frames' size and flags; `cpu` is resolved. */
+/* `shape` gives the frames' size and flags, and `top` the height of their upper edge in the
+ * shader's coordinates. `cpu` is resolved. */
 frag_status frag_stream_open(frag_stream **stream, const frag_sink *sink, const frag_image *shape,
-                             frag_cpu cpu, frag_error *error);
+                             int top, frag_cpu cpu, frag_error *error);
 void frag_stream_close(frag_stream *stream);
 
 int frag_stream_bands_per_frame(const frag_stream *stream);

@@ -6,6 +6,7 @@
 #include "render/blocks.h"
 
 #include "core/error.h"
+#include "core/util.h"
 #include "render/tile.h"
 #include "system/handle.h"
 
@@ -48,10 +49,12 @@ LANE_FN void set_coordinates(float *rows, frag_box box, int x, int y, bool insid
 
 /* A batch writes more rows at once than the processor's own prefetching follows. */
 LANE_FN void prefetch_pixels(const frag_tile *tile, int x, int y) {
-    const char *first = FRAG_(pixel_at)(tile, x, y, FRAG_PIXEL_SIZE(tile->format));
+    const size_t size = FRAG_PIXEL_SIZE(tile->format);
+    const char *first = FRAG_(pixel_at)(tile, x, y, size);
+    for (size_t at = 0; at < FRAG_BLOCK_COLUMNS * size; at += FRAG_CACHE_LINE)
 #pragma GCC unroll 8
-    for (int row = 0; row < FRAG_BLOCK_ROWS; row++)
-        __builtin_prefetch(first + row * tile->stride, 1);
+        for (int row = 0; row < FRAG_BLOCK_ROWS; row++)
+            __builtin_prefetch(first + at + row * tile->stride, 1);
 }
 
 /* A quad on the last column or row of an odd size has helper lanes past the frame's edge. */

@@ -155,7 +155,8 @@ static frag_status stream_frames(void *context, frag_error *error) {
                               .opaque = run->job.shader->flags & FRAG_SHADER_OPAQUE,
                               .linear = sink->linear};
     frag_stream *stream;
-    FRAG_TRY(frag_stream_open(&stream, sink, &shape, run->job.cpu, error));
+    const int top = run->job.height - run->job.region.y;
+    FRAG_TRY(frag_stream_open(&stream, sink, &shape, top, run->job.cpu, error));
     frag_status status = stream_batches(run, stream, &shape, error);
     frag_stream_close(stream);
     return status;

@@ -23,8 +23,8 @@ terminate_when() {
 
 test_standard_output_has_the_same_bytes_as_files() {
     for format in png ppm pam pfm hdr rgb rgba; do
-        softfrag render starfield -s 333x201 --frames 2 -o "f%d.$format"
-        softfrag render starfield -s 333x201 --frames 2 --format $format -o - | cat >piped
+        softfrag render starfield -s 333x801 --frames 2 -o "f%d.$format"
+        softfrag render starfield -s 333x801 --frames 2 --format $format -o - | cat >piped
         cat f0.$format f1.$format | cmp - piped
     done
 }

@@ -100,7 +100,8 @@ TEST(a_sink_gets_in_order_what_single_renders_give) {
                           sizeof(int),
                           note_place,
                           collect,
-                          .user = &c};
+                          .user = &c,
+                          .short_first = i % 2};
         CHECK_OK(frag_image_create(&c.frames, job.region.width, c.height * job.frames, sink.format,
                                    &test_error));
         CHECK_OK(frag_render_frames(&job, &sink, &test_error));

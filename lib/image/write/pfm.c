@@ -3,6 +3,7 @@
 #include "image/write/encoder.h"
 
 #include "core/error.h"
+#include "core/util.h"
 #include "image/endian.h"
 
 enum { PIXEL_SIZE = 3 * sizeof(float) };
@@ -31,27 +32,25 @@ static frag_status spool_failed(const frag_encoder *encoder, frag_error *error) 
                            encoder->output.name);
 }
 
-/* Bands are spooled as they come, and read back last first through the last band's scratch. */
-static frag_status write_through_spool(frag_encoder *encoder, const frag_band *band,
-                                       frag_error *error) {
-    if (!encoder->spool) encoder->spool = frag_tmpfile();
-    FILE *spool = encoder->spool;
-    size_t size = rows_size(encoder, band->image.height);
-    if (!spool) return spool_failed(encoder, error);
-    if (band->y == 0) rewind(spool);
-    if (!band->last)
-        return fwrite(band->scratch, size, 1, spool) ? FRAG_OK : spool_failed(encoder, error);
-
-    FRAG_TRY(frag_output_write(&encoder->output, band->scratch, size, error));
-    int rows = encoder->sink.band_rows;
-    for (int y = band->y - rows; y >= 0; y -= rows) {
-        if (fseeko(spool, (off_t)rows_size(encoder, y), SEEK_SET) != 0 ||
-            !fread(band->scratch, rows_size(encoder, rows), 1, spool))
-            return spool_failed(encoder, error);
-        FRAG_TRY(
-            frag_output_write(&encoder->output, band->scratch, rows_size(encoder, rows), error));
+/* Through the scratch of the frame's last band. */
+static frag_status drain_spool(frag_encoder *encoder, const frag_band *band, frag_error *error) {
+    rewind(encoder->spool);
+    for (int left = encoder->options.height; left > 0; left -= encoder->sink.band_rows) {
+        const size_t size = rows_size(encoder, frag_int_min(left, encoder->sink.band_rows));
+        if (!fread(band->scratch, size, 1, encoder->spool)) return spool_failed(encoder, error);
+        FRAG_TRY(frag_output_write(&encoder->output, band->scratch, size, error));
     }
     return FRAG_OK;
+}
+
+static frag_status write_to_spool(frag_encoder *encoder, const frag_band *band, size_t offset,
+                                  frag_error *error) {
+    if (!encoder->spool) encoder->spool = frag_tmpfile();
+    if (!encoder->spool || fseeko(encoder->spool, (off_t)offset, SEEK_SET) != 0 ||
+        !fwrite(band->scratch, rows_size(encoder, band->image.height), 1, encoder->spool) ||
+        fflush(encoder->spool) != 0)
+        return spool_failed(encoder, error);
+    return band->last ? drain_spool(encoder, band, error) : FRAG_OK;
 }
 
 static frag_status write_band(frag_encoder *encoder, const frag_band *band, frag_error *error) {
@@ -61,10 +60,9 @@ static frag_status write_band(frag_encoder *encoder, const frag_band *band, frag
     size_t header_size = (size_t)snprintf(header, sizeof header, "PF\n%d %d\n-1.0\n",
                                           options->width, options->height);
     if (band->y == 0) FRAG_TRY(frag_output_write(output, header, header_size, error));
-    if (!output->temporary[0]) return write_through_spool(encoder, band, error);
-
-    int below = options->height - band->y - band->image.height;
-    if (!frag_handle_seek(&output->file, header_size + rows_size(encoder, below)))
+    const size_t below = rows_size(encoder, options->height - band->y - band->image.height);
+    if (!output->temporary[0]) return write_to_spool(encoder, band, below, error);
+    if (!frag_handle_seek(&output->file, header_size + below))
         return frag_fail_errno(error, "cannot write %s", output->name);
     return frag_output_write(output, band->scratch, rows_size(encoder, band->image.height), error);
 }

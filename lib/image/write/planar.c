@@ -16,8 +16,7 @@ static frag_planes planes_of(const frag_encoder *encoder, const frag_band *band)
 }
 
 void frag_planar_plan(frag_encoder *encoder) {
-    if (encoder->sink.band_rows < encoder->options.height) /* two rows share their chroma */
-        encoder->sink.band_rows += encoder->sink.band_rows % 2;
+    encoder->sink.short_first = false; /* two rows share their chroma */
     frag_planes band = encoder->planes;
     band.height = encoder->sink.band_rows + 1;
     encoder->sink.scratch_size = frag_planes_size(&band);

@@ -132,8 +132,10 @@ static frag_status encode_band(void *user, const frag_band *band, frag_error *er
     const frag_writer *writer = user;
     const frag_encoder *encoder = &writer->encoder;
     const frag_write_options *options = &encoder->options;
-    int rows = frag_int_min(encoder->sink.band_rows, options->height - band->y);
-    if (band->image.width != options->width || band->image.height != rows ||
+    const int rows = band->image.height;
+    const int lacking = frag_int_min(encoder->sink.band_rows, options->height - band->y) - rows;
+    const bool may_lack = encoder->sink.short_first && band->y == 0 && rows > 0;
+    if (band->image.width != options->width || lacking < 0 || lacking > may_lack ||
         band->image.format != encoder->sink.format ||
         band->last != (band->y + rows == options->height))
         return frag_fail(error, FRAG_ERROR_ARGUMENT,
@@ -177,21 +179,20 @@ static void plan_sink(frag_writer *writer) {
         .encode = encode_band,
         .write = write_band,
         .user = writer,
+        .short_first = true,
     };
     frag_encoder_cut_bands(encoder, BAND_BYTES);
     writer->codec->plan(encoder);
 }
 
-/* Shaders work in blocks of up to 8 rows, which cost the same half full. Their quads count from the
- * bottom and bands from the top, so with an odd height a band of 8n rows would reach into one more
- * row of blocks. A band of 8n - 1 rows never does. */
+/* Shaders work in blocks of up to 8 rows, which cost the same half full. */
 void frag_encoder_cut_bands(frag_encoder *encoder, int bytes) {
     enum { BLOCK_ROWS = 8 };
     const int row_size = encoder->options.width * (int)frag_pixel_size(encoder->sink.format);
-    const int height = encoder->options.height, odd = height % 2;
+    const int height = encoder->options.height;
     const int blocks = frag_div_up(height, BLOCK_ROWS);
-    const int bands = frag_div_up(blocks, frag_int_max(bytes / row_size / BLOCK_ROWS, 1 + odd));
-    encoder->sink.band_rows = frag_int_min(BLOCK_ROWS * frag_div_up(blocks, bands) - odd, height);
+    const int bands = frag_div_up(blocks, frag_int_max(bytes / row_size / BLOCK_ROWS, 1));
+    encoder->sink.band_rows = frag_int_min(BLOCK_ROWS * frag_div_up(blocks, bands), height);
 }
 
 frag_status frag_writer_open(frag_writer **opened, const char *path,
