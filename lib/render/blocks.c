@@ -48,13 +48,10 @@ LANE_FN void set_coordinates(float *rows, frag_box box, int x, int y, bool insid
 }
 
 /* A batch writes more rows at once than the processor's own prefetching follows. */
-LANE_FN void prefetch_pixels(const frag_tile *tile, int x, int y) {
-    const size_t size = FRAG_PIXEL_SIZE(tile->format);
-    const char *first = FRAG_(pixel_at)(tile, x, y, size);
-    for (size_t at = 0; at < FRAG_BLOCK_COLUMNS * size; at += FRAG_CACHE_LINE)
+LANE_FN void prefetch_block(const char *pixels, ptrdiff_t stride, size_t width) {
+    for (const char *line = pixels; line < pixels + width; line += FRAG_CACHE_LINE)
 #pragma GCC unroll 8
-        for (int row = 0; row < FRAG_BLOCK_ROWS; row++)
-            __builtin_prefetch(first + at + row * tile->stride, 1);
+        for (int row = 0; row < FRAG_BLOCK_ROWS; row++) __builtin_prefetch(line + row * stride, 1);
 }
 
 /* A quad on the last column or row of an odd size has helper lanes past the frame's edge. */
@@ -71,13 +68,38 @@ static frag_status retry_in_frame(const frag_quads *quads, frag_quads_entry *ent
 /* The shader's results for a block, in `count` columns of `rows`. */
 LANE_FN frag_status shade_quads(const frag_tile *tile, const frag_block_shader *shader, int x,
                                 int y, bool inside, float *rows, int count, frag_error *error) {
-    if (inside)
-        set_coordinates(rows, tile->box, x, y, true, shader->flags);
-    else
-        set_coordinates(rows, tile->box, x, y, false, shader->flags);
+    set_coordinates(rows, tile->box, x, y, inside, shader->flags);
     const frag_quads quads = {tile, count, rows};
     const frag_status status = shader->entry(&quads, error);
     return status == FRAG_ERROR_LIMIT ? retry_in_frame(&quads, shader->entry, error) : status;
+}
+
+static frag_status edge_block(const frag_tile *tile, const frag_block_shader *shader, int x, int y,
+                              float *rows, frag_error *error) {
+    const int count =
+        tile->box.x1 - x > FRAG_BLOCK_COLUMNS / 2 ? FRAG_BATCH_SIZE : FRAG_BATCH_SIZE / 2;
+    FRAG_TRY(shade_quads(tile, shader, x, y, false, rows, count, error));
+    store_ragged(tile, x, y, rows, count, shader->flags);
+    return FRAG_OK;
+}
+
+/* For `count` blocks side by side, which all lie inside the tile. */
+static frag_status whole_blocks(const frag_tile *tile, const frag_block_shader *shader, int x,
+                                int y, int count, float *rows, frag_error *error) {
+    const size_t size = FRAG_PIXEL_SIZE(tile->format), width = FRAG_BLOCK_COLUMNS * size;
+    char *pixels = FRAG_(pixel_at)(tile, x, y, size);
+    block_store *store = store_for(tile->format, shader->flags);
+    for (; count > 0; count--, x += FRAG_BLOCK_COLUMNS, pixels += width) {
+        if (count > 2) prefetch_block(pixels + 2 * width, tile->stride, width);
+        FRAG_TRY(shader->shade_inside
+                     ? shader->shade_inside(shader->user, x, y, rows, error)
+                     : shade_quads(tile, shader, x, y, true, rows, FRAG_BATCH_SIZE, error));
+        if (store)
+            store(pixels, tile->stride, rows);
+        else
+            store_ragged(tile, x, y, rows, FRAG_BATCH_SIZE, shader->flags);
+    }
+    return FRAG_OK;
 }
 
 LANE_ENTRY(frag_status, by_blocks, const frag_tile *tile, const frag_block_shader *shader,
@@ -86,22 +108,16 @@ LANE_ENTRY(frag_status, by_blocks, const frag_tile *tile, const frag_block_shade
     const frag_box box = tile->box;
     /* Only derivatives tie quads to even coordinates, at the cost of a further row of blocks. */
     const int even = shader->flags & FRAG_SHADER_NO_HELPERS ? ~0 : ~1;
-    unsigned batches = 0;
     set_constant_rows(rows);
     for (int y = box.y0 & even; y < box.y1; y += FRAG_BLOCK_ROWS)
-        for (int x = box.x0 & even; x < box.x1; x += FRAG_BLOCK_COLUMNS) {
-            const bool inside = x >= box.x0 && x + FRAG_BLOCK_COLUMNS <= box.x1 && y >= box.y0 &&
-                                y + FRAG_BLOCK_ROWS <= box.y1;
-            const int count =
-                box.x1 - x > FRAG_BLOCK_COLUMNS / 2 ? FRAG_BATCH_SIZE : FRAG_BATCH_SIZE / 2;
-            if (++batches % CANCEL_INTERVAL == 0 && frag_is_stopped(tile->stop))
-                return FRAG_ERROR_CANCELLED;
-            if (inside && x + 3 * FRAG_BLOCK_COLUMNS <= box.x1)
-                prefetch_pixels(tile, x + 2 * FRAG_BLOCK_COLUMNS, y);
-            FRAG_TRY(inside && shader->shade_inside
-                         ? shader->shade_inside(shader->user, x, y, rows, error)
-                         : shade_quads(tile, shader, x, y, inside, rows, count, error));
-            store_results(tile, x, y, inside, rows, count, shader->flags);
+        for (int x = box.x0 & even, whole; x < box.x1;
+             x += frag_int_max(whole, 1) * FRAG_BLOCK_COLUMNS) {
+            const bool starts_inside = x >= box.x0 && y >= box.y0 && y + FRAG_BLOCK_ROWS <= box.y1;
+            whole = starts_inside ? frag_int_min((box.x1 - x) / FRAG_BLOCK_COLUMNS, CANCEL_INTERVAL)
+                                  : 0;
+            if (frag_is_stopped(tile->stop)) return FRAG_ERROR_CANCELLED;
+            FRAG_TRY(whole ? whole_blocks(tile, shader, x, y, whole, rows, error)
+                           : edge_block(tile, shader, x, y, rows, error));
         }
     return FRAG_OK;
 }
