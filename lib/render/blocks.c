@@ -18,8 +18,8 @@
 
 #include "render/store_block.h"
 
-/* Batches between checks for cancellation. A shader with long loops also checks inside them. */
-#define CANCEL_INTERVAL 32
+/* Columns between checks for cancellation. A shader with long loops also checks inside them. */
+#define CANCEL_INTERVAL 128
 
 /* Without triangles, depth, w and facing are the same for every pixel. */
 LANE_FN void set_constant_rows(float *rows) {
@@ -76,6 +76,7 @@ LANE_FN frag_status shade_quads(const frag_tile *tile, const frag_block_shader *
 
 static frag_status edge_block(const frag_tile *tile, const frag_block_shader *shader, int x, int y,
                               float *rows, frag_error *error) {
+    if (frag_is_stopped(tile->stop)) return FRAG_ERROR_CANCELLED;
     const int count =
         tile->box.x1 - x > FRAG_BLOCK_COLUMNS / 2 ? FRAG_BATCH_SIZE : FRAG_BATCH_SIZE / 2;
     FRAG_TRY(shade_quads(tile, shader, x, y, false, rows, count, error));
@@ -83,23 +84,38 @@ static frag_status edge_block(const frag_tile *tile, const frag_block_shader *sh
     return FRAG_OK;
 }
 
-/* For `count` blocks side by side, which all lie inside the tile. */
-static frag_status whole_blocks(const frag_tile *tile, const frag_block_shader *shader, int x,
-                                int y, int count, float *rows, frag_error *error) {
+/* For a strip of whole blocks, which all lie inside the tile. */
+static frag_status shade_strip(const frag_tile *tile, const frag_block_shader *shader,
+                               frag_box strip, float *rows, frag_error *error) {
     const size_t size = FRAG_PIXEL_SIZE(tile->format), width = FRAG_BLOCK_COLUMNS * size;
-    char *pixels = FRAG_(pixel_at)(tile, x, y, size);
+    const ptrdiff_t stride = tile->stride;
     block_store *store = store_for(tile->format, shader->flags);
-    for (; count > 0; count--, x += FRAG_BLOCK_COLUMNS, pixels += width) {
-        if (count > 2) prefetch_block(pixels + 2 * width, tile->stride, width);
-        FRAG_TRY(shader->shade_inside
-                     ? shader->shade_inside(shader->user, x, y, rows, error)
-                     : shade_quads(tile, shader, x, y, true, rows, FRAG_BATCH_SIZE, error));
-        if (store)
-            store(pixels, tile->stride, rows);
-        else
-            store_ragged(tile, x, y, rows, FRAG_BATCH_SIZE, shader->flags);
+    for (int x = strip.x0; x < strip.x1; x += FRAG_BLOCK_COLUMNS) {
+        if ((x - strip.x0) % CANCEL_INTERVAL == 0 && frag_is_stopped(tile->stop))
+            return FRAG_ERROR_CANCELLED;
+        char *pixels = FRAG_(pixel_at)(tile, x, strip.y0, size);
+        for (int y = strip.y0; y < strip.y1;
+             y += FRAG_BLOCK_ROWS, pixels += FRAG_BLOCK_ROWS * stride) {
+            if (x + 2 * FRAG_BLOCK_COLUMNS < strip.x1)
+                prefetch_block(pixels + 2 * width, stride, width);
+            FRAG_TRY(shader->shade_inside
+                         ? shader->shade_inside(shader->user, x, y, rows, error)
+                         : shade_quads(tile, shader, x, y, true, rows, FRAG_BATCH_SIZE, error));
+            if (store)
+                store(pixels, stride, rows);
+            else
+                store_ragged(tile, x, y, rows, FRAG_BATCH_SIZE, shader->flags);
+        }
     }
     return FRAG_OK;
+}
+
+/* The blocks from x, y on that lie inside the box. */
+LANE_FN frag_box whole_blocks(frag_box box, int x, int y) {
+    if (x < box.x0) x += FRAG_BLOCK_COLUMNS;
+    if (y < box.y0) y += FRAG_BLOCK_ROWS;
+    return (frag_box){x, y, box.x1 - (box.x1 - x) % FRAG_BLOCK_COLUMNS,
+                      box.y1 - (box.y1 - y) % FRAG_BLOCK_ROWS};
 }
 
 LANE_ENTRY(frag_status, by_blocks, const frag_tile *tile, const frag_block_shader *shader,
@@ -108,16 +124,16 @@ LANE_ENTRY(frag_status, by_blocks, const frag_tile *tile, const frag_block_shade
     const frag_box box = tile->box;
     /* Only derivatives tie quads to even coordinates, at the cost of a further row of blocks. */
     const int even = shader->flags & FRAG_SHADER_NO_HELPERS ? ~0 : ~1;
+    const frag_box whole = whole_blocks(box, box.x0 & even, box.y0 & even);
     set_constant_rows(rows);
+    for (frag_box strip = whole; strip.y0 < whole.y1; strip.y0 = strip.y1) {
+        strip.y1 = frag_int_min(strip.y0 + FRAG_STRIP_BLOCKS * FRAG_BLOCK_ROWS, whole.y1);
+        FRAG_TRY(shade_strip(tile, shader, strip, rows, error));
+    }
     for (int y = box.y0 & even; y < box.y1; y += FRAG_BLOCK_ROWS)
-        for (int x = box.x0 & even, whole; x < box.x1;
-             x += frag_int_max(whole, 1) * FRAG_BLOCK_COLUMNS) {
-            const bool starts_inside = x >= box.x0 && y >= box.y0 && y + FRAG_BLOCK_ROWS <= box.y1;
-            whole = starts_inside ? frag_int_min((box.x1 - x) / FRAG_BLOCK_COLUMNS, CANCEL_INTERVAL)
-                                  : 0;
-            if (frag_is_stopped(tile->stop)) return FRAG_ERROR_CANCELLED;
-            FRAG_TRY(whole ? whole_blocks(tile, shader, x, y, whole, rows, error)
-                           : edge_block(tile, shader, x, y, rows, error));
+        for (int x = box.x0 & even; x < box.x1; x += FRAG_BLOCK_COLUMNS) {
+            if (x == whole.x0 && y >= whole.y0 && y < whole.y1) x = whole.x1;
+            if (x < box.x1) FRAG_TRY(edge_block(tile, shader, x, y, rows, error));
         }
     return FRAG_OK;
 }

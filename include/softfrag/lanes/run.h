@@ -28,13 +28,14 @@ typedef struct frag_ported_run {
     int64_t fuel;
     frag_vec2 sample;
     int count;
+    const float *y_inputs; /* more rows, which only the library's own code has */
 } frag_ported_run;
 
 static inline frag_ported_run frag_ported_batch(const frag_tile *tile, const float *inputs,
                                                 float *outputs, int count) {
     return (frag_ported_run){inputs,           outputs,      (uint32_t *)tile->state,
                              tile->params,     tile->frame,  tile->stop,
-                             FRAG_PORTED_FUEL, tile->sample, count};
+                             FRAG_PORTED_FUEL, tile->sample, .count = count};
 }
 
 static inline frag_ported_run frag_ported_quads(const frag_quads *quads) {

@@ -100,13 +100,13 @@ static void batch(assembler *a, const mir_operation *o) {
     open_frame(a, frame);
     copy_saved(a, false);
     arm64_put(a, MOVE_64, arm64_base(MIR_SCRATCH), 0, 0);
-    for (mir_base base = MIR_CONSTANTS; base <= MIR_ARRAYS; base++)
+    for (mir_base base = MIR_CONSTANTS; base <= MIR_LAST_BASE; base++)
         frag_arm64_access(a, LOAD_64, 8, arm64_base(base), frag_machine_pointer(base));
     put_label(a, again);
     frag_put_jump(a, BRANCH_AND_LINK, (int)o->detail);
     branch_if(a, BRANCH_IF_FAILED, done);
-    add_immediate(a, arm64_base(MIR_INPUTS), arm64_base(MIR_INPUTS), 4 * o->value);
-    add_immediate(a, arm64_base(MIR_OUTPUTS), arm64_base(MIR_OUTPUTS), 4 * o->value);
+    for (mir_base base = MIR_INPUTS; base <= MIR_Y_INPUTS; base++)
+        add_immediate(a, arm64_base(base), arm64_base(base), 4 * o->value);
     subtract(a, IN_RUN(run.count), 4, o->value);
     branch_if(a, BRANCH_IF | IF_GREATER, again);
     put_label(a, done);

@@ -6,7 +6,7 @@ mir_location frag_machine_pointer(mir_base base) {
                                   [MIR_STATE] = offsetof(machine_run, run.state),
                                   [MIR_INPUTS] = offsetof(machine_run, run.inputs),
                                   [MIR_OUTPUTS] = offsetof(machine_run, run.outputs),
-                                  [MIR_ARRAYS] = offsetof(machine_run, arrays)};
+                                  [MIR_Y_INPUTS] = offsetof(machine_run, run.y_inputs)};
     return (mir_location){MIR_IN_MEMORY, MIR_SCRATCH, .offset = offsets[base]};
 }
 

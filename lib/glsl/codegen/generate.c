@@ -15,6 +15,17 @@ static int add_entry(mir_program *p, int function) {
     return label;
 }
 
+static void place_in_scratch(mir_location *at, int arrays_at) {
+    if (at->base == MIR_ARRAYS) at->base = MIR_SCRATCH, at->offset += arrays_at;
+}
+
+static void place_arrays(const mir_operations *operations, int arrays_at) {
+    for (int n = 0; n < operations->count; n++) {
+        place_in_scratch(&operations->items[n].result, arrays_at);
+        for (int i = 0; i < 3; i++) place_in_scratch(&operations->items[n].operands[i], arrays_at);
+    }
+}
+
 const machine_target *frag_machine_for(frag_isa isa) {
     static const machine_target *const targets[FRAG_ISA_COUNT] = {
         [FRAG_ISA_AVX2] = &frag_machine_avx2,
@@ -35,11 +46,12 @@ machine_code frag_machine_generate(glsl_context *context, const machine_target *
         if (target->early_values) frag_mir_reorder(p);
         frag_mir_allocate(p);
     }
+    const size_t arrays_at = frag_round_up((size_t)p->scratch_size, FRAG_CACHE_LINE);
+    if (program->array_size) place_arrays(&p->operations, (int)arrays_at);
     assembler a = {.context = context, .target = target, .abi = abi};
     frag_assemble(&a, &p->operations, p->label_count);
 
     const int spread = target->broadcasts ? 0 : target->lanes;
-    const size_t arrays_at = frag_round_up((size_t)p->scratch_size, FRAG_CACHE_LINE);
     const int array_words = (program->array_size + 1) * program->vectors * target->lanes;
     machine_code code = {.bytes = a.code.items,
                          .constants = p->constants.items,

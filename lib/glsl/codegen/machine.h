@@ -60,7 +60,9 @@ typedef enum mir_base {
     MIR_STATE,
     MIR_INPUTS,
     MIR_OUTPUTS,
-    MIR_ARRAYS,
+    MIR_Y_INPUTS,
+    MIR_LAST_BASE = MIR_Y_INPUTS,
+    MIR_ARRAYS, /* becomes the scratch, past the spills, once their size is known */
 } mir_base;
 
 /* Registers from MIR_FIRST_MASK on are AVX-512's masks. */

@@ -7,10 +7,11 @@ static int row_offset(const selector *s, int row, int vector) {
 
 static void select_input(selector *s, const lir_instruction *in, int result, int vector) {
     const size_t sample = offsetof(machine_run, run.sample);
-    if (in->value == IR_ROW) { /* it is loaded when it is needed */
+    if (in->value == IR_ROW || in->value == IR_Y_ROW) { /* it is loaded when it is needed */
         mir_value *value = &s->p->values.items[result];
         value->resident = true;
-        value->home.base = MIR_INPUTS, value->home.offset = row_offset(s, in->place, vector);
+        value->home.base = in->value == IR_ROW ? MIR_INPUTS : MIR_Y_INPUTS;
+        value->home.offset = row_offset(s, in->place, vector);
     } else {
         EMIT(MOVE, result,
              .operands = {word_at(s, MIR_SCRATCH, sample + (in->value == IR_SAMPLE_Y ? 4 : 0))});

@@ -56,12 +56,12 @@ static void copy_saved_xmms(assembler *a, unsigned opcode) {
 
 static void open_batch(assembler *a) {
     put_word(a, 0xfa1e0ff3); /* endbr64, as C calls this through a pointer */
-    for (mir_base base = MIR_SCRATCH; base <= MIR_ARRAYS; base++)
+    for (mir_base base = MIR_SCRATCH; base <= MIR_LAST_BASE; base++)
         push_or_pop(a, 0x50, frag_x86_base(base));
     immediate(a, true, SUB, mir_in_register(RSP), 16 * SAVED_XMMS + 8);
     copy_saved_xmms(a, 0x11);
     frag_x86_general(a, true, STORE, arguments(a)[0], mir_in_register(RBX));
-    for (mir_base base = MIR_CONSTANTS; base <= MIR_ARRAYS; base++)
+    for (mir_base base = MIR_CONSTANTS; base <= MIR_LAST_BASE; base++)
         frag_x86_general(a, true, LOAD, frag_x86_base(base), frag_machine_pointer(base));
 }
 
@@ -70,7 +70,7 @@ static void close_batch(assembler *a) {
     put_byte(a, 0xc5), put_byte(a, 0xf8), put_byte(a, 0x77); /* vzeroupper */
     copy_saved_xmms(a, 0x10);
     immediate(a, true, ADD, mir_in_register(RSP), 16 * SAVED_XMMS + 8);
-    for (mir_base base = MIR_ARRAYS; base >= MIR_SCRATCH; base--)
+    for (mir_base base = MIR_LAST_BASE; base >= MIR_SCRATCH; base--)
         push_or_pop(a, 0x58, frag_x86_base(base));
     put_byte(a, RET);
 }
@@ -82,8 +82,8 @@ static void batch(assembler *a, const mir_operation *o) {
     jump(a, CALL, function);
     test_outcome(a);
     jump_if(a, IF_NOT_ZERO, done);
-    immediate(a, true, ADD, mir_in_register(frag_x86_base(MIR_INPUTS)), 4 * o->value);
-    immediate(a, true, ADD, mir_in_register(frag_x86_base(MIR_OUTPUTS)), 4 * o->value);
+    for (mir_base base = MIR_INPUTS; base <= MIR_Y_INPUTS; base++)
+        immediate(a, true, ADD, mir_in_register(frag_x86_base(base)), 4 * o->value);
     immediate(a, false, SUB, IN_RUN(run.count), o->value);
     jump_if(a, IF_GREATER, again);
     put_label(a, done);

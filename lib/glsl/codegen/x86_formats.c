@@ -4,7 +4,7 @@
 int frag_x86_base(mir_base base) {
     static const int registers[] = {
         [MIR_NOWHERE] = RSP, [MIR_SCRATCH] = RBX, [MIR_CONSTANTS] = RBP, [MIR_STATE] = R13,
-        [MIR_INPUTS] = R14,  [MIR_OUTPUTS] = R15, [MIR_ARRAYS] = R12};
+        [MIR_INPUTS] = R14,  [MIR_OUTPUTS] = R15, [MIR_Y_INPUTS] = R12};
     return registers[base];
 }
 

@@ -88,10 +88,12 @@ LANE_FN bool is_any(const machine *m, const bytecode_step *step) {
 }
 
 LANE_FN vuint read_input(const frag_ported_run *run, const bytecode_step *step, int v) {
+    const int at = step->place * FRAG_BATCH_STRIDE + v * FRAG_LANES;
     switch ((ir_input)step->value) {
     case IR_SAMPLE_X: return as_uint(run->sample.x);
     case IR_SAMPLE_Y: return as_uint(run->sample.y);
-    default: return load_lanes(run->inputs + step->place * FRAG_BATCH_STRIDE + v * FRAG_LANES);
+    case IR_Y_ROW: return load_lanes(run->y_inputs + at);
+    default: return load_lanes(run->inputs + at);
     }
 }
 

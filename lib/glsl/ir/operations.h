@@ -184,6 +184,7 @@ typedef struct ir_operation {
 
 extern const ir_operation frag_ir_operations[IR_OP_COUNT];
 
-typedef enum ir_input { IR_ROW, IR_SAMPLE_X, IR_SAMPLE_Y } ir_input;
+/* IR_Y_ROW is among the results of the function for y. */
+typedef enum ir_input { IR_ROW, IR_Y_ROW, IR_SAMPLE_X, IR_SAMPLE_Y } ir_input;
 
 #endif

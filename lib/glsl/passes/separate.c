@@ -7,8 +7,7 @@
 /* A set of axes. A value that varies in any other way counts as depending on both. */
 enum { NO_AXIS, X_AXIS, Y_AXIS, BOTH_AXES, UNKNOWN_AXES };
 
-/* The work that pays for a result. One for x is also copied into each batch. */
-static const float least_saving[IR_AXES] = {3, 2};
+#define LEAST_SAVING 2.f /* the work that pays for loading a result */
 
 typedef struct node_facts {
     int axes;
@@ -81,11 +80,11 @@ static float frequency(const ir_node *node) {
 
 /* An operand's work is shared among its users, unless the pixels need the operand anyway. The
  * coordinate would take a row of its own, so that is saved too. */
-static void find_work(const separator *s, const ir_nodes *nodes, float row) {
+static void find_work(const separator *s, const ir_nodes *nodes) {
     for (int n = 0; n < nodes->count; n++) {
         const ir_node *node = nodes->items[n];
         const bool is_coordinate = node->op == IR_INPUT && ir_is_varying(node);
-        float work = is_coordinate ? row : (float)frag_ir_cost(node) * frequency(node);
+        float work = is_coordinate ? LEAST_SAVING : (float)frag_ir_cost(node) * frequency(node);
         for (int i = 0; i < node->count; i++) {
             const node_facts *from = &s->facts[node->operands[i]->id];
             if (from->axes != NO_AXIS && !from->read) work += from->work / (float)from->uses;
@@ -137,7 +136,7 @@ static void copy_nodes(const separator *s, const ir_nodes *nodes, ir_block *bloc
     }
 }
 
-static ir_function *add_axis(const separator *s, int axis, const ir_nodes *results, int first_row) {
+static ir_function *add_axis(const separator *s, int axis, const ir_nodes *results) {
     ir_module *module = s->module;
     ir_function *function = GLSL_NEW(module->context, ir_function, 1);
     int *rows = GLSL_NEW(module->context, int, results->count);
@@ -145,18 +144,19 @@ static ir_function *add_axis(const separator *s, int axis, const ir_nodes *resul
     function->first = function->last = frag_ir_block(module, NULL);
     copy_nodes(s, &s->separable[axis], function->first);
     for (int i = 0; i < results->count; i++) {
-        rows[i] = first_row + i;
+        rows[i] = i;
         GLSL_PUSH(module->context, function->last->arguments, copy_of(s, results->items[i]));
     }
     frag_ir_add_function(module, function);
     return function;
 }
 
-static void read_as_input(ir_module *module, ir_block *first, ir_node *node, int row) {
-    const ir_node input = {IR_INPUT, node->type, IR_VARYING, .value.u = IR_ROW, .place = row};
+static void read_as_input(ir_module *module, ir_block *first, ir_node *node, ir_input table,
+                          int row) {
+    const ir_node input = {IR_INPUT, node->type, IR_VARYING, .value.u = table, .place = row};
     node->called = false;
     if (node->op == IR_INPUT)
-        node->place = row;
+        node->value.u = table, node->place = row;
     else
         frag_ir_rewrite(module, node, IR_COPY, frag_ir_pin(module, first, &input), NULL, NULL);
 }
@@ -172,13 +172,14 @@ void frag_ir_separate(ir_shader *shader) {
         if (module->nodes.items[n]->live) note_uses(s, module->nodes.items[n]);
     note_reads_in_flow(s, shader->fragment);
 
-    for (int axis = 0, row = 0; axis < IR_AXES; axis++) {
-        find_work(s, &s->separable[axis], least_saving[axis]);
-        ir_nodes results = choose_results(s, &s->separable[axis], least_saving[axis]);
-        for (float least = least_saving[axis]; results.count > IR_AXIS_RESULTS;)
+    for (int axis = 0; axis < IR_AXES; axis++) {
+        find_work(s, &s->separable[axis]);
+        ir_nodes results = choose_results(s, &s->separable[axis], LEAST_SAVING);
+        for (float least = LEAST_SAVING; results.count > IR_AXIS_RESULTS;)
             results = choose_results(s, &s->separable[axis], least *= 1.5f);
-        shader->axes[axis] = add_axis(s, axis, &results, row);
+        shader->axes[axis] = add_axis(s, axis, &results);
         for (int i = 0; i < results.count; i++)
-            read_as_input(module, shader->fragment->first, results.items[i], row++);
+            read_as_input(module, shader->fragment->first, results.items[i],
+                          axis ? IR_Y_ROW : IR_ROW, i);
     }
 }

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cases import SCRATCH, Memory, is_memory
 
-POINTERS = ["constants", "state", "inputs", "outputs", "arrays"]
+POINTERS = ["constants", "state", "inputs", "outputs", "y_inputs"]
 
 # R, A, B and C are the result and the operands, and S is the spare register. They have four lanes,
 # or in lower case sixteen bytes.
@@ -136,7 +136,7 @@ class Neon:
         case = replace(case, gaps=(1, 1))  # only its call goes far
         return ["stp x29,x30,[sp,#-128]!", "add x29,sp,#0", *saved("stp"), "orr x19,xzr,x0", *loads,
                 f"L3: bl L{case.detail}", *branch(case, "cbnz", "w0", 4),
-                f"add x22,x22,#{4 * case.value}", f"add x23,x23,#{4 * case.value}",
+                *(f"add x{base},x{base},#{4 * case.value}" for base in (22, 23, 24)),
                 *subtract("w", self.run["count"], case.value), *branch(case, "b.gt", "", 3),
                 f"L4: {first}", *rest, "ldp x29,x30,[sp],#128", "ret"]
 

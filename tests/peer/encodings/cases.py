@@ -3,7 +3,7 @@ import itertools
 import random
 from dataclasses import dataclass, replace
 
-SCRATCH, CONSTANTS, STATE, INPUTS, OUTPUTS, ARRAYS = BASES = range(1, 7)
+SCRATCH, CONSTANTS, STATE, INPUTS, OUTPUTS, Y_INPUTS = BASES = range(1, 7)
 BEFORE, AFTER, OWN = 1, 2, 3  # labels, as in encode.c
 FIRST_MASK = 32
 INDICES = range(1, 7)

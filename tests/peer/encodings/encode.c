@@ -75,7 +75,7 @@ static void list_operations(const machine_target *target) {
                frag_ir_operations[op].family, target->passes.has(op), form.in_memory, form.apart);
     }
     SHOW("constants", constants), SHOW("state", run.state), SHOW("inputs", run.inputs);
-    SHOW("outputs", run.outputs), SHOW("arrays", arrays), SHOW("serve", serve);
+    SHOW("outputs", run.outputs), SHOW("y_inputs", run.y_inputs), SHOW("serve", serve);
     SHOW("fuel", run.fuel), SHOW("count", run.count);
     printf("offset sampler %d\n", MACHINE_SAMPLER_AT);
 }

@@ -7,7 +7,7 @@ from cases import FIRST_MASK, SCRATCH, Memory, is_memory
 
 BASES = [None, "rbx", "rbp", "r13", "r14", "r15", "r12"]
 INDICES = [None, "rax", "rcx", "r8", "r9", "r10", "r11"]
-POINTERS = ["constants", "state", "inputs", "outputs", "arrays"]
+POINTERS = ["constants", "state", "inputs", "outputs", "y_inputs"]
 SYSTEM_V, WINDOWS = 0, 1
 
 # Each way to do it in one instruction. Those that have a memory operand too early never match.
@@ -102,7 +102,7 @@ class X86:
             f"mov rbx,{'rcx' if windows else 'rdi'}",
             *(f"mov {base},{self.member('QWORD', to)}" for base, to in zip(BASES[2:], POINTERS)),
             f"L3: call L{case.detail}; test edx,edx; jne L4",
-            f"add r14,{4 * case.value:#x}; add r15,{4 * case.value:#x}",
+            *(f"add {base},{4 * case.value:#x}" for base in BASES[4:]),
             f"sub {self.member('DWORD', 'count')},{case.value:#x}; jg L3",
             "L4: mov eax,edx; vzeroupper", *(f"vmovups {xmm},{slot}" for xmm, slot in saved),
             "add rsp,0xa8", *(f"pop {base}" for base in BASES[:0:-1]), "ret"]))
