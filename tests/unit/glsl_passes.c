@@ -127,6 +127,18 @@ TEST(a_minimum_is_one_instruction_where_no_pixel_could_tell) {
     CHECK(!takes_number("o.x = 1. + min(p.x, intBitsToFloat(int(p.y)));"));
 }
 
+static bool tests_for_nan(const char *body) {
+    return strstr(dump_for(&frag_machine_avx2.passes, body), "SELECT");
+}
+
+TEST(a_minimum_with_a_number_needs_no_test_for_nan) {
+    CHECK(!tests_for_nan(
+        "o.x = 9.; for (int i = 0; i < iFrame; i++) o.x = min(o.x, length(p += p.yx));"));
+    CHECK(tests_for_nan(
+        "o.x = p.x; for (int i = 0; i < iFrame; i++) o.x = min(o.x, length(p += p.yx));"));
+    CHECK(tests_for_nan("o.x = max(float(iFrame), p.x * p.y);")); /* which could be -0 */
+}
+
 TEST(a_longer_loop_is_unrolled_unless_a_derivative_could_show_it) {
     CHECK(!strstr(dump_main("for (int i = 0; i < 20; i++) p = sin(p); o.x = p.x;"), "HEADER"));
     CHECK(strstr(dump_main("for (int i = 0; i < 20; i++) p = sin(p); o.x = dFdx(p.x);"), "HEADER"));

@@ -92,8 +92,8 @@ static void order(scheduler *s, int before, int after, int latency) {
 }
 
 static bool is_read_only(const mir_value *v) {
-    return v->resident && !v->home.index &&
-           (v->home.base == MIR_CONSTANTS || v->home.base == MIR_STATE);
+    return v->resident && !v->home.index && v->home.base != MIR_SCRATCH &&
+           v->home.base != MIR_OUTPUTS && v->home.base != MIR_ARRAYS;
 }
 
 /* All memory counts as value 0, and so do the indices, which SET_INDEX writes. */

@@ -30,7 +30,8 @@ typedef enum ir_rate { IR_NEVER, IR_FRAME, IR_UNIFORM, IR_VARYING } ir_rate;
 enum {
     IR_MAY_SIGNAL = 1, /* it may be a signalling NaN, which no arithmetic gives */
     IR_MAY_BE_MINUS_ZERO = 2,
-    IR_ZERO_SIGN_SHOWS = 4 /* a pixel could tell the two zeros apart */
+    IR_MAY_BE_NAN = 4,
+    IR_ZERO_SIGN_SHOWS = 8 /* a pixel could tell the two zeros apart */
 };
 
 typedef struct ir_node ir_node;

@@ -14,14 +14,28 @@ static bool is_quiet(const ir_node *node) {
     return (node->op >= IR_ADD && node->op <= IR_ROUND) || node->op == IR_MAX_NUMBER;
 }
 
+static bool may_swap_zeros(const ir_node *node) {
+    const unsigned either = node->operands[0]->specials | node->operands[1]->specials;
+    return !(either & IR_MAY_BE_MINUS_ZERO && node->specials & IR_ZERO_SIGN_SHOWS);
+}
+
+/* LESSER and GREATER give their second operand if either is a NaN, which is right if that is none.
+ */
+static void drop_nan_test(ir_module *module, ir_node *node) {
+    ir_node *a = node->operands[0], *b = node->operands[1];
+    const ir_op op = node->op == IR_MIN ? IR_LESSER : IR_GREATER;
+    if (!(b->specials & IR_MAY_BE_NAN))
+        frag_ir_rewrite(module, node, op, a, b, NULL);
+    else if (!(a->specials & IR_MAY_BE_NAN) && may_swap_zeros(node))
+        frag_ir_rewrite(module, node, op, b, a, NULL);
+}
+
 /* Whether the processor's own minimum or maximum gives the same pixels. Where LESSER takes two
  * instructions, it also serves for that with a constant bound. */
 static bool can_take_number(const ir_target *target, const ir_node *node) {
-    if (node->op == IR_MIN || node->op == IR_MAX) {
-        const unsigned either = node->operands[0]->specials | node->operands[1]->specials;
-        return !(either & IR_MAY_SIGNAL) &&
-               !(either & IR_MAY_BE_MINUS_ZERO && node->specials & IR_ZERO_SIGN_SHOWS);
-    }
+    if (node->op == IR_MIN || node->op == IR_MAX)
+        return !((node->operands[0]->specials | node->operands[1]->specials) & IR_MAY_SIGNAL) &&
+               may_swap_zeros(node);
     if ((node->op != IR_LESSER && node->op != IR_GREATER) || target->has(node->op)) return false;
     const ir_node *bound = node->operands[1];
     const bool is_ordered =
@@ -35,6 +49,7 @@ void frag_ir_expand(ir_module *module, const ir_target *target) {
         if (!node->live || node->called || is_per_frame(module, node)) continue;
         if (target->has(IR_MIN_NUMBER) && can_take_number(target, node))
             node->op = node->op == IR_MIN || node->op == IR_LESSER ? IR_MIN_NUMBER : IR_MAX_NUMBER;
+        if (node->op == IR_MIN || node->op == IR_MAX) drop_nan_test(module, node);
         if (ir_family_of(node->op) <= IR_PRIMITIVE || target->has(node->op)) continue;
         int first_new = module->nodes.count;
         ir_node *traced = frag_ir_trace(module, node, target->has(IR_SCALE));

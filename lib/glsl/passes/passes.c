@@ -16,7 +16,7 @@ lir_program *frag_ir_run_passes(ir_shader *shader, const ir_target *target) {
     frag_ir_plan(module, target);
     frag_ir_find_live(module);
     frag_ir_canonicalize_nans(module);
-    if (target->has && target->has(IR_MIN_NUMBER)) {
+    if (target->has) {
         frag_ir_find_live(module);
         frag_ir_find_specials(module);
     }

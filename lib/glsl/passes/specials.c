@@ -1,13 +1,13 @@
-/* Finds where signalling NaNs and negative zeros can arise, and where the sign of a zero can reach
- * a pixel. The processors' own minimum and maximum differ from ours only on those, so `expand` can
- * mostly use one instruction in place of three. */
+/* Finds where NaNs, signalling or not, and negative zeros can arise, and where the sign of a zero
+ * can reach a pixel. The processors' own minimum and maximum differ from ours only on those, so
+ * `expand` can often use one instruction in place of three. */
 #include "glsl/passes/passes.h"
 
 #include <math.h>
 
 enum { MOST_SWEEPS = 8 }; /* after which nothing is taken to be known */
 
-enum { ANY_SPECIAL = IR_MAY_SIGNAL | IR_MAY_BE_MINUS_ZERO };
+enum { ANY_SPECIAL = IR_MAY_SIGNAL | IR_MAY_BE_MINUS_ZERO | IR_MAY_BE_NAN };
 
 static bool is_square(const ir_node *product) {
     return product->operands[0] == product->operands[1];
@@ -33,8 +33,7 @@ static bool gives_minus_zero(const ir_node *node) {
     case IR_MUL: return !is_square(node);
     case IR_FMA: return !is_sizeable(x[2]) && !ir_is_sum_of_squares(node);
     case IR_SQRT: return has_minus_zero(x[0]);
-    case IR_FRACT:
-    case IR_FROM_INT: return false;
+    case IR_FRACT: return false;
     default: return true;
     }
 }
@@ -44,6 +43,12 @@ static unsigned specials_of_sources(const ir_node *node, int first) {
     for (const ir_node *source; (source = frag_ir_source(node, first)); first++)
         specials |= source->specials & ANY_SPECIAL;
     return specials;
+}
+
+/* For a node that gives one of its operands, but a NaN only if `deciding` has one. */
+static unsigned specials_of_choice(const ir_node *node, unsigned deciding) {
+    return specials_of_sources(node, 0) &
+           (deciding & IR_MAY_BE_NAN ? ANY_SPECIAL : IR_MAY_BE_MINUS_ZERO);
 }
 
 static unsigned specials_of(const ir_node *node) {
@@ -56,16 +61,17 @@ static unsigned specials_of(const ir_node *node) {
     case IR_SELECT: return specials_of_sources(node, 1);
     case IR_PHI:
     case IR_PARAMETER:
-    case IR_RESULT:
+    case IR_RESULT: return specials_of_sources(node, 0);
     case IR_MIN:
-    case IR_MAX:
+    case IR_MAX: return specials_of_choice(node, x[0]->specials & x[1]->specials);
     case IR_LESSER:
     case IR_GREATER:
-    case IR_CLAMP: return specials_of_sources(node, 0);
+    case IR_CLAMP: return specials_of_choice(node, x[node->count - 1]->specials);
     case IR_NEG: return specials_of_sources(node, 0) | IR_MAY_BE_MINUS_ZERO;
-    case IR_ABS: return x[0]->specials & IR_MAY_SIGNAL;
+    case IR_ABS: return x[0]->specials & (IR_MAY_SIGNAL | IR_MAY_BE_NAN);
     case IR_STEP:
     case IR_SIGN:
+    case IR_FROM_INT:
     case IR_SMOOTHSTEP: return 0;
     case IR_ADD:
     case IR_SUB:
@@ -74,11 +80,10 @@ static unsigned specials_of(const ir_node *node) {
     case IR_FMA:
     case IR_SQRT:
     case IR_FRACT:
-    case IR_FROM_INT:
     case IR_SIN:
     case IR_COS:
     case IR_EXP:
-    case IR_POW: return gives_minus_zero(node) ? IR_MAY_BE_MINUS_ZERO : 0;
+    case IR_POW: return IR_MAY_BE_NAN | (gives_minus_zero(node) ? IR_MAY_BE_MINUS_ZERO : 0);
     default: return ANY_SPECIAL;
     }
 }
