@@ -21,9 +21,11 @@
 /* Columns between checks for cancellation. A shader with long loops also checks inside them. */
 #define CANCEL_INTERVAL 128
 
-/* Without triangles, depth, w and facing are the same for every pixel. */
+/* Without triangles, depth, w and facing are the same for every pixel. So is the alpha of an
+ * opaque shader, which `shade_inside` need not write. */
 LANE_FN void set_constant_rows(float *rows) {
     for (int i = 0; i < FRAG_BATCH_SIZE; i += FRAG_LANES) {
+        store_row(rows + i, FRAG_ROW_COLOR + 3, lanes(1));
         store_row(rows + i, FRAG_ROW_Z, lanes(0.5f));
         store_row(rows + i, FRAG_ROW_W, lanes(1));
         store_row(rows + i, FRAG_ROW_FRONT, lanes_int(-1));

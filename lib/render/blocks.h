@@ -7,7 +7,7 @@
 enum { FRAG_BLOCK_COLUMNS = 16, FRAG_BLOCK_ROWS = 8 };
 
 /* Blocks come a column at a time, from a strip that is up to this many high. */
-enum { FRAG_STRIP_BLOCKS = 4 };
+enum { FRAG_STRIP_BLOCKS = 8 };
 
 typedef struct frag_block_shader {
     frag_quads_entry *entry;

@@ -10,7 +10,7 @@
 #include <stdatomic.h>
 
 /* With fewer pieces than this for each thread, one slow piece leaves the others idle. */
-enum { PIECES_PER_THREAD = 8, TALLEST_STRIP = 32, SHORTEST_STRIP = 8 };
+enum { PIECES_PER_THREAD = 8, TALLEST_STRIP = 64, SHORTEST_STRIP = 8 };
 
 enum { SMALL_PIXELS = 128 * 128 };
 

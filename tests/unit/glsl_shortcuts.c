@@ -77,7 +77,7 @@ TEST(zeros_and_nans_go_through_minima_as_in_the_interpreter) {
 static void write_separable(char *source) {
     add_source(source, "#ifndef TIE\n#define TIE\n#endif\n"
                        "void mainImage(out vec4 o, vec2 p) { p = (TIE p) / 64.;");
-    for (int term = random_int(1, 2 * IR_AXIS_RESULTS); term > 0; term--) {
+    for (int term = random_int(1, 2 * IR_X_RESULTS); term > 0; term--) {
         add_source(source, "{ vec2 q = p + %d.;", term);
         for (int axis = 0; axis < IR_AXES; axis++) {
             add_source(source, "{ float v0 = q[%d], v1 = v0 * .3; q[%d] = ", axis, axis);

@@ -128,7 +128,7 @@ LANE_FN vfloat FRAG_(reduced_exp2)(vfloat f) {
 LANE_FN vfloat FRAG_(exp2)(vfloat x) {
     vbool underflows = is_less(x, -126);
     x = FRAG_(limit)(x, -126, 129);
-    vfloat whole = FRAG_SUB(FRAG_ADD(x, FRAG_ROUNDER), FRAG_ROUNDER);
+    vfloat whole = round(x);
     return select(underflows, 0,
                   FRAG_(times_power)(FRAG_(reduced_exp2)(FRAG_SUB(x, whole)), whole));
 }

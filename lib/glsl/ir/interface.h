@@ -39,8 +39,9 @@ typedef struct ir_options {
     bool generous; /* unroll longer loops */
 } ir_options;
 
-/* The most results of the function for x, and of that for y. See passes/separate.c. */
-enum { IR_AXES = 2, IR_AXIS_RESULTS = 32 };
+/* The most results of the function for x, and of that for y, which the runtime keeps on its stack
+ * for each block of a column. See passes/separate.c. */
+enum { IR_AXES = 2, IR_X_RESULTS = 32, IR_Y_RESULTS = 16 };
 
 typedef struct ir_shader {
     ir_module module;

@@ -134,10 +134,10 @@ struct ir_function {
     int id;
     ir_block *first, *last;
     ir_nodes parameters;
-    ir_nodes calls;     /* to it */
-    ir_blocks blocks;   /* in the order of the text */
-    bool *needed;       /* for each result */
-    const int *outputs; /* an entry's: the row that each result goes to */
+    ir_nodes calls;   /* to it */
+    ir_blocks blocks; /* in the order of the text */
+    bool *needed;     /* for each result */
+    int *outputs;     /* an entry's: the row that each result goes to */
     bool live;
     bool effects; /* it stores, or may not end */
     int loops;    /* the most that are round a call to it */

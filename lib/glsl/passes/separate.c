@@ -161,6 +161,15 @@ static void read_as_input(ir_module *module, ir_block *first, ir_node *node, ir_
         frag_ir_rewrite(module, node, IR_COPY, frag_ir_pin(module, first, &input), NULL, NULL);
 }
 
+/* The runtime fills in an opaque shader's alpha, once for all the blocks of a tile. */
+static void drop_alpha(ir_function *fragment) {
+    enum { ALPHA = 3 };
+    ir_nodes *results = &fragment->last->arguments;
+    const int last = --results->count;
+    results->items[ALPHA] = results->items[last];
+    fragment->outputs[ALPHA] = fragment->outputs[last];
+}
+
 void frag_ir_separate(ir_shader *shader) {
     ir_module *module = &shader->module;
     const int count = module->nodes.count;
@@ -171,11 +180,12 @@ void frag_ir_separate(ir_shader *shader) {
     for (int n = 0; n < count; n++)
         if (module->nodes.items[n]->live) note_uses(s, module->nodes.items[n]);
     note_reads_in_flow(s, shader->fragment);
+    if (shader->opaque) drop_alpha(shader->fragment);
 
     for (int axis = 0; axis < IR_AXES; axis++) {
         find_work(s, &s->separable[axis]);
         ir_nodes results = choose_results(s, &s->separable[axis], LEAST_SAVING);
-        for (float least = LEAST_SAVING; results.count > IR_AXIS_RESULTS;)
+        for (float least = LEAST_SAVING; results.count > (axis ? IR_Y_RESULTS : IR_X_RESULTS);)
             results = choose_results(s, &s->separable[axis], least *= 1.5f);
         shader->axes[axis] = add_axis(s, axis, &results);
         for (int i = 0; i < results.count; i++)

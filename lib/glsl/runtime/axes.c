@@ -12,18 +12,19 @@
 
 #include <softfrag/lanes/quads.h>
 
-typedef float axis_results[IR_AXIS_RESULTS * FRAG_BATCH_STRIDE];
+typedef float x_results[IR_X_RESULTS * FRAG_BATCH_STRIDE];
+typedef float y_results[IR_Y_RESULTS * FRAG_BATCH_STRIDE];
 
 typedef struct axes_run {
     _Alignas(FRAG_CACHE_LINE) float coordinates[(FRAG_ROW_Y + 1) * FRAG_BATCH_STRIDE];
-    axis_results along_x;
+    x_results along_x;
     batch_runner runner;
 } axes_run;
 
 typedef struct tile_run {
     axes_run axes;
-    axis_results by_column; /* the results for x, from `left` on */
-    axis_results along_y[FRAG_STRIP_BLOCKS];
+    x_results by_column; /* the results for x, from `left` on */
+    y_results along_y[FRAG_STRIP_BLOCKS];
     int left, x, y[FRAG_STRIP_BLOCKS]; /* where the results are for */
 } tile_run;
 
@@ -41,12 +42,14 @@ LANE_FN frag_status run_fragment(const axes_run *run, const float *along_y, floa
 /* Code for a whole batch at once also runs on half of one, so that half is repeated. */
 static frag_status shade_quads(const frag_quads *quads, frag_error *error) {
     axes_run run;
-    _Alignas(FRAG_CACHE_LINE) axis_results along_y;
+    _Alignas(FRAG_CACHE_LINE) y_results along_y;
     FRAG_TRY(frag_runner_open(&run.runner, quads->tile, error));
     const int wrap = (quads->count > FRAG_BATCH_STEP ? FRAG_BATCH_SIZE : FRAG_BATCH_STEP) - 1;
     for (int row = FRAG_ROW_X; row <= FRAG_ROW_Y; row++)
         for (int i = 0; i < FRAG_BATCH_SIZE; i += FRAG_LANES)
             store_row(run.coordinates + i, row, load_row(quads->rows + (i & wrap), row));
+    for (int i = 0; i < quads->count; i += FRAG_LANES)
+        store_row(quads->rows + i, FRAG_ROW_COLOR + 3, lanes(1)); /* unless the shader writes it */
     run_axis(&run, IR_ALONG_X, run.along_x, quads->count);
     run_axis(&run, IR_ALONG_Y, along_y, quads->count);
     const frag_status status = run_fragment(&run, along_y, quads->rows, quads->count, error);
