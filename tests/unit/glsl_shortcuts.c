@@ -5,6 +5,8 @@
 
 #include "core/util.h"
 
+#include <math.h>
+
 enum { VALUES = 12 };
 
 /* `#` stands for an earlier value. */
@@ -116,6 +118,14 @@ TEST(work_along_an_axis_gives_what_each_pixel_would) {
         frag_image_free(&found);
         frag_image_free(&expected);
     }
+}
+
+/* Such a power is a constant only once it is expanded into primitives. */
+TEST(work_along_an_axis_may_use_a_value_that_folded_late) {
+    static run_pixels pixels;
+    run_glsl_every_way("void mainImage(out vec4 o, vec2 p) { o.x = sqrt(p.x) + pow(p.y, 0.); }",
+                       pixels);
+    CHECK(pixels[0][0][0] == sqrtf(0.5f) + 1);
 }
 
 /* The cells' edges cross some blocks of pixels and miss others. */

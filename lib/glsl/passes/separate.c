@@ -38,6 +38,7 @@ static int find_axes(separator *s, ir_node *node) {
     if (node->op != IR_INPUT && !frag_ir_is_pointwise(node)) return facts->axes = BOTH_AXES;
     facts->axes = node->op == IR_INPUT ? axes_of_input(node) : NO_AXIS;
     for (int i = 0; i < node->count; i++) facts->axes |= find_axes(s, node->operands[i]);
+    if (facts->axes == NO_AXIS) facts->axes = BOTH_AXES; /* a pass folded it, but left its rate */
     if (facts->axes == X_AXIS || facts->axes == Y_AXIS)
         GLSL_PUSH(s->module->context, s->separable[facts->axes - X_AXIS], node);
     return facts->axes;
