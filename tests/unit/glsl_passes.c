@@ -64,6 +64,13 @@ TEST(a_loops_variable_is_updated_in_place) {
     CHECK(count(strstr(text, "HEADER"), "MOVE") == 0);
 }
 
+TEST(the_channels_of_a_grey_are_worked_out_once) {
+    CHECK(count(dump_main("if (p.x > 9.) o = vec4(sin(p.y) * cos(p.x)); o = tan(o);"), "TAN") == 1);
+    CHECK(count(dump_main("while (o.x < p.x) o = tan(o) + p.y;"), "TAN") == 1);
+    CHECK(count(dump_main("o.y = 1.; while (o.x < p.x) o = tan(o) + p.y;"), "TAN") == 2);
+    CHECK(count(dump_main("while (o.x < p.x) o = tan(o.yzww) + vec4(0, 0, 0, p.y);"), "TAN") == 3);
+}
+
 TEST(a_large_function_with_several_callers_is_written_once) {
     const char *source =
         "vec4 field(vec4 v) { v = sin(v) + cos(v) + exp(v) + log(v); return tan(v) * tanh(v); }"

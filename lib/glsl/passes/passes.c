@@ -5,6 +5,7 @@
 lir_program *frag_ir_run_passes(ir_shader *shader, const ir_target *target) {
     ir_module *module = &shader->module;
     frag_ir_find_live(module);
+    frag_ir_number_values(module);
     frag_ir_find_divergence(module);
     frag_ir_tabulate(module);
     frag_shader descriptor = frag_ir_describe(shader);

@@ -1,6 +1,7 @@
 /* The passes from a lowered shader to its linear form, in order:
  *
  *     live       finds what the colour depends on
+ *     number     merges equal phis, parameters and results, and what follows from them
  *     diverge    finds what differs between pixels, and where their paths part
  *     tabulate   moves the work that only a loop's iteration decides into tables
  *     mask       gives each block the mask of the lanes that run it
@@ -36,6 +37,7 @@ typedef struct ir_target {
 lir_program *frag_ir_run_passes(ir_shader *shader, const ir_target *target);
 
 void frag_ir_find_live(ir_module *module); /* may be run again, as may frag_ir_schedule */
+void frag_ir_number_values(ir_module *module);
 void frag_ir_find_divergence(ir_module *module);
 void frag_ir_tabulate(ir_module *module);
 void frag_ir_add_masks(ir_module *module);

@@ -195,8 +195,8 @@ static void select_from_short_tables(ir_module *module) {
         if (!node->live || node->op != IR_LOOKUP || !ir_is_varying(node->operands[1])) continue;
         const ir_node *table = node->operands[0];
         if (table->count > LONGEST_SELECTED) continue;
-        const ir_node *chain =
-            frag_ir_choose(module, table->operands, table->count, node->operands[1]);
+        ir_node *chain = frag_ir_choose(module, table->operands, table->count, node->operands[1]);
+        if (chain == table->operands[0]) continue; /* `number` found all the entries equal */
         node->op = chain->op;
         node->count = chain->count;
         node->operands = chain->operands;
