@@ -4,13 +4,16 @@
 #include "core/stream.h"
 #include "core/threads.h"
 #include "core/util.h"
+#include "render/blocks.h"
 #include "render/run.h"
 #include "render/tile.h"
 
 #include <stdatomic.h>
 
 /* With fewer pieces than this for each thread, one slow piece leaves the others idle. */
-enum { PIECES_PER_THREAD = 8, TALLEST_STRIP = 64, SHORTEST_STRIP = 8 };
+enum { PIECES_PER_THREAD = 8 };
+
+enum { SHORTEST_STRIP = FRAG_BLOCK_ROWS, TALLEST_STRIP = FRAG_STRIP_BLOCKS * FRAG_BLOCK_ROWS };
 
 enum { SMALL_PIXELS = 128 * 128 };
 
